@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(cubesvd VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Decompositions of large, sparse, labelled multi-way data")
+
+option(CUBESVD_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
+option(CUBESVD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUBESVD_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(CUBESVD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/CompileOptions.cmake)
+add_subdirectory(third_party)
+add_subdirectory(lib)
+if(CUBESVD_BUILD_APPS)
+  add_subdirectory(apps)
+endif()
+if(CUBESVD_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

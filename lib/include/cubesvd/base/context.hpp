@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "cubesvd/base/types.hpp"
+
+namespace cubesvd {
+
+struct Progress {
+  /// What is being done, such as "mode 2 of 3".
+  std::string_view stage;
+  /// The share of the running call that is done, from 0 to 1.
+  double fraction = 0;
+};
+
+/// What a long call may use, and how it is watched and stopped.
+struct Context {
+  static constexpr int kMaxThreads = 1024;
+
+  /// 0 takes OpenMP's default: `OMP_NUM_THREADS`, or else every core.
+  int threads = 0;
+  /// In bytes. 0 takes 80% of the machine's memory, or of its container's limit.
+  Count memory_limit = 0;
+  std::stop_token stop;
+  /// Called often, and only from the calling thread.
+  std::function<void(const Progress&)> on_progress;
+
+  /// @throws InvalidArgument if `threads` is out of range.
+  [[nodiscard]] int thread_count() const;
+  [[nodiscard]] Count memory_budget() const;
+
+  /// @throws LimitExceeded, naming `job` and `advice`, if `bytes` is over the budget.
+  void require_memory(double bytes, std::string_view job, std::string_view advice = {}) const;
+  /// @throws Cancelled once a stop is requested.
+  void check_stop() const;
+  /// Reports progress, then checks for a stop.
+  void checkpoint(std::string_view stage, double fraction) const;
+};
+
+/// A size for people, such as "1.5 GiB".
+[[nodiscard]] std::string format_bytes(double bytes);
+
+}  // namespace cubesvd

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cubesvd/base/buffer.hpp"
+#include "cubesvd/base/context.hpp"
+#include "cubesvd/tensor/dense_tensor.hpp"
+
+namespace cubesvd {
+
+/// Cells and their values, in any order.
+struct Entries {
+  explicit Entries(Mode order = 0) : coordinates(order) {}
+
+  /// @throws InvalidArgument unless `cell` has an index for each mode.
+  void add(std::span<const Index> cell, double value);
+  [[nodiscard]] Count size() const { return values.size(); }
+  bool operator==(const Entries&) const = default;
+
+  /// One array per mode.
+  std::vector<Buffer<Index>> coordinates;
+  Buffer<double> values;
+};
+
+/// A tensor in coordinate (COO) form. Its entries are distinct and sorted by mode 0, then mode 1
+/// and so on, so equal tensors are stored alike however their entries arrived.
+class SparseTensor {
+ public:
+  /// Repeated cells are summed.
+  /// @throws InvalidArgument if the order is not from 2 to 12, or a cell is outside `shape`.
+  /// @throws DataError if a value or a sum is not finite.
+  SparseTensor(Shape shape, Entries entries, const Context& context = {});
+
+  [[nodiscard]] Mode order() const { return shape_.size(); }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  /// The number of stored entries.
+  [[nodiscard]] Count size() const { return entries_.size(); }
+  [[nodiscard]] const Entries& entries() const { return entries_; }
+  [[nodiscard]] std::span<const Index> coordinates(Mode mode) const {
+    return entries_.coordinates[mode];
+  }
+  [[nodiscard]] std::span<const double> values() const { return entries_.values; }
+
+  /// The same entries, each with the value 1.
+  [[nodiscard]] SparseTensor pattern() &&;
+
+  bool operator==(const SparseTensor&) const = default;
+
+ private:
+  Shape shape_;
+  Entries entries_;
+};
+
+/// The bytes that hold `count` entries of this order.
+[[nodiscard]] double entries_memory(Mode order, Count count);
+/// The most bytes in use while a SparseTensor is made from `count` entries.
+[[nodiscard]] double sorting_memory(Mode order, Count count);
+
+/// Mode m of the result is mode `modes[m]` of `x`.
+[[nodiscard]] SparseTensor permute_modes(const SparseTensor& x, std::span<const Mode> modes,
+                                         const Context& context = {});
+
+/// @throws LimitExceeded if the result is over the memory budget.
+[[nodiscard]] DenseTensor to_dense(const SparseTensor& x, const Context& context = {});
+/// Keeps the cells that are not zero.
+[[nodiscard]] SparseTensor to_sparse(const DenseTensor& x, const Context& context = {});
+
+}  // namespace cubesvd

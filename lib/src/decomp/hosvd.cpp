@@ -1,0 +1,191 @@
+#include "cubesvd/decomp/hosvd.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/base/stopwatch.hpp"
+#include "cubesvd/linalg/blas.hpp"
+#include "cubesvd/tensor/unfolding.hpp"
+#include "decomp/rank_plan.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Makes the largest entry of each column positive, and returns the sign that each column got.
+std::vector<double> fix_signs(Matrix& factor) {
+  std::vector<double> largest(factor.columns(), 0.0);
+  for (Count i = 0; i < factor.rows(); ++i) {
+    for (Count j = 0; j < factor.columns(); ++j) {
+      if (std::abs(factor(i, j)) > std::abs(largest[j])) largest[j] = factor(i, j);
+    }
+  }
+  for (double& sign : largest) sign = sign < 0 ? -1 : 1;
+  for (Count i = 0; i < factor.rows(); ++i) {
+    for (Count j = 0; j < factor.columns(); ++j) factor(i, j) *= largest[j];
+  }
+  return largest;
+}
+
+// Finds the leading vectors of one mode after another, within the memory budget.
+class ModeSolver {
+ public:
+  ModeSolver(const TensorOperator& x, const HosvdOptions& options, const RankPlan& plan,
+             const Context& context)
+      : x_(x),
+        options_(options),
+        plan_(plan),
+        context_(context),
+        ranks_(plan.energy ? Shape(x.order(), 1) : plan.ranks) {
+    require_memory();
+  }
+
+  LeadingVectors solve(Mode mode) {
+    report_progress(fmt::format("mode {} of {}", mode + 1, x_.order()));
+    const auto on_rank = [&](Index rank) {
+      ranks_[mode] = rank;
+      if (x_.order() == 2) ranks_[1 - mode] = rank;
+      require_memory();
+    };
+    LeadingVectors leading = leading_left_vectors(
+        *x_.gram(mode, context_),
+        {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, on_rank}, context_);
+    ranks_[mode] = static_cast<Index>(leading.singular_values.size());
+    calls_ += leading.operator_calls;
+    ++solved_;
+    return leading;
+  }
+
+  void report_progress(std::string_view stage) const {
+    context_.checkpoint(stage, static_cast<double>(solved_) / static_cast<double>(x_.order() + 1));
+  }
+
+  [[nodiscard]] Count calls() const { return calls_; }
+
+ private:
+  void require_memory() const {
+    context_.require_memory(hosvd_memory(x_, ranks_, options_.solver, context_),
+                            fmt::format("HO-SVD at rank {}", fmt::join(ranks_, ",")),
+                            options_.energy ? "lower the energy" : "lower the rank");
+  }
+
+  const TensorOperator& x_;
+  const HosvdOptions& options_;
+  const RankPlan& plan_;
+  const Context& context_;
+  Shape ranks_;
+  Count calls_ = 0;
+  Mode solved_ = 0;
+};
+
+Hosvd decompose_tensor(const TensorOperator& x, ModeSolver& solver, const Context& context) {
+  std::vector<Matrix> factors;
+  std::vector<std::vector<double>> singular_values;
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    LeadingVectors leading = solver.solve(mode);
+    fix_signs(leading.vectors);
+    factors.push_back(std::move(leading.vectors));
+    singular_values.push_back(std::move(leading.singular_values));
+  }
+  solver.report_progress("core");
+  DenseTensor core = x.project(factors, context);
+  return {TuckerModel(std::move(core), std::move(factors)), std::move(singular_values)};
+}
+
+// Solving both sides apart would pair the vectors of a repeated value wrongly. So the shorter
+// side U is solved, and the SVD of AᵀU gives the other side and turns U to match it.
+Hosvd decompose_matrix(const TensorOperator& x, ModeSolver& solver, const Context& context) {
+  const Mode shorter = x.shape()[0] <= x.shape()[1] ? 0 : 1;
+  const Mode longer = 1 - shorter;
+  const LeadingVectors leading = solver.solve(shorter);
+  solver.report_progress("core");
+  Svd svd = thin_svd(unfold(x.project_mode(shorter, leading.vectors, context), longer));
+  std::vector<Matrix> factors(2);
+  factors[shorter] = multiply(leading.vectors, svd.v);
+  factors[longer] = std::move(svd.u);
+
+  const std::vector<double> left_signs = fix_signs(factors[0]);
+  const std::vector<double> right_signs = fix_signs(factors[1]);
+  const auto rank = static_cast<Index>(svd.values.size());
+  DenseTensor core({rank, rank});
+  for (Index i = 0; i < rank; ++i) {
+    if (leading.singular_values[i] == 0) svd.values[i] = 0;
+    core.at(Shape{i, i}) = left_signs[i] * right_signs[i] * svd.values[i];
+  }
+  return {TuckerModel(std::move(core), std::move(factors)), {svd.values, svd.values}};
+}
+
+}  // namespace
+
+double Hosvd::energy(Mode mode, Index component) const {
+  if (norm == 0) return component == 0 ? 1 : 0;
+  return std::pow(singular_values.at(mode).at(component) / norm, 2);
+}
+
+double Hosvd::energy(Mode mode) const {
+  double sum = 0;
+  for (Index i = 0; i < singular_values.at(mode).size(); ++i) sum += energy(mode, i);
+  return std::min(sum, 1.0);
+}
+
+Result<Hosvd> hosvd(const TensorOperator& x, const HosvdOptions& options, const Context& context) {
+  const Stopwatch stopwatch;
+  const ThreadScope threads(context);
+  const RankPlan plan = plan_ranks(x.shape(), options);
+  const double norm = x.norm();
+  if (!std::isfinite(norm)) throw DataError("the tensor's norm is not finite; scale the values");
+
+  ModeSolver solver(x, options, plan, context);
+  Hosvd result =
+      x.order() == 2 ? decompose_matrix(x, solver, context) : decompose_tensor(x, solver, context);
+  result.norm = norm;
+  result.fit = projection_fit(result.model, norm);
+  context.checkpoint("done", 1);
+
+  Report report{.iterations = 1,
+                .operator_calls = solver.calls(),
+                .seconds = stopwatch.seconds(),
+                .notices = plan.notices};
+  if (plan.default_cap && plan.energy) {
+    report.notices.push_back(fmt::format(
+        "chose rank {} for energy {}, with at most {} a mode; set --rank or --energy to change it",
+        fmt::join(result.model.ranks(), ","), *plan.energy, *plan.default_cap));
+  }
+  return {std::move(result), std::move(report)};
+}
+
+double hosvd_memory(const TensorOperator& x, const Shape& ranks, Solver solver,
+                    const Context& context) {
+  if (ranks.size() != x.order()) throw InvalidArgument("each mode needs one rank");
+  const Shape& shape = x.shape();
+  const TensorMemory tensor = x.memory(ranks, context);
+  if (x.order() == 2) {
+    const auto [shorter, longer] = std::minmax(shape[0], shape[1]);
+    return tensor.stored + std::max(tensor.gram + leading_vectors_memory(shorter, ranks[0], solver),
+                                    3 * dense_bytes(Count{shorter} + longer, ranks[0]));
+  }
+  double factors = 0;
+  double peak = 0;
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    const double solving = tensor.gram + leading_vectors_memory(shape[mode], ranks[mode], solver);
+    peak = std::max(peak, factors + solving);
+    factors += dense_bytes(shape[mode], ranks[mode]);
+  }
+  return tensor.stored + std::max(peak, factors + tensor.projection);
+}
+
+Svd to_svd(const Hosvd& matrix_hosvd) {
+  const TuckerModel& model = matrix_hosvd.model;
+  if (model.order() != 2) throw InvalidArgument("only a tensor of order 2 has an SVD");
+  Svd svd{model.factor(0), matrix_hosvd.singular_values[0], model.factor(1)};
+  for (Index j = 0; j < svd.values.size(); ++j) {
+    if (model.core().at(Shape{j, j}) >= 0) continue;
+    for (Count i = 0; i < svd.v.rows(); ++i) svd.v(i, j) = -svd.v(i, j);
+  }
+  return svd;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cubesvd/decomp/hosvd.hpp"
+
+namespace cubesvd {
+
+/// The user's rank options, checked and fitted to a shape.
+struct RankPlan {
+  /// The rank of each mode; with `energy`, the most that it may be.
+  Shape ranks;
+  std::optional<double> energy;
+  /// Set when the user gave neither ranks nor an energy.
+  std::optional<Index> default_cap;
+  std::vector<std::string> notices;
+};
+
+/// @throws InvalidArgument if the options contradict each other or the shape.
+[[nodiscard]] RankPlan plan_ranks(const Shape& shape, const HosvdOptions& options);
+
+}  // namespace cubesvd

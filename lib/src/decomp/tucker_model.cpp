@@ -1,0 +1,76 @@
+#include "cubesvd/decomp/tucker_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/tensor/products.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+
+TuckerModel::TuckerModel(DenseTensor core, std::vector<Matrix> factors)
+    : core_(std::move(core)), factors_(std::move(factors)) {
+  require_order(order());
+  if (factor_ranks(shape(), factors_) != ranks()) {
+    throw InvalidArgument("each mode of the core needs a factor with as many columns");
+  }
+}
+
+Shape TuckerModel::shape() const {
+  Shape sizes;
+  for (const Matrix& factor : factors_) sizes.push_back(narrow<Index>(factor.rows()));
+  return sizes;
+}
+
+double value_at(const TuckerModel& model, std::span<const Index> cell) {
+  return reconstruct(model, Selection(cell.begin(), cell.end())).values()[0];
+}
+
+DenseTensor reconstruct(const TuckerModel& model, const Selection& selection,
+                        const Context& context) {
+  const auto inside = [](std::optional<Index> index, Index size) {
+    return !index || *index < size;
+  };
+  if (!std::ranges::equal(selection, model.shape(), inside)) {
+    throw InvalidArgument("the selection is outside the model");
+  }
+  // The fixed modes go first, since they shrink the core.
+  std::optional<DenseTensor> part;
+  std::vector<Mode> whole;
+  for (Mode mode = 0; mode < model.order(); ++mode) {
+    if (const auto& index = selection[mode]) {
+      part =
+          times_vector(part ? *part : model.core(), whole.size(), model.factor(mode).row(*index));
+    } else {
+      whole.push_back(mode);
+    }
+  }
+  context.require_memory(dense_bytes(select(model.shape(), whole)), "the approximation",
+                         "select a part of it with --at");
+  DenseTensor result = part ? std::move(*part) : model.core();
+  // The mode that grows most goes last, so that only the last product is large.
+  std::vector<Mode> places = all_modes(whole.size());
+  std::ranges::stable_sort(places, {}, [&](Mode place) {
+    return static_cast<double>(model.factor(whole[place]).rows()) / model.ranks()[whole[place]];
+  });
+  for (const Mode place : places) {
+    result = times_matrix(result, place, model.factor(whole[place]), context);
+  }
+  return result;
+}
+
+DenseTensor reconstruct(const TuckerModel& model, const Context& context) {
+  return reconstruct(model, Selection(model.order()), context);
+}
+
+double projection_fit(const TuckerModel& model, double tensor_norm) {
+  if (tensor_norm == 0) return 1;
+  // ‖X - model‖² = ‖X‖² - ‖core‖², so nothing is reconstructed. The square root would turn the
+  // rounding error of an exact model into a residual of 1e-7.
+  constexpr double kRoundingError = 1e-13;
+  const double lost = 1 - std::pow(norm(model.core()) / tensor_norm, 2);
+  return lost < kRoundingError ? 1 : 1 - std::sqrt(lost);
+}
+
+}  // namespace cubesvd

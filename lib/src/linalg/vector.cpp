@@ -1,0 +1,52 @@
+#include "cubesvd/linalg/vector.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace cubesvd {
+namespace {
+
+// Sums term(i) over [begin, end). Halving keeps the rounding error near log(n) units, and
+// separate lanes let the compiler vectorise without leave to reorder.
+template <class Term>
+double pairwise_sum(Count begin, Count end, const Term& term) {
+  constexpr Count kLeaf = 1024;
+  constexpr Count kLanes = 8;
+  if (end - begin > kLeaf) {
+    const Count middle = begin + (end - begin) / 2;
+    return pairwise_sum(begin, middle, term) + pairwise_sum(middle, end, term);
+  }
+  std::array<double, kLanes> lanes{};
+  for (; begin + kLanes <= end; begin += kLanes) {
+    for (Count lane = 0; lane < kLanes; ++lane) lanes[lane] += term(begin + lane);
+  }
+  double sum = 0;
+  for (; begin < end; ++begin) sum += term(begin);
+  for (const double lane : lanes) sum += lane;
+  return sum;
+}
+
+}  // namespace
+
+double dot(std::span<const double> a, std::span<const double> b) {
+  return pairwise_sum(0, a.size(), [&](Count i) { return a[i] * b[i]; });
+}
+
+double largest_magnitude(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+double norm(std::span<const double> values) {
+  const double squares = dot(values, values);
+  if (std::isnan(squares) || (squares > 1e-250 && squares < 1e250)) return std::sqrt(squares);
+  const double largest = largest_magnitude(values);
+  if (largest == 0) return 0;
+  return largest * std::sqrt(pairwise_sum(0, values.size(), [&](Count i) {
+           return (values[i] / largest) * (values[i] / largest);
+         }));
+}
+
+}  // namespace cubesvd

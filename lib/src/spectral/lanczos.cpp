@@ -1,0 +1,94 @@
+#include "spectral/lanczos.hpp"
+
+// Reorthogonalisation is most of Spectra's work. Through BLAS it gets threads and the CPU's
+// widest SIMD. The renaming keeps these instantiations apart from a host program's own Eigen.
+#define EIGEN_USE_BLAS
+#define EIGEN_DONT_PARALLELIZE
+#define Eigen cubesvd_eigen      // NOLINT(readability-identifier-naming)
+#define Spectra cubesvd_spectra  // NOLINT(readability-identifier-naming)
+#include <Spectra/SymEigsSolver.h>
+
+#include <cmath>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/linalg/blas.hpp"
+#include "cubesvd/linalg/vector.hpp"
+
+namespace cubesvd {
+namespace {
+
+constexpr double kTolerance = 1e-10;
+constexpr int kMaxRestarts = 300;
+
+// G / scale + I. Spectra's thresholds are absolute, and it breaks down on a singular operator.
+struct ShiftedOperator {
+  using Scalar = double;
+
+  [[nodiscard]] Eigen::Index rows() const { return static_cast<Eigen::Index>(gram->size()); }
+
+  void perform_op(const double* x, double* y) const {
+    const Count n = gram->size();
+    gram->apply({x, n}, {y, n});
+    const double inverse = 1 / scale;
+    for (Count i = 0; i < n; ++i) y[i] = y[i] * inverse + x[i];
+  }
+
+  DeflatedGram* gram;
+  double scale;
+};
+
+std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run, Random& random) {
+  ShiftedOperator shifted{&gram, run.scale};
+  Eigen::VectorXd values;
+  Eigen::MatrixXd vectors;
+  try {
+    Spectra::SymEigsSolver<ShiftedOperator> solver(shifted, static_cast<Eigen::Index>(run.wanted),
+                                                   static_cast<Eigen::Index>(run.basis));
+    Buffer<double> start(gram.size());
+    random.fill_centred(start);
+    solver.init(start.data());
+    solver.compute(Spectra::SortRule::LargestAlge, kMaxRestarts, kTolerance);
+    if (solver.info() != Spectra::CompInfo::Successful) return std::nullopt;
+    values = (solver.eigenvalues().array() - 1) * run.scale;
+    vectors = solver.eigenvectors();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // Its tridiagonal solver gave up.
+  }
+  return Eigenpairs{{values.begin(), values.end()},
+                    Matrix(run.wanted, gram.size(),
+                           Buffer<double>(vectors.data(), vectors.data() + vectors.size()))};
+}
+
+bool is_orthonormal(const Matrix& rows) {
+  Matrix overlaps = gram(rows);
+  for (Count i = 0; i < rows.rows(); ++i) overlaps(i, i) -= 1;
+  return norm(overlaps.values()) < 1e-11;
+}
+
+// A random mix of the pairs has the same mix of their residuals, so one product checks them all.
+bool has_small_residuals(DeflatedGram& gram, const Eigenpairs& pairs, Random& random) {
+  std::vector<double> mix(pairs.values.size());
+  for (double& weight : mix) weight = 1 + random.uniform();
+  Buffer<double> x(gram.size());
+  Buffer<double> residual(gram.size());
+  multiply_into(x, transposed(pairs.vectors), mix);
+  gram.apply(x, residual);
+  for (Count i = 0; i < mix.size(); ++i) mix[i] *= pairs.values[i];
+  multiply_into(residual, transposed(pairs.vectors), mix, 1, -1);
+  const double largest = pairs.values.front();
+  return norm(residual) <= norm(x) * (20 * kTolerance * largest + gram.rounding_error(largest));
+}
+
+}  // namespace
+
+std::optional<Eigenpairs> lanczos(DeflatedGram& gram, const LanczosRun& run, Random& random) {
+  auto pairs = run_spectra(gram, run, random);
+  if (pairs && is_orthonormal(pairs->vectors) && has_small_residuals(gram, *pairs, random)) {
+    return pairs;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,191 @@
+#include "cubesvd/spectral/leading_vectors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "cubesvd/base/checked.hpp"
+#include "spectral/lanczos.hpp"
+
+namespace cubesvd {
+namespace {
+
+// A solve is accurate relative to its largest eigenvalue, so it is trusted only down to this
+// share of it. Smaller values wait for a later solve, once the large ones are deflated.
+constexpr double kLanczosRange = 1e-3;
+constexpr double kLapackRange = 1e-6;
+// Below this share of the largest eigenvalue (1e-12 of σ₁) there is only rounding error.
+constexpr double kZero = 1e-24;
+// Eigenvalues this close are a tie, and either may be the last one kept.
+constexpr double kTie = 1e-7;
+constexpr Count kFirstEnergyRank = 8;
+constexpr int kLanczosAttempts = 4;
+// The largest operator that LAPACK takes over, in seconds, when Lanczos fails.
+constexpr Count kLapackRescueSize = 5000;
+
+Count basis_size(Count wanted) { return 2 * wanted + 20; }
+
+double lanczos_memory(Count size, Count wanted, Count basis) {
+  // A restart copies up to half-way between the wanted vectors and the whole basis.
+  return dense_bytes(size, basis + (basis + wanted) / 2 + 8) + 4 * dense_bytes(basis, basis);
+}
+
+double lapack_memory(Count size) { return 3 * dense_bytes(size, size); }
+
+bool lanczos_has_room(Count size, Count found, Count wanted) {
+  return found + 2 * wanted + 1 <= size;
+}
+
+// Solves what is left of the operator, round by round, until nothing left beats what is found.
+class Search {
+ public:
+  Search(GramOperator& gram, const SpectralOptions& options, const Context& context)
+      : properties_(gram.properties()),
+        options_(options),
+        context_(context),
+        rest_(gram, context),
+        random_(options.seed) {}
+
+  LeadingVectors run() {
+    for (Count round = 0; !step(); ++round) {
+      if (round > 2 * Count{options_.rank} + 50) fail();
+    }
+    LeadingVectors result{transpose(rest_.found().vectors), values(), rest_.calls()};
+    for (double& value : result.singular_values) value = std::sqrt(value) * properties_.scale;
+    return result;
+  }
+
+ private:
+  [[nodiscard]] const std::vector<double>& values() const { return rest_.found().values; }
+  [[nodiscard]] double zero() const { return values().empty() ? 0 : kZero * values().front(); }
+
+  // Returns true when the answer is complete.
+  bool step() {
+    const Count target = options_.energy ? rank_for_energy(*options_.energy) : options_.rank;
+    rest_.keep(target);
+    const Count missing = target - values().size();
+    if (missing == 0 && nothing_left_is_larger()) return true;
+    if (options_.on_rank) options_.on_rank(static_cast<Index>(target));
+
+    const double largest = rest_.estimate_largest(random_);
+    if (largest <= zero()) {
+      if (!options_.energy) rest_.pad_with_null_vectors(target, random_);
+      if (values().empty()) rest_.pad_with_null_vectors(1, random_);
+      return true;
+    }
+    // Each time that copies turn out to be missing, look for twice as many.
+    if (missing == 0) copies_ = std::min(2 * copies_, target);
+    solve(missing > 0 ? missing : copies_, largest);
+    return false;
+  }
+
+  [[nodiscard]] Count rank_for_energy(double energy) const {
+    double short_by = energy * properties_.trace * (1 - 1e-12);
+    for (Count i = 0; i < values().size(); ++i) {
+      short_by -= values()[i];
+      if (short_by <= 0) return std::min<Count>(i + 1, options_.rank);
+    }
+    if (values().empty()) return std::min<Count>(kFirstEnergyRank, options_.rank);
+    // No value to come is larger than the last, so at least this many more are needed.
+    const auto found = static_cast<double>(values().size());
+    const double more = std::max(found, std::ceil(short_by / values().back()));
+    return static_cast<Count>(std::min<double>(found + more, options_.rank));
+  }
+
+  bool nothing_left_is_larger() {
+    const double last = values().back();
+    if (last >= complete_down_to_ || values().size() == rest_.size()) return true;
+    const double left = properties_.trace - std::reduce(values().begin(), values().end());
+    if (left + kTie * properties_.trace <= last) return true;
+    return !rest_.may_exceed(last * (1 + kTie) + rest_.rounding_error(last) + zero(), random_);
+  }
+
+  void solve(Count wanted, double largest) {
+    if (!prefers_lapack(wanted)) {
+      if (solve_by_lanczos(wanted, largest)) return;
+      if (options_.solver == Solver::lanczos || rest_.size() > kLapackRescueSize) fail();
+    }
+    context_.require_memory(lapack_memory(rest_.size()), "the dense eigensolver", "lower the rank");
+    Eigenpairs pairs = symmetric_eigenpairs(rest_.matrix());
+    complete_down_to_ = kLapackRange * pairs.values.front();
+    accept(std::move(pairs), kLapackRange);
+  }
+
+  bool solve_by_lanczos(Count wanted, double largest) {
+    // A wider basis copes with values that lie closer together.
+    for (int attempt = 0; attempt < kLanczosAttempts; ++attempt) {
+      const Count basis = std::min(basis_size(wanted) << attempt, rest_.size());
+      context_.require_memory(lanczos_memory(rest_.size(), wanted, basis), "the Lanczos basis",
+                              "lower the rank");
+      if (auto pairs = lanczos(rest_, {wanted, basis, largest}, random_)) {
+        accept(std::move(*pairs), kLanczosRange);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void accept(Eigenpairs pairs, double range) {
+    const double lowest = std::max(range * pairs.values.front(), zero());
+    std::erase_if(pairs.values, [&](double value) { return value < lowest; });
+    pairs.values.resize(
+        std::min<Count>({pairs.values.size(), options_.rank, rest_.size() - values().size()}));
+    pairs.vectors.keep_rows(pairs.values.size());
+    rest_.add(std::move(pairs));
+  }
+
+  [[nodiscard]] bool prefers_lapack(Count wanted) const {
+    if (!lanczos_has_room(rest_.size(), values().size(), wanted)) return true;
+    if (options_.solver != Solver::automatic) return options_.solver == Solver::lapack;
+    // Rough nanoseconds, as measured on one core.
+    const auto n = static_cast<double>(rest_.size());
+    const auto basis = static_cast<double>(basis_size(wanted));
+    const double forming = values().empty() ? properties_.matrix_cost : n * properties_.apply_cost;
+    const double lanczos_step = properties_.apply_cost + n * basis + basis * basis;
+    return forming + 0.2 * n * n * n < (2 * basis + 40) * lanczos_step;
+  }
+
+  [[noreturn]] void fail() const {
+    throw NumericalError(fmt::format(
+        "the leading singular values of a mode of size {} lie too close together to separate; "
+        "try another rank, or --solver lapack",
+        rest_.size()));
+  }
+
+  GramProperties properties_;
+  const SpectralOptions& options_;
+  const Context& context_;
+  DeflatedGram rest_;
+  Random random_;
+  Count copies_ = 1;
+  // LAPACK misses nothing, so every eigenvalue above this has been seen.
+  double complete_down_to_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace
+
+LeadingVectors leading_left_vectors(GramOperator& gram, const SpectralOptions& options,
+                                    const Context& context) {
+  const Index size = gram.properties().size;
+  if (options.rank < 1 || options.rank > size) {
+    throw InvalidArgument(fmt::format("the rank must be from 1 to {}, not {}", size, options.rank));
+  }
+  if (options.energy && !(*options.energy > 0 && *options.energy <= 1)) {
+    throw InvalidArgument(
+        fmt::format("the energy must be above 0 and at most 1, not {}", *options.energy));
+  }
+  const ThreadScope threads(context);
+  return Search(gram, options, context).run();
+}
+
+double leading_vectors_memory(Index size, Index rank, Solver solver) {
+  const bool dense = solver == Solver::lapack || !lanczos_has_room(size, 0, rank);
+  return dense ? lapack_memory(size)
+               : lanczos_memory(size, rank, std::min<Count>(basis_size(rank), size));
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,71 @@
+#include "tensor/column_block.hpp"
+
+#include <array>
+
+namespace cubesvd {
+namespace {
+
+// Stands in for the values of 0/1 data. The compiler drops the multiplications.
+struct Ones {
+  double operator[](Count /*i*/) const { return 1; }
+  Ones& operator+=(Count /*step*/) { return *this; }
+};
+
+// With the length known, a column's rows stay in registers between the gather and the scatter.
+template <Count Length, class Values>
+void add_short_columns(Count columns, const Index* rows, Values values, const double* x,
+                       double* y) {
+  for (Count column = 0; column < columns; ++column, rows += Length, values += Length) {
+    std::array<Index, Length> at{};
+    for (Count i = 0; i < Length; ++i) at[i] = rows[i];
+    double sum = values[0] * x[at[0]];
+    for (Count i = 1; i < Length; ++i) sum += values[i] * x[at[i]];
+    for (Count i = 0; i < Length; ++i) y[at[i]] += values[i] * sum;
+  }
+}
+
+template <class Values>
+void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values, const double* x,
+                      double* y) {
+  const Count length = group.length;
+  for (Count column = 0; column < group.columns; ++column, rows += length, values += length) {
+    // Four sums, so that each addition need not wait for the last.
+    std::array<double, 4> sums{};
+    Count i = 0;
+    for (; i + 4 <= length; i += 4) {
+      for (Count lane = 0; lane < 4; ++lane) sums[lane] += values[i + lane] * x[rows[i + lane]];
+    }
+    for (; i < length; ++i) sums[0] += values[i] * x[rows[i]];
+    const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+#pragma GCC unroll 4
+    for (i = 0; i < length; ++i) y[rows[i]] += values[i] * sum;
+  }
+}
+
+template <Count Length = 2, class Values>
+void add_group(ColumnBlock::Group group, const Index* rows, Values values, const double* x,
+               double* y) {
+  if constexpr (Length > 8) {
+    add_long_columns(group, rows, values, x, y);
+  } else if (group.length == Length) {
+    add_short_columns<Length>(group.columns, rows, values, x, y);
+  } else {
+    add_group<Length + 1>(group, rows, values, x, y);
+  }
+}
+
+}  // namespace
+
+void ColumnBlock::add_gram_product(std::span<const double> x, std::span<double> y) const {
+  Count first = 0;
+  for (const Group group : groups) {
+    if (values.empty()) {
+      add_group(group, &rows[first], Ones{}, x.data(), y.data());
+    } else {
+      add_group(group, &rows[first], &values[first], x.data(), y.data());
+    }
+    first += group.length * group.columns;
+  }
+}
+
+}  // namespace cubesvd

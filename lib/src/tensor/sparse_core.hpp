@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "cubesvd/linalg/matrix.hpp"
+#include "cubesvd/tensor/sparse_tensor.hpp"
+
+namespace cubesvd {
+
+/// X ×₁ U₁ᵀ ×₂ U₂ᵀ …, in one pass over the entries. No partial product is ever held whole.
+[[nodiscard]] DenseTensor sparse_core(const SparseTensor& x, std::span<const Matrix> factors,
+                                      const Context& context);
+
+/// The bytes that `sparse_core` needs on the current threads, the core included.
+[[nodiscard]] double sparse_core_memory(const SparseTensor& x, const Shape& ranks);
+
+}  // namespace cubesvd

@@ -1,0 +1,68 @@
+#include "base/parallel.hpp"
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/linalg/vector.hpp"
+#include "cubesvd/tensor/tensor_operator.hpp"
+#include "tensor/fiber_gram.hpp"
+#include "tensor/shape.hpp"
+#include "tensor/sparse_core.hpp"
+
+namespace cubesvd {
+namespace {
+
+class SparseOperator final : public TensorOperator {
+ public:
+  explicit SparseOperator(const SparseTensor& x) : x_(x) {}
+
+  [[nodiscard]] const Shape& shape() const override { return x_.shape(); }
+  [[nodiscard]] double norm() const override { return cubesvd::norm(x_.values()); }
+
+  [[nodiscard]] std::unique_ptr<GramOperator> gram(Mode mode,
+                                                   const Context& context) const override {
+    require_mode(shape(), mode);
+    const ThreadScope threads(context);
+    return std::make_unique<FiberGram>(x_, mode);
+  }
+
+  [[nodiscard]] DenseTensor project_mode(Mode mode, const Matrix& factor,
+                                         const Context& context) const override {
+    require_length(shape(), mode, factor.rows());
+    Shape projected = shape();
+    projected[mode] = narrow<Index>(factor.columns());
+    context.require_memory(dense_bytes(projected), "the mode product");
+    const std::vector<Count> strides = strides_of(projected);
+    const std::vector<Mode> others = other_modes(order(), mode);
+    DenseTensor result(std::move(projected));
+    for (Count entry = 0; entry < x_.size(); ++entry) {
+      Count cell = 0;
+      for (const Mode other : others) cell += x_.coordinates(other)[entry] * strides[other];
+      for (const double weight : factor.row(x_.coordinates(mode)[entry])) {
+        result.values()[cell] += x_.values()[entry] * weight;
+        cell += strides[mode];
+      }
+    }
+    return result;
+  }
+
+  [[nodiscard]] DenseTensor project(std::span<const Matrix> factors,
+                                    const Context& context) const override {
+    return sparse_core(x_, factors, context);
+  }
+
+  [[nodiscard]] TensorMemory memory(const Shape& ranks, const Context& context) const override {
+    const ThreadScope threads(context);
+    return {.stored = entries_memory(order(), x_.size()),
+            .gram = FiberGram::memory(x_),
+            .projection = sparse_core_memory(x_, ranks)};
+  }
+
+ private:
+  const SparseTensor& x_;
+};
+
+}  // namespace
+
+std::unique_ptr<TensorOperator> make_operator(const SparseTensor& x) {
+  return std::make_unique<SparseOperator>(x);
+}
+
+}  // namespace cubesvd
