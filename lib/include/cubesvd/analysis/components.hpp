@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cubesvd/analysis/ranking.hpp"
+#include "cubesvd/linalg/matrix.hpp"
+
+namespace cubesvd {
+
+/// The rows that weigh most in one column of a factor, by magnitude, with their signed weights.
+/// Weights that are only rounding error are left out.
+/// @throws InvalidArgument if there is no such column.
+[[nodiscard]] Ranking top_loadings(const Matrix& factor, Count component, Count count);
+
+}  // namespace cubesvd

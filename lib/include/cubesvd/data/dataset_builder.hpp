@@ -1,0 +1,59 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+#include "cubesvd/base/report.hpp"
+#include "cubesvd/data/dataset.hpp"
+
+namespace cubesvd {
+
+/// What rows with the same labels add up to.
+enum class Repeats {
+  sum,
+  /// Every entry is 1.
+  count_once,
+};
+
+/// Collects labelled rows. The data set does not depend on their order: each mode's labels are
+/// sorted, numbers first and by value, and a label is spelled as most of its rows spell it.
+class DatasetBuilder {
+ public:
+  /// @throws InvalidArgument unless there are 2 to 12 modes.
+  DatasetBuilder(std::vector<ModeSpec> modes, Repeats repeats, Context context = {});
+
+  /// Give a time, in Unix seconds, for all rows or for none. Of repeated rows the latest counts.
+  /// @throws InvalidArgument unless there is a label for each mode, and none is blank.
+  /// @throws LimitExceeded once the rows are over the memory budget.
+  void add(std::span<const std::string_view> labels, double value = 1,
+           std::optional<double> time = {});
+  void add(std::initializer_list<std::string_view> labels, double value = 1,
+           std::optional<double> time = {}) {
+    add(std::span(labels), value, time);
+  }
+
+  [[nodiscard]] Count rows() const { return entries_.size(); }
+
+  /// @throws DataError if there are no rows, a label is not UTF-8, or a value is not finite.
+  [[nodiscard]] Result<Dataset> build() &&;
+
+ private:
+  void require_memory() const;
+
+  std::vector<ModeSpec> modes_;
+  Repeats repeats_;
+  Context context_;
+  /// Labels as they were spelled. Only the distinct ones are normalised, at the end.
+  std::vector<LabelTable> spellings_;
+  Entries entries_;
+  Buffer<double> times_;
+};
+
+/// Sorts and merges entries whose indices stand for the labels of `modes`.
+/// @param times nothing, or one for each entry.
+[[nodiscard]] Result<Dataset> make_dataset(Vocabularies modes, Entries entries, Repeats repeats,
+                                           std::span<const double> times = {},
+                                           const Context& context = {});
+
+}  // namespace cubesvd

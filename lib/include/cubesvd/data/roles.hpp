@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cubesvd/base/types.hpp"
+
+namespace cubesvd {
+
+/// The order of the modes in tagging data.
+inline constexpr Mode kUser = 0;
+inline constexpr Mode kItem = 1;
+inline constexpr Mode kTag = 2;
+
+enum class Role { user, tag, time, other };
+
+/// What a column holds, going by its name: "userID", "Tag name", "created_at".
+[[nodiscard]] Role role_of(std::string_view name);
+
+/// Which of three modes are the user, the item and the tag. Those whose names do not tell
+/// take the places that are left, in their order.
+/// @throws InvalidArgument unless there are three names.
+[[nodiscard]] std::array<Mode, 3> tagging_order(std::span<const std::string> names);
+
+}  // namespace cubesvd

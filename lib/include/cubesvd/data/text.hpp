@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cubesvd/base/types.hpp"
+
+// All text in the library is UTF-8.
+namespace cubesvd {
+
+[[nodiscard]] bool is_utf8(std::string_view text);
+
+/// Without the white space at either end, no-break and zero-width spaces included.
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// Trimmed and in NFC: the form in which labels are stored.
+/// @throws DataError if `text` is not UTF-8.
+[[nodiscard]] std::string normalize_label(std::string_view text);
+
+/// As `normalize_label`, and the same for texts that differ only in letter case.
+[[nodiscard]] std::string fold_case(std::string_view text);
+
+/// The value of `text`, if all of it is a decimal number, "nan" or "inf".
+[[nodiscard]] std::optional<double> to_number(std::string_view text);
+
+/// Safe for a terminal: control characters and invalid bytes become escapes such as `\x1b`.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// The terminal columns that printable text takes.
+[[nodiscard]] Count display_width(std::string_view text);
+
+/// For a message: printable, cut if it is long, and in quotes.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
+/// "1 row", "2 rows"
+[[nodiscard]] std::string counted(Count count, std::string_view one, std::string_view many = {});
+
+}  // namespace cubesvd

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cubesvd {
+
+/// A label as a CSV field. If a spreadsheet would run it as a formula, an apostrophe goes first.
+[[nodiscard]] std::string csv_field(std::string_view label);
+
+/// The trimmed fields of one line of CSV, such as a list on a command line.
+/// @throws InvalidArgument if a quote is not closed, or there is a second line.
+[[nodiscard]] std::vector<std::string> split_csv_line(std::string_view line);
+
+}  // namespace cubesvd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cubesvd {
+
+enum class Format { automatic, table, tns, npy };
+
+/// What an empty or NaN value means.
+enum class Missing {
+  error,
+  zero,
+};
+
+/// How delimited text is written, where the file does not make it plain.
+struct TableOptions {
+  std::optional<std::string> delimiter;
+  /// Whether a row names the columns. It must be said when they are chosen by number.
+  std::optional<bool> has_header;
+  /// If false, a quote is a character like any other.
+  bool has_quoting = true;
+};
+
+/// How records become entries. A column is given by its name, in any case, or its number from 1.
+struct ColumnOptions {
+  /// If empty, the columns must be a user, an item, a tag and perhaps a time.
+  std::vector<std::string> modes;
+  /// If empty, each distinct row counts 1. Several become one more, last, mode.
+  std::vector<std::string> values;
+  /// '.' or ','. The other then separates thousands.
+  std::optional<char> decimal_mark;
+  bool keep_case = false;
+};
+
+struct InputOptions {
+  Format format = Format::automatic;
+  /// An iconv name. If empty, text is UTF-8. A byte order mark overrules it.
+  std::string encoding;
+  TableOptions table;
+  ColumnOptions columns;
+  Missing missing = Missing::error;
+};
+
+}  // namespace cubesvd

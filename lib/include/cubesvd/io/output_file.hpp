@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace cubesvd {
+
+/// Takes the bytes of a file, piece by piece.
+using Sink = std::function<void(std::string_view)>;
+
+/// Writes what `produce` gives its sink to `path`, gzipped if that ends in ".gz". It is atomic:
+/// if anything fails or throws, a file that was at `path` stays as it was.
+/// @throws IoError
+void write_file(const std::string& path, const std::function<void(const Sink&)>& produce);
+
+/// Fails as writing to `path` would, so that a long job need not run first.
+/// @throws IoError
+void require_writable(const std::string& path);
+
+}  // namespace cubesvd

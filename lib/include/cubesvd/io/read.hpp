@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "cubesvd/base/report.hpp"
+#include "cubesvd/data/dataset.hpp"
+#include "cubesvd/io/input_options.hpp"
+#include "cubesvd/io/record_source.hpp"
+
+// docs/formats.md describes what is read. Each function throws IoError if the input cannot be
+// read, DataError with the place and cause if its content is wrong, InvalidArgument if the
+// options do not suit it, and LimitExceeded if it is over the memory budget.
+namespace cubesvd {
+
+/// Reads a file, gzipped or not, or standard input if `path` is "-".
+[[nodiscard]] Result<Dataset> read_dataset(const std::string& path,
+                                           const InputOptions& options = {},
+                                           const Context& context = {});
+
+/// Reads the records of any source.
+[[nodiscard]] Result<Dataset> read_dataset(RecordSource& source, const InputOptions& options = {},
+                                           const Context& context = {});
+
+}  // namespace cubesvd

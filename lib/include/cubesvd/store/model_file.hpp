@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "cubesvd/store/model.hpp"
+
+// docs/model-file.md describes the format.
+namespace cubesvd {
+
+inline constexpr int kModelFormatVersion = 1;
+
+/// Equal models give equal bytes. It is atomic: a file that was at `path` stays whole until the
+/// new one is on disk.
+/// @throws IoError
+void save_model(const Model& model, const std::string& path, const Context& context = {});
+
+/// @throws IoError if the file cannot be read.
+/// @throws DataError if it is truncated, corrupt, inconsistent, or from a newer release.
+/// @throws LimitExceeded if it is over the memory budget.
+[[nodiscard]] Model load_model(const std::string& path, const Context& context = {});
+
+/// Whether `path` is a zip archive with a manifest.
+[[nodiscard]] bool is_model_file(const std::string& path);
+
+}  // namespace cubesvd

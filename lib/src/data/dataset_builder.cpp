@@ -1,0 +1,147 @@
+#include "cubesvd/data/dataset_builder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "tensor/entry_order.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Numbers first and by value, so that years and wavelengths come in their own order.
+std::vector<Index> natural_order(const LabelTable& keys) {
+  std::vector<std::pair<double, Index>> sorted(keys.size());
+  for (Index i = 0; i < keys.size(); ++i) {
+    const double number = to_number(keys[i]).value_or(NAN);
+    sorted[i] = {std::isfinite(number) ? number : std::numeric_limits<double>::infinity(), i};
+  }
+  std::ranges::sort(sorted, [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : keys[a.second] < keys[b.second];
+  });
+  std::vector<Index> order(keys.size());
+  std::ranges::transform(sorted, order.begin(), &std::pair<double, Index>::second);
+  return order;
+}
+
+// Merges the spellings of each label, and renumbers `indices` from spellings to labels.
+Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<Index> indices) {
+  LabelTable forms;
+  std::vector<Index> renumbered(spellings.size());
+  for (Index i = 0; i < spellings.size(); ++i) {
+    renumbered[i] = forms.intern(normalize_label(spellings[i]));
+  }
+  std::vector<Count> uses(forms.size(), 0);
+  for (const Index index : indices) ++uses[renumbered[index]];
+
+  LabelTable keys;
+  std::vector<Index> key_of(forms.size());
+  std::vector<Index> usual_form;
+  for (Index form = 0; form < forms.size(); ++form) {
+    key_of[form] = keys.intern(spec.key(forms[form]));
+    usual_form.resize(keys.size(), form);
+    Index& usual = usual_form[key_of[form]];
+    // On a tie the later in byte order wins, which is the one in lower case.
+    if (std::pair(uses[form], forms[form]) > std::pair(uses[usual], forms[usual])) usual = form;
+  }
+
+  std::vector<std::string> labels;
+  std::vector<Index> place(keys.size());
+  for (const Index key : natural_order(keys)) {
+    place[key] = static_cast<Index>(labels.size());
+    labels.emplace_back(forms[usual_form[key]]);
+  }
+  for (Index& index : renumbered) index = place[key_of[index]];
+  for (Index& index : indices) index = renumbered[index];
+  return {std::move(spec), std::move(labels)};
+}
+
+Buffer<double> latest_times(const Entries& entries, const Shape& shape,
+                            std::span<const double> times) {
+  if (times.empty()) return {};
+  const std::vector<Mode> modes = all_modes(shape.size());
+  const Buffer<Count> order = sort_entries(entries, shape, modes);
+  const Buffer<Count> starts = run_starts(entries, order, modes);
+  Buffer<double> latest(starts.size() - 1, std::numeric_limits<double>::lowest());
+  parallel_for(latest.size(), [&](Count run) {
+    for (Count i = starts[run]; i < starts[run + 1]; ++i) {
+      latest[run] = std::max(latest[run], times[order[i]]);
+    }
+  });
+  return latest;
+}
+
+}  // namespace
+
+DatasetBuilder::DatasetBuilder(std::vector<ModeSpec> modes, Repeats repeats, Context context)
+    : modes_(std::move(modes)),
+      repeats_(repeats),
+      context_(std::move(context)),
+      spellings_(modes_.size()),
+      entries_(modes_.size()) {
+  require_order(modes_.size());
+}
+
+void DatasetBuilder::add(std::span<const std::string_view> labels, double value,
+                         std::optional<double> time) {
+  if (labels.size() != modes_.size() ||
+      std::ranges::any_of(labels, [](auto label) { return trim(label).empty(); })) {
+    throw InvalidArgument("a row needs a label for each mode");
+  }
+  if (times_.size() != (time ? rows() : 0) || !std::isfinite(time.value_or(0))) {
+    throw InvalidArgument("give a finite time for all rows or for none");
+  }
+  if (rows() % (1U << 14U) == 0) require_memory();
+  for (Mode mode = 0; mode < modes_.size(); ++mode) {
+    entries_.coordinates[mode].push_back(spellings_[mode].intern(labels[mode]));
+  }
+  entries_.values.push_back(value);
+  if (time) times_.push_back(*time);
+}
+
+void DatasetBuilder::require_memory() const {
+  constexpr double kCopiesOfEachLabel = 4;
+  double bytes = sorting_memory(modes_.size(), rows());
+  for (const LabelTable& table : spellings_) bytes += kCopiesOfEachLabel * table.memory();
+  context_.require_memory(bytes, fmt::format("reading the first {} entries", rows()));
+  context_.check_stop();
+}
+
+Result<Dataset> DatasetBuilder::build() && {
+  if (rows() == 0) throw DataError("there are no entries");
+  const ThreadScope threads(context_);
+  Vocabularies modes(modes_.size(), Vocabulary({}, {}));
+  for_each_part(modes.size(), [&](Mode mode) {
+    modes[mode] = settle_labels(modes_[mode], spellings_[mode], entries_.coordinates[mode]);
+  });
+  spellings_.clear();
+  return make_dataset(std::move(modes), std::move(entries_), repeats_, times_, context_);
+}
+
+Result<Dataset> make_dataset(Vocabularies modes, Entries entries, Repeats repeats,
+                             std::span<const double> times, const Context& context) {
+  const Count rows = entries.size();
+  if (!times.empty() && times.size() != rows) throw InvalidArgument("each entry needs one time");
+  const ThreadScope threads(context);
+  const Shape shape = shape_of(modes);
+  require_inside(shape, entries);
+  Buffer<double> latest = latest_times(entries, shape, times);
+  SparseTensor tensor(shape, std::move(entries), context);
+  if (repeats == Repeats::count_once) tensor = std::move(tensor).pattern();
+  Report report;
+  if (tensor.size() < rows) {
+    report.notices.push_back(fmt::format(
+        "merged {}: {}", counted(rows - tensor.size(), "repeated entry", "repeated entries"),
+        repeats == Repeats::sum ? "values with the same labels are summed"
+                                : "each distinct row counts 1"));
+  }
+  return {Dataset(std::move(modes), std::move(tensor), std::move(latest)), std::move(report)};
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,57 @@
+#include "cubesvd/data/label_table.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "cubesvd/base/error.hpp"
+
+namespace cubesvd {
+namespace {
+
+std::uint32_t hash_of(std::string_view label) {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>{}(label));
+}
+
+}  // namespace
+
+std::optional<Index> LabelTable::find(std::string_view label) const {
+  const Index index = slots_[locate(label, hash_of(label))].index;
+  return index == Slot::kFree ? std::nullopt : std::optional(index);
+}
+
+double LabelTable::memory() const {
+  return static_cast<double>(text_.size() + starts_.size() * sizeof(Count) +
+                             slots_.size() * sizeof(Slot));
+}
+
+Index LabelTable::intern(std::string_view label) {
+  const std::uint32_t hash = hash_of(label);
+  Slot& slot = slots_[locate(label, hash)];
+  if (slot.index != Slot::kFree) return slot.index;
+  if (size() == kMaxSize) {
+    throw LimitExceeded("a mode has more than " + std::to_string(kMaxSize) + " labels");
+  }
+  slot = {hash, size()};
+  text_ += label;
+  starts_.push_back(text_.size());
+  if (Count{2} * size() > slots_.size()) grow();
+  return size() - 1;
+}
+
+Count LabelTable::locate(std::string_view label, std::uint32_t hash) const {
+  const Count mask = slots_.size() - 1;
+  for (Count place = hash & mask;; place = (place + 1) & mask) {
+    const Slot slot = slots_[place];
+    if (slot.index == Slot::kFree || (slot.hash == hash && (*this)[slot.index] == label)) {
+      return place;
+    }
+  }
+}
+
+void LabelTable::grow() {
+  for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+    if (slot.index != Slot::kFree) slots_[locate((*this)[slot.index], slot.hash)] = slot;
+  }
+}
+
+}  // namespace cubesvd

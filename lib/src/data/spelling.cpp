@@ -1,0 +1,54 @@
+#include "data/spelling.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Bytes inserted, dropped, changed or swapped with a neighbour; anything over `limit` if more.
+Count edit_distance(std::string_view a, std::string_view b, Count limit) {
+  std::vector<Count> before(b.size() + 1);
+  std::vector<Count> last(b.size() + 1);
+  std::vector<Count> row(b.size() + 1);
+  std::iota(last.begin(), last.end(), Count{0});
+  for (Count i = 1; i <= a.size(); ++i) {
+    row[0] = i;
+    for (Count j = 1; j <= b.size(); ++j) {
+      row[j] =
+          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], before[j - 2] + 1);
+      }
+    }
+    if (std::ranges::min(row) > limit) return limit + 1;
+    before.swap(last);
+    last.swap(row);
+  }
+  return last.back();
+}
+
+}  // namespace
+
+std::vector<Index> nearest_spellings(std::span<const std::string> labels, std::string_view typed) {
+  constexpr Count kMostSuggestions = 3;
+  constexpr Count kLongestTyped = 200;
+  // Every id is one digit away from many others.
+  if (typed.size() > kLongestTyped || !is_utf8(typed) || to_number(typed)) return {};
+  const std::string wanted = fold_case(typed);
+  Count limit = std::clamp<Count>(wanted.size() / 3, 1, 3);
+  std::vector<Index> nearest;
+  for (Index i = 0; i < labels.size(); ++i) {
+    const auto [shorter, longer] = std::minmax({labels[i].size(), wanted.size()});
+    if (longer - shorter > limit) continue;
+    const Count distance = edit_distance(wanted, fold_case(labels[i]), limit);
+    if (distance < limit) nearest.clear();
+    limit = std::min(limit, distance);
+    if (distance == limit && nearest.size() < kMostSuggestions) nearest.push_back(i);
+  }
+  return nearest;
+}
+
+}  // namespace cubesvd

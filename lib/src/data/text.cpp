@@ -1,0 +1,123 @@
+#include "cubesvd/data/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+
+#include "cubesvd/base/error.hpp"
+#include "data/code_points.hpp"
+
+namespace cubesvd {
+namespace {
+
+bool is_ascii(std::string_view text) {
+  unsigned bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
+bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; }
+
+bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
+
+bool is_space(std::string_view text) {
+  const auto point = take_code_point(text).value;
+  return (point >= '\t' && point <= '\r') || point == 0x200B || point == 0xFEFF ||
+         (point > 0 && utf8proc_category(point) == UTF8PROC_CATEGORY_ZS);
+}
+
+bool is_control(utf8proc_int32_t point) {
+  // The bidirectional overrides can reorder the rest of a line.
+  return utf8proc_category(point) == UTF8PROC_CATEGORY_CC || (point >= 0x2028 && point <= 0x202E) ||
+         (point >= 0x2066 && point <= 0x2069);
+}
+
+std::string map_text(std::string_view text, unsigned options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto length =
+      utf8proc_map(as_utf8(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
+  if (length < 0) throw DataError(fmt::format("the text {} is not UTF-8", in_quotes(text)));
+  return {mapped, mapped + length};
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) {
+  if (is_ascii(text)) return true;
+  while (!text.empty()) {
+    if (take_code_point(text).value < 0) return false;
+  }
+  return true;
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && !is_visible_ascii(text.front()) && is_space(text)) take_code_point(text);
+  while (!text.empty() && !is_visible_ascii(text.back())) {
+    Count last = text.size() - 1;
+    while (last > 0 && is_continuation(text[last])) --last;
+    if (!is_space(text.substr(last))) break;
+    text = text.substr(0, last);
+  }
+  return text;
+}
+
+std::string normalize_label(std::string_view text) {
+  text = trim(text);
+  return is_ascii(text) ? std::string(text) : map_text(text, 0);
+}
+
+std::string fold_case(std::string_view text) {
+  if (!is_ascii(text)) return map_text(trim(text), UTF8PROC_CASEFOLD);
+  std::string folded(trim(text));
+  for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return folded;
+}
+
+std::optional<double> to_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const CodePoint point = take_code_point(text);
+    if (point.value >= 0 && !is_control(point.value)) {
+      result += point.bytes;
+    } else if (point.bytes.size() == 1) {
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(point.bytes[0]));
+    } else {
+      result += fmt::format("\\u{:04x}", point.value);
+    }
+  }
+  return result;
+}
+
+Count display_width(std::string_view text) {
+  Count width = 0;
+  while (!text.empty()) width += utf8proc_charwidth(std::max(take_code_point(text).value, 0));
+  return width;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr Count kLongest = 60;
+  Count length = std::min(text.size(), kLongest);
+  while (length > 0 && length < text.size() && is_continuation(text[length])) --length;
+  return fmt::format("\"{}{}\"", printable(text.substr(0, length)),
+                     length < text.size() ? "..." : "");
+}
+
+std::string counted(Count count, std::string_view one, std::string_view many) {
+  if (count != 1 && !many.empty()) return fmt::format("{} {}", count, many);
+  return fmt::format("{} {}{}", count, one, count == 1 ? "" : "s");
+}
+
+}  // namespace cubesvd

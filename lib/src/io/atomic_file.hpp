@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace cubesvd {
+
+/// A new file that takes the place of `path` only once it is whole and on disk. Until then, and
+/// if the writer fails or is killed, `path` stays as it was.
+class AtomicFile {
+ public:
+  /// @throws IoError
+  explicit AtomicFile(const std::string& path);
+  ~AtomicFile();
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+
+  /// Where to write. It is in a private folder beside `path`, on the same file system.
+  [[nodiscard]] std::string draft() const { return folder_ / "draft"; }
+
+  /// Keeps the permissions of a file that it replaces, and a symbolic link to that file.
+  void commit();
+
+ private:
+  std::string name_;
+  std::filesystem::path target_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace cubesvd

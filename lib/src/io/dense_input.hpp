@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cubesvd/data/dataset.hpp"
+#include "cubesvd/io/input_options.hpp"
+
+namespace cubesvd {
+
+/// Labels each mode of an array 1, 2, 3, …, and treats its NaN cells as `missing` says.
+/// @throws DataError, naming `source`, if it is not a tensor or a cell is not a finite number.
+[[nodiscard]] Dataset label_array(DenseTensor array, Missing missing, const std::string& source);
+
+}  // namespace cubesvd

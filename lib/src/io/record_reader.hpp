@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cubesvd/data/dataset_builder.hpp"
+#include "io/column_plan.hpp"
+
+namespace cubesvd {
+
+/// Turns the records of one or more sources into one data set.
+class RecordReader {
+ public:
+  RecordReader(const InputOptions& options, const Context& context)
+      : options_(options), context_(context) {}
+
+  void read(RecordSource& source);
+  [[nodiscard]] Result<Dataset> finish() &&;
+
+ private:
+  const InputOptions& options_;
+  const Context& context_;
+  std::optional<DatasetBuilder> builder_;
+  std::string source_name_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace cubesvd

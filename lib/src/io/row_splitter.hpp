@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cubesvd/base/types.hpp"
+
+namespace cubesvd {
+
+/// Cuts delimited text into rows of trimmed fields.
+///
+/// It reads RFC 4180, and what CSV libraries do not: a delimiter of several characters, and bare
+/// quotes that start a field, as in `"Weird Al" Yankovic`. A field is quoted only if its closing
+/// quote ends it. The delimiter " " stands for any run of spaces.
+class RowSplitter {
+ public:
+  struct Row {
+    /// With its line end. If that is all of the text, the row may go on in text yet to be read.
+    Count bytes = 0;
+    /// Line ends inside quotes.
+    Count inner_lines = 0;
+    /// A quote opens a field and nothing closes it. The fields are then incomplete.
+    bool is_unclosed = false;
+  };
+
+  RowSplitter(std::string delimiter, bool has_quoting);
+
+  /// Splits the first row of `text`.
+  Row split(std::string_view text);
+
+  /// They point into the text, and are valid until the next `split`.
+  [[nodiscard]] std::vector<std::string_view>& fields() { return fields_; }
+  /// The number of fields up to the last that is not empty.
+  [[nodiscard]] Count filled_width() const;
+  [[nodiscard]] const std::string& delimiter() const { return delimiter_; }
+
+ private:
+  [[nodiscard]] bool ends_field(std::string_view rest) const;
+  void skip_blanks(std::string_view& rest) const;
+  bool take_quoted(std::string_view& rest, Row& row);
+  void take_bare(std::string_view& rest);
+
+  std::string delimiter_;
+  bool has_quoting_;
+  std::array<bool, 256> may_end_field_{};
+  std::vector<std::string_view> fields_;
+  /// The fields that had doubled quotes or CRLF, which the text does not hold as they are.
+  std::deque<std::string> unescaped_;
+};
+
+}  // namespace cubesvd

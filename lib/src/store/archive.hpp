@@ -1,0 +1,58 @@
+#pragma once
+
+#include <zip.h>
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "cubesvd/base/context.hpp"
+#include "cubesvd/tensor/dense_tensor.hpp"
+#include "io/atomic_file.hpp"
+
+// The zip archive that holds a model: texts, and arrays in .npy files.
+namespace cubesvd {
+
+using ZipHandle = std::unique_ptr<zip_t, decltype(&zip_discard)>;
+
+/// Members are stored without compression, which would gain little on doubles, and without times.
+class ArchiveWriter {
+ public:
+  explicit ArchiveWriter(const std::string& path);
+
+  void add_text(const std::string& name, std::string text);
+  /// `values` is borrowed until `commit`.
+  void add_array(const std::string& name, const Shape& shape, std::span<const double> values);
+  void commit(const Context& context);
+
+ private:
+  void add(const std::string& name, std::string head, std::string_view borrowed);
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  AtomicFile file_;
+  std::deque<std::string> owned_;
+  ZipHandle zip_;
+};
+
+/// Each member is checked against its CRC. What is wrong is a DataError that does not name the
+/// file.
+class ArchiveReader {
+ public:
+  ArchiveReader(const std::string& path, Context context);
+
+  [[nodiscard]] bool has(const std::string& name) const;
+  [[nodiscard]] std::string text(const std::string& name);
+  /// Every value is finite.
+  [[nodiscard]] DenseTensor array(const std::string& name);
+
+ private:
+  void reserve(double bytes);
+
+  Context context_;
+  ZipHandle zip_;
+  double reserved_ = 0;
+};
+
+}  // namespace cubesvd
