@@ -1,0 +1,3 @@
+add_subdirectory(common)
+add_subdirectory(cubesvd)
+add_subdirectory(bench)

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cubesvd-bench ${sources})
+cubesvd_compile_options(cubesvd-bench)
+target_link_libraries(cubesvd-bench PRIVATE cubesvd_app_common)
+add_dependencies(cubesvd-bench cubesvd_cli)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/command.hpp"
+
+// One file each.
+namespace cubesvd::app {
+
+Command hosvd_benchmark();
+
+}  // namespace cubesvd::app

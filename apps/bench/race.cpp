@@ -1,0 +1,66 @@
+#include "race.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/text_table.hpp"
+#include "cubesvd/base/error.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+constexpr Count kDefaultRepeats = 5;
+
+std::string cell_text(const Json& cell) {
+  if (cell.is_string()) return cell.get<std::string>();
+  if (cell.is_null()) return "-";
+  if (!cell.is_number_float()) return cell.dump();
+  const auto value = cell.get<double>();
+  return value >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+}
+
+}  // namespace
+
+Option repeats_option() {
+  return {"repeats", "N", "runs of each job, of which the median counts (default: 5)"};
+}
+
+std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners) {
+  const Count repeats = call.integer("repeats").value_or(kDefaultRepeats);
+  const std::string threads = fmt::to_string(call.context().thread_count());
+  std::vector<std::vector<Finished>> runs(runners.size());
+  for (Count round = 0; round < repeats; ++round) {
+    call.context().checkpoint("running", static_cast<double>(round) / static_cast<double>(repeats));
+    for (Count i = 0; i < runners.size(); ++i) {
+      const Finished& run = runs[i].emplace_back(
+          Process(runners[i], {"OMP_NUM_THREADS=" + threads, "OPENBLAS_NUM_THREADS=" + threads})
+              .wait());
+      if (run.status != 0)
+        throw Error(fmt::format("`{}` failed: {}", fmt::join(runners[i], " "), run.err));
+    }
+  }
+  std::vector<Finished> medians;
+  for (auto& all : runs) {
+    std::ranges::sort(all, {}, &Finished::seconds);
+    medians.push_back(all[all.size() / 2]);
+  }
+  return medians;
+}
+
+void print_results(const Call& call, const Json& rows) {
+  if (call.has("json")) return print_json({{"results", rows}});
+  TextTable table("lr");
+  std::vector<std::string> keys;
+  for (const auto& cell : rows.at(0).items()) keys.push_back(cell.key());
+  table.add(keys);
+  for (const Json& row : rows) {
+    std::vector<std::string> cells(keys.size());
+    std::ranges::transform(keys, cells.begin(),
+                           [&](const auto& key) { return cell_text(row.value(key, Json())); });
+    table.add(cells);
+  }
+  table.print();
+}
+
+}  // namespace cubesvd::app

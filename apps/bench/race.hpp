@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/command.hpp"
+#include "common/json.hpp"
+#include "common/process.hpp"
+
+namespace cubesvd::app {
+
+using CommandLine = std::vector<std::string>;
+
+[[nodiscard]] Option repeats_option();
+
+/// Runs whole processes in turn, `--repeats` times over, so that a busy spell on the machine
+/// slows all alike. Each gets the same thread count. Returns the median run of each.
+/// @throws Error if one fails.
+[[nodiscard]] std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners);
+
+/// Prints objects with the same keys as a table, or as JSON under "results".
+void print_results(const Call& call, const Json& rows);
+
+[[nodiscard]] inline double mebibytes(double bytes) { return bytes / (1U << 20U); }
+
+}  // namespace cubesvd::app

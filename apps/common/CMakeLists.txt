@@ -1,0 +1,8 @@
+# What the programs share: the command line, and output for people and for scripts.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cubesvd_app_common STATIC ${sources})
+cubesvd_compile_options(cubesvd_app_common)
+target_include_directories(cubesvd_app_common PUBLIC ..)
+target_link_libraries(cubesvd_app_common
+  PUBLIC cubesvd::cubesvd fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE Boost::program_options)

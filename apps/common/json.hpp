@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "common/terminal.hpp"
+
+namespace cubesvd::app {
+
+using Json = nlohmann::ordered_json;
+
+/// One line of ASCII, so that no control character is left raw.
+inline std::string to_text(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+inline void print_json(const Json& json) { print(to_text(json)); }
+
+}  // namespace cubesvd::app

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/json.hpp"
+#include "cubesvd/store/model.hpp"
+
+// What `info` says, which other commands repeat.
+namespace cubesvd::app {
+
+[[nodiscard]] Json summary_json(const Dataset& data);
+[[nodiscard]] Json summary_json(const Model& model);
+
+void print_summary(const Dataset& data);
+void print_summary(const Model& model);
+
+}  // namespace cubesvd::app

@@ -1,0 +1,91 @@
+#include "common/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+std::atomic<int> pending_signal = 0;
+std::atomic<bool> shows_bar = false;
+
+void to_standard_error(std::string_view text) {
+  std::ignore = std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void erase_bar() {
+  if (shows_bar.exchange(false)) to_standard_error("\r\x1b[K");
+}
+
+[[noreturn]] void fail_to_print() {
+  throw IoError("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void to_standard_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  static const bool is_terminal = ::isatty(STDOUT_FILENO) == 1;
+  erase_bar();
+  if (!is_terminal) return to_standard_output(text);
+  for (Count end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    to_standard_output(printable(text.substr(0, end)) + '\n');
+    text.remove_prefix(end + 1);
+  }
+  to_standard_output(printable(text));
+}
+
+void flush_output() {
+  erase_bar();
+  if (std::fflush(stdout) != 0) fail_to_print();
+}
+
+void print_message(std::string_view kind, std::string_view message) noexcept {
+  erase_bar();
+  to_standard_error(std::string(kind) + ": " + printable(message) + '\n');
+}
+
+void show_progress(const Progress& progress) {
+  constexpr Count kWidth = 30;
+  static const bool is_terminal = ::isatty(STDERR_FILENO) == 1;
+  static std::string last_bar;
+  if (!is_terminal) return;
+  const auto filled = static_cast<Count>(std::clamp(progress.fraction, 0.0, 1.0) * kWidth);
+  const std::string bar = fmt::format("\r[{:<{}}] {}\x1b[K", std::string(filled, '#'), kWidth,
+                                      printable(progress.stage));
+  const bool is_same = std::exchange(last_bar, bar) == bar;
+  if (!shows_bar.exchange(true) || !is_same) to_standard_error(bar);
+}
+
+DeferredSignals::DeferredSignals() {
+  for (Count i = 0; i < kSignals.size(); ++i) {
+    previous_[i] = std::signal(kSignals[i], [](int number) { pending_signal = number; });
+    // Under nohup, SIGHUP must stay ignored.
+    if (previous_[i] == SIG_IGN) std::ignore = std::signal(kSignals[i], SIG_IGN);
+  }
+}
+
+DeferredSignals::~DeferredSignals() {
+  for (Count i = 0; i < kSignals.size(); ++i) std::ignore = std::signal(kSignals[i], previous_[i]);
+  if (pending_signal == 0) return;
+  erase_bar();
+  std::ignore = std::raise(pending_signal);
+}
+
+void DeferredSignals::throw_if_pending() {
+  if (pending_signal != 0) throw Cancelled();
+}
+
+}  // namespace cubesvd::app

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+#include <string_view>
+
+#include "cubesvd/base/context.hpp"
+
+namespace cubesvd::app {
+
+/// Writes to standard output. If that is a terminal, control characters are escaped.
+/// @throws IoError
+void print(std::string_view text);
+/// @throws IoError
+void flush_output();
+
+/// Writes one line, "kind: message", to standard error.
+void print_message(std::string_view kind, std::string_view message) noexcept;
+
+/// Draws a bar on standard error, if that is a terminal. Any other output erases it.
+void show_progress(const Progress& progress);
+
+/// Holds back SIGINT, SIGTERM and SIGHUP while it lives, so that a half-written file is removed
+/// before they end the process. At other times they end it at once.
+class DeferredSignals {
+ public:
+  DeferredSignals();
+  ~DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+
+  /// @throws Cancelled if a signal is being held back.
+  static void throw_if_pending();
+
+ private:
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+  std::array<void (*)(int), kSignals.size()> previous_{};
+};
+
+}  // namespace cubesvd::app

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cubesvd_cli ${sources})
+set_target_properties(cubesvd_cli PROPERTIES OUTPUT_NAME cubesvd)
+cubesvd_compile_options(cubesvd_cli)
+target_link_libraries(cubesvd_cli PRIVATE cubesvd_app_common)

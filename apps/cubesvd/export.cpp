@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <numeric>
+
+#include "commands.hpp"
+#include "common/json.hpp"
+#include "common/output.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/io/csv.hpp"
+#include "cubesvd/io/write.hpp"
+#include "cubesvd/store/model_file.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+// One table for all modes. A mode of lower rank leaves its last cells empty.
+void write_all_factors(const Sink& sink, const Model& model) {
+  const TuckerModel& tucker = model.decomposition.model;
+  const Index widest = std::ranges::max(tucker.ranks());
+  std::string header = "mode,label";
+  for (Index j = 1; j <= widest; ++j) header += fmt::format(",component{}", j);
+  sink(header + '\n');
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    const Vocabulary& labels = model.modes[mode];
+    const std::string padding(widest - tucker.ranks()[mode], ',');
+    for (Index i = 0; i < labels.size(); ++i) {
+      sink(fmt::format("{},{},{}{}\n", csv_field(labels.name()), csv_field(labels.label(i)),
+                       fmt::join(tucker.factor(mode).row(i), ","), padding));
+    }
+  }
+}
+
+void write_core(const Sink& sink, const Model& model) {
+  const DenseTensor& core = model.decomposition.model.core();
+  Vocabularies components;
+  for (Mode mode = 0; mode < core.order(); ++mode) {
+    std::vector<std::uint64_t> numbers(core.shape()[mode]);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    components.emplace_back(ModeSpec{model.modes[mode].name()},
+                            Vocabulary::of_numbers(mode, numbers).labels());
+  }
+  write_cells_csv(sink, components, core);
+}
+
+void write_weights(const Sink& sink, const Model& model) {
+  sink("mode,component,singular_value\n");
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    for (Count j = 0; const double value : model.decomposition.singular_values[mode]) {
+      sink(fmt::format("{},{},{}\n", csv_field(model.modes[mode].name()), ++j, value));
+    }
+  }
+}
+
+// The names are fixed, since a mode's name is the user's text and could be any path.
+std::vector<std::string> write_folder(const Call& call, const Model& model,
+                                      const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error)
+    throw IoError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  std::vector<std::string> files;
+  const auto write = [&](const std::string& name, const std::function<void(const Sink&)>& produce) {
+    check_output(call, files.emplace_back(folder / name));
+    write_output(files.back(), produce);
+  };
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    write(fmt::format("factor{}.csv", mode), [&](const Sink& sink) {
+      write_factor_csv(sink, model.modes[mode], model.decomposition.model.factor(mode));
+    });
+  }
+  write("core.csv", [&](const Sink& sink) { write_core(sink, model); });
+  write("singular_values.csv", [&](const Sink& sink) { write_weights(sink, model); });
+  return files;
+}
+
+void print_factors_json(const Model& model, std::optional<Mode> only) {
+  Json factors = Json::array();
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    if (only && mode != *only) continue;
+    const Matrix& factor = model.decomposition.model.factor(mode);
+    Json rows = Json::array();
+    for (Count i = 0; i < factor.rows(); ++i) rows.push_back(factor.row(i));
+    factors.push_back({{"mode", model.modes[mode].name()},
+                       {"labels", model.modes[mode].labels()},
+                       {"rows", std::move(rows)}});
+  }
+  print_json({{"factors", std::move(factors)}});
+}
+
+void run(const Call& call) {
+  const Model model = load_model(call.operands()[0], call.context());
+  const std::string output = call.text("output").value_or("-");
+  std::optional<Mode> mode;
+  if (const auto name = call.text("mode")) mode = find_mode(model.modes, *name);
+  if (call.has("json") && output == "-") return print_factors_json(model, mode);
+
+  std::vector<std::string> files{output};
+  if (mode || output == "-" || output.ends_with(".csv") || output.ends_with(".csv.gz")) {
+    check_output(call, output);
+    write_output(output, [&](const Sink& sink) {
+      if (!mode) return write_all_factors(sink, model);
+      write_factor_csv(sink, model.modes[*mode], model.decomposition.model.factor(*mode));
+    });
+  } else {
+    files = write_folder(call, model, output);
+  }
+  if (call.has("json")) return print_json({{"files", files}});
+  if (output != "-") call.notify(fmt::format("wrote {}", fmt::join(files, ", ")));
+}
+
+}  // namespace
+
+Command export_command() {
+  return {.name = "export",
+          .usage = "MODEL [--mode M] [-o FILE.csv | -o FOLDER]",
+          .summary = "Write a model's factors as labelled CSV",
+          .groups = {{"Options",
+                      {{"mode", "M", "only this mode's factor"},
+                       {"output,o", "PATH",
+                        "a .csv file, or a folder for each factor, the core and the singular "
+                        "values (default: standard output)"}}}},
+          .examples = {"model.npz > factors.csv", "model.npz --mode tag -o tags.csv",
+                       "model.npz -o parts"},
+          .run = run};
+}
+
+}  // namespace cubesvd::app
