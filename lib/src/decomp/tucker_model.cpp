@@ -67,8 +67,8 @@ DenseTensor reconstruct(const TuckerModel& model, const Context& context) {
 double projection_fit(const TuckerModel& model, double tensor_norm) {
   if (tensor_norm == 0) return 1;
   // ‖X - model‖² = ‖X‖² - ‖core‖², so nothing is reconstructed. The square root would turn the
-  // rounding error of an exact model into a residual of 1e-7.
-  constexpr double kRoundingError = 1e-13;
+  // rounding error of an exact model into a residual of up to 1e-6.
+  constexpr double kRoundingError = 1e-12;
   const double lost = 1 - std::pow(norm(model.core()) / tensor_norm, 2);
   return lost < kRoundingError ? 1 : 1 - std::sqrt(lost);
 }

@@ -111,8 +111,10 @@ bool DeflatedGram::may_exceed(double threshold, Random& random) {
   double p_previous = 0;
   double p = 1;
   double squares = 1;
+  // One projection a step leaves traces of the vectors found, which swamp far smaller values.
+  const bool is_deep = !found_.values.empty() && threshold < 1e-6 * found_.values.front();
   for (int step = 0; step < kMaxSteps; ++step) {
-    apply_whole(current, next);
+    is_deep ? apply(current, next) : apply_whole(current, next);
     add_scaled(next, -beta, previous);
     const double alpha = dot(current, next);
     add_scaled(next, -alpha, current);

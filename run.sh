@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Installs the packages that are missing, builds, and runs the demo, the tests or the linters.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+# install_packages GROUP...: the groups are those of third_party/packages.txt.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu: install what third_party/packages.txt lists yourself." >&2
+    return
+  fi
+  local group packages package missing=() as_root=()
+  while read -r group packages; do
+    [[ " $* " == *" ${group%:} "* ]] || continue
+    for package in $packages; do
+      [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+        missing+=("$package")
+    done
+  done <third_party/packages.txt
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build PRESET [TARGET]
+build() {
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --build --preset "$1" --target "${2:-all}" --parallel "$(nproc)"
+}
+
+# Prints a cubesvd command, then runs it.
+step() {
+  printf '\n$ cubesvd %s\n' "$*"
+  ../bin/cubesvd "$@"
+}
+
+demo() {
+  mkdir -p build/demo
+  cd build/demo
+  step generate --like artigo -o tags.csv
+  step decompose tags.csv --rank 13 -o model.npz
+  step show model.npz --components 5
+}
+
+lint() {
+  cmake --preset default --log-level=WARNING >/dev/null
+  local sources
+  mapfile -t sources < <(find lib apps tests -name '*.[ch]pp' -o -name '*.[ch]')
+  clang-format-16 --dry-run --Werror "${sources[@]}"
+  shellcheck run.sh .ci/run
+  cmake -DROOT="$PWD" -P cmake/CheckLayering.cmake
+  printf '%s\n' "${sources[@]}" | grep '\.cpp$' |
+    xargs -P "$(nproc)" -n 1 clang-tidy-16 -p build --quiet 2>&1 | sed '/warnings\? generated/d'
+}
+
+case ${1:-} in
+  build) install_packages build; build default ;;
+  demo) install_packages build; build default cubesvd_cli; demo ;;
+  test) install_packages build test; build default; ctest --preset default ;;
+  sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
+  lint) install_packages build lint; lint ;;
+  *) echo "usage: ./run.sh demo | build | test | lint | sanitize" >&2; exit 2 ;;
+esac

@@ -1,0 +1,25 @@
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(cubesvd_test_support OBJECT ${support})
+cubesvd_compile_options(cubesvd_test_support)
+target_include_directories(cubesvd_test_support PUBLIC .)
+target_compile_definitions(cubesvd_test_support PUBLIC CUBESVD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(cubesvd_test_support
+  PUBLIC cubesvd_app_common Boost::unit_test_framework OpenMP::OpenMP_CXX)
+# Optimising tests fully would double the time of a build.
+target_compile_options(cubesvd_test_support PUBLIC $<$<CONFIG:Release>:-Og>)
+
+# One program, and one CTest test for the suite in each file, which is named after the file.
+file(GLOB suites CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(cubesvd-tests ${suites})
+cubesvd_compile_options(cubesvd-tests)
+target_link_libraries(cubesvd-tests PRIVATE cubesvd_test_support)
+add_dependencies(cubesvd-tests cubesvd_cli)
+foreach(suite IN LISTS suites)
+  string(REGEX MATCH "([^/]+)/([^/]+)_test\\.cpp$" matched "${suite}")
+  set(name ${CMAKE_MATCH_1}/${CMAKE_MATCH_2})
+  add_test(NAME ${name} COMMAND cubesvd-tests --run_test=${CMAKE_MATCH_2}_test)
+  set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1} SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()
+
+add_test(NAME layering
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayering.cmake)
