@@ -8,5 +8,5 @@ set_source_files_properties(src/base/version.cpp PROPERTIES
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
 target_link_libraries(cubesvd PRIVATE
   third_party::openblas third_party::lapacke third_party::cxsparse third_party::spectra
-  third_party::utf8proc third_party::zip
+  third_party::utf8proc third_party::xgboost third_party::zip
   Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json)

@@ -5,8 +5,9 @@ target_include_directories(cubesvd_test_support PUBLIC .)
 target_compile_definitions(cubesvd_test_support PUBLIC CUBESVD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(cubesvd_test_support
   PUBLIC cubesvd_app_common Boost::unit_test_framework OpenMP::OpenMP_CXX)
-# Optimising tests fully would double the time of a build.
-target_compile_options(cubesvd_test_support PUBLIC $<$<CONFIG:Release>:-Og>)
+# Optimising tests fully would double the time of a build. At -Og, GCC 12 warns falsely.
+target_compile_options(cubesvd_test_support PUBLIC
+  $<$<CONFIG:Release>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # One program, and one CTest test for the suite in each file, which is named after the file.
 file(GLOB suites CONFIGURE_DEPENDS */*_test.cpp)

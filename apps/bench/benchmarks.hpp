@@ -6,5 +6,6 @@
 namespace cubesvd::app {
 
 Command hosvd_benchmark();
+Command recommend_benchmark();
 
 }  // namespace cubesvd::app

@@ -10,8 +10,6 @@
 namespace cubesvd::app {
 namespace {
 
-constexpr Count kDefaultRepeats = 5;
-
 std::string cell_text(const Json& cell) {
   if (cell.is_string()) return cell.get<std::string>();
   if (cell.is_null()) return "-";
@@ -22,12 +20,14 @@ std::string cell_text(const Json& cell) {
 
 }  // namespace
 
-Option repeats_option() {
-  return {"repeats", "N", "runs of each job, of which the median counts (default: 5)"};
+Option repeats_option(Count usual) {
+  return {"repeats", "N",
+          fmt::format("runs of each job, of which the median counts (default: {})", usual)};
 }
 
-std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners) {
-  const Count repeats = call.integer("repeats").value_or(kDefaultRepeats);
+std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners,
+                           Count usual_repeats) {
+  const Count repeats = call.integer("repeats").value_or(usual_repeats);
   const std::string threads = fmt::to_string(call.context().thread_count());
   std::vector<std::vector<Finished>> runs(runners.size());
   for (Count round = 0; round < repeats; ++round) {

@@ -11,12 +11,15 @@ namespace cubesvd::app {
 
 using CommandLine = std::vector<std::string>;
 
-[[nodiscard]] Option repeats_option();
+inline constexpr Count kDefaultRepeats = 5;
+
+[[nodiscard]] Option repeats_option(Count usual = kDefaultRepeats);
 
 /// Runs whole processes in turn, `--repeats` times over, so that a busy spell on the machine
 /// slows all alike. Each gets the same thread count. Returns the median run of each.
 /// @throws Error if one fails.
-[[nodiscard]] std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners);
+[[nodiscard]] std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners,
+                                         Count usual_repeats = kDefaultRepeats);
 
 /// Prints objects with the same keys as a table, or as JSON under "results".
 void print_results(const Call& call, const Json& rows);

@@ -27,6 +27,13 @@ Count to_integer(std::string_view option, std::string_view text, Count least, Co
   return value;
 }
 
+Count to_choice(std::string_view option, std::string_view text,
+                const std::vector<std::string_view>& names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) refuse(option, fmt::format("one of {}", fmt::join(names, ", ")), text);
+  return found - names.begin();
+}
+
 Count to_bytes(std::string_view text) {
   const Count digits = std::min(text.find_first_not_of("0123456789."), text.size());
   const std::string unit = is_utf8(text) ? fold_case(text.substr(digits)) : "?";
@@ -100,11 +107,14 @@ Shape Call::sizes(std::string_view option) const {
 std::optional<Count> Call::choice(std::string_view option,
                                   const std::vector<std::string_view>& names) const {
   const auto given = text(option);
-  if (!given) return std::nullopt;
-  const auto found = std::ranges::find(names, *given);
-  if (found == names.end())
-    refuse(option, fmt::format("one of {}", fmt::join(names, ", ")), *given);
-  return found - names.begin();
+  return given ? std::optional(to_choice(option, *given, names)) : std::nullopt;
+}
+
+std::vector<Count> Call::choices(std::string_view option,
+                                 const std::vector<std::string_view>& names) const {
+  std::vector<Count> positions;
+  for (const std::string& item : list(option)) positions.push_back(to_choice(option, item, names));
+  return positions;
 }
 
 void Call::require_apart(std::string_view one, std::string_view other) const {

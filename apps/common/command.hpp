@@ -65,6 +65,9 @@ class Call {
   /// The position of the value among `names`.
   [[nodiscard]] std::optional<Count> choice(std::string_view option,
                                             const std::vector<std::string_view>& names) const;
+  /// The same for each item of a list.
+  [[nodiscard]] std::vector<Count> choices(std::string_view option,
+                                           const std::vector<std::string_view>& names) const;
   /// Throws if both are given.
   void require_apart(std::string_view one, std::string_view other) const;
 

@@ -10,8 +10,14 @@ namespace cubesvd::app {
 [[nodiscard]] OptionGroup input_option_group();
 
 [[nodiscard]] InputOptions input_options(const Call& call);
+/// The same, for data that must be user x item x tag.
+[[nodiscard]] InputOptions tagging_options(const Call& call);
 
-/// Reads the operands, and tells the user the notices.
+/// Reads `path`, and tells the user the notices.
+[[nodiscard]] Dataset read_input(const Call& call, const std::string& path,
+                                 const InputOptions& options);
+/// Reads the operands.
 [[nodiscard]] Dataset read_input(const Call& call);
+[[nodiscard]] Dataset read_taggings(const Call& call);
 
 }  // namespace cubesvd::app

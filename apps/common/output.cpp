@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "common/terminal.hpp"
@@ -10,9 +11,13 @@
 
 namespace cubesvd::app {
 
-void check_output(const Call& call, const std::string& path) {
+void check_output(const Call& call, const std::string& path, Count replaceable) {
   if (path == "-") return;
-  for (const std::string& input : call.operands()) {
+  std::vector<std::string> inputs(
+      call.operands().begin() + static_cast<std::ptrdiff_t>(replaceable), call.operands().end());
+  for (const char* option : {"test", "batch", "fold-in"})
+    std::ranges::copy(call.texts(option), std::back_inserter(inputs));
+  for (const std::string& input : inputs) {
     if (std::error_code error;
         std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, path, error)) {
       throw InvalidArgument(
@@ -33,11 +38,11 @@ void write_output(const std::string& path, const std::function<void(const Sink&)
   });
 }
 
-void check_model_output(const Call& call) {
+void check_model_output(const Call& call, Count replaceable) {
   const auto path = call.text("output");
   if (!path) return;
   if (*path == "-") throw InvalidArgument("a model needs a file, and cannot go to standard output");
-  check_output(call, *path);
+  check_output(call, *path, replaceable);
   // `-o data.csv`, by a slip, must not cost the user their data.
   if (std::error_code error;
       std::filesystem::file_size(*path, error) > 0 && !error && !is_model_file(*path)) {

@@ -34,14 +34,14 @@ Json summary_json(const Dataset& data) {
 }
 
 Json summary_json(const Model& model) {
-  Json json = tensor_json(model.modes, model.entries, model.norm);
-  const Hosvd& result = model.decomposition;
+  Json json = tensor_json(model.modes, model.entries, model.decomposition->norm());
+  const Decomposition& result = *model.decomposition;
   json["method"] = model.method;
-  json["rank"] = result.model.ranks();
-  json["fit"] = result.fit;
+  json["rank"] = result.ranks();
+  json["fit"] = result.fit();
   for (Mode mode = 0; mode < model.modes.size(); ++mode)
     json["energy"].push_back(result.energy(mode));
-  json["singular_values"] = result.singular_values;
+  json["singular_values"] = result.singular_values();
   return json;
 }
 
@@ -58,14 +58,17 @@ void print_summary(const Dataset& data) {
 }
 
 void print_summary(const Model& model) {
-  const Hosvd& result = model.decomposition;
-  print_size(model.modes, model.entries, model.norm);
-  print(fmt::format("{} at rank {}, fit {:.6g}\n\n", printable(model.method),
-                    fmt::join(result.model.ranks(), ","), result.fit));
+  const Decomposition& result = *model.decomposition;
+  print_size(model.modes, model.entries, model.decomposition->norm());
+  if (model.recommender)
+    print(fmt::format("{} recommender, with factors of ", printable(model.method)));
+  print(fmt::format("{} at rank {}, fit {:.6g}\n\n",
+                    model.recommender ? "hosvd" : printable(model.method),
+                    fmt::join(result.ranks(), ","), result.fit()));
   TextTable table("lrrrl");
   table.add({"mode", "size", "rank", "energy kept", "singular values"});
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    const auto& values = result.singular_values[mode];
+    const auto& values = result.singular_values()[mode];
     table.add(
         {model.modes[mode].name(), fmt::to_string(model.modes[mode].size()),
          fmt::to_string(values.size()), fmt::format("{:.1f}%", 100 * result.energy(mode)),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/json.hpp"
-#include "cubesvd/store/model.hpp"
+#include "cubesvd/model/model.hpp"
 
 // What `info` says, which other commands repeat.
 namespace cubesvd::app {

@@ -6,10 +6,15 @@
 namespace cubesvd::app {
 
 Command decompose_command();
+Command evaluate_command();
 Command export_command();
+Command fold_in_command();
 Command generate_command();
 Command info_command();
+Command recommend_command();
 Command reconstruct_command();
 Command show_command();
+Command similar_command();
+Command train_command();
 
 }  // namespace cubesvd::app

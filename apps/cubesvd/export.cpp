@@ -16,7 +16,7 @@ namespace {
 
 // One table for all modes. A mode of lower rank leaves its last cells empty.
 void write_all_factors(const Sink& sink, const Model& model) {
-  const TuckerModel& tucker = model.decomposition.model;
+  const TuckerModel& tucker = model.decomposition->tucker();
   const Index widest = std::ranges::max(tucker.ranks());
   std::string header = "mode,label";
   for (Index j = 1; j <= widest; ++j) header += fmt::format(",component{}", j);
@@ -32,7 +32,7 @@ void write_all_factors(const Sink& sink, const Model& model) {
 }
 
 void write_core(const Sink& sink, const Model& model) {
-  const DenseTensor& core = model.decomposition.model.core();
+  const DenseTensor& core = model.decomposition->tucker().core();
   Vocabularies components;
   for (Mode mode = 0; mode < core.order(); ++mode) {
     std::vector<std::uint64_t> numbers(core.shape()[mode]);
@@ -46,7 +46,7 @@ void write_core(const Sink& sink, const Model& model) {
 void write_weights(const Sink& sink, const Model& model) {
   sink("mode,component,singular_value\n");
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    for (Count j = 0; const double value : model.decomposition.singular_values[mode]) {
+    for (Count j = 0; const double value : model.decomposition->singular_values()[mode]) {
       sink(fmt::format("{},{},{}\n", csv_field(model.modes[mode].name()), ++j, value));
     }
   }
@@ -66,7 +66,7 @@ std::vector<std::string> write_folder(const Call& call, const Model& model,
   };
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     write(fmt::format("factor{}.csv", mode), [&](const Sink& sink) {
-      write_factor_csv(sink, model.modes[mode], model.decomposition.model.factor(mode));
+      write_factor_csv(sink, model.modes[mode], model.decomposition->factor(mode));
     });
   }
   write("core.csv", [&](const Sink& sink) { write_core(sink, model); });
@@ -78,7 +78,7 @@ void print_factors_json(const Model& model, std::optional<Mode> only) {
   Json factors = Json::array();
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     if (only && mode != *only) continue;
-    const Matrix& factor = model.decomposition.model.factor(mode);
+    const Matrix& factor = model.decomposition->factor(mode);
     Json rows = Json::array();
     for (Count i = 0; i < factor.rows(); ++i) rows.push_back(factor.row(i));
     factors.push_back({{"mode", model.modes[mode].name()},
@@ -89,7 +89,7 @@ void print_factors_json(const Model& model, std::optional<Mode> only) {
 }
 
 void run(const Call& call) {
-  const Model model = load_model(call.operands()[0], call.context());
+  const Model model = load_decomposition(call.operands()[0], call.context());
   const std::string output = call.text("output").value_or("-");
   std::optional<Mode> mode;
   if (const auto name = call.text("mode")) mode = find_mode(model.modes, *name);
@@ -100,7 +100,7 @@ void run(const Call& call) {
     check_output(call, output);
     write_output(output, [&](const Sink& sink) {
       if (!mode) return write_all_factors(sink, model);
-      write_factor_csv(sink, model.modes[*mode], model.decomposition.model.factor(*mode));
+      write_factor_csv(sink, model.modes[*mode], model.decomposition->factor(*mode));
     });
   } else {
     files = write_folder(call, model, output);

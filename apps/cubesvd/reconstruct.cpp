@@ -38,9 +38,9 @@ void run(const Call& call) {
   const auto output = call.text("output");
   if (!output && !call.has("at")) throw InvalidArgument("give --at LABEL,LABEL,... or -o FILE.npy");
   if (output) check_output(call, *output);
-  const Model model = load_model(call.operands()[0], call.context());
+  const Model model = load_decomposition(call.operands()[0], call.context());
   const Selection selection = select(model.modes, call.list("at"));
-  const DenseTensor part = reconstruct(model.decomposition.model, selection, call.context());
+  const DenseTensor part = reconstruct(model.decomposition->tucker(), selection, call.context());
   Vocabularies whole;
   for (Mode mode = 0; mode < selection.size(); ++mode) {
     if (!selection[mode]) whole.push_back(model.modes[mode]);

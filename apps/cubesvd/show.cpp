@@ -15,18 +15,18 @@ constexpr Count kDefaultLabels = 5;
 constexpr Count kDefaultComponents = 10;
 
 void print_components_json(const Model& model, Count components, Count labels) {
-  const Hosvd& result = model.decomposition;
+  const Decomposition& result = *model.decomposition;
   Json json = summary_json(model);
   json["components"] = Json::array();
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    for (Index j = 0; j < std::min<Count>(components, result.model.ranks()[mode]); ++j) {
+    for (Index j = 0; j < std::min<Count>(components, result.ranks()[mode]); ++j) {
       Json top = Json::array();
-      for (const auto [row, weight] : top_loadings(result.model.factor(mode), j, labels)) {
+      for (const auto [row, weight] : top_loadings(result.factor(mode), j, labels)) {
         top.push_back({{"label", model.modes[mode].label(row)}, {"score", weight}});
       }
       json["components"].push_back({{"mode", model.modes[mode].name()},
                                     {"component", j + 1},
-                                    {"singular_value", result.singular_values[mode][j]},
+                                    {"singular_value", result.singular_values()[mode][j]},
                                     {"energy", result.energy(mode, j)},
                                     {"labels", std::move(top)}});
     }
@@ -35,17 +35,17 @@ void print_components_json(const Model& model, Count components, Count labels) {
 }
 
 void print_components(const Model& model, Mode mode, Count components, Count labels) {
-  const Hosvd& result = model.decomposition;
-  const Index rank = result.model.ranks()[mode];
+  const Decomposition& result = *model.decomposition;
+  const Index rank = result.ranks()[mode];
   TextTable table("rrrl");
   table.add({model.modes[mode].name(), "singular value", "energy", "top labels"});
   for (Index j = 0; j < std::min<Count>(components, rank); ++j) {
     std::string top;
-    for (const auto [row, weight] : top_loadings(result.model.factor(mode), j, labels)) {
+    for (const auto [row, weight] : top_loadings(result.factor(mode), j, labels)) {
       top += fmt::format("{}{} ({:.2f})", top.empty() ? "" : ", ", model.modes[mode].label(row),
                          weight);
     }
-    table.add({fmt::to_string(j + 1), fmt::format("{:.6g}", result.singular_values[mode][j]),
+    table.add({fmt::to_string(j + 1), fmt::format("{:.6g}", result.singular_values()[mode][j]),
                fmt::format("{:.2f}%", 100 * result.energy(mode, j)), top});
   }
   print("\n");
@@ -58,7 +58,7 @@ void run(const Call& call) {
   const Count labels = call.integer("count").value_or(kDefaultLabels);
   const Count components =
       call.integer("components").value_or(call.has("json") ? Command::kAny : kDefaultComponents);
-  const Model model = load_model(call.operands()[0], call.context());
+  const Model model = load_decomposition(call.operands()[0], call.context());
   if (call.has("json")) return print_components_json(model, components, labels);
   print_summary(model);
   for (Mode mode = 0; mode < model.modes.size(); ++mode)

@@ -16,31 +16,32 @@ BOOST_AUTO_TEST_CASE(the_thesis_example) {
   const DenseTensor x = thesis_tensor();
   const SparseTensor sparse = to_sparse(x);
   for (const auto& tensor : {make_operator(x), make_operator(sparse)}) {
-    const Hosvd full = hosvd(*tensor, {.ranks = {3, 2, 3}}).value;
-    BOOST_CHECK(each_near(full.singular_values[0], {18.069135, 12.494501, 7.962023}));
-    BOOST_CHECK(each_near(full.singular_values[1], {21.517496, 9.110289}));
-    BOOST_CHECK(each_near(full.singular_values[2], {18.927239, 12.527226, 5.552319}));
-    BOOST_CHECK_EQUAL(full.fit, 1);
-    BOOST_CHECK(near(reconstruct(full.model).values(), x.values()));
-    BOOST_CHECK(near(hosvd(*tensor, {.ranks = {2}}).value.fit, 0.622443));
+    const Decomposition full = hosvd(*tensor, {.ranks = {3, 2, 3}}).value;
+    BOOST_CHECK(each_near(full.singular_values()[0], {18.069135, 12.494501, 7.962023}));
+    BOOST_CHECK(each_near(full.singular_values()[1], {21.517496, 9.110289}));
+    BOOST_CHECK(each_near(full.singular_values()[2], {18.927239, 12.527226, 5.552319}));
+    BOOST_CHECK_EQUAL(full.fit(), 1);
+    BOOST_CHECK(near(reconstruct(full.tucker()).values(), x.values()));
+    BOOST_CHECK(near(hosvd(*tensor, {.ranks = {2}}).value.fit(), 0.622443));
   }
 }
 
 BOOST_AUTO_TEST_CASE(agrees_with_the_svd_of_each_unfolding) {
   for_each_sample([](const SparseTensor& x, Random&) {
     const DenseTensor dense = to_dense(x);
-    const Hosvd result = hosvd(*make_operator(x), {.ranks = {3}, .solver = Solver::lanczos}).value;
+    const Decomposition result =
+        hosvd(*make_operator(x), {.ranks = {3}, .solver = Solver::lanczos}).value;
     for (Mode mode = 0; mode < x.order(); ++mode) {
       Values expected = thin_svd(naive::unfold(dense, mode)).values;
-      expected.resize(result.model.ranks()[mode], 0.0);
-      BOOST_CHECK(near(result.singular_values[mode], expected, 1e-7));
-      BOOST_CHECK(has_orthonormal_columns(result.model.factor(mode)));
-      const Matrix columns = transpose(result.model.factor(mode));
+      expected.resize(result.tucker().ranks()[mode], 0.0);
+      BOOST_CHECK(near(result.singular_values()[mode], expected, 1e-7));
+      BOOST_CHECK(has_orthonormal_columns(result.tucker().factor(mode)));
+      const Matrix columns = transpose(result.tucker().factor(mode));
       for (Count j = 0; j < columns.rows(); ++j) {
         BOOST_CHECK_EQUAL(std::ranges::max(columns.row(j)), largest_magnitude(columns.row(j)));
       }
     }
-    BOOST_CHECK_SMALL(result.fit - naive::fit(dense, reconstruct(result.model)), 1e-7);
+    BOOST_CHECK_SMALL(result.fit() - naive::fit(dense, reconstruct(result.tucker())), 1e-7);
   });
 }
 
@@ -74,24 +75,24 @@ BOOST_AUTO_TEST_CASE(cells_fibers_and_slices_come_from_the_factors) {
 BOOST_AUTO_TEST_CASE(the_default_is_half_the_energy_within_64) {
   const SparseTensor few = diagonal(10, [](Index) { return 1; });
   const auto [small, report] = hosvd(*make_operator(few));
-  BOOST_CHECK(small.model.ranks() == (Shape{5, 5, 5}));
+  BOOST_CHECK(small.tucker().ranks() == (Shape{5, 5, 5}));
   BOOST_CHECK(mentions(report.notices, {"chose rank 5,5,5", "energy 0.5"}));
   const SparseTensor many = diagonal(400, [](Index i) { return 1000 + i; });
-  BOOST_CHECK(hosvd(*make_operator(many)).value.model.ranks() == (Shape{64, 64, 64}));
+  BOOST_CHECK(hosvd(*make_operator(many)).value.tucker().ranks() == (Shape{64, 64, 64}));
 }
 
 BOOST_AUTO_TEST_CASE(order_twelve) {
   Random random(2);
   const SparseTensor x = random_sparse(Shape(12, 2), 200, random);
-  BOOST_CHECK_EQUAL(hosvd(*make_operator(x), {.ranks = {2}}).value.fit, 1);
+  BOOST_CHECK_EQUAL(hosvd(*make_operator(x), {.ranks = {2}}).value.fit(), 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_zero_tensor_has_orthonormal_factors) {
   const SparseTensor x = diagonal(300, [](Index) { return 0; });
-  const Hosvd result = hosvd(*make_operator(x), {.ranks = {2}}).value;
-  BOOST_CHECK(result.singular_values[0] == (Values{0, 0}));
-  BOOST_CHECK(has_orthonormal_columns(result.model.factor(0)));
-  BOOST_CHECK_EQUAL(result.fit, 1);
+  const Decomposition result = hosvd(*make_operator(x), {.ranks = {2}}).value;
+  BOOST_CHECK(result.singular_values()[0] == (Values{0, 0}));
+  BOOST_CHECK(has_orthonormal_columns(result.tucker().factor(0)));
+  BOOST_CHECK_EQUAL(result.fit(), 1);
 }
 
 BOOST_AUTO_TEST_CASE(the_context_is_obeyed) {
@@ -102,7 +103,7 @@ BOOST_AUTO_TEST_CASE(the_context_is_obeyed) {
   Values fractions;
   const Context watched{.threads = threads_before + 1,
                         .on_progress = [&](const Progress& p) { fractions.push_back(p.fraction); }};
-  const Hosvd first = hosvd(*tensor, {.ranks = {4}}, watched).value;
+  const Decomposition first = hosvd(*tensor, {.ranks = {4}}, watched).value;
   BOOST_CHECK_EQUAL(omp_get_max_threads(), threads_before);
   BOOST_CHECK(fractions.size() > 2 && std::ranges::is_sorted(fractions) && fractions.back() == 1);
   BOOST_CHECK(hosvd(*tensor, {.ranks = {4}}, watched).value == first);

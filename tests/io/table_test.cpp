@@ -17,6 +17,7 @@ BOOST_FIXTURE_TEST_SUITE(table_test, Files)
 
 BOOST_AUTO_TEST_CASE(saved_forms_give_the_clean_data) {
   const Dataset clean = read(kClean).value;
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long texts are wrapped.
   for (const char* text : {
            "user;item;tag\nada;p1;café\nbob;p2;old town\nbob;p1;1900",
            "user\titem\ttag\r\nada\tp1\tcafé\r\nbob\tp2\told town\r\nbob\tp1\t1900\r\n",
@@ -36,6 +37,7 @@ BOOST_AUTO_TEST_CASE(saved_forms_give_the_clean_data) {
        }) {
     BOOST_CHECK_MESSAGE(read(text).value == clean, text);
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   BOOST_CHECK(read(kClean, {}, "in.csv.gz").value == clean);
 }
 

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(huge_indices_cost_nothing) {
   BOOST_CHECK(data.modes()[0].labels() == (Strings{"1", "4000000000"}));
   BOOST_CHECK_EQUAL(data.modes()[4].label(1), "18446744073709551615");
   BOOST_CHECK(each_near(
-      hosvd(*make_operator(data), {.ranks = {2}}, little).value.singular_values[0], {4, 3}));
+      hosvd(*make_operator(data), {.ranks = {2}}, little).value.singular_values()[0], {4, 3}));
 }
 
 BOOST_AUTO_TEST_CASE(duplicates_are_summed_with_a_notice) {

@@ -27,7 +27,7 @@ BOOST_FIXTURE_TEST_SUITE(model_file_test, SavedModel)
 BOOST_AUTO_TEST_CASE(a_model_comes_back_whole) {
   const Model loaded = load_model(file);
   BOOST_CHECK(loaded.modes == model.modes);
-  BOOST_CHECK(loaded.decomposition == model.decomposition);
+  BOOST_CHECK(*loaded.decomposition == *model.decomposition);
   BOOST_CHECK(loaded.options == model.options);
   BOOST_CHECK_EQUAL(loaded.entries, 3);
   save_model(loaded, path("again.npz"));
@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(damage_is_an_error_or_changes_nothing) {
     damaged[place] ^= 0x10;
     try {
       const Model loaded = load_model(write("damaged.npz", damaged));
-      BOOST_CHECK(loaded.decomposition == model.decomposition && loaded.modes == model.modes);
+      BOOST_CHECK(*loaded.decomposition == *model.decomposition && loaded.modes == model.modes);
     } catch (const Error&) {
       ++refused;
     }

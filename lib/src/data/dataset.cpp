@@ -15,6 +15,11 @@ Dataset::Dataset(Vocabularies modes, Tensor tensor, Buffer<double> times)
   }
 }
 
+const SparseTensor& Dataset::sparse() const {
+  if (const auto* x = std::get_if<SparseTensor>(&tensor_)) return *x;
+  throw InvalidArgument("this needs sparse data; convert it with as_sparse");
+}
+
 std::span<const double> Dataset::values() const {
   return std::visit([](const auto& x) { return x.values(); }, tensor_);
 }

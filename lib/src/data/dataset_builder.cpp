@@ -105,6 +105,10 @@ void DatasetBuilder::add(std::span<const std::string_view> labels, double value,
   if (time) times_.push_back(*time);
 }
 
+void DatasetBuilder::scale_times(double factor) {
+  for (double& time : times_) time *= factor;
+}
+
 void DatasetBuilder::require_memory() const {
   constexpr double kCopiesOfEachLabel = 4;
   double bytes = sorting_memory(modes_.size(), rows());

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/spelling.hpp"
 
@@ -73,6 +74,13 @@ Mode find_mode(const Vocabularies& modes, std::string_view name) {
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     if (trim(name) == std::to_string(mode + 1)) return mode;
   }
+  // "tag" also finds "tagID", and "item" the mode between a user and a tag.
+  const std::vector<std::string> names = names_of(modes);
+  const Role role = is_utf8(name) ? role_of(name) : Role::other;
+  if (role != Role::other && std::ranges::count(names, role, role_of) == 1)
+    return std::ranges::find(names, role, role_of) - names.begin();
+  if (name == "item" && names.size() == 3 && std::ranges::count(names, Role::other, role_of) == 1)
+    return tagging_order(names)[kItem];
   throw InvalidArgument(fmt::format("there is no mode {}; the modes are {}, or 1 to {}",
                                     in_quotes(name), fmt::join(names_of(modes), ", "),
                                     modes.size()));

@@ -81,7 +81,8 @@ class ModeSolver {
   Mode solved_ = 0;
 };
 
-Hosvd decompose_tensor(const TensorOperator& x, ModeSolver& solver, const Context& context) {
+Decomposition decompose_tensor(const TensorOperator& x, double norm, ModeSolver& solver,
+                               const Context& context) {
   std::vector<Matrix> factors;
   std::vector<std::vector<double>> singular_values;
   for (Mode mode = 0; mode < x.order(); ++mode) {
@@ -92,12 +93,13 @@ Hosvd decompose_tensor(const TensorOperator& x, ModeSolver& solver, const Contex
   }
   solver.report_progress("core");
   DenseTensor core = x.project(factors, context);
-  return {TuckerModel(std::move(core), std::move(factors)), std::move(singular_values)};
+  return as_projection({std::move(core), std::move(factors)}, std::move(singular_values), norm);
 }
 
 // Solving both sides apart would pair the vectors of a repeated value wrongly. So the shorter
 // side U is solved, and the SVD of AᵀU gives the other side and turns U to match it.
-Hosvd decompose_matrix(const TensorOperator& x, ModeSolver& solver, const Context& context) {
+Decomposition decompose_matrix(const TensorOperator& x, double norm, ModeSolver& solver,
+                               const Context& context) {
   const Mode shorter = x.shape()[0] <= x.shape()[1] ? 0 : 1;
   const Mode longer = 1 - shorter;
   const LeadingVectors leading = solver.solve(shorter);
@@ -115,23 +117,13 @@ Hosvd decompose_matrix(const TensorOperator& x, ModeSolver& solver, const Contex
     if (leading.singular_values[i] == 0) svd.values[i] = 0;
     core.at(Shape{i, i}) = left_signs[i] * right_signs[i] * svd.values[i];
   }
-  return {TuckerModel(std::move(core), std::move(factors)), {svd.values, svd.values}};
+  return as_projection({std::move(core), std::move(factors)}, {svd.values, svd.values}, norm);
 }
 
 }  // namespace
 
-double Hosvd::energy(Mode mode, Index component) const {
-  if (norm == 0) return component == 0 ? 1 : 0;
-  return std::pow(singular_values.at(mode).at(component) / norm, 2);
-}
-
-double Hosvd::energy(Mode mode) const {
-  double sum = 0;
-  for (Index i = 0; i < singular_values.at(mode).size(); ++i) sum += energy(mode, i);
-  return std::min(sum, 1.0);
-}
-
-Result<Hosvd> hosvd(const TensorOperator& x, const HosvdOptions& options, const Context& context) {
+Result<Decomposition> hosvd(const TensorOperator& x, const HosvdOptions& options,
+                            const Context& context) {
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   const RankPlan plan = plan_ranks(x.shape(), options);
@@ -139,10 +131,8 @@ Result<Hosvd> hosvd(const TensorOperator& x, const HosvdOptions& options, const 
   if (!std::isfinite(norm)) throw DataError("the tensor's norm is not finite; scale the values");
 
   ModeSolver solver(x, options, plan, context);
-  Hosvd result =
-      x.order() == 2 ? decompose_matrix(x, solver, context) : decompose_tensor(x, solver, context);
-  result.norm = norm;
-  result.fit = projection_fit(result.model, norm);
+  Decomposition result = x.order() == 2 ? decompose_matrix(x, norm, solver, context)
+                                        : decompose_tensor(x, norm, solver, context);
   context.checkpoint("done", 1);
 
   Report report{.iterations = 1,
@@ -152,7 +142,7 @@ Result<Hosvd> hosvd(const TensorOperator& x, const HosvdOptions& options, const 
   if (plan.default_cap && plan.energy) {
     report.notices.push_back(fmt::format(
         "chose rank {} for energy {}, with at most {} a mode; set --rank or --energy to change it",
-        fmt::join(result.model.ranks(), ","), *plan.energy, *plan.default_cap));
+        fmt::join(result.ranks(), ","), *plan.energy, *plan.default_cap));
   }
   return {std::move(result), std::move(report)};
 }
@@ -177,10 +167,10 @@ double hosvd_memory(const TensorOperator& x, const Shape& ranks, Solver solver,
   return tensor.stored + std::max(peak, factors + tensor.projection);
 }
 
-Svd to_svd(const Hosvd& matrix_hosvd) {
-  const TuckerModel& model = matrix_hosvd.model;
+Svd to_svd(const Decomposition& matrix_hosvd) {
+  const TuckerModel& model = matrix_hosvd.tucker();
   if (model.order() != 2) throw InvalidArgument("only a tensor of order 2 has an SVD");
-  Svd svd{model.factor(0), matrix_hosvd.singular_values[0], model.factor(1)};
+  Svd svd{model.factor(0), matrix_hosvd.singular_values()[0], model.factor(1)};
   for (Index j = 0; j < svd.values.size(); ++j) {
     if (model.core().at(Shape{j, j}) >= 0) continue;
     for (Count i = 0; i < svd.v.rows(); ++i) svd.v(i, j) = -svd.v(i, j);

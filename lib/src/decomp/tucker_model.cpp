@@ -1,7 +1,6 @@
 #include "cubesvd/decomp/tucker_model.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/tensor/products.hpp"
@@ -48,7 +47,7 @@ DenseTensor reconstruct(const TuckerModel& model, const Selection& selection,
   }
   context.require_memory(dense_bytes(select(model.shape(), whole)), "the approximation",
                          "select a part of it with --at");
-  DenseTensor result = part ? std::move(*part) : model.core();
+  DenseTensor result = std::move(part).value_or(model.core());
   // The mode that grows most goes last, so that only the last product is large.
   std::vector<Mode> places = all_modes(whole.size());
   std::ranges::stable_sort(places, {}, [&](Mode place) {
@@ -62,15 +61,6 @@ DenseTensor reconstruct(const TuckerModel& model, const Selection& selection,
 
 DenseTensor reconstruct(const TuckerModel& model, const Context& context) {
   return reconstruct(model, Selection(model.order()), context);
-}
-
-double projection_fit(const TuckerModel& model, double tensor_norm) {
-  if (tensor_norm == 0) return 1;
-  // ‖X - model‖² = ‖X‖² - ‖core‖², so nothing is reconstructed. The square root would turn the
-  // rounding error of an exact model into a residual of up to 1e-6.
-  constexpr double kRoundingError = 1e-12;
-  const double lost = 1 - std::pow(norm(model.core()) / tensor_norm, 2);
-  return lost < kRoundingError ? 1 : 1 - std::sqrt(lost);
 }
 
 }  // namespace cubesvd

@@ -33,21 +33,26 @@ std::string list_columns(const RecordSource& source) {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-std::vector<Count> recognize_taggings(const RecordSource& source, std::span<const Count> taken) {
-  const auto with_role = [&](Role role) {
-    std::vector<Count> found;
-    for (Count i = 0; const std::string& name : source.columns()) {
-      if (!name.empty() && role_of(name) == role && std::ranges::count(taken, i) == 0)
-        found.push_back(i);
-      ++i;
-    }
-    return found;
-  };
+std::vector<Count> columns_with(Role role, const RecordSource& source,
+                                std::span<const Count> taken) {
+  std::vector<Count> found;
+  for (Count i = 0; const std::string& name : source.columns()) {
+    if (!name.empty() && role_of(name) == role && std::ranges::count(taken, i) == 0)
+      found.push_back(i);
+    ++i;
+  }
+  return found;
+}
+
+std::vector<Count> recognize_taggings(const RecordSource& source, const ColumnPlan& plan) {
+  std::vector<Count> taken = plan.values;
+  if (plan.time) taken.push_back(*plan.time);
+  const auto with_role = [&](Role role) { return columns_with(role, source, taken); };
   const auto users = with_role(Role::user);
   const auto items = with_role(Role::other);
   const auto tags = with_role(Role::tag);
   if (users.size() != 1 || items.size() != 1 || tags.size() != 1 ||
-      with_role(Role::time).size() > 1) {
+      (!plan.time && with_role(Role::time).size() > 1)) {
     throw DataError(fmt::format(
         "{}: the columns are {}, and not just a user, an item, a tag and a time; choose the modes "
         "with --columns A,B,C (by number with --no-header, if that row is data)",
@@ -62,6 +67,24 @@ std::vector<Count> find_columns(const RecordSource& source,
   std::ranges::transform(wanted, columns.begin(),
                          [&](const auto& name) { return find_column(source, name); });
   return columns;
+}
+
+void plan_taggings(const RecordSource& source, const ColumnOptions& options, ColumnPlan& plan) {
+  const std::vector<Count> chosen = plan.labels;
+  std::vector<std::string> names(chosen.size());
+  std::ranges::transform(chosen, names.begin(),
+                         [&](Count column) { return column_name(source, column); });
+  std::ranges::transform(tagging_order(names), plan.labels.begin(),
+                         [&](Mode mode) { return chosen[mode]; });
+  if (plan.values.size() > 1) throw InvalidArgument("taggings can have only one column of values");
+  if (plan.time || !options.finds_time) return;
+  const std::vector<Count> times = columns_with(Role::time, source, chosen);
+  if (times.size() > 1) {
+    throw DataError(fmt::format(
+        "{}: more than one column could hold the times; name it with --time, or pass --no-time",
+        source.where()));
+  }
+  if (!times.empty()) plan.time = times[0];
 }
 
 }  // namespace
@@ -89,8 +112,10 @@ std::string column_name(const RecordSource& source, Count column) {
 
 ColumnPlan plan_columns(const RecordSource& source, const ColumnOptions& options) {
   ColumnPlan plan{.values = find_columns(source, options.values)};
-  plan.labels = options.modes.empty() ? recognize_taggings(source, plan.values)
+  if (options.time) plan.time = find_column(source, *options.time);
+  plan.labels = options.modes.empty() ? recognize_taggings(source, plan)
                                       : find_columns(source, options.modes);
+  if (options.are_taggings) plan_taggings(source, options, plan);
   std::set<Count> used;
   for (const auto& columns : {plan.labels, plan.values}) {
     for (const Count column : columns) {
@@ -101,7 +126,9 @@ ColumnPlan plan_columns(const RecordSource& source, const ColumnOptions& options
   }
   for (const Count column : plan.labels) {
     const std::string name = column_name(source, column);
-    plan.modes.push_back({name, !options.keep_case && role_of(name) == Role::tag});
+    const bool is_tag =
+        options.are_taggings ? plan.modes.size() == kTag : role_of(name) == Role::tag;
+    plan.modes.push_back({name, is_tag && !options.keep_case});
   }
   if (plan.values.size() > 1) plan.modes.push_back({"measure"});
   return plan;

@@ -12,6 +12,7 @@ namespace cubesvd {
 struct ColumnPlan {
   std::vector<Count> labels;
   std::vector<Count> values;
+  std::optional<Count> time;
   /// One for each of `labels`, and one more if there are several `values`.
   std::vector<ModeSpec> modes;
 };

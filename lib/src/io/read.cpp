@@ -4,6 +4,8 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
+#include "cubesvd/data/filters.hpp"
+#include "cubesvd/data/roles.hpp"
 #include "io/dense_input.hpp"
 #include "io/npy.hpp"
 #include "io/record_reader.hpp"
@@ -37,6 +39,13 @@ Format format_of(const std::string& path, const InputFile& file, const InputOpti
   return is_tns ? Format::tns : Format::table;
 }
 
+Result<Dataset> read_records(RecordSource& source, const InputOptions& options,
+                             const Context& context) {
+  RecordReader reader(options, context);
+  reader.read(source);
+  return std::move(reader).finish();
+}
+
 Result<Dataset> read_file(const std::string& path, const InputOptions& options,
                           const Context& context) {
   auto file = std::make_unique<InputFile>(path);
@@ -51,7 +60,17 @@ Result<Dataset> read_file(const std::string& path, const InputOptions& options,
   TextStream text(std::move(file), options.encoding, context);
   if (format == Format::tns) return read_tns(text, options.missing, context);
   TableSource table(std::move(text), options.table, header_test(options.columns, options.table));
-  return read_dataset(table, options, context);
+  return read_records(table, options, context);
+}
+
+Result<Dataset> refined(Result<Dataset> read, const InputOptions& options, const Context& context) {
+  Dataset& data = read.value;
+  if (options.columns.are_taggings) std::ignore = tagging_order(names_of(data.modes()));
+  if (options.columns.are_taggings || options.top || options.core)
+    data = as_sparse(std::move(data), context);
+  if (options.top) data = keep_top(data, *options.top, context);
+  if (options.core) data = post_core(data, *options.core, context);
+  return read;
 }
 
 }  // namespace
@@ -59,16 +78,21 @@ Result<Dataset> read_file(const std::string& path, const InputOptions& options,
 Result<Dataset> read_dataset(const std::string& path, const InputOptions& options,
                              const Context& context) {
   const Stopwatch stopwatch;
-  Result<Dataset> result = read_file(path, options, context);
+  Result<Dataset> result = refined(read_file(path, options, context), options, context);
   result.report.seconds = stopwatch.seconds();
   return result;
 }
 
 Result<Dataset> read_dataset(RecordSource& source, const InputOptions& options,
                              const Context& context) {
-  RecordReader reader(options, context);
-  reader.read(source);
-  return std::move(reader).finish();
+  return refined(read_records(source, options, context), options, context);
+}
+
+std::unique_ptr<RecordSource> open_table(const std::string& path, const InputOptions& options,
+                                         const HeaderTest& is_header, const Context& context) {
+  return std::make_unique<TableSource>(
+      TextStream(std::make_unique<InputFile>(path), options.encoding, context), options.table,
+      is_header);
 }
 
 }  // namespace cubesvd

@@ -15,8 +15,9 @@ void RecordReader::read(RecordSource& source) {
                      context_);
     source_name_ = source.name();
   }
-  std::vector<std::string> measures;
-  for (const Count column : plan.values) measures.push_back(column_name(source, column));
+  std::vector<std::string> measures(plan.values.size());
+  std::ranges::transform(plan.values, measures.begin(),
+                         [&](Count column) { return column_name(source, column); });
 
   ValueParser values(source, options_);
   Tally unlabelled;
@@ -28,10 +29,12 @@ void RecordReader::read(RecordSource& source) {
     }
     std::ranges::transform(plan.labels, labels.begin(),
                            [&](Count column) { return record[column]; });
-    if (plan.values.empty()) builder_->add(labels);
+    const auto time =
+        plan.time ? std::optional(times_.parse(record[*plan.time], source)) : std::nullopt;
+    if (plan.values.empty()) builder_->add(labels, 1, time);
     for (Count i = 0; i < plan.values.size(); ++i) {
       if (plan.values.size() > 1) labels.back() = measures[i];
-      builder_->add(labels, values.parse(record, plan.values[i]).value_or(0));
+      builder_->add(labels, values.parse(record, plan.values[i]).value_or(0), time);
     }
   }
   values.finish();
@@ -43,6 +46,7 @@ Result<Dataset> RecordReader::finish() && {
   if (!builder_ || builder_->rows() == 0) {
     throw DataError(fmt::format("{}: no row has a label for each mode", source_name_));
   }
+  builder_->scale_times(times_.seconds_per_count());
   Result<Dataset> result = std::move(*builder_).build();
   result.report.notices.insert(result.report.notices.begin(), notices_.begin(), notices_.end());
   return result;

@@ -2,6 +2,7 @@
 
 #include "cubesvd/data/dataset_builder.hpp"
 #include "io/column_plan.hpp"
+#include "io/time_parser.hpp"
 
 namespace cubesvd {
 
@@ -9,7 +10,7 @@ namespace cubesvd {
 class RecordReader {
  public:
   RecordReader(const InputOptions& options, const Context& context)
-      : options_(options), context_(context) {}
+      : options_(options), context_(context), times_(options.columns.time_format) {}
 
   void read(RecordSource& source);
   [[nodiscard]] Result<Dataset> finish() &&;
@@ -17,6 +18,7 @@ class RecordReader {
  private:
   const InputOptions& options_;
   const Context& context_;
+  TimeParser times_;
   std::optional<DatasetBuilder> builder_;
   std::string source_name_;
   std::vector<std::string> notices_;

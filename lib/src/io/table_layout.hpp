@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "cubesvd/io/input_options.hpp"
@@ -8,9 +7,6 @@
 #include "io/text_stream.hpp"
 
 namespace cubesvd {
-
-/// Whether a row could be the header that the caller is after.
-using HeaderTest = std::function<bool(Record)>;
 
 /// Where a table starts, and what separates its fields.
 struct TableLayout {

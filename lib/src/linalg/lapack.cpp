@@ -4,9 +4,12 @@
 #include <lapacke.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/linalg/blas.hpp"
+#include "cubesvd/linalg/vector.hpp"
 
 // Our row-major matrix is LAPACK's column-major transpose, so nothing is copied on the way in.
 namespace cubesvd {
@@ -48,6 +51,16 @@ Eigenpairs symmetric_eigenpairs(Matrix a) {
   std::ranges::reverse(values);
   for (Count i = 0; i < size / 2; ++i) std::ranges::swap_ranges(a.row(i), a.row(size - 1 - i));
   return {std::move(values), std::move(a)};
+}
+
+Matrix symmetric_pseudo_inverse(Matrix a) {
+  constexpr double kSingular = 1e-13;
+  Eigenpairs pairs = symmetric_eigenpairs(std::move(a));
+  for (Count i = 0; const double value : pairs.values) {
+    scale(pairs.vectors.row(i++),
+          value > 0 && value > kSingular * pairs.values[0] ? 1 / std::sqrt(value) : 0);
+  }
+  return gram(transposed(pairs.vectors));
 }
 
 Svd thin_svd(Matrix a) {

@@ -63,6 +63,10 @@ void ArchiveWriter::add_array(const std::string& name, const Shape& shape,
   add(name, npy_header(shape), bytes_of(values));
 }
 
+void ArchiveWriter::add_indices(const std::string& name, std::span<const Index> indices) {
+  add(name, npy_header(Shape{narrow<Index>(indices.size())}, "<u4"), bytes_of(indices));
+}
+
 void ArchiveWriter::add(const std::string& name, std::string head, std::string_view borrowed) {
   constexpr zip_uint16_t kFirstDosDate = 0x21;  // 1980-01-01
   const std::array fragments{fragment(owned_.emplace_back(std::move(head))), fragment(borrowed)};
@@ -124,6 +128,16 @@ DenseTensor ArchiveReader::array(const std::string& name) {
     member.fail("a value is not finite");
   }
   return array;
+}
+
+Buffer<Index> ArchiveReader::indices(const std::string& name) {
+  const Buffer<double> numbers = array(name).release();
+  if (!std::ranges::all_of(numbers, [](double number) {
+        return number >= 0 && number < 0x1p32 && number == std::floor(number);
+      })) {
+    throw DataError(name + ": a value is not an index");
+  }
+  return {numbers.begin(), numbers.end()};
 }
 
 void ArchiveReader::reserve(double bytes) {

@@ -24,6 +24,7 @@ class ArchiveWriter {
   void add_text(const std::string& name, std::string text);
   /// `values` is borrowed until `commit`.
   void add_array(const std::string& name, const Shape& shape, std::span<const double> values);
+  void add_indices(const std::string& name, std::span<const Index> indices);
   void commit(const Context& context);
 
  private:
@@ -46,6 +47,7 @@ class ArchiveReader {
   [[nodiscard]] std::string text(const std::string& name);
   /// Every value is finite.
   [[nodiscard]] DenseTensor array(const std::string& name);
+  [[nodiscard]] Buffer<Index> indices(const std::string& name);
 
  private:
   void reserve(double bytes);

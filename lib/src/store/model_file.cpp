@@ -14,9 +14,13 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* kManifest = "manifest.json";
+constexpr const char* kTimes = "times.npy";
 
 std::string labels_name(Mode mode) { return fmt::format("labels{}.json", mode); }
 std::string factor_name(Mode mode) { return fmt::format("factor{}.npy", mode); }
+
+std::string taggings_name(Mode mode) { return fmt::format("taggings{}.npy", mode); }
+std::string part_name(const std::string& part) { return part + ".npy"; }
 
 void require(bool holds, std::string_view fault) {
   if (!holds) throw DataError(std::string(fault));
@@ -36,9 +40,41 @@ Json manifest_of(const Model& model) {
           {"modes", names_of(model.modes)},
           {"ignores_case", std::move(ignores_case)},
           {"entries", model.entries},
-          {"norm", model.norm},
-          {"fit", model.decomposition.fit},
-          {"singular_values", model.decomposition.singular_values}};
+          {"norm", model.decomposition->norm()},
+          {"fit", model.decomposition->fit()},
+          {"singular_values", model.decomposition->singular_values()}};
+}
+
+// Returns what the manifest must say of it.
+Json write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
+  const Taggings& taggings = *state.taggings;
+  for (const Mode mode : {kUser, kItem, kTag})
+    archive.add_indices(taggings_name(mode), taggings.tensor().coordinates(mode));
+  if (!taggings.times().empty())
+    archive.add_array(kTimes, {narrow<Index>(taggings.size())}, taggings.times());
+  Json parts = Json::array();
+  for (const auto& [name, array] : state.parts) {
+    archive.add_array(part_name(name), array.shape(), array.values());
+    parts.push_back(name);
+  }
+  return {{"has_times", !taggings.times().empty()}, {"parts", std::move(parts)}};
+}
+
+Recommender read_recommender(ArchiveReader& archive, const Json& description, const Model& model,
+                             const Context& context) {
+  Entries entries(3);
+  for (const Mode mode : {kUser, kItem, kTag})
+    entries.coordinates[mode] = archive.indices(taggings_name(mode));
+  entries.values.assign(entries.coordinates[kUser].size(), 1.0);
+  const SparseTensor x(shape_of(model.modes), entries, context);
+  require(x.entries() == entries, "its taggings are not sorted and distinct");
+  const Buffer<double> times =
+      description.at("has_times").get<bool>() ? archive.array(kTimes).release() : Buffer<double>{};
+  RecommenderState state{model.method, std::make_shared<const Taggings>(x, times, context),
+                         model.decomposition};
+  for (const std::string& name : description.at("parts").get<std::vector<std::string>>())
+    state.parts[name] = archive.array(part_name(name));
+  return Recommender(std::move(state), context);
 }
 
 Settings read_settings(const Json& options) {
@@ -77,7 +113,7 @@ Vocabularies read_modes(ArchiveReader& archive, const Json& manifest) {
   return modes;
 }
 
-Hosvd read_decomposition(ArchiveReader& archive, const Json& manifest, const Shape& shape) {
+Decomposition read_decomposition(ArchiveReader& archive, const Json& manifest, const Shape& shape) {
   auto singular_values = manifest.at("singular_values").get<std::vector<std::vector<double>>>();
   require(singular_values.size() == shape.size(), "a mode lacks its singular values");
   std::vector<Matrix> factors;
@@ -92,46 +128,31 @@ Hosvd read_decomposition(ArchiveReader& archive, const Json& manifest, const Sha
           manifest.at("norm").get<double>(), manifest.at("fit").get<double>()};
 }
 
-Model read_model(ArchiveReader& archive, const Json& manifest) {
-  Vocabularies modes = read_modes(archive, manifest);
-  Hosvd decomposition = read_decomposition(archive, manifest, shape_of(modes));
-  return {manifest.at("method").get<std::string>(),
-          read_settings(manifest.at("options")),
-          std::move(modes),
-          manifest.at("entries").get_ref<const Json::number_unsigned_t&>(),
-          manifest.at("norm").get<double>(),
-          std::move(decomposition)};
+Model read_model(ArchiveReader& archive, const Json& manifest, bool wants_recommender,
+                 const Context& context) {
+  Model model{manifest.at("method").get<std::string>(), read_settings(manifest.at("options")),
+              read_modes(archive, manifest),
+              manifest.at("entries").get_ref<const Json::number_unsigned_t&>()};
+  model.decomposition = std::make_shared<const Decomposition>(
+      read_decomposition(archive, manifest, shape_of(model.modes)));
+  if (wants_recommender && manifest.contains("recommender"))
+    model.recommender = read_recommender(archive, manifest.at("recommender"), model, context);
+  return model;
 }
 
 [[noreturn]] void reject(const std::string& path, const std::exception& cause) {
   throw DataError(fmt::format("{} is not a valid model: {}", path, cause.what()));
 }
 
-}  // namespace
-
-void save_model(const Model& model, const std::string& path, const Context& context) {
-  const TuckerModel& tucker = model.decomposition.model;
-  if (tucker.shape() != shape_of(model.modes))
-    throw InvalidArgument("each factor row needs one label");
-  ArchiveWriter archive(path);
-  archive.add_text(kManifest, manifest_of(model).dump(1) + '\n');
-  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    archive.add_text(labels_name(mode), Json(model.modes[mode].labels()).dump());
-    archive.add_array(factor_name(mode), {tucker.shape()[mode], tucker.ranks()[mode]},
-                      tucker.factor(mode).values());
-  }
-  archive.add_array("core.npy", tucker.ranks(), tucker.core().values());
-  archive.commit(context);
-}
-
-Model load_model(const std::string& path, const Context& context) {
+Model load(const std::string& path, bool wants_recommender, const Context& context) {
   Json::number_unsigned_t version = 0;
   try {
     ArchiveReader archive(path, context);
     const Json manifest = Json::parse(archive.text(kManifest));
     version = manifest.at("format_version").get_ref<const Json::number_unsigned_t&>();
     require(version > 0, "its format version is 0");
-    if (version <= kModelFormatVersion) return read_model(archive, manifest);
+    if (version <= kModelFormatVersion)
+      return read_model(archive, manifest, wants_recommender, context);
   } catch (const Json::exception& cause) {
     reject(path, cause);
   } catch (const DataError& cause) {
@@ -142,6 +163,34 @@ Model load_model(const std::string& path, const Context& context) {
   throw DataError(
       fmt::format("{} has format version {}, and this release reads up to {}; upgrade cubesvd",
                   path, version, kModelFormatVersion));
+}
+
+}  // namespace
+
+void save_model(const Model& model, const std::string& path, const Context& context) {
+  if (!model.decomposition || model.decomposition->shape() != shape_of(model.modes))
+    throw InvalidArgument("each label needs one factor row");
+  const TuckerModel& tucker = model.decomposition->tucker();
+  ArchiveWriter archive(path);
+  Json manifest = manifest_of(model);
+  if (model.recommender)
+    manifest["recommender"] = write_recommender(archive, model.recommender->state());
+  archive.add_text(kManifest, manifest.dump(1) + '\n');
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    archive.add_text(labels_name(mode), Json(model.modes[mode].labels()).dump());
+    archive.add_array(factor_name(mode), {tucker.shape()[mode], tucker.ranks()[mode]},
+                      tucker.factor(mode).values());
+  }
+  archive.add_array("core.npy", tucker.ranks(), tucker.core().values());
+  archive.commit(context);
+}
+
+Model load_model(const std::string& path, const Context& context) {
+  return load(path, true, context);
+}
+
+Model load_decomposition(const std::string& path, const Context& context) {
+  return load(path, false, context);
 }
 
 bool is_model_file(const std::string& path) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "tensor/shape.hpp"
@@ -48,12 +49,12 @@ Buffer<Count> sort_entries(const Entries& entries, const Shape& shape,
   // More buckets than entries, or than the cache holds, would cost more than another pass.
   const auto widest = std::clamp(static_cast<unsigned>(std::bit_width(order.size())), 4U, 17U);
   Buffer<Count> spare(order.size());
-  for (auto mode = modes.rbegin(); mode != modes.rend(); ++mode) {
-    const auto width = static_cast<unsigned>(std::bit_width(shape[*mode] - 1));
+  for (const Mode mode : std::views::reverse(modes)) {
+    const auto width = static_cast<unsigned>(std::bit_width(shape[mode] - 1));
     const unsigned passes = (width + widest - 1) / widest;
     for (unsigned pass = 0; pass < passes; ++pass) {
       const unsigned bits = (width + passes - 1) / passes;
-      sort_by_digit(entries.coordinates[*mode], pass * bits, bits, order, spare);
+      sort_by_digit(entries.coordinates[mode], pass * bits, bits, order, spare);
     }
   }
   return order;

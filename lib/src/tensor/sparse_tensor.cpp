@@ -17,6 +17,15 @@ void require_finite(std::span<const double> values, const char* message) {
   }
 }
 
+bool is_sorted_and_distinct(const Entries& entries) {
+  for (Count i = 1; i < entries.size(); ++i) {
+    const auto differs = std::ranges::find_if(
+        entries.coordinates, [i](const auto& indices) { return indices[i] != indices[i - 1]; });
+    if (differs == entries.coordinates.end() || (*differs)[i] < (*differs)[i - 1]) return false;
+  }
+  return true;
+}
+
 // Sums each run in ascending order, so that the rounding does not depend on the order of the rows.
 void sum_runs(Buffer<double>& values, std::span<const Count> starts) {
   for (Count run = 0; run + 1 < starts.size(); ++run) {
@@ -61,6 +70,7 @@ SparseTensor::SparseTensor(Shape shape, Entries entries, const Context& context)
   require_inside(shape_, entries_);
   require_finite(entries_.values, "a tensor's values must be finite");
   context.require_memory(sorting_memory(order(), size()), "sorting the entries");
+  if (is_sorted_and_distinct(entries_)) return;
   const ThreadScope threads(context);
 
   const std::vector<Mode> modes = all_modes(order());
@@ -79,6 +89,14 @@ SparseTensor::SparseTensor(Shape shape, Entries entries, const Context& context)
 SparseTensor SparseTensor::pattern() && {
   std::ranges::fill(entries_.values, 1.0);
   return std::move(*this);
+}
+
+Entries select_entries(const SparseTensor& x, const std::vector<bool>& keep) {
+  Entries kept(x.order());
+  for (Mode mode = 0; mode < x.order(); ++mode)
+    kept.coordinates[mode] = select_items(x.coordinates(mode), keep);
+  kept.values = select_items(x.values(), keep);
+  return kept;
 }
 
 double entries_memory(Mode order, Count count) {

@@ -20,6 +20,8 @@ class Dataset {
   [[nodiscard]] const Vocabularies& modes() const { return modes_; }
   [[nodiscard]] Shape shape() const { return shape_of(modes_); }
   [[nodiscard]] const Tensor& tensor() const { return tensor_; }
+  /// @throws InvalidArgument if the tensor is dense.
+  [[nodiscard]] const SparseTensor& sparse() const;
   /// One value per stored entry, or per cell of a dense tensor.
   [[nodiscard]] std::span<const double> values() const;
   [[nodiscard]] std::span<const double> times() const { return times_; }

@@ -33,6 +33,9 @@ class DatasetBuilder {
     add(std::span(labels), value, time);
   }
 
+  /// For times whose unit was not known when they were added.
+  void scale_times(double factor);
+
   [[nodiscard]] Count rows() const { return entries_.size(); }
 
   /// @throws DataError if there are no rows, a label is not UTF-8, or a value is not finite.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cubesvd/base/report.hpp"
-#include "cubesvd/decomp/tucker_model.hpp"
+#include "cubesvd/decomp/decomposition.hpp"
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/spectral/leading_vectors.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
@@ -24,30 +24,13 @@ struct HosvdOptions {
   bool operator==(const HosvdOptions&) const = default;
 };
 
-struct Hosvd {
-  /// The factors are orthonormal, and the largest entry of each of their columns is positive.
-  TuckerModel model;
-  /// For each mode, one per factor column, largest first.
-  std::vector<std::vector<double>> singular_values;
-  /// ‖X‖
-  double norm = 0;
-  /// 1 - ‖X - model‖ / ‖X‖
-  double fit = 0;
-
-  /// The share of ‖X‖² that a component of `mode` holds.
-  [[nodiscard]] double energy(Mode mode, Index component) const;
-  /// The share of ‖X‖² that the components of `mode` hold together.
-  [[nodiscard]] double energy(Mode mode) const;
-
-  bool operator==(const Hosvd&) const = default;
-};
-
 /// The truncated higher-order SVD. For a matrix it is the truncated SVD, with a diagonal core.
+/// The factors are orthonormal, and the largest entry of each of their columns is positive.
 /// @throws InvalidArgument if the options do not suit `x`.
 /// @throws LimitExceeded, before it allocates, if the job is over the memory budget.
 /// @throws NumericalError if the solver's answer fails its checks.
-[[nodiscard]] Result<Hosvd> hosvd(const TensorOperator& x, const HosvdOptions& options = {},
-                                  const Context& context = {});
+[[nodiscard]] Result<Decomposition> hosvd(const TensorOperator& x, const HosvdOptions& options = {},
+                                          const Context& context = {});
 
 /// The most bytes in use during `hosvd` at these ranks, one per mode, `x` itself included.
 [[nodiscard]] double hosvd_memory(const TensorOperator& x, const Shape& ranks,
@@ -55,6 +38,6 @@ struct Hosvd {
 
 /// The HO-SVD of a matrix as U, Σ and V. The signs of the core's diagonal move into V.
 /// @throws InvalidArgument unless the order is 2.
-[[nodiscard]] Svd to_svd(const Hosvd& matrix_hosvd);
+[[nodiscard]] Svd to_svd(const Decomposition& matrix_hosvd);
 
 }  // namespace cubesvd

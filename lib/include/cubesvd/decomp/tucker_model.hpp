@@ -47,7 +47,4 @@ using Selection = std::vector<std::optional<Index>>;
 /// The whole approximation.
 [[nodiscard]] DenseTensor reconstruct(const TuckerModel& model, const Context& context = {});
 
-/// 1 - ‖X - model‖ / ‖X‖, for a model whose core is the projection of X on orthonormal factors.
-[[nodiscard]] double projection_fit(const TuckerModel& model, double tensor_norm);
-
 }  // namespace cubesvd

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "cubesvd/base/types.hpp"
+
 namespace cubesvd {
 
 enum class Format { automatic, table, tns, npy };
@@ -29,6 +31,14 @@ struct ColumnOptions {
   std::vector<std::string> modes;
   /// If empty, each distinct row counts 1. Several become one more, last, mode.
   std::vector<std::string> values;
+  /// The column of timestamps.
+  std::optional<std::string> time;
+  /// Empty for Unix times and ISO 8601; "seconds", "milliseconds", or a pattern for strptime.
+  std::string time_format;
+  /// The modes become user, item and tag, in this order, whatever their names.
+  bool are_taggings = false;
+  /// For taggings without `time`: read a column that is named like one of timestamps.
+  bool finds_time = true;
   /// '.' or ','. The other then separates thousands.
   std::optional<char> decimal_mark;
   bool keep_case = false;
@@ -41,6 +51,9 @@ struct InputOptions {
   TableOptions table;
   ColumnOptions columns;
   Missing missing = Missing::error;
+  /// Keep each mode's most frequent labels, and then the post-core at this level.
+  std::optional<Count> top;
+  std::optional<Count> core;
 };
 
 }  // namespace cubesvd

@@ -21,4 +21,11 @@ namespace cubesvd {
 [[nodiscard]] Result<Dataset> read_dataset(RecordSource& source, const InputOptions& options = {},
                                            const Context& context = {});
 
+/// The records of a table, read as `options.table` and `options.encoding` say.
+/// @param is_header if given, rows above the first that passes it are titles.
+[[nodiscard]] std::unique_ptr<RecordSource> open_table(const std::string& path,
+                                                       const InputOptions& options = {},
+                                                       const HeaderTest& is_header = {},
+                                                       const Context& context = {});
+
 }  // namespace cubesvd

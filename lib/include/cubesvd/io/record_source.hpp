@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,9 @@ namespace cubesvd {
 
 /// One trimmed UTF-8 field per column.
 using Record = std::span<const std::string_view>;
+
+/// Whether a row could be the header that the caller is after.
+using HeaderTest = std::function<bool(Record)>;
 
 /// Rows of text under named columns, wherever they come from.
 class RecordSource {

@@ -17,6 +17,9 @@ struct Eigenpairs {
 /// All eigenpairs of a symmetric matrix.
 [[nodiscard]] Eigenpairs symmetric_eigenpairs(Matrix a);
 
+/// The inverse of a positive semidefinite matrix, in the directions where it is not singular.
+[[nodiscard]] Matrix symmetric_pseudo_inverse(Matrix a);
+
 /// The matrix u diag(values) vᵀ, where `u` and `v` have orthonormal columns.
 struct Svd {
   Matrix u;

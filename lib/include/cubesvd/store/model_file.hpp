@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cubesvd/store/model.hpp"
+#include "cubesvd/model/model.hpp"
 
 // docs/model-file.md describes the format.
 namespace cubesvd {
@@ -18,6 +18,9 @@ void save_model(const Model& model, const std::string& path, const Context& cont
 /// @throws DataError if it is truncated, corrupt, inconsistent, or from a newer release.
 /// @throws LimitExceeded if it is over the memory budget.
 [[nodiscard]] Model load_model(const std::string& path, const Context& context = {});
+
+/// As `load_model`, but without any recommender, whose index takes most of the time to load.
+[[nodiscard]] Model load_decomposition(const std::string& path, const Context& context = {});
 
 /// Whether `path` is a zip archive with a manifest.
 [[nodiscard]] bool is_model_file(const std::string& path);

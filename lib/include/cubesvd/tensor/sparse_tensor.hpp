@@ -52,6 +52,19 @@ class SparseTensor {
   Entries entries_;
 };
 
+/// The items for which `keep` is set. It must have a flag for each.
+template <class T>
+[[nodiscard]] Buffer<T> select_items(std::span<const T> items, const std::vector<bool>& keep) {
+  Buffer<T> kept;
+  kept.reserve(items.size());
+  for (Count i = 0; i < items.size(); ++i) {
+    if (keep.at(i)) kept.push_back(items[i]);
+  }
+  return kept;
+}
+
+[[nodiscard]] Entries select_entries(const SparseTensor& x, const std::vector<bool>& keep);
+
 /// The bytes that hold `count` entries of this order.
 [[nodiscard]] double entries_memory(Mode order, Count count);
 /// The most bytes in use while a SparseTensor is made from `count` entries.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Pages are whole in one file: they run no script and load nothing.
+namespace cubesvd::app {
+
+/// Text that is safe inside an element or a quoted attribute.
+[[nodiscard]] std::string escape(std::string_view text);
+
+/// All text is escaped here. Only a chart is taken as markup.
+class Page {
+ public:
+  explicit Page(std::string_view title);
+
+  void heading(std::string_view text);
+  void paragraph(std::string_view text);
+  /// The first row is the header.
+  void table(const std::vector<std::vector<std::string>>& rows);
+  /// Figures that follow each other sit side by side, as far as they fit.
+  void figure(std::string_view caption, const std::string& chart);
+
+  [[nodiscard]] std::string html() const;
+
+ private:
+  std::string title_;
+  std::string body_;
+};
+
+}  // namespace cubesvd::app

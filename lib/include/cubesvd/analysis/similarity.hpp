@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "cubesvd/analysis/ranking.hpp"
+#include "cubesvd/decomp/decomposition.hpp"
+
+// These make no BLAS call, so any number of threads may use one model at once.
+// Each throws InvalidArgument if a mode or an index is outside the model.
+namespace cubesvd {
+
+/// Whether `index` shares nothing with the model's components, so that its factor row is noise.
+[[nodiscard]] bool says_nothing_of(const Decomposition& model, Mode mode, Index index);
+
+/// The indices nearest to `index`, by the cosine of their factor rows weighted by the singular
+/// values. It is empty if the model's components say nothing of `index`.
+[[nodiscard]] Ranking similar_indices(const Decomposition& model, Mode mode, Index index,
+                                      Count count);
+
+/// For each mode, the indices to sum over. None stands for all.
+using Conditions = std::vector<std::vector<Index>>;
+
+/// The indices of `mode` with the highest values in the model, summed over the other modes as
+/// `conditions` say.
+[[nodiscard]] Ranking rank_indices(const Decomposition& model, Mode mode,
+                                   const Conditions& conditions, Count count);
+
+}  // namespace cubesvd

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cubesvd/model/model.hpp"
+
+// Questions and answers in the user's own labels. Any number of threads may ask one model.
+namespace cubesvd {
+
+struct Suggestion {
+  std::string label;
+  double score = 0;
+
+  bool operator==(const Suggestion&) const = default;
+};
+
+struct Answer {
+  /// Best first.
+  std::vector<Suggestion> results;
+  /// Such as that a label is unknown.
+  std::vector<std::string> notices;
+
+  bool operator==(const Answer&) const = default;
+};
+
+/// A post that wants tags. The user or the item may be unknown, or empty.
+struct Request {
+  std::string user;
+  std::string item;
+  /// The tags that it has already.
+  std::vector<std::string> given;
+};
+
+/// The best `count` tags that the post does not have.
+/// @throws InvalidArgument unless the model has three modes.
+[[nodiscard]] Answer recommend(const Model& model, const Request& request, Count count = 5);
+
+/// The labels of `mode` that are nearest to `label`, by cosine in the weighted factor space.
+/// @throws DataError, with the nearest spellings, if the label is unknown.
+[[nodiscard]] Answer similar(const Model& model, Mode mode, std::string_view label,
+                             Count count = 10);
+
+/// The labels of `mode` with the highest values in the decomposition, given the labels in `at`:
+/// one per mode, of which that for `mode` is not read. An empty or unknown one stands for all.
+/// @throws InvalidArgument unless `at` has a label for each mode.
+[[nodiscard]] Answer rank_labels(const Model& model, Mode mode, const std::vector<std::string>& at,
+                                 Count count = 5);
+
+}  // namespace cubesvd

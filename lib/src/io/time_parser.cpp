@@ -1,0 +1,162 @@
+#include "io/time_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <ctime>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd {
+namespace {
+
+// As seconds this is the year 5138, and as milliseconds 1973.
+constexpr double kMostSeconds = 1e11;
+
+std::optional<double> midnight(int year, int month, int day) {
+  const auto date = std::chrono::year(year) / month / day;
+  if (!date.ok()) return std::nullopt;
+  return 86'400 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+}
+
+// ISO 8601, with the liberties that databases and spreadsheets take: a space for the T, slashes
+// or dots in the date, no leading zeros, and "UTC". A stream parser would be most of a load.
+class IsoScanner {
+ public:
+  explicit IsoScanner(std::string_view text) : rest_(text) {}
+
+  std::optional<double> scan() {
+    const int year = digits(4, 4);
+    const bool is_extended = skip("-/.");
+    const int month = digits(is_extended ? 1 : 2, 2);
+    const int day =
+        rest_.empty() || (is_extended && !skip("-/.")) ? 1 : digits(is_extended ? 1 : 2, 2);
+    std::optional<double> time = midnight(year, month, day);
+    if (time && skip("T ")) {
+      *time += time_of_day();
+      *time -= zone_offset();
+    }
+    return is_valid_ && rest_.empty() ? time : std::nullopt;
+  }
+
+ private:
+  bool skip(std::string_view any_of) {
+    const bool is_there = !rest_.empty() && any_of.find(rest_[0]) != std::string_view::npos;
+    if (is_there) rest_.remove_prefix(1);
+    return is_there;
+  }
+
+  [[nodiscard]] bool at_digit() const {
+    return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
+  }
+
+  int digits(int least, int most, int limit = 9999) {
+    int value = 0;
+    int count = 0;
+    for (; count < most && at_digit(); ++count, rest_.remove_prefix(1))
+      value = 10 * value + rest_[0] - '0';
+    is_valid_ = is_valid_ && count >= least && value <= limit;
+    return value;
+  }
+
+  double time_of_day() {
+    double seconds = 3600 * digits(1, 2, 24);
+    if (skip(":") || at_digit()) seconds += 60 * digits(2, 2, 59);
+    if (!skip(":") && !at_digit()) return seconds;
+    seconds += digits(2, 2, 60);
+    if (!skip(".,")) return seconds;
+    for (double unit = 0.1; at_digit(); unit /= 10) seconds += unit * digits(1, 1);
+    return seconds;
+  }
+
+  double zone_offset() {
+    skip(" ");
+    if (rest_.starts_with("UTC") || rest_.starts_with("GMT")) rest_.remove_prefix(3);
+    const int sign = rest_.starts_with('-') ? -1 : 1;
+    if (skip("Zz") || !skip("+-")) return 0;
+    const int hours = digits(2, 2, 23);
+    return sign * 60 * (60 * hours + (skip(":") || at_digit() ? digits(2, 2, 59) : 0));
+  }
+
+  std::string_view rest_;
+  bool is_valid_ = true;
+};
+
+std::optional<double> by_pattern(std::string_view text, const std::string& pattern) {
+  std::tm parts{.tm_mday = 1, .tm_year = 70};
+  const std::string terminated(text);
+  const char* end = ::strptime(terminated.c_str(), pattern.c_str(), &parts);
+  if (end == nullptr || *end != '\0') return std::nullopt;
+  const auto day = midnight(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
+  if (!day) return std::nullopt;
+  return *day + 3600 * parts.tm_hour + 60 * parts.tm_min + parts.tm_sec -
+         static_cast<double>(parts.tm_gmtoff);
+}
+
+std::string advice_for(std::string_view text) {
+  const Count first_mark = text.find_first_not_of("0123456789");
+  if ((first_mark == 1 || first_mark == 2) && text.find_first_of("/.-") == first_mark) {
+    return fmt::format(
+        "could be day-first or month-first; say which, as in --time-format '%d{0}%m{0}%Y{1}'",
+        text[first_mark],
+        std::array{"", " %H:%M", " %H:%M:%S"}[std::min<Count>(std::ranges::count(text, ':'), 2)]);
+  }
+  return "is neither a Unix time nor an ISO 8601 date; correct it, give --time-format, or pass "
+         "--no-time";
+}
+
+}  // namespace
+
+TimeParser::TimeParser(std::string format)
+    : format_(std::move(format)), is_pattern_(format_.find('%') != std::string::npos) {
+  if (!is_pattern_ && !format_.empty() && format_ != "seconds" && format_ != "milliseconds") {
+    throw InvalidArgument(
+        fmt::format("a time format is seconds, milliseconds, or a pattern such as %d/%m/%Y, not {}",
+                    in_quotes(format_)));
+  }
+}
+
+std::optional<double> TimeParser::unix_count(std::string_view text) const {
+  constexpr double kMostNanoseconds = 1e9 * kMostSeconds;
+  const double count = is_pattern_ ? NAN : to_number(text).value_or(NAN);
+  return std::abs(count) < kMostNanoseconds ? std::optional(count) : std::nullopt;
+}
+
+std::optional<double> TimeParser::count_of(std::string_view text) const {
+  if (is_pattern_) return by_pattern(text, format_);
+  const auto count = unix_count(text);
+  return count || !format_.empty() ? count : IsoScanner(text).scan();
+}
+
+double TimeParser::parse(std::string_view text, const RecordSource& source) {
+  const auto number = unix_count(text);
+  const auto count = number ? number : count_of(text);
+  if (!count) {
+    throw DataError(fmt::format(
+        "{}: the time {} {}", source.where(), in_quotes(text),
+        format_.empty() ? advice_for(text) : "does not fit --time-format " + printable(format_)));
+  }
+  has_dates_ = has_dates_ || !number;
+  largest_count_ = std::max(largest_count_, std::abs(number.value_or(0)));
+  if (first_like_seconds_.empty() && (!number || (*number > 3e8 && *number < 4e9)))
+    first_like_seconds_ = source.where();
+  return *count;
+}
+
+double TimeParser::seconds_per_count() const {
+  if (!format_.empty()) return format_ == "milliseconds" ? 1e-3 : 1;
+  double counts_per_second = 1;
+  while (largest_count_ >= kMostSeconds * counts_per_second) counts_per_second *= 1000;
+  if (counts_per_second > 1 && !first_like_seconds_.empty()) {
+    throw DataError(
+        fmt::format("{}: this time looks like {}, and others like milliseconds; use one form, or "
+                    "give --time-format",
+                    first_like_seconds_, has_dates_ ? "a date" : "seconds"));
+  }
+  return 1 / counts_per_second;
+}
+
+}  // namespace cubesvd

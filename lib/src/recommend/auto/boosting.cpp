@@ -1,0 +1,131 @@
+#include "recommend/auto/boosting.hpp"
+
+#include <xgboost/c_api.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cubesvd/base/error.hpp"
+#include "recommend/auto/forest.hpp"
+
+namespace cubesvd {
+namespace {
+
+constexpr int kMostTrees = 300;
+constexpr int kPatience = 25;
+constexpr std::ptrdiff_t kFewestRightAnswers = 30;
+
+using Handle = std::unique_ptr<void, int (*)(void*)>;
+
+void check(int status) {
+  if (status != 0) throw NumericalError(std::string("XGBoost failed: ") + XGBGetLastError());
+}
+
+// It takes the features, which are then held only once.
+Handle to_matrix(Examples& examples, int threads) {
+  const Buffer<Features> features = std::move(examples.features);
+  static_assert(sizeof(Features) == kFeatureCount * sizeof(float));
+  DMatrixHandle matrix = nullptr;
+  check(XGDMatrixCreateFromMat_omp(features.front().values.data(), features.size(), kFeatureCount,
+                                   NAN, &matrix, threads));
+  Handle owner(matrix, XGDMatrixFree);
+  std::vector<float> margins(features.size());
+  std::ranges::transform(features, margins.begin(), starting_margin);
+  check(XGDMatrixSetFloatInfo(matrix, "label", examples.labels.data(), features.size()));
+  check(XGDMatrixSetFloatInfo(matrix, "weight", examples.weights.data(), features.size()));
+  check(XGDMatrixSetFloatInfo(matrix, "base_margin", margins.data(), features.size()));
+  return owner;
+}
+
+Handle make_booster(std::array<DMatrixHandle, 2> matrices, std::uint64_t seed, int threads) {
+  BoosterHandle booster = nullptr;
+  check(XGBoosterCreate(matrices.data(), matrices.size(), &booster));
+  Handle owner(booster, XGBoosterFree);
+  const std::vector<std::pair<const char*, std::string>> settings{
+      {"objective", "binary:logistic"},
+      {"tree_method", "hist"},
+      {"max_depth", std::to_string(Forest::kDepth)},
+      {"max_bin", "64"},
+      {"eta", "0.08"},
+      {"lambda", "30"},
+      {"min_child_weight", "5"},
+      {"colsample_bytree", "0.5"},
+      {"seed", std::to_string(seed % (1U << 31U))},
+      {"nthread", std::to_string(threads)}};
+  for (const auto& [name, value] : settings) check(XGBoosterSetParam(booster, name, value.c_str()));
+  return owner;
+}
+
+double log_loss(BoosterHandle booster, DMatrixHandle matrix, const Examples& examples) {
+  constexpr const char* kMargins =
+      R"({"type": 1, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false})";
+  const bst_ulong* shape = nullptr;
+  bst_ulong dimensions = 0;
+  const float* margins = nullptr;
+  check(XGBoosterPredictFromDMatrix(booster, matrix, kMargins, &shape, &dimensions, &margins));
+  double loss = 0;
+  for (Count i = 0; i < examples.labels.size(); ++i) {
+    loss += examples.weights[i] *
+            std::log1p(std::exp(examples.labels[i] > 0 ? -margins[i] : margins[i]));
+  }
+  return loss;
+}
+
+// Below an early leaf, the complete tree has that leaf's value everywhere.
+void copy_subtree(const nlohmann::json& tree, int from, Count to, std::span<double> row) {
+  const int left = tree.at("left_children").at(from);
+  const float number = tree.at("split_conditions").at(from);
+  if (to >= Forest::kInnerNodes) {
+    row[Forest::kInnerNodes + to] = number;
+    return;
+  }
+  if (left >= 0) {
+    row[to] = tree.at("split_indices").at(from);
+    row[Forest::kInnerNodes + to] = number;
+  }
+  copy_subtree(tree, left >= 0 ? left : from, 2 * to + 1, row);
+  copy_subtree(tree, left >= 0 ? tree.at("right_children").at(from).get<int>() : from, 2 * to + 2,
+               row);
+}
+
+DenseTensor first_trees(BoosterHandle booster, Index count) {
+  bst_ulong length = 0;
+  const char* text = nullptr;
+  check(XGBoosterSaveModelToBuffer(booster, R"({"format": "json"})", &length, &text));
+  const auto model = nlohmann::json::parse(text, text + length);
+  const auto& trees = model.at("learner").at("gradient_booster").at("model").at("trees");
+  DenseTensor rows({count, Forest::kRowLength});
+  for (Count i = 0; i < count; ++i)
+    copy_subtree(trees.at(i), 0, 0, rows.values().subspan(i * Forest::kRowLength));
+  return rows;
+}
+
+}  // namespace
+
+DenseTensor grow_trees(Lessons lessons, std::uint64_t seed, const Context& context) {
+  if (std::min(std::ranges::count(lessons.learning.labels, 1.0F),
+               std::ranges::count(lessons.checking.labels, 1.0F)) < kFewestRightAnswers) {
+    return DenseTensor({0, Forest::kRowLength});
+  }
+  const Handle learning = to_matrix(lessons.learning, context.thread_count());
+  const Handle checking = to_matrix(lessons.checking, context.thread_count());
+  const Handle booster =
+      make_booster({learning.get(), checking.get()}, seed, context.thread_count());
+  int best_count = 0;
+  double best_loss = INFINITY;
+  for (int count = 0; count < kMostTrees && count < best_count + kPatience; ++count) {
+    context.checkpoint("growing trees", 0.3 + 0.7 * count / kMostTrees);
+    check(XGBoosterUpdateOneIter(booster.get(), count, learning.get()));
+    if (const double loss = log_loss(booster.get(), checking.get(), lessons.checking);
+        loss < best_loss) {
+      best_loss = loss;
+      best_count = count + 1;
+    }
+  }
+
+  return first_trees(booster.get(), best_count);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cubesvd/tensor/dense_tensor.hpp"
+#include "recommend/auto/examples.hpp"
+
+namespace cubesvd {
+
+/// Grows trees with XGBoost for as long as they help on the checking examples, and returns them
+/// as Forest takes them. With too few examples to tell, there are none.
+[[nodiscard]] DenseTensor grow_trees(Lessons lessons, std::uint64_t seed, const Context& context);
+
+}  // namespace cubesvd

@@ -1,0 +1,191 @@
+#include <cmath>
+
+#include "analysis/best_of.hpp"
+#include "recommend/auto/pool.hpp"
+
+namespace cubesvd {
+namespace {
+
+using enum Feature;
+
+constexpr Count kMostItemPosts = 200;
+constexpr Count kPopularTags = 10;
+constexpr Count kLeadingItemTags = 6;
+constexpr Count kMostGivenTags = 30;
+
+void add_item_posts(const Situation& situation, Pool& pool) {
+  constexpr double kMonth = 30 * 86'400;
+  const auto posts = SparseRow(situation.taggings.item_posts(), situation.query.item).indices;
+  Features totals;
+  for (Count i = 0; i < posts.size(); i += posts.size() / kMostItemPosts + 1) {
+    if (posts[i] == situation.own_post) continue;
+    const Post& post = situation.taggings.posts()[posts[i]];
+    const auto tags = situation.taggings.post_tags().indices(posts[i]);
+    const double likeness = situation.user.to({situation.profiles.user_tags, post.user});
+    const std::array<std::pair<Feature, double>, 3> weights{
+        {{peer_share, likeness * likeness},
+         {item_share_in_time,
+          1 / (1 + std::abs(post.time - situation.now.value_or(post.time)) / kMonth)},
+         {item_with_given, situation.overlap(tags)}}};
+    for (const auto& [feature, weight] : weights) add(totals, feature, weight);
+    for (const Index tag : tags) {
+      Features& features = pool[tag];
+      for (const auto& [feature, weight] : weights) add(features, feature, weight);
+      raise(features, nearest_peer, likeness);
+    }
+  }
+  pool.divide(peer_share, totals[peer_share] + 0.01);
+  pool.divide(item_share_in_time, totals[item_share_in_time] + 0.1);
+  pool.divide(item_with_given, totals[item_with_given] + 0.5);
+}
+
+void add_related_tags(const Situation& situation, Pool& pool) {
+  const Profiles& profiles = situation.profiles;
+  const SparseRow item(profiles.item_tags, situation.query.item);
+  for (const auto [place, weight] : top_scores(item.values, kLeadingItemTags)) {
+    const SparseRow related(profiles.tag_tags, item.indices[place]);
+    for (Count k = 0; k < related.size(); ++k)
+      add(pool[related.indices[k]], related_to_item, weight * weight * related.values[k]);
+  }
+  const auto given = std::span(situation.query.given)
+                         .first(std::min(situation.query.given.size(), kMostGivenTags));
+  for (const Index tag : given) {
+    const SparseRow companions(profiles.companions, tag);
+    const double uses = situation.taggings.tag_counts()[tag];
+    for (Count k = 0; k < companions.size(); ++k) {
+      const double share = companions.values[k] * uses / (uses + 2);
+      Features& features = pool[companions.indices[k]];
+      add(features, with_given, share / static_cast<double>(given.size()));
+      raise(features, most_with_given, share);
+    }
+  }
+}
+
+// The counts of a user's tags, or of an item's.
+struct Counts {
+  Counts(const CsrMatrix& tag_counts, const CsrMatrix& post_lists, std::optional<Index> row)
+      : tags(tag_counts, row),
+        posts(static_cast<double>(SparseRow(post_lists, row).size())),
+        uses(tags.sum()) {
+    for (const double uses_of_tag : tags.values) most = std::max(most, uses_of_tag);
+  }
+
+  [[nodiscard]] double distinct_per_use() const {
+    return static_cast<double>(tags.size()) / (uses + 1);
+  }
+
+  SparseRow tags;
+  double posts;
+  double uses;
+  double most = 1;
+};
+
+// A rough chance that the post has the tag. It picks the candidates, and the trees start from
+// it, so that it is the whole ranker when there is too little data to learn from.
+double prior_of(const Features& f) {
+  const double user = 0.4 * f[user_share] + 0.2 * f[fading_share] + 0.4 * f[alike_share];
+  const double item = 0.6 * f[item_share] + 0.4 * f[peer_share] + 0.1 * f[related_to_item];
+  const double odds = 0.3 * (user + item) + 4 * user * item + 0.02 * f[tag_share] +
+                      0.2 * (f[with_given] + f[user_with_given]) + 1e-5;
+  return odds / (1 + odds);
+}
+
+void add_counts(const Situation& situation, Pool& pool) {
+  const Taggings& taggings = situation.taggings;
+  const Counts user(taggings.user_tags(), taggings.user_posts(), situation.query.user);
+  const Counts item(taggings.item_tags(), taggings.item_posts(), situation.query.item);
+  add(pool.common, user_posts, user.posts);
+  add(pool.common, user_tags_per_post, user.uses / std::max(user.posts, 1.0));
+  add(pool.common, user_distinct_per_use, user.distinct_per_use());
+  add(pool.common, item_posts, item.posts);
+  add(pool.common, item_distinct_per_use, item.distinct_per_use());
+  add(pool.common, given_count, static_cast<double>(situation.query.given.size()));
+  add(pool.common, is_known_post, situation.own_post ? 1 : 0);
+
+  for (auto& [tag, features] : pool.candidates()) {
+    const double by_user = user.tags.at(tag);
+    const double on_item = item.tags.at(tag);
+    const double overall =
+        taggings.tag_counts()[tag] / static_cast<double>(taggings.posts().size() + 1);
+    features[user_count] = static_cast<float>(by_user);
+    add(features, user_share, by_user / (user.posts + 0.5));
+    add(features, user_share_of_top, by_user / user.most);
+    add(features, item_count, on_item);
+    add(features, item_share, on_item / (item.posts + 0.5));
+    add(features, item_share_of_top, on_item / item.most);
+    add(features, tag_share, overall);
+    add(features, smoothed_product,
+        (by_user + 3 * overall) / (user.posts + 3) * (on_item + 3 * overall) / (item.posts + 3) /
+            (overall + 1e-4));
+  }
+}
+
+void apply(const FeatureMask& mask, Features& features) {
+  for (Count k = 0; k < kFeatureCount; ++k) features.values[k] *= mask[k];
+}
+
+// These cost too much to compute for the whole pool.
+void finish(const Situation& situation, Candidate& candidate) {
+  const Profiles& profiles = situation.profiles;
+  const SparseRow related(profiles.tag_tags, candidate.tag);
+  const double uses = situation.taggings.tag_counts()[candidate.tag];
+  add(candidate.features, fits_item, situation.item.to(related));
+  add(candidate.features, fits_user, situation.user.to(related));
+  add(candidate.features, tag_users_per_use, profiles.tag_users[candidate.tag] / (uses + 1));
+  add(candidate.features, tag_conformity, profiles.tag_conformity[candidate.tag]);
+}
+
+}  // namespace
+
+Situation::Situation(const Profiles& all_profiles, const Query& asked)
+    : profiles(all_profiles),
+      taggings(profiles.taggings),
+      query(asked),
+      user({profiles.user_tags, query.user}),
+      item({profiles.item_tags, query.item}) {
+  if (!query.user || profiles.history(*query.user).empty()) return;
+  if (query.item) own_post = taggings.find_post(*query.user, *query.item);
+  now = taggings.posts()[own_post.value_or(profiles.history(*query.user).front())].time;
+}
+
+double Situation::overlap(std::span<const Index> tags) const {
+  if (query.given.empty()) return 0;
+  const auto both = std::ranges::count_if(
+      tags, [&](Index tag) { return std::ranges::binary_search(query.given, tag); });
+  return static_cast<double>(both) / static_cast<double>(query.given.size());
+}
+
+std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMask& mask,
+                                       const Query& query, Count wanted) {
+  const Situation situation(profiles, query);
+  const auto popular = profiles.taggings.by_popularity();
+  Pool pool;
+  for (const auto tags : {popular.first(std::min(popular.size(), kPopularTags)),
+                          SparseRow(profiles.user_tags, query.user).indices,
+                          SparseRow(profiles.item_tags, query.item).indices}) {
+    for (const Index tag : tags) pool[tag];
+  }
+  add_item_posts(situation, pool);
+  add_related_tags(situation, pool);
+  add_history(situation, pool);
+  add_counts(situation, pool);
+
+  BestOf best(wanted);
+  for (auto& [tag, features] : pool.candidates()) {
+    apply(mask, features);
+    add(features, prior, prior_of(features));
+    if (!std::ranges::binary_search(query.given, tag)) best.offer({tag, features[prior]});
+  }
+  std::vector<Candidate> chosen;
+  for (const Scored& promising : std::move(best).ranking()) {
+    Candidate& candidate =
+        chosen.emplace_back(Candidate{promising.index, *pool.find(promising.index)});
+    for (Count k = 0; k < kFeatureCount; ++k) candidate.features.values[k] += pool.common.values[k];
+    add(candidate.features, prior_place, static_cast<double>(chosen.size()));
+    finish(situation, candidate);
+    apply(mask, candidate.features);
+  }
+  return chosen;
+}
+
+}  // namespace cubesvd

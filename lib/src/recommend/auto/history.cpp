@@ -1,0 +1,134 @@
+#include <cmath>
+
+#include "recommend/auto/pool.hpp"
+
+namespace cubesvd {
+namespace {
+
+using enum Feature;
+
+constexpr Count kMostPosts = 300;
+constexpr Count kMostTagsOfPost = 50;
+
+struct PastPost {
+  Index number = 0;
+  double distance = 0;
+  /// How many posts are nearer in time. Posts of one time share the middle of their places.
+  double place = 0;
+};
+
+// The user's posts that are nearest in time to the query, the nearest first.
+std::vector<PastPost> past_posts(const Situation& situation) {
+  const auto& posts = situation.taggings.posts();
+  auto history = situation.profiles.history(*situation.query.user);
+  const Count later = std::ranges::partition_point(
+                          history, [&](Index post) { return posts[post].time > *situation.now; }) -
+                      history.begin();
+  history = history.subspan(later - std::min(later, kMostPosts / 2));
+  std::vector<PastPost> past;
+  for (const Index post : history.first(std::min(history.size(), kMostPosts))) {
+    if (post != situation.own_post)
+      past.push_back({post, std::abs(posts[post].time - *situation.now)});
+  }
+  std::ranges::stable_sort(past, {}, &PastPost::distance);
+  for (Count begin = 0, end = 0; begin < past.size(); begin = end) {
+    while (end < past.size() && past[end].distance == past[begin].distance) ++end;
+    for (Count i = begin; i < end; ++i) past[i].place = static_cast<double>(begin + end - 1) / 2;
+  }
+  return past;
+}
+
+class HistoryReader {
+ public:
+  HistoryReader(const Situation& situation, Pool& pool)
+      : situation_(situation),
+        pool_(pool),
+        crowd_({situation.profiles.item_users, situation.query.item}) {}
+
+  void read(const std::vector<PastPost>& past) {
+    for (const PastPost& post : past) add_uses(post, post.distance == past.front().distance);
+    for (const PastPost& post : past) add_offers(post.number);
+    // A little weight on no post at all keeps one faint likeness from counting as certainty.
+    for (const auto& [feature, doubt] : kDoubts) pool_.divide(feature, totals_[feature] + doubt);
+    pool_.common[latest_posts] = totals_[latest_share];
+    add(pool_.common, user_conformity, (shared_uses_ + 0.5) / (possible_uses_ + 1));
+    for (auto& [tag, features] : pool_.candidates()) {
+      features[offers_taken] = (features[offers_taken] + 0.05F) / (features[offers] + 0.5F);
+      features[uses_shared] = (features[uses_shared] + 0.5F) / (features[user_count] + 1);
+    }
+  }
+
+ private:
+  static constexpr std::array<std::pair<Feature, double>, 8> kDoubts{{{recent_share, 1e-9},
+                                                                      {fading_share, 1e-9},
+                                                                      {latest_share, 1e-9},
+                                                                      {alike_share, 0.01},
+                                                                      {very_alike_share, 1e-4},
+                                                                      {recent_alike_share, 0.002},
+                                                                      {same_crowd_share, 0.01},
+                                                                      {user_with_given, 0.5}}};
+
+  void add_uses(const PastPost& past, bool is_latest) {
+    const Index item = situation_.taggings.posts()[past.number].item;
+    const auto tags = situation_.taggings.post_tags().indices(past.number);
+    const double alike = situation_.item.to({situation_.profiles.item_tags, item});
+    const double crowd = crowd_.to({situation_.profiles.item_users, item});
+    const double fading = 1 / (2 + past.place);
+    // In the order of kDoubts.
+    const std::array weights{std::pow(1 + past.place, -2),
+                             fading,
+                             is_latest ? 1.0 : 0.0,
+                             alike * alike,
+                             std::pow(alike, 5),
+                             alike * alike * fading,
+                             crowd * crowd,
+                             situation_.overlap(tags)};
+    for (Count k = 0; k < weights.size(); ++k) add(totals_, kDoubts[k].first, weights[k]);
+    raise(pool_.common, most_alike_of_all, alike);
+
+    const SparseRow counts(situation_.taggings.item_tags(), item);
+    const bool has_other_posts = situation_.taggings.item_posts().indices(item).size() > 1;
+    for (const Index tag : tags.first(std::min(tags.size(), kMostTagsOfPost))) {
+      Features& features = pool_[tag];
+      for (Count k = 0; k < weights.size(); ++k) add(features, kDoubts[k].first, weights[k]);
+      raise(features, most_alike, alike);
+      raise(features, most_same_crowd, crowd);
+      // As reciprocals, so that 0 stands for never.
+      raise(features, posts_since_use, 1 / (1 + past.place));
+      raise(features, time_since_use, 1 / std::log(past.distance + 2));
+      add(features, user_count, 1);
+      if (has_other_posts) ++possible_uses_;
+      if (counts.at(tag) < 2) continue;
+      ++shared_uses_;
+      for (const Feature feature : {offers, offers_taken, uses_shared}) add(features, feature, 1);
+    }
+  }
+
+  // The tags that others gave the post's item, and the user did not.
+  void add_offers(Index post) {
+    const auto own = situation_.taggings.post_tags().indices(post);
+    auto next_own = own.begin();
+    for (const Index tag :
+         situation_.profiles.item_tags.indices(situation_.taggings.posts()[post].item)) {
+      while (next_own != own.end() && *next_own < tag) ++next_own;
+      if (next_own != own.end() && *next_own == tag) continue;
+      if (Features* features = pool_.find(tag)) add(*features, offers, 1);
+    }
+  }
+
+  const Situation& situation_;
+  Pool& pool_;
+  Likeness crowd_;
+  Features totals_;
+  double shared_uses_ = 0;
+  double possible_uses_ = 0;
+};
+
+}  // namespace
+
+void add_history(const Situation& situation, Pool& pool) {
+  HistoryReader(situation, pool)
+      .read(situation.now ? past_posts(situation) : std::vector<PastPost>{});
+}
+
+}  // namespace cubesvd

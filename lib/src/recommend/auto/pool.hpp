@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+
+#include "recommend/auto/candidates.hpp"
+#include "recommend/auto/index_map.hpp"
+#include "recommend/sparse_row.hpp"
+
+namespace cubesvd {
+
+inline void add(Features& features, Feature feature, double value) {
+  features[feature] += static_cast<float>(value);
+}
+
+inline void raise(Features& features, Feature feature, double value) {
+  features[feature] = std::max(features[feature], static_cast<float>(value));
+}
+
+/// The tags that any signal has brought up for one query.
+class Pool {
+ public:
+  /// The features of `tag`, which joins if it is new. They move when another tag joins.
+  Features& operator[](Index tag) {
+    Index& place = places_[tag];
+    if (place == 0) {
+      candidates_.push_back({tag, {}});
+      place = static_cast<Index>(candidates_.size());
+    }
+    return candidates_[place - 1].features;
+  }
+
+  /// Null unless `tag` has joined.
+  [[nodiscard]] Features* find(Index tag) {
+    const Index place = places_.at(tag);
+    return place == 0 ? nullptr : &candidates_[place - 1].features;
+  }
+
+  [[nodiscard]] std::vector<Candidate>& candidates() { return candidates_; }
+
+  /// Divides a sum over posts by the sum of their weights.
+  void divide(Feature feature, double total) {
+    for (Candidate& candidate : candidates_)
+      candidate.features[feature] /= static_cast<float>(total);
+  }
+
+  /// Features of the query, to be added to each candidate's own.
+  Features common;
+
+ private:
+  /// From 1.
+  IndexMap<Index> places_;
+  std::vector<Candidate> candidates_;
+};
+
+/// One profile, ready to be compared with many.
+class Likeness {
+ public:
+  explicit Likeness(const SparseRow& profile) {
+    for (Count k = 0; k < profile.size(); ++k)
+      weights_[profile.indices[k]] = static_cast<float>(profile.values[k]);
+  }
+
+  /// The cosine.
+  [[nodiscard]] double to(const SparseRow& other) const {
+    double sum = 0;
+    for (Count k = 0; k < other.size(); ++k) sum += weights_.at(other.indices[k]) * other.values[k];
+    return sum;
+  }
+
+ private:
+  IndexMap<float> weights_;
+};
+
+/// A query, with what its features are computed from.
+struct Situation {
+  Situation(const Profiles& all_profiles, const Query& asked);
+
+  /// The share of the given tags that are among `tags`.
+  [[nodiscard]] double overlap(std::span<const Index> tags) const;
+
+  const Profiles& profiles;
+  const Taggings& taggings;
+  const Query& query;
+  /// Set if the user tagged this item in training.
+  std::optional<Index> own_post;
+  /// The time of that post, or else of the user's latest. Recency is measured from here.
+  std::optional<double> now;
+  Likeness user;
+  Likeness item;
+};
+
+/// Adds what the user's other posts say. It comes last, to see every tag that has joined.
+void add_history(const Situation& situation, Pool& pool);
+
+}  // namespace cubesvd
