@@ -4,8 +4,10 @@ project(cubesvd VERSION 0.1.0 LANGUAGES CXX
 
 option(CUBESVD_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUBESVD_POSTGRES "Read from PostgreSQL, if libpq is found" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CUBESVD_FUZZ "Build the libFuzzer program, with Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

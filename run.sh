@@ -56,11 +56,22 @@ lint() {
     xargs -P "$(nproc)" -n 1 clang-tidy-16 -p build --quiet 2>&1 | sed '/warnings\? generated/d'
 }
 
+# fuzz SECONDS: for each target.
+fuzz() {
+  cd build-fuzz
+  for target in table coordinates npy model; do
+    mkdir -p "corpus/$target"
+    CUBESVD_FUZZ_TARGET=$target bin/cubesvd-fuzz "corpus/$target" \
+      -max_total_time="$1" -max_len=20000 -timeout=30
+  done
+}
+
 case ${1:-} in
   build) install_packages build; build default ;;
   demo) install_packages build; build default cubesvd_cli; demo ;;
   test) install_packages build test; build default; ctest --preset default ;;
   sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
   lint) install_packages build lint; lint ;;
-  *) echo "usage: ./run.sh demo | build | test | lint | sanitize" >&2; exit 2 ;;
+  fuzz) install_packages build fuzz; build fuzz cubesvd-fuzz; fuzz "${2:-600}" ;;
+  *) echo "usage: ./run.sh demo | build | test | lint | sanitize | fuzz [SECONDS]" >&2; exit 2 ;;
 esac

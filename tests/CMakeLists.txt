@@ -11,9 +11,9 @@ target_compile_options(cubesvd_test_support PUBLIC
 
 # One program, and one CTest test for the suite in each file, which is named after the file.
 file(GLOB suites CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(cubesvd-tests ${suites})
+add_executable(cubesvd-tests ${suites} fuzz/targets.cpp)
 cubesvd_compile_options(cubesvd-tests)
-target_link_libraries(cubesvd-tests PRIVATE cubesvd_test_support)
+target_link_libraries(cubesvd-tests PRIVATE cubesvd_test_support third_party::zip)
 add_dependencies(cubesvd-tests cubesvd_cli)
 foreach(suite IN LISTS suites)
   string(REGEX MATCH "([^/]+)/([^/]+)_test\\.cpp$" matched "${suite}")
@@ -21,6 +21,16 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND cubesvd-tests --run_test=${CMAKE_MATCH_2}_test)
   set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1} SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
+
+# Only the fuzz preset links it; other builds compile it, for the compiler and the linter.
+add_library(cubesvd_fuzz_entry OBJECT fuzz/fuzzer.cpp)
+cubesvd_compile_options(cubesvd_fuzz_entry)
+if(CUBESVD_FUZZ)
+  add_executable(cubesvd-fuzz fuzz/targets.cpp ../apps/common/process.cpp)
+  cubesvd_compile_options(cubesvd-fuzz)
+  target_include_directories(cubesvd-fuzz PRIVATE ../apps)
+  target_link_libraries(cubesvd-fuzz PRIVATE cubesvd_fuzz_entry cubesvd third_party::zip -fsanitize=fuzzer)
+endif()
 
 add_test(NAME layering
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayering.cmake)

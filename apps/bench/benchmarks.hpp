@@ -6,6 +6,7 @@
 namespace cubesvd::app {
 
 Command hosvd_benchmark();
+Command load_benchmark();
 Command recommend_benchmark();
 
 }  // namespace cubesvd::app

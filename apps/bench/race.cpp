@@ -25,6 +25,13 @@ Option repeats_option(Count usual) {
           fmt::format("runs of each job, of which the median counts (default: {})", usual)};
 }
 
+Finished run_once(const CommandLine& command, const std::vector<std::string>& environment) {
+  Finished run = Process(command, environment).wait();
+  if (run.status != 0)
+    throw Error(fmt::format("`{}` failed: {}", fmt::join(command, " "), run.err));
+  return run;
+}
+
 std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners,
                            Count usual_repeats) {
   const Count repeats = call.integer("repeats").value_or(usual_repeats);
@@ -33,11 +40,8 @@ std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& run
   for (Count round = 0; round < repeats; ++round) {
     call.context().checkpoint("running", static_cast<double>(round) / static_cast<double>(repeats));
     for (Count i = 0; i < runners.size(); ++i) {
-      const Finished& run = runs[i].emplace_back(
-          Process(runners[i], {"OMP_NUM_THREADS=" + threads, "OPENBLAS_NUM_THREADS=" + threads})
-              .wait());
-      if (run.status != 0)
-        throw Error(fmt::format("`{}` failed: {}", fmt::join(runners[i], " "), run.err));
+      runs[i].push_back(
+          run_once(runners[i], {"OMP_NUM_THREADS=" + threads, "OPENBLAS_NUM_THREADS=" + threads}));
     }
   }
   std::vector<Finished> medians;

@@ -15,6 +15,10 @@ inline constexpr Count kDefaultRepeats = 5;
 
 [[nodiscard]] Option repeats_option(Count usual = kDefaultRepeats);
 
+/// @param environment "NAME=value" settings on top of ours.
+/// @throws Error if it fails.
+Finished run_once(const CommandLine& command, const std::vector<std::string>& environment = {});
+
 /// Runs whole processes in turn, `--repeats` times over, so that a busy spell on the machine
 /// slows all alike. Each gets the same thread count. Returns the median run of each.
 /// @throws Error if one fails.

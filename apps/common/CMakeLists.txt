@@ -6,3 +6,7 @@ target_include_directories(cubesvd_app_common PUBLIC ..)
 target_link_libraries(cubesvd_app_common
   PUBLIC cubesvd::cubesvd fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE Boost::program_options)
+if(TARGET cubesvd::postgres)
+  target_link_libraries(cubesvd_app_common PUBLIC cubesvd::postgres)
+  target_compile_definitions(cubesvd_app_common PUBLIC CUBESVD_HAS_POSTGRES)
+endif()

@@ -27,13 +27,6 @@ Count to_integer(std::string_view option, std::string_view text, Count least, Co
   return value;
 }
 
-Count to_choice(std::string_view option, std::string_view text,
-                const std::vector<std::string_view>& names) {
-  const auto found = std::ranges::find(names, text);
-  if (found == names.end()) refuse(option, fmt::format("one of {}", fmt::join(names, ", ")), text);
-  return found - names.begin();
-}
-
 Count to_bytes(std::string_view text) {
   const Count digits = std::min(text.find_first_not_of("0123456789."), text.size());
   const std::string unit = is_utf8(text) ? fold_case(text.substr(digits)) : "?";
@@ -47,6 +40,13 @@ Count to_bytes(std::string_view text) {
 }
 
 }  // namespace
+
+Count to_choice(std::string_view option, std::string_view text,
+                const std::vector<std::string_view>& names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) refuse(option, fmt::format("one of {}", fmt::join(names, ", ")), text);
+  return found - names.begin();
+}
 
 Call::Call(std::vector<std::string> operands, Values values)
     : operands_(std::move(operands)), values_(std::move(values)) {

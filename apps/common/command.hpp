@@ -42,6 +42,11 @@ struct Command {
   void (*run)(const Call&) = nullptr;
 };
 
+/// The position of `text` among `names`.
+/// @throws InvalidArgument, naming `option`, if it is not there.
+[[nodiscard]] Count to_choice(std::string_view option, std::string_view text,
+                              const std::vector<std::string_view>& names);
+
 /// A parsed command line. Each getter throws InvalidArgument if the value is of the wrong form.
 class Call {
  public:

@@ -1,17 +1,54 @@
 #include "common/input.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
 #include "cubesvd/io/read.hpp"
+#include "cubesvd/postgres/postgres.hpp"
 
 namespace cubesvd::app {
 namespace {
 
+// Splits "COL=TEXT" at its first "=".
+std::pair<std::string, std::string> split_setting(std::string_view option, const std::string& text,
+                                                  std::string_view form) {
+  const Count at = text.find('=');
+  if (at == std::string::npos || at == 0 || at + 1 == text.size())
+    throw InvalidArgument(fmt::format("--{} takes {}, not {}", option, form, in_quotes(text)));
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::string separator_named(const std::string& text) {
+  if (text == "tab" || text == "\\t") return "\t";
+  return text == "space" ? " " : text;
+}
+
 TableOptions table_options(const Call& call) {
   call.require_apart("header", "no-header");
-  TableOptions table{.delimiter = call.text("delimiter"), .has_quoting = !call.has("no-quoting")};
-  if (table.delimiter == "tab" || table.delimiter == "\\t") table.delimiter = "\t";
-  if (table.delimiter == "space") table.delimiter = " ";
+  TableOptions table{.has_quoting = !call.has("no-quoting")};
+  if (const auto delimiter = call.text("delimiter")) table.delimiter = separator_named(*delimiter);
   if (call.has("header") || call.has("no-header")) table.has_header = call.has("header");
   return table;
+}
+
+BinnedColumn binned_column(const std::string& text) {
+  const Count at = text.rfind('=');
+  const Count unit = to_choice("bin", text.substr(at + 1), {"hour", "day", "month", "year"});
+  return {at == std::string::npos ? "" : text.substr(0, at), static_cast<TimeUnit>(unit)};
+}
+
+void add_word_options(const Call& call, ColumnOptions& columns) {
+  call.require_apart("stem", "keep-case");
+  columns.words = call.list("words");
+  columns.word_rules = {call.text("language").value_or("english"), call.has("stem")};
+  const auto file = call.text("stop-words");
+  if (!file) return;
+  const std::string text = *file == "none" ? "" : read_text(*file, {}, call.context());
+  const std::vector<std::string_view> words = split_words(text);
+  columns.stop_words.emplace(words.begin(), words.end());
 }
 
 ColumnOptions column_options(const Call& call) {
@@ -24,7 +61,47 @@ ColumnOptions column_options(const Call& call) {
   call.require_apart("time", "no-time");
   if (const auto mark = call.choice("decimal", {"point", "comma"}))
     columns.decimal_mark = *mark == 0 ? '.' : ',';
+  for (const std::string& text : call.texts("list")) {
+    const auto [column, separator] = split_setting("list", text, "COL=SEP");
+    columns.lists.push_back({column, separator_named(separator)});
+  }
+  for (const std::string& text : call.texts("bin")) columns.bins.push_back(binned_column(text));
+  add_word_options(call, columns);
   return columns;
+}
+
+void add_names_and_encodings(const Call& call, InputOptions& options) {
+  for (const std::string& text : call.texts("names")) {
+    const auto [mode, path] = split_setting("names", text, "COL=FILE");
+    options.names.push_back({mode, path});
+  }
+  for (const std::string& text : call.texts("encoding")) {
+    if (text.find('=') == std::string::npos) {
+      options.encoding = text;
+      continue;
+    }
+    const auto [mode, encoding] = split_setting("encoding", text, "NAME or COL=NAME");
+    const auto file = std::ranges::find(options.names, fold_case(mode),
+                                        [](const NamesFile& one) { return fold_case(one.mode); });
+    if (file == options.names.end())
+      throw InvalidArgument(fmt::format("--encoding {} needs --names {}=FILE", text, mode));
+    file->encoding = encoding;
+  }
+}
+
+bool is_database(const std::string& path) {
+  return path.starts_with("postgresql://") || path.starts_with("postgres://");
+}
+
+Result<Dataset> read_database([[maybe_unused]] const Call& call,
+                              [[maybe_unused]] const std::string& url,
+                              [[maybe_unused]] const InputOptions& options) {
+#ifdef CUBESVD_HAS_POSTGRES
+  return read_dataset(*open_postgres(url, call.required("query"), call.context()), options,
+                      call.context());
+#else
+  throw InvalidArgument("this build has no PostgreSQL; install libpq's headers and build again");
+#endif
 }
 
 }  // namespace
@@ -35,16 +112,31 @@ OptionGroup input_option_group() {
       {{"columns", "A,B,...", "the modes, by header name or number (default: user, item and tag)"},
        {"value", "V,...",
         "the column of values, or several as one more mode (default: each distinct row counts 1)"},
-       {"missing", "zero", "read an empty or NaN value as 0 (default: it is an error)"},
+       {"missing", "zero|ignore",
+        "read an empty or NaN value as 0, or fit only the cells given (default: it is an error)"},
+       {"list", "COL=SEP", "the cell holds several labels", true},
+       {"words", "COL", "the cell is text, and each word is a label", true},
+       {"language", "NAME", "of the words: english (default), german, or another to stem"},
+       {"stem", "", "take the forms of a word as one label"},
+       {"stop-words", "FILE|none", "the words to leave out (default: those of the language)"},
+       {"names", "COL=FILE", "a table of labels and their display names", true},
        {"time", "T", "the column of timestamps (default for taggings: the one named so)"},
        {"no-time", "", "read no timestamps"},
        {"time-format", "F",
         "seconds, milliseconds, or a pattern such as %d/%m/%Y (default: Unix times or ISO 8601)"},
+       {"bin", "[COL=]UNIT", "make times a mode, by hour, day, month or year", true},
        {"top", "N", "keep each mode's N most frequent labels"},
        {"core", "P", "keep the users, items and tags that are in P posts or more"},
-       {"keep-case", "", "tell tags apart by letter case"},
-       {"format", "NAME", "table, tns or npy (default: by the file's name)"},
-       {"encoding", "NAME", "such as latin1 (default: UTF-8, or what a byte order mark says)"},
+       {"weight", "NAME", "binary, log or tfidf"},
+       {"standardize", "MODE", "give each slice of this mode the mean 0 and the variance 1"},
+       {"keep-case", "", "tell tags and words apart by letter case"},
+       {"query", "SQL", "the rows to read, if INPUT is a postgresql:// URL"},
+       {"format", "NAME",
+        "table, tns, sptensor, mtx or npy (default: by the file's name and start)"},
+       {"encoding", "[COL=]NAME",
+        "such as latin1; with COL, of that file of names only (default: UTF-8, or what a byte "
+        "order mark says)",
+        true},
        {"delimiter", "S", "such as tab or :: (default: what the first lines show)"},
        {"decimal", "MARK", "point or comma, where the numbers leave it open"},
        {"header", "", "a row names the columns"},
@@ -52,15 +144,25 @@ OptionGroup input_option_group() {
        {"no-quoting", "", "quotes are ordinary characters"}}};
 }
 
+std::optional<Format> format_option(const Call& call, std::string_view option) {
+  if (call.text(option) == "csv") return Format::table;
+  const auto choice = call.choice(option, {"auto", "table", "tns", "sptensor", "mtx", "npy"});
+  return choice > 0 ? std::optional(static_cast<Format>(*choice)) : std::nullopt;
+}
+
 InputOptions input_options(const Call& call) {
-  return {.format = static_cast<Format>(
-              call.choice("format", {"auto", "table", "tns", "npy"}).value_or(0)),
-          .encoding = call.text("encoding").value_or(""),
-          .table = table_options(call),
-          .columns = column_options(call),
-          .missing = static_cast<Missing>(call.choice("missing", {"error", "zero"}).value_or(0)),
-          .top = call.integer("top"),
-          .core = call.integer("core")};
+  InputOptions options{.format = format_option(call, "format").value_or(Format::automatic),
+                       .table = table_options(call),
+                       .columns = column_options(call),
+                       .missing = static_cast<Missing>(
+                           call.choice("missing", {"error", "zero", "ignore"}).value_or(0)),
+                       .top = call.integer("top"),
+                       .core = call.integer("core"),
+                       .standardize = call.text("standardize")};
+  if (const auto weight = call.choice("weight", {"binary", "log", "tfidf"}))
+    options.weight = static_cast<Weight>(*weight);
+  add_names_and_encodings(call, options);
+  return options;
 }
 
 InputOptions tagging_options(const Call& call) {
@@ -69,18 +171,22 @@ InputOptions tagging_options(const Call& call) {
   return options;
 }
 
-Dataset read_input(const Call& call, const std::string& path, const InputOptions& options) {
-  auto [data, report] = read_dataset(path, options, call.context());
+Dataset read_input(const Call& call, const std::vector<std::string>& paths,
+                   const InputOptions& options) {
+  const bool has_database = std::ranges::any_of(paths, is_database);
+  if (has_database && paths.size() > 1) throw InvalidArgument("a database must be the only input");
+  auto [data, report] = has_database ? read_database(call, paths[0], options)
+                                     : read_dataset(paths, options, call.context());
   call.notify(report.notices);
   return std::move(data);
 }
 
 Dataset read_input(const Call& call) {
-  return read_input(call, call.operands()[0], input_options(call));
+  return read_input(call, call.operands(), input_options(call));
 }
 
 Dataset read_taggings(const Call& call) {
-  return read_input(call, call.operands()[0], tagging_options(call));
+  return read_input(call, call.operands(), tagging_options(call));
 }
 
 }  // namespace cubesvd::app

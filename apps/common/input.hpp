@@ -13,8 +13,11 @@ namespace cubesvd::app {
 /// The same, for data that must be user x item x tag.
 [[nodiscard]] InputOptions tagging_options(const Call& call);
 
-/// Reads `path`, and tells the user the notices.
-[[nodiscard]] Dataset read_input(const Call& call, const std::string& path,
+/// The format that an option names.
+[[nodiscard]] std::optional<Format> format_option(const Call& call, std::string_view option);
+
+/// Reads files, a folder or a database, and tells the user the notices.
+[[nodiscard]] Dataset read_input(const Call& call, const std::vector<std::string>& paths,
                                  const InputOptions& options);
 /// Reads the operands.
 [[nodiscard]] Dataset read_input(const Call& call);

@@ -7,6 +7,7 @@
 
 #include "common/terminal.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/io/convert.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
@@ -15,8 +16,10 @@ void check_output(const Call& call, const std::string& path, Count replaceable) 
   if (path == "-") return;
   std::vector<std::string> inputs(
       call.operands().begin() + static_cast<std::ptrdiff_t>(replaceable), call.operands().end());
-  for (const char* option : {"test", "batch", "fold-in"})
+  for (const char* option : {"test", "batch", "fold-in", "stop-words"})
     std::ranges::copy(call.texts(option), std::back_inserter(inputs));
+  for (const std::string& names : call.texts("names"))
+    inputs.push_back(names.substr(names.find('=') + 1));
   for (const std::string& input : inputs) {
     if (std::error_code error;
         std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, path, error)) {
@@ -36,6 +39,24 @@ void write_output(const std::string& path, const std::function<void(const Sink&)
       sink(bytes);
     });
   });
+}
+
+std::vector<std::string> write_data(const Call& call, const Dataset& data, const std::string& path,
+                                    Format format) {
+  write_output(path, [&](const Sink& sink) { write_dataset(sink, data, format, call.context()); });
+  std::vector<std::string> files{path};
+  for (Mode mode = 0; mode < data.modes().size(); ++mode) {
+    const Vocabulary& labels = data.modes()[mode];
+    if (keeps_labels(labels, format)) continue;
+    if (path == "-") {
+      call.notify(fmt::format("the labels of {} are numbered from 1; -o FILE keeps them too",
+                              labels.name()));
+      continue;
+    }
+    check_output(call, files.emplace_back(fmt::format("{}.mode{}.csv", path, mode + 1)));
+    write_output(files.back(), [&](const Sink& sink) { write_label_positions(sink, labels); });
+  }
+  return files;
 }
 
 void check_model_output(const Call& call, Count replaceable) {

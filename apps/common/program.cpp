@@ -6,6 +6,7 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
+#include "common/secrets.hpp"
 #include "common/terminal.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/version.hpp"
@@ -130,17 +131,20 @@ void dispatch(const Program& program, std::vector<std::string> words) {
 }  // namespace
 
 int run_program(const Program& program, std::span<char* const> arguments) noexcept {
+  const auto report = [&](const char* message) {
+    print_message("error", without_passwords(message, arguments));
+  };
   try {
     dispatch(program, {arguments.begin() + 1, arguments.end()});
     flush_output();
     return 0;
   } catch (const InvalidArgument& error) {
-    print_message("error", error.what());
+    report(error.what());
     return 2;
   } catch (const std::bad_alloc&) {
     print_message("error", "out of memory");
   } catch (const std::exception& error) {
-    print_message("error", error.what());
+    report(error.what());
   }
   return 1;
 }

@@ -51,7 +51,7 @@ void print_summary(const Dataset& data) {
   table.add({"mode", "size", "labels"});
   for (const Vocabulary& mode : data.modes()) {
     table.add({mode.name(), fmt::to_string(mode.size()),
-               first_few(mode.size(), [&](Index i) { return in_quotes(mode.label(i)); })});
+               first_few(mode.size(), [&](Index i) { return in_quotes(mode.shown(i)); })});
   }
   print("\n");
   table.print();

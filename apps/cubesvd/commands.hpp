@@ -5,6 +5,8 @@
 // One file each.
 namespace cubesvd::app {
 
+Command cluster_command();
+Command convert_command();
 Command decompose_command();
 Command evaluate_command();
 Command export_command();

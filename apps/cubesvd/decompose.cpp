@@ -41,8 +41,9 @@ void run(const Call& call) {
 
 Command decompose_command() {
   return {.name = "decompose",
-          .usage = "INPUT [--rank R | --energy E] [-o MODEL]",
+          .usage = "INPUT... [--rank R | --energy E] [-o MODEL]",
           .summary = "Decompose data into a core and one factor per mode",
+          .most_operands = Command::kAny,
           .groups = {{"Decomposition",
                       {{"method", "NAME", "hosvd"},
                        {"rank", "R,...", "components per mode: one number for all, or one each"},

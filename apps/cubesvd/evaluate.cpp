@@ -60,7 +60,8 @@ Evaluation evaluate_on_file(const Call& call) {
   // Nothing of the test data is dropped.
   InputOptions whole = tagging_options(call);
   whole.top = whole.core = std::nullopt;
-  return {evaluate(call, {read_taggings(call), read_input(call, call.required("test"), whole)},
+  whole.names.clear();
+  return {evaluate(call, {read_taggings(call), read_input(call, {call.required("test")}, whole)},
                    "test file", SplitKind::random)};
 }
 
@@ -96,8 +97,9 @@ void run(const Call& call) {
 Command evaluate_command() {
   return {
       .name = "evaluate",
-      .usage = "INPUT (--test FILE | --split random|temporal|last-post) [--method M,...]",
+      .usage = "INPUT... (--test FILE | --split random|temporal|last-post) [--method M,...]",
       .summary = "Measure how well recommenders predict held-out tags",
+      .most_operands = Command::kAny,
       .groups =
           {training_option_group(
                {{"test", "FILE", "the held-out taggings; INPUT is then all for training"},

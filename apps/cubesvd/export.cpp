@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <numeric>
 
@@ -7,7 +8,9 @@
 #include "common/json.hpp"
 #include "common/output.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/io/convert.hpp"
 #include "cubesvd/io/csv.hpp"
+#include "cubesvd/io/read.hpp"
 #include "cubesvd/io/write.hpp"
 #include "cubesvd/store/model_file.hpp"
 
@@ -18,14 +21,17 @@ namespace {
 void write_all_factors(const Sink& sink, const Model& model) {
   const TuckerModel& tucker = model.decomposition->tucker();
   const Index widest = std::ranges::max(tucker.ranks());
-  std::string header = "mode,label";
+  const bool has_names = std::ranges::any_of(
+      model.modes, [](const Vocabulary& labels) { return !labels.details().names.empty(); });
+  std::string header = has_names ? "mode,label,name" : "mode,label";
   for (Index j = 1; j <= widest; ++j) header += fmt::format(",component{}", j);
   sink(header + '\n');
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     const Vocabulary& labels = model.modes[mode];
     const std::string padding(widest - tucker.ranks()[mode], ',');
     for (Index i = 0; i < labels.size(); ++i) {
-      sink(fmt::format("{},{},{}{}\n", csv_field(labels.name()), csv_field(labels.label(i)),
+      sink(fmt::format("{},{}{},{}{}\n", csv_field(labels.name()), csv_field(labels.label(i)),
+                       has_names ? ',' + csv_field(labels.shown(i)) : "",
                        fmt::join(tucker.factor(mode).row(i), ","), padding));
     }
   }
@@ -54,7 +60,7 @@ void write_weights(const Sink& sink, const Model& model) {
 
 // The names are fixed, since a mode's name is the user's text and could be any path.
 std::vector<std::string> write_folder(const Call& call, const Model& model,
-                                      const std::filesystem::path& folder) {
+                                      const std::filesystem::path& folder, bool as_arrays) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error)
@@ -65,11 +71,19 @@ std::vector<std::string> write_folder(const Call& call, const Model& model,
     write_output(files.back(), produce);
   };
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    write(fmt::format("factor{}.csv", mode), [&](const Sink& sink) {
-      write_factor_csv(sink, model.modes[mode], model.decomposition->factor(mode));
-    });
+    const Matrix& factor = model.decomposition->factor(mode);
+    if (as_arrays) {
+      write(fmt::format("factor{}.npy", mode), [&](const Sink& sink) { write_npy(sink, factor); });
+      write(fmt::format("labels{}.csv", mode),
+            [&](const Sink& sink) { write_label_positions(sink, model.modes[mode]); });
+    } else {
+      write(fmt::format("factor{}.csv", mode),
+            [&](const Sink& sink) { write_factor_csv(sink, model.modes[mode], factor); });
+    }
   }
-  write("core.csv", [&](const Sink& sink) { write_core(sink, model); });
+  write(as_arrays ? "core.npy" : "core.csv", [&](const Sink& sink) {
+    as_arrays ? write_npy(sink, model.decomposition->tucker().core()) : write_core(sink, model);
+  });
   write("singular_values.csv", [&](const Sink& sink) { write_weights(sink, model); });
   return files;
 }
@@ -95,15 +109,22 @@ void run(const Call& call) {
   if (const auto name = call.text("mode")) mode = find_mode(model.modes, *name);
   if (call.has("json") && output == "-") return print_factors_json(model, mode);
 
+  const Format named = format_by_name(output);
+  const bool as_arrays =
+      call.choice("to", {"csv", "npy"}).value_or(named == Format::npy ? 1 : 0) == 1;
   std::vector<std::string> files{output};
-  if (mode || output == "-" || output.ends_with(".csv") || output.ends_with(".csv.gz")) {
+  if (mode || output == "-" || named == Format::npy || output.ends_with(".csv") ||
+      output.ends_with(".csv.gz")) {
+    if (as_arrays && !mode)
+      throw InvalidArgument("an array holds one factor; give --mode M, or --to npy -o FOLDER");
     check_output(call, output);
     write_output(output, [&](const Sink& sink) {
       if (!mode) return write_all_factors(sink, model);
-      write_factor_csv(sink, model.modes[*mode], model.decomposition->factor(*mode));
+      const Matrix& factor = model.decomposition->factor(*mode);
+      as_arrays ? write_npy(sink, factor) : write_factor_csv(sink, model.modes[*mode], factor);
     });
   } else {
-    files = write_folder(call, model, output);
+    files = write_folder(call, model, output, as_arrays);
   }
   if (call.has("json")) return print_json({{"files", files}});
   if (output != "-") call.notify(fmt::format("wrote {}", fmt::join(files, ", ")));
@@ -112,17 +133,19 @@ void run(const Call& call) {
 }  // namespace
 
 Command export_command() {
-  return {.name = "export",
-          .usage = "MODEL [--mode M] [-o FILE.csv | -o FOLDER]",
-          .summary = "Write a model's factors as labelled CSV",
-          .groups = {{"Options",
-                      {{"mode", "M", "only this mode's factor"},
-                       {"output,o", "PATH",
-                        "a .csv file, or a folder for each factor, the core and the singular "
-                        "values (default: standard output)"}}}},
-          .examples = {"model.npz > factors.csv", "model.npz --mode tag -o tags.csv",
-                       "model.npz -o parts"},
-          .run = run};
+  return {
+      .name = "export",
+      .usage = "MODEL [--mode M] [--to csv|npy] [-o FILE | -o FOLDER]",
+      .summary = "Write a model's factors as labelled CSV or as NumPy arrays",
+      .groups = {{"Options",
+                  {{"mode", "M", "only this mode's factor"},
+                   {"to", "FORMAT", "csv or npy (default: csv, unless the name ends in .npy)"},
+                   {"output,o", "PATH",
+                    "a .csv or .npy file, or a folder for each factor, the core and the singular "
+                    "values (default: standard output)"}}}},
+      .examples = {"model.npz > factors.csv", "model.npz --mode tag -o tags.csv",
+                   "model.npz --to npy -o parts"},
+      .run = run};
 }
 
 }  // namespace cubesvd::app

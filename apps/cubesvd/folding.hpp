@@ -14,7 +14,7 @@ namespace cubesvd::app {
   options.columns.keep_case = std::ranges::none_of(
       model.modes, [](const Vocabulary& mode) { return mode.spec().ignores_case; });
   auto [result, report] =
-      fold_in(model, as_sparse(read_input(call, path, options), call.context()), call.context());
+      fold_in(model, as_sparse(read_input(call, {path}, options), call.context()), call.context());
   call.notify(report.notices);
   return std::move(result);
 }

@@ -11,15 +11,17 @@ void run(const Call& call) {
     call.has("json") ? print_json(summary_json(subject)) : print_summary(subject);
   };
   const std::string& path = call.operands()[0];
-  is_model_file(path) ? describe(load_model(path, call.context())) : describe(read_input(call));
+  call.operands().size() == 1 && is_model_file(path) ? describe(load_model(path, call.context()))
+                                                     : describe(read_input(call));
 }
 
 }  // namespace
 
 Command info_command() {
   return {.name = "info",
-          .usage = "INPUT|MODEL",
+          .usage = "INPUT...|MODEL",
           .summary = "Give the modes, shape, entries and norm of data or of a model",
+          .most_operands = Command::kAny,
           .groups = {input_option_group()},
           .examples = {"tags.csv", "sales.csv --columns shop,product,week --value units",
                        "model.npz --json"},

@@ -28,7 +28,7 @@ void answer_batch(const Call& call, const Model& model, Count count) {
       results.back().update(to_json(answer));
       continue;
     }
-    for (Count rank = 0; const auto& [tag, score] : answer.results) {
+    for (Count rank = 0; const auto& [tag, score, id] : answer.results) {
       print(fmt::format("{},{},{},{},{:.6g}\n", csv_field(request.user), csv_field(request.item),
                         ++rank, csv_field(tag), score));
     }

@@ -29,7 +29,7 @@ Selection select(const Vocabularies& modes, const std::vector<std::string>& labe
 void print_part_json(const Vocabularies& modes, const DenseTensor& part) {
   if (modes.empty()) return print_json({{"value", part.values()[0]}});
   Json json{{"modes", names_of(modes)}, {"shape", part.shape()}};
-  for (const Vocabulary& mode : modes) json["labels"].push_back(mode.labels());
+  for (const Vocabulary& mode : modes) json["labels"].push_back(mode.all_shown());
   json["values"] = part.values();
   print_json(json);
 }

@@ -22,7 +22,7 @@ void print_components_json(const Model& model, Count components, Count labels) {
     for (Index j = 0; j < std::min<Count>(components, result.ranks()[mode]); ++j) {
       Json top = Json::array();
       for (const auto [row, weight] : top_loadings(result.factor(mode), j, labels)) {
-        top.push_back({{"label", model.modes[mode].label(row)}, {"score", weight}});
+        top.push_back({{"label", model.modes[mode].shown(row)}, {"score", weight}});
       }
       json["components"].push_back({{"mode", model.modes[mode].name()},
                                     {"component", j + 1},
@@ -42,7 +42,7 @@ void print_components(const Model& model, Mode mode, Count components, Count lab
   for (Index j = 0; j < std::min<Count>(components, rank); ++j) {
     std::string top;
     for (const auto [row, weight] : top_loadings(result.factor(mode), j, labels)) {
-      top += fmt::format("{}{} ({:.2f})", top.empty() ? "" : ", ", model.modes[mode].label(row),
+      top += fmt::format("{}{} ({:.2f})", top.empty() ? "" : ", ", model.modes[mode].shown(row),
                          weight);
     }
     table.add({fmt::to_string(j + 1), fmt::format("{:.6g}", result.singular_values()[mode][j]),

@@ -33,8 +33,9 @@ void run(const Call& call) {
 
 Command train_command() {
   return {.name = "train",
-          .usage = "INPUT [--method M] -o MODEL",
+          .usage = "INPUT... [--method M] -o MODEL",
           .summary = "Train a tag recommender on user, item and tag rows",
+          .most_operands = Command::kAny,
           .groups = {training_option_group(
                          {{"method", "M",
                            fmt::format("{} (default: auto)", fmt::join(recommender_names(), ", "))},

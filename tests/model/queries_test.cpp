@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(at_full_rank_similarity_is_the_cosine_of_slices) {
   const Answer answer = similar(model, kTag, "SEA", 100);
   BOOST_CHECK_EQUAL(answer.results.size(), 7);
   BOOST_CHECK_EQUAL(answer.results[0].label, "boat");
-  for (const auto& [label, score] : answer.results) {
+  for (const auto& [label, score, id] : answer.results) {
     const auto other = slices.row(model.modes[kTag].at(label));
     BOOST_CHECK_SMALL(score - dot(sea, other) / norm(sea) / norm(other), 1e-9);
   }

@@ -24,6 +24,29 @@ std::span<const double> Dataset::values() const {
   return std::visit([](const auto& x) { return x.values(); }, tensor_);
 }
 
+Dataset Dataset::as_partial() && {
+  std::ignore = sparse();
+  is_partial_ = true;
+  return std::move(*this);
+}
+
+Dataset Dataset::with_details(Mode mode, LabelDetails details) && {
+  Vocabulary& labels = modes_.at(mode);
+  labels = {labels.spec(), labels.labels(), std::move(details)};
+  return std::move(*this);
+}
+
+Dataset Dataset::with_values(Buffer<double> values) const {
+  if (std::holds_alternative<DenseTensor>(tensor_))
+    return {modes_, DenseTensor(shape(), std::move(values))};
+  Entries entries;
+  entries.coordinates = sparse().entries().coordinates;
+  entries.values = std::move(values);
+  Dataset result(modes_, SparseTensor(shape(), std::move(entries)), times_);
+  result.is_partial_ = is_partial_;
+  return result;
+}
+
 std::unique_ptr<TensorOperator> make_operator(const Dataset& data) {
   return std::visit([](const auto& x) { return make_operator(x); }, data.tensor());
 }

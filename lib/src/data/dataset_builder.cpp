@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
@@ -107,6 +108,14 @@ void DatasetBuilder::add(std::span<const std::string_view> labels, double value,
 
 void DatasetBuilder::scale_times(double factor) {
   for (double& time : times_) time *= factor;
+}
+
+void DatasetBuilder::relabel(Mode mode,
+                             const std::function<std::string(std::string_view)>& new_label) {
+  const LabelTable old = std::exchange(spellings_.at(mode), {});
+  std::vector<Index> renumbered(old.size());
+  for (Index i = 0; i < old.size(); ++i) renumbered[i] = spellings_[mode].intern(new_label(old[i]));
+  for (Index& index : entries_.coordinates[mode]) index = renumbered[index];
 }
 
 void DatasetBuilder::require_memory() const {

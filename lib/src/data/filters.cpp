@@ -61,7 +61,8 @@ Dataset select_entries(const Dataset& data, const std::vector<bool>& keep, const
   for (Mode mode = 0; mode < x.order(); ++mode)
     modes.push_back(compact(data.modes()[mode], entries.coordinates[mode]));
   SparseTensor kept(shape_of(modes), std::move(entries), context);
-  return {std::move(modes), std::move(kept), select_items(data.times(), keep)};
+  Dataset result(std::move(modes), std::move(kept), select_items(data.times(), keep));
+  return data.is_partial() ? std::move(result).as_partial() : std::move(result);
 }
 
 Dataset keep_top(const Dataset& data, Count count, const Context& context) {

@@ -19,6 +19,7 @@ Role role_of(std::string_view name) {
   };
   if (is_any({"user", "users", "userid", "username", "uid"})) return Role::user;
   if (is_any({"tag", "tags", "tagid", "tagname", "tagvalue", "tagtext"})) return Role::tag;
+  if (is_any({"term", "terms", "word", "words"})) return Role::term;
   if (word.find("timestamp") != std::string::npos ||
       is_any({"time", "date", "datetime", "unixtime", "ts", "created", "createdat", "taggedat"})) {
     return Role::time;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/roles.hpp"
@@ -12,16 +13,61 @@
 namespace cubesvd {
 
 std::string ModeSpec::key(std::string_view label) const {
-  return ignores_case ? fold_case(label) : normalize_label(label);
+  if (words && words->stems) return stem(label, words->language);
+  if (!ignores_case) return normalize_label(label);
+  return words ? word_key(label) : fold_case(label);
 }
 
-Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels)
-    : spec_(std::move(spec)), labels_(std::move(labels)) {
-  for (Index i = 0; const std::string& label : labels_) {
-    if (keys_.intern(spec_.key(label)) != i++) {
-      throw DataError(fmt::format("{} has the label {} twice", name(), in_quotes(label)));
+void Vocabulary::Aliases::add(std::string_view key, Index index) {
+  if (keys.intern(key) == indices.size()) indices.push_back(index);
+}
+
+std::optional<Index> Vocabulary::Aliases::find(std::string_view key) const {
+  const auto place = keys.find(key);
+  return place ? std::optional(indices[*place]) : std::nullopt;
+}
+
+Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDetails details)
+    : spec_(std::move(spec)), labels_(std::move(labels)), details_(std::move(details)) {
+  for (Index i = 0; i < labels_.size(); ++i) {
+    if (keys_.intern(plain_key(labels_[i])) != i) {
+      throw DataError(fmt::format("{} has the label {} twice", name(), in_quotes(labels_[i])));
     }
+    if (spec_.words) stems_.add(spec_.key(labels_[i]), i);
   }
+  for (const Count length : {details_.names.size(), details_.weights.size()}) {
+    if (length != 0 && length != labels_.size())
+      throw DataError(fmt::format("{} needs details for all labels or for none", name()));
+  }
+  index_names();
+}
+
+std::string Vocabulary::plain_key(std::string_view label) const {
+  return spec_.ignores_case ? fold_case(label) : normalize_label(label);
+}
+
+void Vocabulary::index_names() {
+  const std::vector<std::string>& names = details_.names;
+  std::vector is_doubtful(names.size(), false);
+  for (Index i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) continue;
+    const std::string key = fold_case(names[i]);
+    if (const auto other = by_name_.find(key)) is_doubtful[i] = is_doubtful[*other] = true;
+    if (find_label(names[i]).value_or(i) != i) is_doubtful[i] = true;
+    by_name_.add(key, i);
+  }
+  for (Index i = 0; i < names.size(); ++i) {
+    shown_.push_back(is_doubtful[i]     ? fmt::format("{} ({})", names[i], labels_[i])
+                     : names[i].empty() ? labels_[i]
+                                        : names[i]);
+    if (!names[i].empty()) by_shown_.add(fold_case(shown_[i]), i);
+  }
+}
+
+Vocabulary Vocabulary::counting(Mode mode, Index size) {
+  std::vector<std::uint64_t> numbers(size);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  return of_numbers(mode, numbers);
 }
 
 Vocabulary Vocabulary::of_numbers(Mode mode, std::span<const std::uint64_t> numbers) {
@@ -31,8 +77,23 @@ Vocabulary Vocabulary::of_numbers(Mode mode, std::span<const std::uint64_t> numb
   return {{fmt::format("mode{}", mode + 1)}, std::move(labels)};
 }
 
+std::optional<Index> Vocabulary::find_label(std::string_view label) const {
+  if (!is_utf8(label)) return std::nullopt;
+  const auto index = keys_.find(plain_key(label));
+  return index || !spec_.words ? index : stems_.find(spec_.key(label));
+}
+
 std::optional<Index> Vocabulary::find(std::string_view label) const {
-  return is_utf8(label) ? keys_.find(spec_.key(label)) : std::nullopt;
+  const auto index = find_label(label);
+  return index || shown_.empty() || !is_utf8(label) ? index : by_shown_.find(fold_case(label));
+}
+
+std::optional<std::string> Vocabulary::describe_doubt(std::string_view label) const {
+  const auto index = shown_.empty() ? std::nullopt : find_label(label);
+  const auto named = index ? by_name_.find(fold_case(label)) : std::nullopt;
+  if (!named || named == index) return std::nullopt;
+  return fmt::format("{} is taken as the label of {}; for the {} of that name, give {}",
+                     in_quotes(label), in_quotes(shown(*index)), name(), in_quotes(shown(*named)));
 }
 
 Index Vocabulary::at(std::string_view label) const {
@@ -42,17 +103,20 @@ Index Vocabulary::at(std::string_view label) const {
 
 std::string Vocabulary::describe_unknown(std::string_view label) const {
   std::vector<std::string> near;
-  for (const Index i : nearest_spellings(labels_, label)) near.push_back(in_quotes(labels_[i]));
+  for (const Index i : nearest_spellings(shown_.empty() ? labels_ : details_.names, label))
+    near.push_back(in_quotes(shown(i)));
   return fmt::format(
       "there is no {} {}{}", name(), in_quotes(label),
       near.empty() ? "" : fmt::format(" (did you mean {}?)", fmt::join(near, " or ")));
 }
 
 Vocabulary Vocabulary::subset(std::span<const Index> indices) const {
-  std::vector<std::string> labels;
-  labels.reserve(indices.size());
-  for (const Index i : indices) labels.push_back(label(i));
-  return {spec_, std::move(labels)};
+  const auto pick = [&]<class T>(const std::vector<T>& all) {
+    std::vector<T> picked(all.empty() ? 0 : indices.size());
+    for (Count i = 0; i < picked.size(); ++i) picked[i] = all.at(indices[i]);
+    return picked;
+  };
+  return {spec_, pick(labels_), {pick(details_.names), pick(details_.weights)}};
 }
 
 Shape shape_of(const Vocabularies& modes) {
@@ -79,6 +143,9 @@ Mode find_mode(const Vocabularies& modes, std::string_view name) {
   const Role role = is_utf8(name) ? role_of(name) : Role::other;
   if (role != Role::other && std::ranges::count(names, role, role_of) == 1)
     return std::ranges::find(names, role, role_of) - names.begin();
+  const auto has_words = [](const Vocabulary& mode) { return mode.spec().words.has_value(); };
+  if (role == Role::term && std::ranges::count_if(modes, has_words) == 1)
+    return std::ranges::find_if(modes, has_words) - modes.begin();
   if (name == "item" && names.size() == 3 && std::ranges::count(names, Role::other, role_of) == 1)
     return tagging_order(names)[kItem];
   throw InvalidArgument(fmt::format("there is no mode {}; the modes are {}, or 1 to {}",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "cubesvd/base/error.hpp"
@@ -49,7 +50,8 @@ std::vector<Count> recognize_taggings(const RecordSource& source, const ColumnPl
   if (plan.time) taken.push_back(*plan.time);
   const auto with_role = [&](Role role) { return columns_with(role, source, taken); };
   const auto users = with_role(Role::user);
-  const auto items = with_role(Role::other);
+  auto items = with_role(Role::other);
+  std::ranges::copy(with_role(Role::term), std::back_inserter(items));
   const auto tags = with_role(Role::tag);
   if (users.size() != 1 || items.size() != 1 || tags.size() != 1 ||
       (!plan.time && with_role(Role::time).size() > 1)) {
@@ -87,6 +89,40 @@ void plan_taggings(const RecordSource& source, const ColumnOptions& options, Col
   if (!times.empty()) plan.time = times[0];
 }
 
+Count binned_column(const RecordSource& source, const BinnedColumn& bin, const ColumnPlan& plan) {
+  if (!bin.column.empty()) return find_column(source, bin.column);
+  const std::vector<Count> times =
+      plan.time ? std::vector{*plan.time} : columns_with(Role::time, source, {});
+  if (times.size() == 1) return times[0];
+  throw InvalidArgument(
+      fmt::format("{}: say which column holds the times, as in --bin COL=day; the columns are {}",
+                  source.where(), list_columns(source)));
+}
+
+// The columns whose cells are more than a label. Those that are not yet modes become the last.
+std::map<Count, CellKind> plan_cells(const RecordSource& source, const ColumnOptions& options,
+                                     ColumnPlan& plan) {
+  std::map<Count, CellKind> kinds;
+  const auto add = [&](Count column, const CellKind& kind) {
+    if (!kinds.emplace(column, kind).second)
+      throw InvalidArgument(
+          fmt::format("the column {} can take only one of --list, --words and --bin",
+                      in_quotes(column_name(source, column))));
+    if (std::ranges::count(plan.labels, column) == 0) plan.labels.push_back(column);
+  };
+  for (const auto& [column, separator] : options.lists) {
+    if (separator.empty() || !is_utf8(separator)) throw InvalidArgument("a list needs a separator");
+    add(find_column(source, column), {.separator = separator});
+  }
+  for (const std::string& column : options.words)
+    add(find_column(source, column), {.is_text = true});
+  for (const BinnedColumn& bin : options.bins)
+    add(binned_column(source, bin, plan), {.unit = bin.unit});
+  // This checks the language before any row is read.
+  if (!options.words.empty()) std::ignore = stem("word", options.word_rules.language);
+  return kinds;
+}
+
 }  // namespace
 
 Count find_column(const RecordSource& source, const std::string& wanted) {
@@ -115,6 +151,7 @@ ColumnPlan plan_columns(const RecordSource& source, const ColumnOptions& options
   if (options.time) plan.time = find_column(source, *options.time);
   plan.labels = options.modes.empty() ? recognize_taggings(source, plan)
                                       : find_columns(source, options.modes);
+  std::map<Count, CellKind> kinds = plan_cells(source, options, plan);
   if (options.are_taggings) plan_taggings(source, options, plan);
   std::set<Count> used;
   for (const auto& columns : {plan.labels, plan.values}) {
@@ -128,7 +165,9 @@ ColumnPlan plan_columns(const RecordSource& source, const ColumnOptions& options
     const std::string name = column_name(source, column);
     const bool is_tag =
         options.are_taggings ? plan.modes.size() == kTag : role_of(name) == Role::tag;
-    plan.modes.push_back({name, is_tag && !options.keep_case});
+    const CellKind& kind = plan.kinds.emplace_back(kinds[column]);
+    plan.modes.push_back({name, (is_tag || kind.is_text) && !options.keep_case,
+                          kind.is_text ? std::optional(options.word_rules) : std::nullopt});
   }
   if (plan.values.size() > 1) plan.modes.push_back({"measure"});
   return plan;

@@ -8,9 +8,20 @@
 
 namespace cubesvd {
 
+/// How a cell holds its labels. With none of these set, it is one label.
+struct CellKind {
+  std::string separator;
+  bool is_text = false;
+  std::optional<TimeUnit> unit;
+
+  bool operator==(const CellKind&) const = default;
+};
+
 /// The user's choice of columns, as positions in the records of one source.
 struct ColumnPlan {
   std::vector<Count> labels;
+  /// One for each of `labels`.
+  std::vector<CellKind> kinds;
   std::vector<Count> values;
   std::optional<Count> time;
   /// One for each of `labels`, and one more if there are several `values`.

@@ -7,6 +7,8 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/value_parser.hpp"
 
@@ -36,6 +38,8 @@ class BlockParser {
   }
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
+  /// In all blocks so far, with those whose value is missing.
+  [[nodiscard]] Count entry_lines() const { return entry_lines_; }
   [[nodiscard]] const std::string& fault() const { return fault_; }
   [[nodiscard]] std::string_view last_line() const { return last_line_; }
 
@@ -54,12 +58,15 @@ class BlockParser {
       return next != first && next - first <= kMostDigits && next != end;
     };
     for (Mode mode = 0; mode < format_.order; ++mode) {
-      if (!take_digits(cell_[mode]) || !is_blank(*next++)) return false;
+      if (!take_digits(cell_[mode]) || !is_inside(mode, cell_[mode])) return false;
+      if ((format_.has_value || mode + 1 < format_.order) && !is_blank(*next++)) return false;
     }
     const char* const first = next;
     Index whole = 0;
-    double value = 0;
-    if (take_digits(whole) && is_line_end(*next)) {
+    double value = 1;
+    if (!format_.has_value) {
+      if (!is_line_end(*next)) return false;
+    } else if (take_digits(whole) && is_line_end(*next)) {
       value = whole;
     } else {
       const auto [stop, error] = std::from_chars(first, end, value);
@@ -74,12 +81,17 @@ class BlockParser {
     return true;
   }
 
+  [[nodiscard]] bool is_inside(Mode mode, std::uint64_t index) const {
+    return index >= format_.least && index <= format_.largest[mode];
+  }
+
   // Returns what is wrong with the line, if anything is.
   std::string add_line(const std::vector<std::string_view>& words) {
     if (words.empty()) return {};
-    if (words.size() != format_.order + 1) {
-      return fmt::format("the line has {}, where {} indices and a value are expected",
-                         counted(words.size(), "field"), format_.order);
+    if (words.size() != format_.order + (format_.has_value ? 1 : 0)) {
+      return fmt::format("the line has {}, where {} indices{} are expected",
+                         counted(words.size(), "field"), format_.order,
+                         format_.has_value ? " and a value" : "");
     }
     for (Mode mode = 0; mode < format_.order; ++mode) {
       const auto index = to_index(words[mode]);
@@ -89,14 +101,20 @@ class BlockParser {
             "header",
             in_quotes(words[mode]));
       }
+      if (!is_inside(mode, *index))
+        return fmt::format("the index {} is outside the size {} that the header gives", *index,
+                           format_.largest[mode]);
       cell_[mode] = labels_.encode(*index);
     }
-    if (const double value = to_number(words.back()).value_or(NAN); std::isfinite(value)) {
+    if (const double value = format_.has_value ? to_number(words.back()).value_or(NAN) : 1;
+        std::isfinite(value)) {
       add(value);
     } else if (format_.missing == Missing::error || !is_missing_value(words.back())) {
       return describe_bad_value(words.back());
-    } else {
+    } else if (format_.missing == Missing::zero) {
       add(0);
+    } else {
+      ++entry_lines_;
     }
     return {};
   }
@@ -105,12 +123,16 @@ class BlockParser {
     for (Mode mode = 0; mode < format_.order; ++mode)
       entries_.coordinates[mode].push_back(cell_[mode]);
     entries_.values.push_back(value);
+    ++entry_lines_;
+    if (format_.mirror != 0 && cell_[0] != cell_[1])
+      entries_.add(std::array{cell_[1], cell_[0]}, format_.mirror * value);
   }
 
   const LineFormat& format_;
   IndexLabels& labels_;
   Entries entries_;
   std::array<Index, kMaxOrder> cell_{};
+  Count entry_lines_ = 0;
   std::string fault_;
   std::string_view last_line_;
 };
@@ -174,8 +196,8 @@ std::optional<std::uint64_t> to_index(std::string_view word) {
   return static_cast<std::uint64_t>(value);
 }
 
-Coordinates read_coordinate_lines(TextStream& text, Count line, const LineFormat& format,
-                                  const Context& context) {
+Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFormat& format,
+                                      const Context& context) {
   const ThreadScope threads(context);
   IndexLabels labels;
   Entries entries(format.order);
@@ -197,10 +219,19 @@ Coordinates read_coordinate_lines(TextStream& text, Count line, const LineFormat
     text.consume(ready.size());
     if (text.is_final()) break;
   }
+  Count entry_lines = 0;
+  for (const BlockParser& parser : parsers) entry_lines += parser.entry_lines();
+  if (entry_lines != format.declared_lines.value_or(entry_lines)) {
+    text.fail(line, fmt::format("the file ends after {}, and its header gives {}",
+                                counted(entry_lines, "entry", "entries"), *format.declared_lines));
+  }
+  if (entries.size() == 0)
+    throw DataError(fmt::format("{}: the input has no entries", text.name()));
+  parsers.clear();
   Vocabularies modes(format.order, Vocabulary({}, {}));
   for_each_part(format.order,
                 [&](Mode mode) { modes[mode] = labels.decode(mode, entries.coordinates[mode]); });
-  return {std::move(modes), std::move(entries)};
+  return make_dataset(std::move(modes), std::move(entries), Repeats::sum, {}, context);
 }
 
 }  // namespace cubesvd

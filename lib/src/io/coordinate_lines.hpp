@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,17 +16,28 @@ namespace cubesvd {
 struct LineFormat {
   Mode order = 0;
   Missing missing = Missing::error;
-};
+  /// If not, each entry is 1.
+  bool has_value = true;
+  /// For a matrix: unless this is 0, each entry times this stands across the diagonal too.
+  double mirror = 0;
 
-struct Coordinates {
-  Vocabularies modes;
-  Entries entries;
+  // What a header has promised.
+  std::uint64_t least = 0;
+  std::array<std::uint64_t, kMaxOrder> largest = unbounded();
+  std::optional<Count> declared_lines;
+
+  static constexpr std::array<std::uint64_t, kMaxOrder> unbounded() {
+    std::array<std::uint64_t, kMaxOrder> bounds{};
+    bounds.fill(~std::uint64_t{0});
+    return bounds;
+  }
 };
 
 /// Reads the rest of `text`, which starts at `line`, over all threads.
 /// Blank lines are passed over, and so is what follows a `#` or a `%`.
-[[nodiscard]] Coordinates read_coordinate_lines(TextStream& text, Count line,
-                                                const LineFormat& format, const Context& context);
+[[nodiscard]] Result<Dataset> read_coordinate_lines(TextStream& text, Count line,
+                                                    const LineFormat& format,
+                                                    const Context& context);
 
 /// The words of a line, up to any comment.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);

@@ -21,12 +21,14 @@ Shape labels_of_cell(const Shape& shape, Count offset) {
 
 }  // namespace
 
-Dataset label_array(DenseTensor array, Missing missing, const std::string& source) {
+Dataset label_array(DenseTensor array, Missing missing, const std::string& source,
+                    const Context& context) {
   if (array.order() < kMinOrder || array.values().empty()) {
     throw DataError(fmt::format(
         "{}: the array has the shape ({}), and a tensor needs {} modes or more, none of them empty",
         source, fmt::join(array.shape(), ", "), kMinOrder));
   }
+  Count unknown = 0;
   for (double& value : array.values()) {
     if (std::isfinite(value)) continue;
     if (std::isinf(value) || missing == Missing::error) {
@@ -36,15 +38,14 @@ Dataset label_array(DenseTensor array, Missing missing, const std::string& sourc
           describe_bad_value(fmt::to_string(value),
                              fmt::format(" in cell {} (counting from 1)", fmt::join(cell, ",")))));
     }
-    value = 0;
+    if (missing == Missing::zero) value = 0;
+    if (missing == Missing::ignore) ++unknown;
   }
+  if (unknown == array.values().size()) throw DataError(source + ": every value is missing");
   Vocabularies modes;
-  for (const Index size : array.shape()) {
-    std::vector<std::uint64_t> numbers(size);
-    std::iota(numbers.begin(), numbers.end(), 1);
-    modes.push_back(Vocabulary::of_numbers(modes.size(), numbers));
-  }
-  return {std::move(modes), std::move(array)};
+  for (const Index size : array.shape()) modes.push_back(Vocabulary::counting(modes.size(), size));
+  if (unknown == 0) return {std::move(modes), std::move(array)};
+  return Dataset(std::move(modes), to_sparse(array, context, NAN)).as_partial();
 }
 
 }  // namespace cubesvd

@@ -7,6 +7,7 @@ namespace cubesvd {
 
 /// Labels each mode of an array 1, 2, 3, …, and treats its NaN cells as `missing` says.
 /// @throws DataError, naming `source`, if it is not a tensor or a cell is not a finite number.
-[[nodiscard]] Dataset label_array(DenseTensor array, Missing missing, const std::string& source);
+[[nodiscard]] Dataset label_array(DenseTensor array, Missing missing, const std::string& source,
+                                  const Context& context);
 
 }  // namespace cubesvd

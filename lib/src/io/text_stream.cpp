@@ -89,12 +89,14 @@ void TextStream::require_text(std::string_view text, Count line) const {
   for (; !text.empty(); ++line) {
     const std::string_view part = take_line(text);
     if (part.find('\0') != std::string_view::npos) {
-      fail(line, "there is a NUL byte, so this is not text; for UTF-16, pass --encoding utf-16le");
+      fail(line,
+           fmt::format("there is a NUL byte, so this is not text; for UTF-16, pass {}utf-16le",
+                       encoding_option_));
     }
     if (!is_utf8(part)) {
-      fail(line, fmt::format("the text {} is not {}; name the file's encoding, as in --encoding "
-                             "latin1 or --encoding windows-1252",
-                             in_quotes(part), encoding_));
+      fail(line, fmt::format("the text {0} is not {1}; name the file's encoding, as in {2}latin1 "
+                             "or {2}windows-1252",
+                             in_quotes(part), encoding_, encoding_option_));
     }
   }
 }

@@ -32,6 +32,8 @@ class TextStream {
   /// Whether the window reaches the end of the file.
   [[nodiscard]] bool is_final() const { return is_final_; }
   void consume(Count bytes) { consumed_ += bytes; }
+  /// What a message tells the user to put before the name of an encoding.
+  void set_encoding_option(std::string option) { encoding_option_ = std::move(option); }
 
   /// Widens the window, and moves it in memory. `line` is where it starts, for a message.
   /// @throws LimitExceeded if it is already as wide as a record may be.
@@ -49,6 +51,7 @@ class TextStream {
   std::unique_ptr<InputFile> file_;
   Context context_;
   std::string encoding_;
+  std::string encoding_option_ = "--encoding ";
   std::unique_ptr<void, decltype(&iconv_close)> decoder_{nullptr, &iconv_close};
   Buffer<char> undecoded_;
   Buffer<char> text_;

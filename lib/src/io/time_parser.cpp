@@ -139,11 +139,21 @@ double TimeParser::parse(std::string_view text, const RecordSource& source) {
         "{}: the time {} {}", source.where(), in_quotes(text),
         format_.empty() ? advice_for(text) : "does not fit --time-format " + printable(format_)));
   }
+  if (first_.empty()) first_ = fmt::format("{}: the time {}", source.where(), in_quotes(text));
+  may_all_be_bare_dates_ = may_all_be_bare_dates_ && number && text.size() >= 4 &&
+                           text.size() % 2 == 0 && text.size() != 10 && text >= "15" && text < "22";
   has_dates_ = has_dates_ || !number;
   largest_count_ = std::max(largest_count_, std::abs(number.value_or(0)));
   if (first_like_seconds_.empty() && (!number || (*number > 3e8 && *number < 4e9)))
     first_like_seconds_ = source.where();
   return *count;
+}
+
+void TimeParser::require_true_times() const {
+  if (!format_.empty() || !may_all_be_bare_dates_ || first_.empty()) return;
+  throw DataError(first_ +
+                  " could be a year, a date or a Unix time; say which, as in --time-format %Y, "
+                  "%Y%m%d or seconds");
 }
 
 double TimeParser::seconds_per_count() const {

@@ -28,12 +28,18 @@ class TimeParser {
   /// @throws DataError if the column seems to mix units.
   [[nodiscard]] double seconds_per_count() const;
 
+  /// For times that must give true dates, and not only an order.
+  /// @throws DataError if all could as well be years or dates without dashes.
+  void require_true_times() const;
+
  private:
   [[nodiscard]] std::optional<double> unix_count(std::string_view text) const;
 
   std::string format_;
   bool is_pattern_;
   bool has_dates_ = false;
+  bool may_all_be_bare_dates_ = true;
+  std::string first_;
   double largest_count_ = 0;
   /// Where the first time is that, as seconds, lies in recent decades.
   std::string first_like_seconds_;

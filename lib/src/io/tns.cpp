@@ -5,53 +5,60 @@
 #include <algorithm>
 
 #include "cubesvd/base/error.hpp"
-#include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/coordinate_lines.hpp"
+#include "io/header_lines.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Consumes blank lines and comments, and returns the first other line without consuming it.
-std::string_view peek_line(TextStream& text, Count& line) {
-  while (true) {
-    std::string_view rest = text.window();
-    const std::string_view first = take_line(rest);
-    if (rest.empty() && !text.is_final()) {
-      text.read_more(line);
-      continue;
-    }
-    if (!words_of(first).empty()) return first;
-    if (rest.empty()) throw DataError(fmt::format("{}: the input has no entries", text.name()));
-    text.consume(text.window().size() - rest.size());
-    ++line;
+std::vector<std::string_view> first_words(std::string_view text) {
+  while (!text.empty()) {
+    if (auto words = words_of(take_line(text)); !words.empty()) return words;
   }
+  return {};
+}
+
+bool is_sptensor(const std::vector<std::string_view>& words) {
+  return words.size() == 1 && words[0] == "sptensor";
+}
+
+LineFormat read_sptensor_header(HeaderLines& header) {
+  header.skip();
+  const Mode order = header.numbers(1, "the number of modes")[0];
+  if (order < kMinOrder || order > kMaxOrder)
+    header.fail(fmt::format("the tensor has {}, and {} to {} are allowed", counted(order, "mode"),
+                            kMinOrder, kMaxOrder));
+  LineFormat format{.order = order};
+  std::ranges::copy(header.numbers(order, "the size of each mode"), format.largest.begin());
+  format.declared_lines = header.numbers(1, "the number of entries")[0];
+  return format;
 }
 
 }  // namespace
 
 Result<Dataset> read_tns(TextStream& text, Missing missing, const Context& context) {
-  Count line = 1;
-  const std::string_view first = peek_line(text, line);
-  text.require_text(first, line);
-  const Mode order = words_of(first).size() - 1;
-  if (order < kMinOrder || order > kMaxOrder) {
-    text.fail(line, fmt::format("the line has {}, where {} to {} indices and a value are "
-                                "expected, with spaces between them",
-                                counted(order + 1, "field"), kMinOrder, kMaxOrder));
+  HeaderLines header(text);
+  const std::vector<std::string_view> first = header.peek();
+  if (first.empty()) throw DataError(fmt::format("{}: the input has no entries", text.name()));
+  LineFormat format =
+      is_sptensor(first) ? read_sptensor_header(header) : LineFormat{.order = first.size() - 1};
+  if (format.order < kMinOrder || format.order > kMaxOrder) {
+    header.fail(
+        fmt::format("the line has {}, where {} to {} indices and a value are expected, with spaces "
+                    "between them",
+                    counted(format.order + 1, "field"), kMinOrder, kMaxOrder));
   }
-  Coordinates read = read_coordinate_lines(text, line, {order, missing}, context);
-  return make_dataset(std::move(read.modes), std::move(read.entries), Repeats::sum, {}, context);
+  format.missing = missing;
+  return read_coordinate_lines(text, header.line(), format, context);
 }
 
 bool looks_like_tns(std::string_view text) {
-  while (!text.empty()) {
-    const auto words = words_of(take_line(text));
-    if (words.empty()) continue;
-    return words.size() > kMinOrder &&
-           std::ranges::all_of(words, [](auto word) { return to_number(word).has_value(); });
-  }
-  return false;
+  const auto words = first_words(text);
+  return words.size() > kMinOrder &&
+         std::ranges::all_of(words, [](auto word) { return to_number(word).has_value(); });
 }
+
+bool looks_like_sptensor(std::string_view text) { return is_sptensor(first_words(text)); }
 
 }  // namespace cubesvd

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "cubesvd/base/report.hpp"
 #include "cubesvd/data/dataset.hpp"
 #include "cubesvd/io/input_options.hpp"
@@ -7,10 +9,12 @@
 
 namespace cubesvd {
 
-/// Reads FROSTT's format: on each line, one index per mode and a value.
+/// Reads FROSTT's format: on each line, one index per mode and a value. Tensor Toolbox's is the
+/// same after a header: the word "sptensor", the order, the shape and the number of entries.
 [[nodiscard]] Result<Dataset> read_tns(TextStream& text, Missing missing, const Context& context);
 
-/// Whether the first line that is not a comment could be one of that format.
+/// Whether the first line that is not a comment could be one of FROSTT's format.
 [[nodiscard]] bool looks_like_tns(std::string_view text);
+[[nodiscard]] bool looks_like_sptensor(std::string_view text);
 
 }  // namespace cubesvd

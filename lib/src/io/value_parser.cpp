@@ -91,8 +91,9 @@ std::string describe_bad_value(std::string_view text, std::string_view place) {
   if (!is_missing_value(text)) {
     return fmt::format("the value {}{} is not a finite number; correct it", in_quotes(text), place);
   }
-  return fmt::format("the value {}{} is missing; correct it, or pass --missing zero",
-                     in_quotes(text), place);
+  return fmt::format(
+      "the value {}{} is missing; correct it, or pass --missing zero or --missing ignore",
+      in_quotes(text), place);
 }
 
 }  // namespace cubesvd

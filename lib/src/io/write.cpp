@@ -20,11 +20,14 @@ void write_npy(const Sink& sink, const Matrix& matrix) {
 
 void write_factor_csv(const Sink& sink, const Vocabulary& labels, const Matrix& factor) {
   if (labels.size() != factor.rows()) throw InvalidArgument("each row of a factor needs a label");
-  std::string header = csv_field(labels.name());
+  const bool has_names = !labels.details().names.empty();
+  std::string header = csv_field(labels.name()) + (has_names ? ",name" : "");
   for (Count j = 1; j <= factor.columns(); ++j) header += fmt::format(",component{}", j);
   sink(header + '\n');
   for (Index i = 0; i < labels.size(); ++i) {
-    sink(fmt::format("{},{}\n", csv_field(labels.label(i)), fmt::join(factor.row(i), ",")));
+    sink(fmt::format("{}{},{}\n", csv_field(labels.label(i)),
+                     has_names ? ',' + csv_field(labels.shown(i)) : "",
+                     fmt::join(factor.row(i), ",")));
   }
 }
 
@@ -37,7 +40,7 @@ void write_cells_csv(const Sink& sink, const Vocabularies& modes, const DenseTen
   for (const double value : x.values()) {
     row.clear();
     for (Mode mode = 0; mode < x.order(); ++mode)
-      row += csv_field(modes[mode].label(cell[mode])) + ',';
+      row += csv_field(modes[mode].shown(cell[mode])) + ',';
     sink(fmt::format("{}{}\n", row, value));
     next_cell(cell, x.shape());
   }

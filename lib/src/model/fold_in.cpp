@@ -15,13 +15,24 @@ Vocabulary extend(const Vocabulary& known, const Vocabulary& more, std::span<Ind
   std::vector<std::string> labels = known.labels();
   LabelTable new_keys;
   std::vector<Index> places;
-  for (const std::string& label : more.labels()) {
-    const auto place = known.find(label);
+  LabelDetails details = known.details();
+  for (Index i = 0; i < more.size(); ++i) {
+    const std::string& label = more.label(i);
+    // A number is an id, even if some display name is that number.
+    const auto place = to_number(label) ? known.find_label(label) : known.find(label);
     places.push_back(place ? *place : known.size() + new_keys.intern(known.spec().key(label)));
-    if (places.back() == labels.size()) labels.push_back(label);
+    if (places.back() < labels.size()) continue;
+    labels.push_back(label);
+    if (more.details().names.empty()) continue;
+    details.names.resize(labels.size());
+    details.names.back() = more.details().names[i];
   }
+  if (!details.names.empty()) details.names.resize(labels.size());
+  // A new term counts as one of the rarest.
+  if (!details.weights.empty())
+    details.weights.resize(labels.size(), std::ranges::max(details.weights));
   for (Index& index : indices) index = places[index];
-  return {known.spec(), std::move(labels)};
+  return {known.spec(), std::move(labels), std::move(details)};
 }
 
 // Taggings without a time count as the newest.

@@ -1,10 +1,14 @@
 #include "cubesvd/model/model.hpp"
 
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 
 namespace cubesvd {
 
 Result<Model> decompose(const Dataset& data, const HosvdOptions& options, const Context& context) {
+  if (data.is_partial())
+    throw InvalidArgument(
+        "HO-SVD cannot ignore missing cells; use --method hooi or --method cp, or --missing zero");
   auto [result, report] = hosvd(*make_operator(data), options, context);
   Settings settings{{"seed", options.seed}};
   if (!options.ranks.empty()) settings["rank"] = options.ranks;

@@ -16,16 +16,18 @@ std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view l
   const auto index = labels.find(label);
   if (!index && !trim(label).empty())
     answer.notices.push_back(labels.describe_unknown(label) + "; the answer does without it");
+  if (auto doubt = labels.describe_doubt(label)) answer.notices.push_back(std::move(*doubt));
   return index;
 }
 
 void add_results(const Vocabulary& labels, const Ranking& ranking, Answer& answer) {
-  for (const auto [index, score] : ranking) answer.results.push_back({labels.label(index), score});
+  for (const auto [index, score] : ranking)
+    answer.results.push_back({labels.shown(index), score, labels.label(index)});
 }
 
 std::string outside_components(const Model& model, Mode mode, Index index) {
   return fmt::format("the model's components say nothing of the {} {}; a higher rank may",
-                     model.modes[mode].name(), in_quotes(model.modes[mode].label(index)));
+                     model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
 }
 
 // A model that was only decomposed does not know which tags the post had in the data.
@@ -39,9 +41,8 @@ Answer recommend_by_decomposition(const Model& model, const Request& request, Co
   Answer answer = rank_labels(model, modes[kTag], at, count + request.given.size());
   for (const std::string& given : request.given) {
     const auto tag = find_or_notify(tags, given, answer);
-    std::erase_if(answer.results, [&](const Suggestion& result) {
-      return tag && result.label == tags.label(*tag);
-    });
+    std::erase_if(answer.results,
+                  [&](const Suggestion& result) { return tag && result.id == tags.label(*tag); });
   }
   answer.results.resize(std::min(answer.results.size(), count));
   answer.notices.emplace_back(
@@ -69,6 +70,7 @@ Answer similar(const Model& model, Mode mode, std::string_view label, Count coun
   if (mode >= model.modes.size()) throw InvalidArgument("the mode is outside the model");
   const Index index = model.modes[mode].at(label);
   Answer answer;
+  find_or_notify(model.modes[mode], label, answer);
   add_results(model.modes[mode], similar_indices(*model.decomposition, mode, index, count), answer);
   if (answer.results.empty() && count > 0)
     answer.notices.push_back(outside_components(model, mode, index));

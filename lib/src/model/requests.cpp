@@ -31,7 +31,7 @@ std::optional<RequestColumns> find_columns(Record names, const Vocabularies& mod
       item = i;
     } else if (name == "given") {
       given = i;
-    } else if (!name.empty() && role_of(name) == Role::other) {
+    } else if (!name.empty() && (role_of(name) == Role::other || role_of(name) == Role::term)) {
       others.push_back(i);
     }
   }

@@ -17,6 +17,8 @@ constexpr const char* kManifest = "manifest.json";
 constexpr const char* kTimes = "times.npy";
 
 std::string labels_name(Mode mode) { return fmt::format("labels{}.json", mode); }
+std::string names_name(Mode mode) { return fmt::format("names{}.json", mode); }
+std::string idf_name(Mode mode) { return fmt::format("idf{}.npy", mode); }
 std::string factor_name(Mode mode) { return fmt::format("factor{}.npy", mode); }
 
 std::string taggings_name(Mode mode) { return fmt::format("taggings{}.npy", mode); }
@@ -31,21 +33,32 @@ Json manifest_of(const Model& model) {
   for (const auto& [name, setting] : model.options) {
     options[name] = std::visit([](const auto& value) { return Json(value); }, setting);
   }
-  Json ignores_case = Json::array();
-  for (const Vocabulary& mode : model.modes) ignores_case.push_back(mode.spec().ignores_case);
+
   return {{"format", "cubesvd"},
           {"format_version", kModelFormatVersion},
           {"method", model.method},
           {"options", std::move(options)},
           {"modes", names_of(model.modes)},
-          {"ignores_case", std::move(ignores_case)},
+
           {"entries", model.entries},
           {"norm", model.decomposition->norm()},
           {"fit", model.decomposition->fit()},
           {"singular_values", model.decomposition->singular_values()}};
 }
 
-// Returns what the manifest must say of it.
+// Each of these returns what the manifest must say of what it wrote.
+Json write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels) {
+  const auto& [names, weights] = labels.details();
+  archive.add_text(labels_name(mode), Json(labels.labels()).dump());
+  if (!names.empty()) archive.add_text(names_name(mode), Json(names).dump());
+  if (!weights.empty()) archive.add_array(idf_name(mode), {labels.size()}, weights);
+  Json rules{{"ignores_case", labels.spec().ignores_case},
+             {"has_names", !names.empty()},
+             {"has_idf", !weights.empty()}};
+  if (const auto& words = labels.spec().words)
+    rules["words"] = {{"language", words->language}, {"stems", words->stems}};
+  return rules;
+}
 Json write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
   const Taggings& taggings = *state.taggings;
   for (const Mode mode : {kUser, kItem, kTag})
@@ -99,15 +112,31 @@ Settings read_settings(const Json& options) {
   return settings;
 }
 
+Vocabulary read_labels(ArchiveReader& archive, Mode mode, const std::string& name,
+                       const Json& rules) {
+  const auto texts = [&](const std::string& member) {
+    return Json::parse(archive.text(member)).get<std::vector<std::string>>();
+  };
+  ModeSpec spec{name, rules.at("ignores_case").get<bool>()};
+  if (rules.contains("words"))
+    spec.words = {rules.at("words").at("language").get<std::string>(),
+                  rules.at("words").at("stems").get<bool>()};
+  LabelDetails details;
+  if (rules.at("has_names").get<bool>()) details.names = texts(names_name(mode));
+  if (rules.at("has_idf").get<bool>()) {
+    const DenseTensor weights = archive.array(idf_name(mode));
+    details.weights.assign(weights.values().begin(), weights.values().end());
+  }
+  return {std::move(spec), texts(labels_name(mode)), std::move(details)};
+}
+
 Vocabularies read_modes(ArchiveReader& archive, const Json& manifest) {
   const auto names = manifest.at("modes").get<std::vector<std::string>>();
   require(names.size() >= kMinOrder && names.size() <= kMaxOrder,
           "its number of modes is out of range");
   Vocabularies modes;
   for (Mode mode = 0; mode < names.size(); ++mode) {
-    modes.emplace_back(
-        ModeSpec{names[mode], manifest.at("ignores_case").at(mode).get<bool>()},
-        Json::parse(archive.text(labels_name(mode))).get<std::vector<std::string>>());
+    modes.push_back(read_labels(archive, mode, names[mode], manifest.at("labels").at(mode)));
     require(modes.back().size() > 0, "a mode has no labels");
   }
   return modes;
@@ -175,13 +204,13 @@ void save_model(const Model& model, const std::string& path, const Context& cont
   Json manifest = manifest_of(model);
   if (model.recommender)
     manifest["recommender"] = write_recommender(archive, model.recommender->state());
-  archive.add_text(kManifest, manifest.dump(1) + '\n');
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    archive.add_text(labels_name(mode), Json(model.modes[mode].labels()).dump());
+    manifest["labels"].push_back(write_labels(archive, mode, model.modes[mode]));
     archive.add_array(factor_name(mode), {tucker.shape()[mode], tucker.ranks()[mode]},
                       tucker.factor(mode).values());
   }
   archive.add_array("core.npy", tucker.ranks(), tucker.core().values());
+  archive.add_text(kManifest, manifest.dump(1) + '\n');
   archive.commit(context);
 }
 

@@ -116,9 +116,9 @@ SparseTensor permute_modes(const SparseTensor& x, std::span<const Mode> modes,
   return {select(x.shape(), modes), std::move(entries), context};
 }
 
-DenseTensor to_dense(const SparseTensor& x, const Context& context) {
+DenseTensor to_dense(const SparseTensor& x, const Context& context, double absent) {
   context.require_memory(dense_bytes(x.shape()), "the dense tensor");
-  DenseTensor dense(x.shape());
+  DenseTensor dense(x.shape(), Buffer<double>(cell_count(x.shape()), absent));
   std::vector<Index> cell(x.order());
   for (Count entry = 0; entry < x.size(); ++entry) {
     for (Mode mode = 0; mode < x.order(); ++mode) cell[mode] = x.coordinates(mode)[entry];
@@ -127,13 +127,16 @@ DenseTensor to_dense(const SparseTensor& x, const Context& context) {
   return dense;
 }
 
-SparseTensor to_sparse(const DenseTensor& x, const Context& context) {
-  const Count count = x.values().size() - std::ranges::count(x.values(), 0.0);
+SparseTensor to_sparse(const DenseTensor& x, const Context& context, double absent) {
+  const auto is_entry = [&](double value) {
+    return std::isnan(absent) ? !std::isnan(value) : value != absent;
+  };
+  const Count count = std::ranges::count_if(x.values(), is_entry);
   context.require_memory(sorting_memory(x.order(), count), "the sparse tensor");
   Entries entries(x.order());
   std::vector<Index> cell(x.order(), 0);
   for (const double value : x.values()) {
-    if (value != 0) entries.add(cell, value);
+    if (is_entry(value)) entries.add(cell, value);
     next_cell(cell, x.shape());
   }
   return {x.shape(), std::move(entries), context};

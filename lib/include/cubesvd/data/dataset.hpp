@@ -26,12 +26,22 @@ class Dataset {
   [[nodiscard]] std::span<const double> values() const;
   [[nodiscard]] std::span<const double> times() const { return times_; }
 
+  /// Whether a cell without an entry is unknown. Otherwise it is 0.
+  [[nodiscard]] bool is_partial() const { return is_partial_; }
+
+  /// @throws InvalidArgument if the tensor is dense.
+  [[nodiscard]] Dataset as_partial() &&;
+  [[nodiscard]] Dataset with_details(Mode mode, LabelDetails details) &&;
+  /// @throws InvalidArgument unless they are as many as `values()`.
+  [[nodiscard]] Dataset with_values(Buffer<double> values) const;
+
   bool operator==(const Dataset&) const = default;
 
  private:
   Vocabularies modes_;
   Tensor tensor_;
   Buffer<double> times_;
+  bool is_partial_ = false;
 };
 
 /// The operator borrows `data`, which must outlive it.

@@ -35,6 +35,8 @@ class DatasetBuilder {
 
   /// For times whose unit was not known when they were added.
   void scale_times(double factor);
+  /// Replaces each label of `mode` so far. Several may become one.
+  void relabel(Mode mode, const std::function<std::string(std::string_view)>& new_label);
 
   [[nodiscard]] Count rows() const { return entries_.size(); }
 

@@ -14,7 +14,7 @@ inline constexpr Mode kUser = 0;
 inline constexpr Mode kItem = 1;
 inline constexpr Mode kTag = 2;
 
-enum class Role { user, tag, time, other };
+enum class Role { user, tag, time, term, other };
 
 /// What a column holds, going by its name: "userID", "Tag name", "created_at".
 [[nodiscard]] Role role_of(std::string_view name);

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "cubesvd/base/types.hpp"
 #include "cubesvd/data/label_table.hpp"
+#include "cubesvd/data/words.hpp"
 
 namespace cubesvd {
 
@@ -13,43 +17,88 @@ struct ModeSpec {
   std::string name;
   /// "Jazz" and "jazz" are one label.
   bool ignores_case = false;
+  /// Set if the labels are words of free text.
+  std::optional<WordRules> words;
 
   /// Equal for all spellings of one label.
   [[nodiscard]] std::string key(std::string_view label) const;
+
   bool operator==(const ModeSpec&) const = default;
+};
+
+/// What is known of each label beyond its text. Each list is empty, or has one item per label.
+struct LabelDetails {
+  /// Display names. A label without one has an empty text.
+  std::vector<std::string> names;
+  /// What tf-idf multiplied each label's entries by.
+  std::vector<double> weights;
+
+  bool operator==(const LabelDetails&) const = default;
 };
 
 /// The labels of one mode: label i stands for index i.
 class Vocabulary {
  public:
-  /// @throws DataError if two labels are spellings of one.
-  Vocabulary(ModeSpec spec, std::vector<std::string> labels);
-
+  /// @throws DataError if two labels are spellings of one, or `details` are of another length.
+  Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDetails details = {});
   /// The vocabulary of a file without labels: `mode` is called "mode1" if it is 0.
   [[nodiscard]] static Vocabulary of_numbers(Mode mode, std::span<const std::uint64_t> numbers);
+  /// The labels 1 to `size`.
+  [[nodiscard]] static Vocabulary counting(Mode mode, Index size);
 
   [[nodiscard]] const ModeSpec& spec() const { return spec_; }
   [[nodiscard]] const std::string& name() const { return spec_.name; }
   [[nodiscard]] Index size() const { return keys_.size(); }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
   [[nodiscard]] const std::string& label(Index i) const { return labels_.at(i); }
+  [[nodiscard]] const LabelDetails& details() const { return details_; }
+  /// For people: the display name, or else the label. A name that could mean another label too
+  /// has its own in brackets, so `find` always leads back to `i`.
+  [[nodiscard]] const std::string& shown(Index i) const { return all_shown().at(i); }
+  [[nodiscard]] const std::vector<std::string>& all_shown() const {
+    return shown_.empty() ? labels_ : shown_;
+  }
 
-  /// The index of a label, as a person might type it.
+  /// The index of a label as data would spell it.
+  [[nodiscard]] std::optional<Index> find_label(std::string_view label) const;
+  /// The index of a label or of a display name, as a person might type it.
   [[nodiscard]] std::optional<Index> find(std::string_view label) const;
   /// @throws DataError, with the nearest spellings, if there is no such label.
   [[nodiscard]] Index at(std::string_view label) const;
   /// Says that `label` is unknown, and asks "did you mean" if some labels are spelled nearly so.
   [[nodiscard]] std::string describe_unknown(std::string_view label) const;
+  /// A notice if `label` is both a label and the display name of another.
+  [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view label) const;
 
   /// The labels at these indices, in this order.
   [[nodiscard]] Vocabulary subset(std::span<const Index> indices) const;
 
-  bool operator==(const Vocabulary&) const = default;
+  bool operator==(const Vocabulary& other) const {
+    return spec_ == other.spec_ && labels_ == other.labels_ && details_ == other.details_;
+  }
 
  private:
+  /// Other texts that lead to labels. The first to claim a text keeps it.
+  struct Aliases {
+    void add(std::string_view key, Index index);
+    [[nodiscard]] std::optional<Index> find(std::string_view key) const;
+
+    LabelTable keys;
+    std::vector<Index> indices;
+  };
+
+  [[nodiscard]] std::string plain_key(std::string_view label) const;
+  void index_names();
+
   ModeSpec spec_;
   std::vector<std::string> labels_;
+  LabelDetails details_;
   LabelTable keys_;
+  /// Stems are aliases and not keys, so that a model still opens after the stemmer has changed.
+  Aliases stems_;
+  std::vector<std::string> shown_;
+  Aliases by_shown_;
+  Aliases by_name_;
 };
 
 using Vocabularies = std::vector<Vocabulary>;

@@ -12,10 +12,22 @@
 // options do not suit it, and LimitExceeded if it is over the memory budget.
 namespace cubesvd {
 
-/// Reads a file, gzipped or not, or standard input if `path` is "-".
+/// Reads a file, gzipped or not, a folder of documents, or standard input if `path` is "-".
 [[nodiscard]] Result<Dataset> read_dataset(const std::string& path,
                                            const InputOptions& options = {},
                                            const Context& context = {});
+
+/// Reads several tables, or several files of coordinates, as one.
+[[nodiscard]] Result<Dataset> read_dataset(std::span<const std::string> paths,
+                                           const InputOptions& options = {},
+                                           const Context& context = {});
+
+/// What the extension says, under any ".gz". It is `automatic` if there is none.
+[[nodiscard]] Format format_by_name(const std::string& path);
+
+/// A whole text file, as UTF-8.
+[[nodiscard]] std::string read_text(const std::string& path, const std::string& encoding = {},
+                                    const Context& context = {});
 
 /// Reads the records of any source.
 [[nodiscard]] Result<Dataset> read_dataset(RecordSource& source, const InputOptions& options = {},

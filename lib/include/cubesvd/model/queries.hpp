@@ -10,8 +10,11 @@
 namespace cubesvd {
 
 struct Suggestion {
+  /// The display name, if the label has one.
   std::string label;
   double score = 0;
+  /// The label in the data.
+  std::string id;
 
   bool operator==(const Suggestion&) const = default;
 };

@@ -74,9 +74,12 @@ template <class T>
 [[nodiscard]] SparseTensor permute_modes(const SparseTensor& x, std::span<const Mode> modes,
                                          const Context& context = {});
 
+/// A cell without an entry gets the value `absent`.
 /// @throws LimitExceeded if the result is over the memory budget.
-[[nodiscard]] DenseTensor to_dense(const SparseTensor& x, const Context& context = {});
-/// Keeps the cells that are not zero.
-[[nodiscard]] SparseTensor to_sparse(const DenseTensor& x, const Context& context = {});
+[[nodiscard]] DenseTensor to_dense(const SparseTensor& x, const Context& context = {},
+                                   double absent = 0);
+/// Keeps the cells whose value is not `absent`, which may be NaN.
+[[nodiscard]] SparseTensor to_sparse(const DenseTensor& x, const Context& context = {},
+                                     double absent = 0);
 
 }  // namespace cubesvd

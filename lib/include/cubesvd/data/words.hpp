@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cubesvd {
+
+/// How free text becomes labels. A model keeps this, to treat a query like its input.
+struct WordRules {
+  /// A Snowball name. English and German have lists of stop words.
+  std::string language = "english";
+  /// "camera" and "cameras" are one label.
+  bool stems = false;
+
+  bool operator==(const WordRules&) const = default;
+};
+
+/// The runs of letters and digits in `text`. An apostrophe between them stays, but not a final 's.
+[[nodiscard]] std::vector<std::string_view> split_words(std::string_view text);
+
+/// Words that say nothing of a topic, as `word_key` gives them. Empty for a language without a
+/// list.
+[[nodiscard]] std::vector<std::string> stop_words(std::string_view language);
+
+/// Without letter case, and with one kind of apostrophe.
+[[nodiscard]] std::string word_key(std::string_view word);
+
+/// @throws InvalidArgument, with the languages, if this is not one.
+[[nodiscard]] std::string stem(std::string_view word, const std::string& language);
+
+}  // namespace cubesvd

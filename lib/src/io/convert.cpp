@@ -1,0 +1,105 @@
+#include "cubesvd/io/convert.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/io/csv.hpp"
+#include "cubesvd/io/write.hpp"
+#include "io/coordinate_lines.hpp"
+#include "io/matrix_market.hpp"
+
+namespace cubesvd {
+namespace {
+
+using Texts = std::vector<std::vector<std::string>>;
+
+// The cells that are not 0, and a 0 for each label that would otherwise be lost.
+SparseTensor entries_of(const DenseTensor& array, const Context& context) {
+  Entries entries = to_sparse(array, context).entries();
+  for (Mode mode = 0; mode < array.order(); ++mode) {
+    std::vector is_used(array.shape()[mode], false);
+    for (const Index index : entries.coordinates[mode]) is_used[index] = true;
+    for (Shape cell(array.order(), 0); cell[mode] < is_used.size(); ++cell[mode]) {
+      if (!is_used[cell[mode]]) entries.add(cell, 0);
+    }
+  }
+  return {array.shape(), std::move(entries), context};
+}
+
+void write_array(const Sink& sink, const Dataset& data, const Context& context) {
+  if (const auto* array = std::get_if<DenseTensor>(&data.tensor())) return write_npy(sink, *array);
+  write_npy(sink, to_dense(data.sparse(), context, data.is_partial() ? NAN : 0));
+}
+
+std::string header_of(const Dataset& data, const Texts& indices, Count entries, Format format) {
+  if (format == Format::table) {
+    std::string header;
+    for (const Vocabulary& mode : data.modes()) header += csv_field(mode.name()) + ',';
+    return header + (data.times().empty() ? "value\n" : "value,timestamp\n");
+  }
+  std::vector<std::uint64_t> sizes(indices.size(), 0);
+  for (Mode mode = 0; mode < sizes.size(); ++mode) {
+    for (const std::string& index : indices[mode])
+      sizes[mode] = std::max(sizes[mode], to_index(index).value_or(0));
+  }
+  if (format == Format::sptensor)
+    return fmt::format("sptensor\n{}\n{}\n{}\n", sizes.size(), fmt::join(sizes, " "), entries);
+  if (format == Format::tns) return {};
+  return fmt::format("{} matrix coordinate real general\n{} {}\n", kMatrixMarketBanner,
+                     fmt::join(sizes, " "), entries);
+}
+
+void write_entries(const Sink& sink, const Dataset& data, const SparseTensor& x, Format format) {
+  Texts indices;
+  for (const Vocabulary& mode : data.modes()) {
+    auto& texts = indices.emplace_back(
+        keeps_labels(mode, format) ? mode.labels() : Vocabulary::counting(0, mode.size()).labels());
+    if (format == Format::table) std::ranges::transform(mode.all_shown(), texts.begin(), csv_field);
+  }
+  sink(header_of(data, indices, x.size(), format));
+  std::string line;
+  for (Count entry = 0; entry < x.size(); ++entry) {
+    line.clear();
+    for (Mode mode = 0; mode < x.order(); ++mode)
+      line.append(indices[mode][x.coordinates(mode)[entry]]) += format == Format::table ? ',' : ' ';
+    fmt::format_to(std::back_inserter(line), "{}", x.values()[entry]);
+    if (format == Format::table && !data.times().empty())
+      fmt::format_to(std::back_inserter(line), ",{}", data.times()[entry]);
+    sink(line += '\n');
+  }
+}
+
+}  // namespace
+
+void write_dataset(const Sink& sink, const Dataset& data, Format format, const Context& context) {
+  if (format == Format::automatic) throw InvalidArgument("writing needs a format");
+  if (format == Format::matrix_market && data.modes().size() != 2)
+    throw InvalidArgument(
+        fmt::format("Matrix Market holds 2 modes, and the data has {}", data.modes().size()));
+  if (format == Format::npy) return write_array(sink, data, context);
+  if (const auto* array = std::get_if<DenseTensor>(&data.tensor()))
+    return write_entries(sink, data, entries_of(*array, context), format);
+  write_entries(sink, data, data.sparse(), format);
+}
+
+bool keeps_labels(const Vocabulary& labels, Format format) {
+  if (format == Format::table) return true;
+  if (format == Format::npy)
+    return labels.labels() == Vocabulary::counting(0, labels.size()).labels();
+  // Other programs count from 1, in 32 bits.
+  return std::ranges::all_of(labels.labels(), [](const std::string& label) {
+    const std::uint64_t index = to_index(label).value_or(0);
+    return index >= 1 && index <= LabelTable::kMaxSize && std::to_string(index) == label;
+  });
+}
+
+void write_label_positions(const Sink& sink, const Vocabulary& labels) {
+  sink("id,name\n");
+  for (Index i = 0; i < labels.size(); ++i)
+    sink(fmt::format("{},{}\n", i + 1, csv_field(labels.shown(i))));
+}
+
+}  // namespace cubesvd

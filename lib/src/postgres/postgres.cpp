@@ -1,0 +1,137 @@
+#include "cubesvd/postgres/postgres.hpp"
+
+#include <fmt/core.h>
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/text_stream.hpp"
+
+namespace cubesvd {
+namespace {
+
+using Connection = std::unique_ptr<PGconn, decltype(&PQfinish)>;
+using Rows = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+// libpq quotes a URL that it cannot parse, and takes the rest of a password with a bare @, / or ?
+// for a host or a database, which it then names. So neither reaches it.
+void require_plain_url(const std::string& url) {
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parts(
+      PQconninfoParse(url.c_str(), nullptr), &PQconninfoFree);
+  bool is_plain = parts != nullptr;
+  for (const PQconninfoOption* part = parts.get(); is_plain && part->keyword != nullptr; ++part) {
+    const std::string_view key = part->keyword;
+    const std::string_view value = part->val == nullptr ? "" : part->val;
+    if (key == "host" || key == "dbname") is_plain = value.find('@') == std::string_view::npos;
+    if (key == "port") is_plain = value.find_first_not_of("0123456789,") == std::string_view::npos;
+    if (key == "user") is_plain = value.find("password=") == std::string_view::npos;
+  }
+  if (is_plain) return;
+  throw InvalidArgument(
+      "the PostgreSQL URL is malformed; percent-encode any @, /, ?, & or % in a password, or put "
+      "the password in PGPASSWORD");
+}
+
+Connection connect(const std::string& url) {
+  require_plain_url(url);
+  // The URL overrules what comes before it, and not what comes after.
+  const std::array<const char*, 5> keys{"connect_timeout", "fallback_application_name", "dbname",
+                                        "client_encoding", nullptr};
+  const std::array<const char*, 5> values{"30", "cubesvd", url.c_str(), "UTF8", nullptr};
+  Connection connection(PQconnectdbParams(keys.data(), values.data(), 1), &PQfinish);
+  if (!connection) throw std::bad_alloc();
+  return connection;
+}
+
+class PostgresSource final : public RecordSource {
+ public:
+  PostgresSource(const std::string& url, const std::string& query, Context context)
+      : context_(std::move(context)), connection_(connect(url)) {
+    if (PQstatus(server()) != CONNECTION_OK) fail("cannot connect to PostgreSQL");
+    // libpq would print them.
+    PQsetNoticeReceiver(
+        server(), [](void*, const PGresult*) {}, nullptr);
+    const Rows begun(PQexec(server(),
+                            "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = UTC; "
+                            "SET LOCAL extra_float_digits = 3"),
+                     &PQclear);
+    // This call takes one statement only, so the query cannot end the transaction and go on.
+    if (PQresultStatus(begun.get()) != PGRES_COMMAND_OK ||
+        PQsendQueryParams(server(), query.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0) == 0 ||
+        PQsetSingleRowMode(server()) == 0) {
+      fail("the query failed");
+    }
+    fetch();
+    for (int i = 0; i < PQnfields(rows_.get()); ++i)
+      columns_.push_back(normalize_label(PQfname(rows_.get(), i)));
+    fields_.resize(columns_.size());
+  }
+
+  [[nodiscard]] std::string name() const override { return "the query"; }
+  [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
+  [[nodiscard]] std::string where() const override {
+    return row_ == 0 ? name() : fmt::format("row {} of the query", row_);
+  }
+
+  [[nodiscard]] Record next() override {
+    if (row_ > 0 && has_row()) fetch();
+    if (!has_row()) return {};
+    ++row_;
+    for (int i = 0; std::string_view & field : fields_) {
+      field = trim(PQgetvalue(rows_.get(), 0, i++));
+      if (field.size() > TextStream::kMaxRecord)
+        throw LimitExceeded(fmt::format("{}: a field is longer than the limit of {}", where(),
+                                        format_bytes(TextStream::kMaxRecord)));
+    }
+    return fields_;
+  }
+
+ private:
+  [[nodiscard]] PGconn* server() const { return connection_.get(); }
+  [[nodiscard]] bool has_row() const { return PQresultStatus(rows_.get()) == PGRES_SINGLE_TUPLE; }
+
+  // The rows end only where the server says so. Anything else is an error.
+  void fetch() {
+    constexpr int kPollMilliseconds = 100;
+    while (PQisBusy(server()) != 0) {
+      context_.checkpoint("reading", 0);
+      pollfd socket{PQsocket(server()), POLLIN, 0};
+      ::poll(&socket, 1, kPollMilliseconds);
+      if (PQconsumeInput(server()) == 0)
+        fail(fmt::format("the connection was lost after {}", counted(row_, "row")));
+    }
+    rows_.reset(PQgetResult(server()));
+    const ExecStatusType status = PQresultStatus(rows_.get());
+    if (status == PGRES_SINGLE_TUPLE || status == PGRES_TUPLES_OK) return;
+    if (status != PGRES_FATAL_ERROR)
+      throw InvalidArgument("the query must be one that returns rows, such as a SELECT");
+    fail(fmt::format("the query failed after {}", counted(row_, "row")));
+  }
+
+  [[noreturn]] void fail(std::string_view what) const {
+    std::string cause(trim(PQerrorMessage(server())));
+    std::ranges::replace_if(
+        cause, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+    throw IoError(fmt::format("{}: {}", what, cause));
+  }
+
+  Context context_;
+  Connection connection_;
+  Rows rows_{nullptr, &PQclear};
+  std::vector<std::string> columns_;
+  std::vector<std::string_view> fields_;
+  Count row_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordSource> open_postgres(const std::string& url, const std::string& query,
+                                            const Context& context) {
+  return std::make_unique<PostgresSource>(url, query, context);
+}
+
+}  // namespace cubesvd
