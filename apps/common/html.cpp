@@ -17,8 +17,8 @@ figure { display: inline-block; vertical-align: top; margin: .7em 1.2em .5em 0; 
 figcaption { font-weight: 600; margin-bottom: .2em; }
 svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; margin: .8em 0; font-variant-numeric: tabular-nums; }
-th, td { padding: .25em .9em; text-align: right; border-bottom: 1px solid #e4e7ec; }
-th:first-child, td:first-child { text-align: left; padding-left: 0; }
+th, td { padding: .25em .9em; text-align: inherit; border-bottom: 1px solid #e4e7ec; }
+th:first-child, td:first-child { text-align: left; padding-left: 0; white-space: nowrap; }
 )";
 
 }  // namespace
@@ -38,8 +38,8 @@ void Page::heading(std::string_view text) { body_ += fmt::format("<h2>{}</h2>\n"
 
 void Page::paragraph(std::string_view text) { body_ += fmt::format("<p>{}</p>\n", escape(text)); }
 
-void Page::table(const std::vector<std::vector<std::string>>& rows) {
-  body_ += "<table>\n";
+void Page::table(const std::vector<std::vector<std::string>>& rows, std::string_view align) {
+  body_ += fmt::format("<table style=\"text-align: {}\">\n", escape(align));
   for (const auto& row : rows) {
     body_ += "<tr>";
     for (const std::string& cell : row)

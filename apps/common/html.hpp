@@ -17,8 +17,8 @@ class Page {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
-  /// The first row is the header.
-  void table(const std::vector<std::vector<std::string>>& rows);
+  /// The first row is the header. `align` is "right" or "left", for all columns but the first.
+  void table(const std::vector<std::vector<std::string>>& rows, std::string_view align = "right");
   /// Figures that follow each other sit side by side, as far as they fit.
   void figure(std::string_view caption, const std::string& chart);
 

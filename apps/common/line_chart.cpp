@@ -13,7 +13,6 @@ namespace {
 
 constexpr Count kMostDots = 40;
 constexpr Count kLegendColumns = 18;
-constexpr double kColumnWidth = 7.4;
 
 // Maps values to pixels, with ticks at round numbers.
 class Axis {
@@ -62,12 +61,7 @@ class Axis {
 
 std::string tick_text(double value) { return fmt::format("{:.10g}", value); }
 
-double widest(const std::vector<std::string>& texts) {
-  Count columns = 0;
-  for (const std::string& text : texts)
-    columns = std::max(columns, display_width(shortened(text, kLegendColumns)));
-  return kColumnWidth * static_cast<double>(columns);
-}
+double widest(const std::vector<std::string>& texts) { return text_width(texts, kLegendColumns); }
 
 void draw_series(Svg& svg, const Series& series, Count number, const Axis& x, const Axis& y) {
   std::string steps;

@@ -4,6 +4,7 @@
 
 #include "common/text_table.hpp"
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/decomp/cp_diagnosis.hpp"
 #include "cubesvd/linalg/vector.hpp"
 
 namespace cubesvd::app {
@@ -14,9 +15,14 @@ Json tensor_json(const Vocabularies& modes, Count entries, double norm) {
       {"modes", names_of(modes)}, {"shape", shape_of(modes)}, {"entries", entries}, {"norm", norm}};
 }
 
-void print_size(const Vocabularies& modes, Count entries, double norm) {
-  print(fmt::format("{} tensor with {}, norm {:.7g}\n", fmt::join(shape_of(modes), " x "),
-                    counted(entries, "entry", "entries"), norm));
+std::string size_line(const Vocabularies& modes, Count entries, double norm) {
+  return fmt::format("{} tensor with {}, norm {:.7g}", fmt::join(shape_of(modes), " x "),
+                     counted(entries, "entry", "entries"), norm);
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
 }
 
 template <class Text>
@@ -39,14 +45,49 @@ Json summary_json(const Model& model) {
   json["method"] = model.method;
   json["rank"] = result.ranks();
   json["fit"] = result.fit();
+  if (!model.fits.empty()) json["fits"] = model.fits;
+  if (result.is_cp()) {
+    json.update({{"weights", result.cp().weights()},
+                 {"core_consistency", or_null(model.core_consistency)},
+                 {"kruskal", or_null(meets_kruskal_condition(result.cp()))},
+                 {"degenerate", Json::array()}});
+    for (const auto [one, other] : degenerate_pairs(result.cp()))
+      json["degenerate"].push_back({one + 1, other + 1});
+    return json;
+  }
   for (Mode mode = 0; mode < model.modes.size(); ++mode)
     json["energy"].push_back(result.energy(mode));
   json["singular_values"] = result.singular_values();
   return json;
 }
 
+std::vector<std::string> summary_lines(const Model& model) {
+  const Decomposition& result = *model.decomposition;
+  const std::string method = result.is_cp() ? "cp" : model.fits.empty() ? "hosvd" : "hooi";
+  std::vector lines{
+      size_line(model.modes, model.entries, result.norm()),
+      fmt::format(
+          "{}{} at rank {}, fit {:.6g}{}",
+          model.recommender ? printable(model.method) + " recommender, with factors of " : "",
+          method, fmt::join(result.is_cp() ? Shape{result.ranks()[0]} : result.ranks(), ","),
+          result.fit(), model.fits.empty() ? "" : " after " + counted(model.fits.size(), "sweep"))};
+  if (!result.is_cp()) return lines;
+  const std::optional<bool> is_unique = meets_kruskal_condition(result.cp());
+  lines.push_back(fmt::format(
+      "{}Kruskal's condition {}",
+      model.core_consistency ? fmt::format("core consistency {:.4g}%; ", *model.core_consistency)
+                             : "",
+      !is_unique   ? "is too costly to decide"
+      : *is_unique ? "holds, so the components are unique"
+                   : "fails, so the components may not be unique"));
+  for (const auto [one, other] : degenerate_pairs(result.cp()))
+    lines.push_back(
+        fmt::format("components {} and {} mostly cancel each other", one + 1, other + 1));
+  return lines;
+}
+
 void print_summary(const Dataset& data) {
-  print_size(data.modes(), data.values().size(), norm(data.values()));
+  print(size_line(data.modes(), data.values().size(), norm(data.values())) + '\n');
   TextTable table("lrl");
   table.add({"mode", "size", "labels"});
   for (const Vocabulary& mode : data.modes()) {
@@ -59,12 +100,14 @@ void print_summary(const Dataset& data) {
 
 void print_summary(const Model& model) {
   const Decomposition& result = *model.decomposition;
-  print_size(model.modes, model.entries, model.decomposition->norm());
-  if (model.recommender)
-    print(fmt::format("{} recommender, with factors of ", printable(model.method)));
-  print(fmt::format("{} at rank {}, fit {:.6g}\n\n",
-                    model.recommender ? "hosvd" : printable(model.method),
-                    fmt::join(result.ranks(), ","), result.fit()));
+  print(fmt::format("{}\n", fmt::join(summary_lines(model), "\n")));
+  if (result.is_cp()) {
+    const std::vector<double>& weights = result.cp().weights();
+    return print(fmt::format("weights {}\n", first_few(weights.size(), [&](Index i) {
+                               return fmt::format("{:.6g}", weights[i]);
+                             })));
+  }
+  print("\n");
   TextTable table("lrrrl");
   table.add({"mode", "size", "rank", "energy kept", "singular values"});
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {

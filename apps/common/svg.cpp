@@ -52,6 +52,14 @@ std::string_view series_colour(Count series) {
   return kColours[series % kColours.size()];
 }
 
+double text_width(const std::vector<std::string>& texts, Count columns) {
+  constexpr double kColumnWidth = 7.6;
+  Count widest = 0;
+  for (const std::string& text : texts)
+    widest = std::max(widest, display_width(shortened(text, columns)));
+  return kColumnWidth * static_cast<double>(widest);
+}
+
 std::string shortened(std::string_view text, Count columns) {
   constexpr Count kMostBytesPerColumn = 8;
   std::string shown = printable(text);

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cubesvd/base/types.hpp"
 
@@ -40,6 +41,9 @@ class Svg {
 /// Colours that stay apart for colour-blind readers, after Okabe and Ito. They repeat.
 [[nodiscard]] std::string_view series_colour(Count series);
 inline constexpr Count kSeriesColours = 7;
+
+/// About how many pixels the widest of these takes, once `shortened`.
+[[nodiscard]] double text_width(const std::vector<std::string>& texts, Count columns);
 
 /// Cut to at most `columns` characters, with an ellipsis.
 [[nodiscard]] std::string shortened(std::string_view text, Count columns);

@@ -13,10 +13,12 @@ Command export_command();
 Command fold_in_command();
 Command generate_command();
 Command info_command();
+Command query_command();
 Command recommend_command();
 Command reconstruct_command();
 Command show_command();
 Command similar_command();
+Command track_command();
 Command train_command();
 
 }  // namespace cubesvd::app

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 
 #include "commands.hpp"
 #include "common/json.hpp"
@@ -19,8 +18,8 @@ namespace {
 
 // One table for all modes. A mode of lower rank leaves its last cells empty.
 void write_all_factors(const Sink& sink, const Model& model) {
-  const TuckerModel& tucker = model.decomposition->tucker();
-  const Index widest = std::ranges::max(tucker.ranks());
+  const Decomposition& result = *model.decomposition;
+  const Index widest = std::ranges::max(result.ranks());
   const bool has_names = std::ranges::any_of(
       model.modes, [](const Vocabulary& labels) { return !labels.details().names.empty(); });
   std::string header = has_names ? "mode,label,name" : "mode,label";
@@ -28,28 +27,31 @@ void write_all_factors(const Sink& sink, const Model& model) {
   sink(header + '\n');
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     const Vocabulary& labels = model.modes[mode];
-    const std::string padding(widest - tucker.ranks()[mode], ',');
+    const std::string padding(widest - result.ranks()[mode], ',');
     for (Index i = 0; i < labels.size(); ++i) {
       sink(fmt::format("{},{}{},{}{}\n", csv_field(labels.name()), csv_field(labels.label(i)),
                        has_names ? ',' + csv_field(labels.shown(i)) : "",
-                       fmt::join(tucker.factor(mode).row(i), ","), padding));
+                       fmt::join(result.factor(mode).row(i), ","), padding));
     }
   }
 }
 
-void write_core(const Sink& sink, const Model& model) {
-  const DenseTensor& core = model.decomposition->tucker().core();
-  Vocabularies components;
-  for (Mode mode = 0; mode < core.order(); ++mode) {
-    std::vector<std::uint64_t> numbers(core.shape()[mode]);
-    std::iota(numbers.begin(), numbers.end(), 1);
-    components.emplace_back(ModeSpec{model.modes[mode].name()},
-                            Vocabulary::of_numbers(mode, numbers).labels());
-  }
-  write_cells_csv(sink, components, core);
+// The core, or the weights of a CP model.
+void write_core(const Sink& sink, const Model& model, bool as_array) {
+  const Decomposition& result = *model.decomposition;
+  const std::vector<double>& weights = result.singular_values()[0];
+  const DenseTensor core = result.is_cp()
+                               ? DenseTensor({result.ranks()[0]}, {weights.begin(), weights.end()})
+                               : result.tucker().core();
+  if (as_array) return write_npy(sink, core);
+  write_cells_csv(
+      sink,
+      numbered_like(result.is_cp() ? Vocabularies{Vocabulary({"component"}, {})} : model.modes,
+                    core.shape()),
+      core);
 }
 
-void write_weights(const Sink& sink, const Model& model) {
+void write_singular_values(const Sink& sink, const Model& model) {
   sink("mode,component,singular_value\n");
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     for (Count j = 0; const double value : model.decomposition->singular_values()[mode]) {
@@ -81,10 +83,11 @@ std::vector<std::string> write_folder(const Call& call, const Model& model,
             [&](const Sink& sink) { write_factor_csv(sink, model.modes[mode], factor); });
     }
   }
-  write(as_arrays ? "core.npy" : "core.csv", [&](const Sink& sink) {
-    as_arrays ? write_npy(sink, model.decomposition->tucker().core()) : write_core(sink, model);
-  });
-  write("singular_values.csv", [&](const Sink& sink) { write_weights(sink, model); });
+  const bool is_cp = model.decomposition->is_cp();
+  write(fmt::format("{}.{}", is_cp ? "weights" : "core", as_arrays ? "npy" : "csv"),
+        [&](const Sink& sink) { write_core(sink, model, as_arrays); });
+  if (!is_cp)
+    write("singular_values.csv", [&](const Sink& sink) { write_singular_values(sink, model); });
   return files;
 }
 

@@ -40,7 +40,7 @@ void run(const Call& call) {
   if (output) check_output(call, *output);
   const Model model = load_decomposition(call.operands()[0], call.context());
   const Selection selection = select(model.modes, call.list("at"));
-  const DenseTensor part = reconstruct(model.decomposition->tucker(), selection, call.context());
+  const DenseTensor part = reconstruct(*model.decomposition, selection, call.context());
   Vocabularies whole;
   for (Mode mode = 0; mode < selection.size(); ++mode) {
     if (!selection[mode]) whole.push_back(model.modes[mode]);

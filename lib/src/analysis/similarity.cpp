@@ -20,8 +20,26 @@ Ranking nearest_rows(const Matrix& factor, std::vector<double> weights,
   for (Index i = 0; i < factor.rows(); ++i) {
     std::ranges::transform(factor.row(i), weights, weighted.begin(), std::multiplies{});
     if (is_negligible(weighted)) continue;
-    best.offer({i, std::clamp(dot(weighted, point) / point_length / norm(weighted), -1.0, 1.0)});
+    const double cosine = dot(weighted, point) / point_length / norm(weighted);
+    best.offer({i, std::abs(cosine) < 1e-12 ? 0 : std::clamp(cosine, -1.0, 1.0)});
   }
+  return std::move(best).ranking();
+}
+
+std::vector<double> sum_of_all_rows(const Matrix& factor) {
+  std::vector sum(factor.columns(), 0.0);
+  for (Count i = 0; i < factor.rows(); ++i) add_scaled(sum, 1, factor.row(i));
+  return sum;
+}
+
+std::vector<double> direction_at(const Decomposition& model, Mode mode,
+                                 const std::vector<std::vector<double>>& rows) {
+  return model.direction(mode, std::vector<std::span<const double>>(rows.begin(), rows.end()));
+}
+
+Ranking highest_rows(const Matrix& factor, std::span<const double> direction, Count count) {
+  BestOf best(count);
+  for (Index i = 0; i < factor.rows(); ++i) best.offer({i, dot(factor.row(i), direction)});
   return std::move(best).ranking();
 }
 
@@ -33,17 +51,44 @@ bool says_nothing_of(const Decomposition& model, Mode mode, Index index) {
 }
 
 Ranking similar_indices(const Decomposition& model, Mode mode, Index index, Count count) {
-  if (says_nothing_of(model, mode, index)) return {};
-  const Matrix& factor = model.factor(mode);
-  const std::vector<double>& weights = model.singular_values()[mode];
-  std::vector<double> point = sum_of_rows(factor, {&index, 1});
-
-  std::ranges::transform(point, weights, point.begin(), std::multiplies{});
-  count = std::min(count, factor.rows());
-  Ranking nearest = nearest_rows(factor, weights, point, count + 1);
+  count = std::min(count, model.factor(mode).rows());
+  Ranking nearest = search_indices(model, mode, {{index, 1}}, mode, count + 1);
   std::erase_if(nearest, [&](const Scored& other) { return other.index == index; });
   nearest.resize(std::min(nearest.size(), count));
   return nearest;
+}
+
+Ranking search_indices(const Decomposition& model, Mode from, const Ranking& terms, Mode target,
+                       Count count) {
+  const Matrix& searched = model.factor(target);
+  std::vector point(model.factor(from).columns(), 0.0);
+  for (const auto [index, weight] : terms) {
+    if (!says_nothing_of(model, from, index))
+      add_scaled(point, weight, model.factor(from).row(index));
+  }
+  if (norm(point) == 0) return {};
+  const std::vector<double>& weights = model.singular_values()[target];
+  if (from == target) {
+    std::ranges::transform(point, weights, point.begin(), std::multiplies{});
+    return nearest_rows(searched, weights, point, count);
+  }
+  std::vector<std::vector<double>> rows(model.order());
+  for (Mode mode = 0; mode < model.order(); ++mode) {
+    if (mode == from || mode == target) continue;
+    rows[mode] = sum_of_all_rows(model.factor(mode));
+    // TOPHITS leaves this mode out, but the sign of a component may have ended up in it.
+    if (model.is_cp())
+      std::ranges::transform(rows[mode], rows[mode].begin(),
+                             [](double sum) { return sum < 0 ? -1 : 1; });
+  }
+  rows[from] = std::move(point);
+  std::vector<double> direction = direction_at(model, target, rows);
+  if (model.is_cp() || model.order() > 2) return highest_rows(searched, direction, count);
+  // The query is at Uᵀq, and a document at its row of VΣ.
+  std::ranges::transform(direction, weights, direction.begin(), [](double value, double weight) {
+    return weight > 0 ? value / weight : 0;
+  });
+  return nearest_rows(searched, weights, direction, count);
 }
 
 Ranking rank_indices(const Decomposition& model, Mode mode, const Conditions& conditions,
@@ -54,16 +99,10 @@ Ranking rank_indices(const Decomposition& model, Mode mode, const Conditions& co
   for (Mode other = 0; other < model.order(); ++other) {
     if (other == mode) continue;
     const Matrix& factor = model.factor(other);
-    sums[other] = sum_of_rows(factor, conditions[other]);
-    for (Count i = 0; conditions[other].empty() && i < factor.rows(); ++i)
-      add_scaled(sums[other], 1, factor.row(i));
+    sums[other] = conditions[other].empty() ? sum_of_all_rows(factor)
+                                            : sum_of_rows(factor, conditions[other]);
   }
-  const std::vector<double> direction =
-      model.direction(mode, std::vector<std::span<const double>>(sums.begin(), sums.end()));
-  const Matrix& factor = model.factor(mode);
-  BestOf best(count);
-  for (Index i = 0; i < factor.rows(); ++i) best.offer({i, dot(factor.row(i), direction)});
-  return std::move(best).ranking();
+  return highest_rows(model.factor(mode), direction_at(model, mode, sums), count);
 }
 
 }  // namespace cubesvd

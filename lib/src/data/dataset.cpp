@@ -48,7 +48,8 @@ Dataset Dataset::with_values(Buffer<double> values) const {
 }
 
 std::unique_ptr<TensorOperator> make_operator(const Dataset& data) {
-  return std::visit([](const auto& x) { return make_operator(x); }, data.tensor());
+  if (const auto* dense = std::get_if<DenseTensor>(&data.tensor())) return make_operator(*dense);
+  return make_operator(data.sparse(), data.is_partial());
 }
 
 }  // namespace cubesvd

@@ -86,6 +86,13 @@ std::optional<double> to_number(std::string_view text) {
   return value;
 }
 
+bool is_iso_date(std::string_view text) {
+  constexpr std::string_view kForm = "0000-00";
+  return std::ranges::equal(text.substr(0, kForm.size()), kForm, [](char c, char form) {
+    return form == '0' ? c >= '0' && c <= '9' : c == form;
+  });
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {

@@ -131,6 +131,14 @@ std::vector<std::string> names_of(const Vocabularies& modes) {
   return names;
 }
 
+Vocabularies numbered_like(const Vocabularies& modes, const Shape& sizes) {
+  Vocabularies numbered;
+  for (Mode mode = 0; mode < modes.size(); ++mode)
+    numbered.emplace_back(ModeSpec{modes[mode].name()},
+                          Vocabulary::counting(mode, sizes.at(mode)).labels());
+  return numbered;
+}
+
 Mode find_mode(const Vocabularies& modes, std::string_view name) {
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     if (is_utf8(name) && fold_case(modes[mode].name()) == fold_case(name)) return mode;

@@ -5,7 +5,12 @@
 #include <optional>
 
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/products.hpp"
+#include "cubesvd/tensor/unfolding.hpp"
+#include "decomp/factors.hpp"
+#include "decomp/sweeps.hpp"
+#include "tensor/shape.hpp"
 
 namespace cubesvd {
 
@@ -21,11 +26,29 @@ Decomposition::Decomposition(TuckerModel model, std::vector<std::vector<double>>
   }
 }
 
-Shape Decomposition::shape() const {
-  Shape sizes;
-  for (const Matrix& factor : factors()) sizes.push_back(narrow<Index>(factor.rows()));
-  return sizes;
+Decomposition::Decomposition(CpModel model, double norm, double fit)
+    : model_(std::move(model)), singular_values_(order(), cp().weights()), norm_(norm), fit_(fit) {}
+
+const TuckerModel& Decomposition::tucker() const {
+  if (is_cp()) throw InvalidArgument("a CP model has no core");
+  return std::get<TuckerModel>(model_);
 }
+
+const CpModel& Decomposition::cp() const {
+  if (!is_cp()) throw InvalidArgument("this needs a CP model");
+  return std::get<CpModel>(model_);
+}
+
+std::span<const Matrix> Decomposition::factors() const {
+  return is_cp() ? cp().factors() : tucker().factors();
+}
+
+const Matrix& Decomposition::factor(Mode mode) const {
+  if (mode >= order()) throw InvalidArgument("the mode is outside the model");
+  return factors()[mode];
+}
+
+Shape Decomposition::shape() const { return factor_sizes(factors()); }
 
 Shape Decomposition::ranks() const {
   Shape sizes;
@@ -35,7 +58,9 @@ Shape Decomposition::ranks() const {
 
 double Decomposition::energy(Mode mode, Index component) const {
   if (norm_ == 0) return component == 0 ? 1 : 0;
-  return std::pow(singular_values_.at(mode).at(component) / norm_, 2);
+  // Components that fill in unknown cells, or cancel each other, can outweigh the data.
+  const std::vector<double>& values = singular_values_.at(mode);
+  return std::pow(values.at(component) / std::max(norm_, cubesvd::norm(values)), 2);
 }
 
 double Decomposition::energy(Mode mode) const {
@@ -47,26 +72,53 @@ double Decomposition::energy(Mode mode) const {
 std::vector<double> Decomposition::direction(Mode mode,
                                              std::span<const std::span<const double>> rows) const {
   if (mode >= order() || rows.size() != order()) throw InvalidArgument("each mode needs one row");
+  if (is_cp()) {
+    std::vector<double> product = cp().weights();
+    for (const Mode other : other_modes(order(), mode)) {
+      require_length(ranks(), other, rows[other].size());
+      std::ranges::transform(product, rows[other], product.begin(), std::multiplies{});
+    }
+    return product;
+  }
   std::optional<DenseTensor> rest;
   for (Mode other = 0; other < order(); ++other) {
     if (other != mode)
-      rest = times_vector(rest ? *rest : model_.core(), other < mode ? 0 : 1, rows[other]);
+      rest = times_vector(rest ? *rest : tucker().core(), other < mode ? 0 : 1, rows[other]);
   }
   return {rest->values().begin(), rest->values().end()};
 }
 
 Decomposition Decomposition::with_factors(std::vector<Matrix> factors) const {
-  return {TuckerModel(model_.core(), std::move(factors)), singular_values_, norm_, fit_};
+  if (is_cp()) return {CpModel(cp().weights(), std::move(factors)), norm_, fit_};
+  return {TuckerModel(tucker().core(), std::move(factors)), singular_values_, norm_, fit_};
+}
+
+DenseTensor reconstruct(const Decomposition& model, const Selection& selection,
+                        const Context& context) {
+  return model.is_cp() ? reconstruct(model.cp(), selection, context)
+                       : reconstruct(model.tucker(), selection, context);
+}
+
+Matrix slice_gram(const Decomposition& model, Mode mode) {
+  const double unit = model.norm() > 0 ? 1 / model.norm() : 1;
+  if (!model.is_cp()) {
+    Matrix unfolded = unfold(model.tucker().core(), mode);
+    scale(unfolded.values(), unit);
+    return gram(unfolded);
+  }
+  std::vector<double> weights = model.cp().weights();
+  scale(weights, unit);
+  Matrix result = product_of_others(column_grams(model.factors()), mode);
+  scale_columns(result, weights);
+  for (Count r = 0; r < weights.size(); ++r) scale(result.row(r), weights[r]);
+  return result;
 }
 
 Decomposition as_projection(TuckerModel model, std::vector<std::vector<double>> singular_values,
                             double norm) {
-  // ‖X - model‖² = ‖X‖² - ‖core‖², so nothing is reconstructed. The square root would turn the
-  // rounding error of an exact model into a residual of up to 1e-6.
-  constexpr double kRoundingError = 1e-12;
+  // ‖X - model‖² = ‖X‖² - ‖core‖², so nothing is reconstructed.
   const double lost = norm == 0 ? 0 : 1 - std::pow(cubesvd::norm(model.core()) / norm, 2);
-  return {std::move(model), std::move(singular_values), norm,
-          lost < kRoundingError ? 1 : 1 - std::sqrt(lost)};
+  return {std::move(model), std::move(singular_values), norm, fit_for_loss(lost)};
 }
 
 Decomposition truncate(const Decomposition& hosvd, const Shape& ranks) {

@@ -1,49 +1,60 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
-#include "cubesvd/base/checked.hpp"
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/decomp/decomposition.hpp"
-#include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/linalg/vector.hpp"
-#include "cubesvd/tensor/unfolding.hpp"
+#include "cubesvd/tensor/tensor_operator.hpp"
+#include "decomp/cell_design.hpp"
+#include "decomp/least_squares.hpp"
 
 namespace cubesvd {
 namespace {
 
-// A slice with factor row u is modelled as u B, where B is fixed. This is B Bᵀ / ‖X‖².
-Matrix normal_matrix(const Decomposition& model, Mode mode) {
-  Matrix unfolded = unfold(model.tucker().core(), mode);
-  scale(unfolded.values(), 1 / model.norm());
-  return gram(unfolded);
+// The entries that are new in `mode` and in no other.
+SparseTensor new_slices(const Shape& known, const SparseTensor& more, Mode mode,
+                        const Context& context) {
+  std::vector keep(more.size(), true);
+  for (Mode other = 0; other < more.order(); ++other) {
+    for (Count entry = 0; entry < more.size(); ++entry) {
+      if ((more.coordinates(other)[entry] >= known[other]) != (other == mode)) keep[entry] = false;
+    }
+  }
+  return {more.shape(), select_entries(more, keep), context};
 }
 
-// One row for each new slice x: x Bᵀ / ‖X‖².
-Matrix right_sides(const Decomposition& model, const SparseTensor& more, Mode mode) {
-  const Shape known = model.shape();
-  Matrix sides(more.shape()[mode] - known[mode], model.ranks()[mode]);
-  std::vector<std::span<const double>> rows(more.order());
-  for (Count entry = 0; entry < more.size(); ++entry) {
-    bool is_new_here_only = true;
-    for (Mode other = 0; other < more.order(); ++other) {
-      const Index index = more.coordinates(other)[entry];
-      is_new_here_only = is_new_here_only && (index >= known[other]) == (other == mode);
-      if (index < known[other]) rows[other] = model.factor(other).row(index);
-    }
-    if (!is_new_here_only) continue;
-    add_scaled(sides.row(more.coordinates(mode)[entry] - known[mode]),
-               more.values()[entry] / model.norm() / model.norm(), model.direction(mode, rows));
+// A slice x with factor row u is modelled as u B, where B is fixed. So u = x Bᵀ (B Bᵀ)⁺.
+void fit_whole_rows(const Decomposition& model, const SparseTensor& slices, Mode mode,
+                    const CellDesign& design, bool is_nonnegative, Matrix& factor) {
+  constexpr int kDescents = 20;
+  const Count first = model.factor(mode).rows();
+  Matrix sides(factor.rows() - first, factor.columns());
+  std::vector<Index> cell(slices.order());
+  std::vector<double> row(factor.columns());
+  for (Count entry = 0; entry < slices.size(); ++entry) {
+    for (Mode other = 0; other < cell.size(); ++other)
+      cell[other] = slices.coordinates(other)[entry];
+    design(cell, row);
+    add_scaled(sides.row(cell[mode] - first), slices.values()[entry] / model.norm(), row);
   }
-  return sides;
+  const Matrix normal = slice_gram(model, mode);
+  if (!is_nonnegative)
+    return multiply_into(factor.values().subspan(first * factor.columns()), sides,
+                         symmetric_pseudo_inverse(normal));
+  for (Count i = 0; i < sides.rows(); ++i) {
+    for (int descent = 0; descent < kDescents; ++descent)
+      descend_nonnegative(normal, sides.row(i), factor.row(first + i));
+  }
 }
 
 }  // namespace
 
 Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
-                      const Context& context) {
-  if (!std::ranges::equal(model.shape(), more.shape(), std::less_equal{})) {
+                      const FoldInOptions& options, const Context& context) {
+  const Shape shape = model.shape();
+  if (!std::ranges::equal(shape, more.shape(), std::less_equal{}))
     throw InvalidArgument("what is folded in needs the model's modes, each at least as long");
-  }
   const ThreadScope threads(context);
   std::vector<Matrix> factors;
   for (Mode mode = 0; mode < model.order(); ++mode) {
@@ -51,8 +62,17 @@ Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
     Matrix& factor = factors.emplace_back(more.shape()[mode], known.columns());
     std::ranges::copy(known.values(), factor.values().begin());
     if (factor.rows() == known.rows() || model.norm() == 0) continue;
-    multiply_into(factor.values().subspan(known.values().size()), right_sides(model, more, mode),
-                  symmetric_pseudo_inverse(normal_matrix(model, mode)));
+    const SparseTensor slices = new_slices(shape, more, mode, context);
+    const CellDesign design = [&model, whole = cell_design(model, mode)](auto cell, auto row) {
+      whole(cell, row);
+      scale(row, 1 / model.norm());
+    };
+    if (options.is_partial) {
+      fit_observed_rows(*make_operator(slices)->observed_kernel(context),
+                        {mode, design, model.norm(), options.nonnegative}, factor, shape[mode]);
+    } else {
+      fit_whole_rows(model, slices, mode, design, options.nonnegative, factor);
+    }
   }
   return model.with_factors(std::move(factors));
 }

@@ -10,36 +10,24 @@
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/tensor/unfolding.hpp"
+#include "decomp/factors.hpp"
+#include "decomp/hosvd_start.hpp"
 #include "decomp/rank_plan.hpp"
+#include "decomp/sweeps.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Makes the largest entry of each column positive, and returns the sign that each column got.
-std::vector<double> fix_signs(Matrix& factor) {
-  std::vector<double> largest(factor.columns(), 0.0);
-  for (Count i = 0; i < factor.rows(); ++i) {
-    for (Count j = 0; j < factor.columns(); ++j) {
-      if (std::abs(factor(i, j)) > std::abs(largest[j])) largest[j] = factor(i, j);
-    }
-  }
-  for (double& sign : largest) sign = sign < 0 ? -1 : 1;
-  for (Count i = 0; i < factor.rows(); ++i) {
-    for (Count j = 0; j < factor.columns(); ++j) factor(i, j) *= largest[j];
-  }
-  return largest;
-}
-
 // Finds the leading vectors of one mode after another, within the memory budget.
 class ModeSolver {
  public:
-  ModeSolver(const TensorOperator& x, const HosvdOptions& options, const RankPlan& plan,
-             const Context& context)
+  ModeSolver(const TensorOperator& x, const HosvdOptions& options, const Context& context)
       : x_(x),
         options_(options),
-        plan_(plan),
+        plan_(plan_ranks(x.shape(), options)),
         context_(context),
-        ranks_(plan.energy ? Shape(x.order(), 1) : plan.ranks) {
+        ranks_(plan_.energy ? Shape(x.order(), 1) : plan_.ranks) {
+    std::ignore = scale_of(x);
     require_memory();
   }
 
@@ -54,6 +42,7 @@ class ModeSolver {
         *x_.gram(mode, context_),
         {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, on_rank}, context_);
     ranks_[mode] = static_cast<Index>(leading.singular_values.size());
+    if (x_.order() == 2) ranks_[1 - mode] = ranks_[mode];
     calls_ += leading.operator_calls;
     ++solved_;
     return leading;
@@ -63,7 +52,19 @@ class ModeSolver {
     context_.checkpoint(stage, static_cast<double>(solved_) / static_cast<double>(x_.order() + 1));
   }
 
-  [[nodiscard]] Count calls() const { return calls_; }
+  [[nodiscard]] Report report() const {
+    Report report{.iterations = 1,
+                  .operator_calls = calls_,
+                  .seconds = stopwatch_.seconds(),
+                  .notices = plan_.notices};
+    if (plan_.default_cap && plan_.energy) {
+      report.notices.push_back(
+          fmt::format("chose rank {} for energy {}, with at most {} a mode; set --rank or --energy "
+                      "to change it",
+                      fmt::join(ranks_, ","), *plan_.energy, *plan_.default_cap));
+    }
+    return report;
+  }
 
  private:
   void require_memory() const {
@@ -74,14 +75,15 @@ class ModeSolver {
 
   const TensorOperator& x_;
   const HosvdOptions& options_;
-  const RankPlan& plan_;
+  RankPlan plan_;
+  Stopwatch stopwatch_;
   const Context& context_;
   Shape ranks_;
   Count calls_ = 0;
   Mode solved_ = 0;
 };
 
-Decomposition decompose_tensor(const TensorOperator& x, double norm, ModeSolver& solver,
+Decomposition decompose_tensor(const TensorOperator& x, ModeSolver& solver,
                                const Context& context) {
   std::vector<Matrix> factors;
   std::vector<std::vector<double>> singular_values;
@@ -93,12 +95,12 @@ Decomposition decompose_tensor(const TensorOperator& x, double norm, ModeSolver&
   }
   solver.report_progress("core");
   DenseTensor core = x.project(factors, context);
-  return as_projection({std::move(core), std::move(factors)}, std::move(singular_values), norm);
+  return as_projection({std::move(core), std::move(factors)}, std::move(singular_values), x.norm());
 }
 
 // Solving both sides apart would pair the vectors of a repeated value wrongly. So the shorter
 // side U is solved, and the SVD of AᵀU gives the other side and turns U to match it.
-Decomposition decompose_matrix(const TensorOperator& x, double norm, ModeSolver& solver,
+Decomposition decompose_matrix(const TensorOperator& x, ModeSolver& solver,
                                const Context& context) {
   const Mode shorter = x.shape()[0] <= x.shape()[1] ? 0 : 1;
   const Mode longer = 1 - shorter;
@@ -117,34 +119,35 @@ Decomposition decompose_matrix(const TensorOperator& x, double norm, ModeSolver&
     if (leading.singular_values[i] == 0) svd.values[i] = 0;
     core.at(Shape{i, i}) = left_signs[i] * right_signs[i] * svd.values[i];
   }
-  return as_projection({std::move(core), std::move(factors)}, {svd.values, svd.values}, norm);
+  return as_projection({std::move(core), std::move(factors)}, {svd.values, svd.values}, x.norm());
 }
 
 }  // namespace
 
 Result<Decomposition> hosvd(const TensorOperator& x, const HosvdOptions& options,
                             const Context& context) {
-  const Stopwatch stopwatch;
+  if (x.is_partial())
+    throw InvalidArgument(
+        "HO-SVD cannot ignore missing cells; use --method hooi or --method cp, or --missing zero");
   const ThreadScope threads(context);
-  const RankPlan plan = plan_ranks(x.shape(), options);
-  const double norm = x.norm();
-  if (!std::isfinite(norm)) throw DataError("the tensor's norm is not finite; scale the values");
-
-  ModeSolver solver(x, options, plan, context);
-  Decomposition result = x.order() == 2 ? decompose_matrix(x, norm, solver, context)
-                                        : decompose_tensor(x, norm, solver, context);
+  ModeSolver solver(x, options, context);
+  Decomposition result =
+      x.order() == 2 ? decompose_matrix(x, solver, context) : decompose_tensor(x, solver, context);
   context.checkpoint("done", 1);
+  return {std::move(result), solver.report()};
+}
 
-  Report report{.iterations = 1,
-                .operator_calls = solver.calls(),
-                .seconds = stopwatch.seconds(),
-                .notices = plan.notices};
-  if (plan.default_cap && plan.energy) {
-    report.notices.push_back(fmt::format(
-        "chose rank {} for energy {}, with at most {} a mode; set --rank or --energy to change it",
-        fmt::join(result.ranks(), ","), *plan.energy, *plan.default_cap));
+Result<std::vector<Matrix>> hosvd_start(const TensorOperator& x, const HosvdOptions& options,
+                                        const Context& context) {
+  const ThreadScope threads(context);
+  ModeSolver solver(x, options, context);
+  std::vector<Matrix> factors;
+  if (x.order() == 2) {
+    const Decomposition svd = decompose_matrix(x, solver, context);
+    factors.assign(svd.factors().begin(), svd.factors().end());
   }
-  return {std::move(result), std::move(report)};
+  while (factors.size() < x.order()) factors.push_back(solver.solve(factors.size()).vectors);
+  return {std::move(factors), solver.report()};
 }
 
 double hosvd_memory(const TensorOperator& x, const Shape& ranks, Solver solver,

@@ -19,16 +19,17 @@ Shape capped(Shape shape, Index cap) {
   return shape;
 }
 
-Shape asked_ranks(const Shape& shape, const std::vector<Index>& ranks) {
-  if (ranks.size() != 1 && ranks.size() != shape.size()) {
-    throw InvalidArgument(fmt::format("the tensor has {} modes, so give one rank or {}, not {}",
-                                      shape.size(), shape.size(), ranks.size()));
-  }
-  if (std::ranges::min(ranks) == 0) throw InvalidArgument("a rank must be at least 1");
-  return ranks.size() == 1 ? Shape(shape.size(), ranks[0]) : ranks;
-}
-
 }  // namespace
+
+Shape for_each_mode(const Shape& shape, const std::vector<Index>& sizes, std::string_view what) {
+  if (sizes.size() != 1 && sizes.size() != shape.size()) {
+    throw InvalidArgument(fmt::format("the tensor has {0} modes, so give one {1} or {0}, not {2}",
+                                      shape.size(), what, sizes.size()));
+  }
+  if (std::ranges::min(sizes) == 0)
+    throw InvalidArgument(fmt::format("a {} must be at least 1", what));
+  return sizes.size() == 1 ? Shape(shape.size(), sizes[0]) : sizes;
+}
 
 RankPlan plan_ranks(const Shape& shape, const HosvdOptions& options) {
   if (std::ranges::min(shape) == 0) throw InvalidArgument("a mode of the tensor is empty");
@@ -36,7 +37,7 @@ RankPlan plan_ranks(const Shape& shape, const HosvdOptions& options) {
     throw InvalidArgument("give either ranks or an energy, not both");
   }
   RankPlan plan{.ranks = shape, .energy = options.energy};
-  const Shape asked = options.ranks.empty() ? Shape{} : asked_ranks(shape, options.ranks);
+  const Shape asked = options.ranks.empty() ? Shape{} : for_each_mode(shape, options.ranks, "rank");
   if (!asked.empty()) {
     std::ranges::transform(asked, shape, plan.ranks.begin(), std::ranges::min);
   } else if (!options.energy) {

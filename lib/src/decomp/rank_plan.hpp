@@ -18,6 +18,11 @@ struct RankPlan {
   std::vector<std::string> notices;
 };
 
+/// One size for each mode, from one for all or one each. `what` names a size, such as "rank".
+/// @throws InvalidArgument if they are of another number, or one is 0.
+[[nodiscard]] Shape for_each_mode(const Shape& shape, const std::vector<Index>& sizes,
+                                  std::string_view what);
+
 /// @throws InvalidArgument if the options contradict each other or the shape.
 [[nodiscard]] RankPlan plan_ranks(const Shape& shape, const HosvdOptions& options);
 

@@ -4,6 +4,7 @@
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/tensor/products.hpp"
+#include "decomp/factors.hpp"
 #include "tensor/shape.hpp"
 
 namespace cubesvd {
@@ -16,11 +17,7 @@ TuckerModel::TuckerModel(DenseTensor core, std::vector<Matrix> factors)
   }
 }
 
-Shape TuckerModel::shape() const {
-  Shape sizes;
-  for (const Matrix& factor : factors_) sizes.push_back(narrow<Index>(factor.rows()));
-  return sizes;
-}
+Shape TuckerModel::shape() const { return factor_sizes(factors_); }
 
 double value_at(const TuckerModel& model, std::span<const Index> cell) {
   return reconstruct(model, Selection(cell.begin(), cell.end())).values()[0];
@@ -28,25 +25,16 @@ double value_at(const TuckerModel& model, std::span<const Index> cell) {
 
 DenseTensor reconstruct(const TuckerModel& model, const Selection& selection,
                         const Context& context) {
-  const auto inside = [](std::optional<Index> index, Index size) {
-    return !index || *index < size;
-  };
-  if (!std::ranges::equal(selection, model.shape(), inside)) {
-    throw InvalidArgument("the selection is outside the model");
-  }
+  const std::vector<Mode> whole = whole_modes(model.factors(), selection, context);
   // The fixed modes go first, since they shrink the core.
   std::optional<DenseTensor> part;
-  std::vector<Mode> whole;
-  for (Mode mode = 0; mode < model.order(); ++mode) {
+  for (Mode mode = 0, place = 0; mode < model.order(); ++mode) {
     if (const auto& index = selection[mode]) {
-      part =
-          times_vector(part ? *part : model.core(), whole.size(), model.factor(mode).row(*index));
+      part = times_vector(part ? *part : model.core(), place, model.factor(mode).row(*index));
     } else {
-      whole.push_back(mode);
+      ++place;
     }
   }
-  context.require_memory(dense_bytes(select(model.shape(), whole)), "the approximation",
-                         "select a part of it with --at");
   DenseTensor result = std::move(part).value_or(model.core());
   // The mode that grows most goes last, so that only the last product is large.
   std::vector<Mode> places = all_modes(whole.size());

@@ -66,6 +66,12 @@ Matrix kronecker(const Matrix& a, const Matrix& b) {
   return result;
 }
 
+Matrix khatri_rao(std::span<const Matrix> matrices, Count columns) {
+  Matrix product(1, columns, Buffer<double>(columns, 1.0));
+  for (const Matrix& matrix : matrices) product = khatri_rao(product, matrix);
+  return product;
+}
+
 Matrix khatri_rao(const Matrix& a, const Matrix& b) {
   if (a.columns() != b.columns()) {
     throw InvalidArgument(fmt::format(

@@ -71,8 +71,9 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
                                     model.modes[mode].name()));
   }
   const SparseTensor added(shape_of(result.modes), entries, context);
-  result.decomposition =
-      std::make_shared<const Decomposition>(fold_in(*model.decomposition, added, context));
+  result.decomposition = std::make_shared<const Decomposition>(
+      fold_in(*model.decomposition, added,
+              {model.options.contains("missing"), model.options.contains("nonnegative")}, context));
   if (model.recommender) {
     auto taggings = merge(model.recommender->taggings(), result.modes, std::move(entries),
                           more.times(), context);

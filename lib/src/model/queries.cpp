@@ -30,6 +30,24 @@ std::string outside_components(const Model& model, Mode mode, Index index) {
                      model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
 }
 
+std::vector<std::string_view> terms_of(const Vocabulary& known,
+                                       const std::vector<std::string>& texts) {
+  const auto& rules = known.spec().words;
+  if (!rules) return {texts.begin(), texts.end()};
+  const std::vector<std::string> common = stop_words(rules->language);
+  std::vector<std::string_view> terms;
+  for (const std::string& text : texts) {
+    if (!is_utf8(text)) throw DataError(in_quotes(text) + " is not UTF-8");
+    // The input may have kept its stop words.
+    std::ranges::copy_if(split_words(text), std::back_inserter(terms), [&](std::string_view word) {
+      const auto index = known.find(word);
+      return std::ranges::count(common, word_key(word)) == 0 ||
+             (index && word_key(known.label(*index)) == word_key(word));
+    });
+  }
+  return terms;
+}
+
 // A model that was only decomposed does not know which tags the post had in the data.
 Answer recommend_by_decomposition(const Model& model, const Request& request, Count count) {
   const std::array modes = tagging_order(names_of(model.modes));
@@ -74,6 +92,28 @@ Answer similar(const Model& model, Mode mode, std::string_view label, Count coun
   add_results(model.modes[mode], similar_indices(*model.decomposition, mode, index, count), answer);
   if (answer.results.empty() && count > 0)
     answer.notices.push_back(outside_components(model, mode, index));
+  return answer;
+}
+
+Answer search(const Model& model, Mode from, const std::vector<std::string>& labels, Mode target,
+              Count count) {
+  if (std::max(from, target) >= model.modes.size())
+    throw InvalidArgument("the mode is outside the model");
+  if (labels.empty()) throw InvalidArgument("a search needs a label");
+  const Vocabulary& known = model.modes[from];
+  const std::vector<double>& idf = known.details().weights;
+  const std::vector<std::string_view> asked = terms_of(known, labels);
+  Answer answer;
+  Ranking terms;
+  for (const std::string_view term : asked) {
+    if (const auto index = find_or_notify(known, term, answer))
+      terms.push_back({*index, idf.empty() ? 1 : idf[*index]});
+  }
+  if (terms.empty()) throw DataError(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
+  add_results(model.modes[target], search_indices(*model.decomposition, from, terms, target, count),
+              answer);
+  if (answer.results.empty() && count > 0)
+    answer.notices.push_back(outside_components(model, from, terms[0].index));
   return answer;
 }
 

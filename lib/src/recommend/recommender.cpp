@@ -8,7 +8,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/text.hpp"
-#include "cubesvd/decomp/hosvd.hpp"
+#include "cubesvd/decomp/decompose.hpp"
 #include "recommend/methods.hpp"
 
 namespace cubesvd {
@@ -29,7 +29,32 @@ Result<Decomposition> by_hosvd(const TensorOperator& x, const RecommenderOptions
   return hosvd(x, {.ranks = ranks_for(x, options), .seed = options.seed}, context);
 }
 
-struct Method {
+// Suggestions need the order of the largest scores, and not their last digits.
+constexpr Stopping kEnoughToRecommend{.tolerance = 1e-4, .max_sweeps = 100};
+
+Result<Decomposition> by_hooi(const TensorOperator& x, const RecommenderOptions& options,
+                              const Context& context) {
+  return decompose(x,
+                   {.method = Method::hooi,
+                    .ranks = ranks_for(x, options),
+                    .seed = options.seed,
+                    .stopping = kEnoughToRecommend},
+                   context);
+}
+
+Result<Decomposition> by_cp(const TensorOperator& x, const RecommenderOptions& options,
+                            const Context& context) {
+  return decompose(x,
+                   {.method = Method::cp,
+                    .ranks = options.ranks.empty() ? Shape{std::ranges::max(ranks_for(x, options))}
+                                                   : options.ranks,
+                    .seed = options.seed,
+                    .stopping = kEnoughToRecommend,
+                    .restarts = 1},
+                   context);
+}
+
+struct Recipe {
   std::string_view name;
   ScorerPointer (*make_scorer)(const RecommenderState&);
   Result<Decomposition> (*decompose)(const TensorOperator&, const RecommenderOptions&,
@@ -39,21 +64,23 @@ struct Method {
   Parts (*extend)(const Parts&, const Taggings&, const Context&) = nullptr;
 };
 
-constexpr std::array kMethods{
-    Method{.name = "auto", .make_scorer = ranker_scorer, .learn = learn_ranker},
-    Method{.name = "hosvd", .make_scorer = cell_scorer, .decompose = by_hosvd},
-    Method{.name = "svd", .make_scorer = svd_scorer, .decompose = by_hosvd},
-    Method{.name = "popular", .make_scorer = popular_scorer},
-    Method{.name = "mix", .make_scorer = mix_scorer},
-    Method{.name = "recency", .make_scorer = recency_scorer},
-    Method{.name = "folkrank", .make_scorer = folkrank_scorer},
-    Method{.name = "penalty-reward", .make_scorer = penalty_reward_scorer},
-    Method{.name = "pitf", .make_scorer = pitf_scorer, .learn = learn_pitf, .extend = extend_pitf},
+constexpr std::array kRecipes{
+    Recipe{.name = "auto", .make_scorer = ranker_scorer, .learn = learn_ranker},
+    Recipe{.name = "hosvd", .make_scorer = cell_scorer, .decompose = by_hosvd},
+    Recipe{.name = "hooi", .make_scorer = cell_scorer, .decompose = by_hooi},
+    Recipe{.name = "cp", .make_scorer = cell_scorer, .decompose = by_cp},
+    Recipe{.name = "svd", .make_scorer = svd_scorer, .decompose = by_hosvd},
+    Recipe{.name = "popular", .make_scorer = popular_scorer},
+    Recipe{.name = "mix", .make_scorer = mix_scorer},
+    Recipe{.name = "recency", .make_scorer = recency_scorer},
+    Recipe{.name = "folkrank", .make_scorer = folkrank_scorer},
+    Recipe{.name = "penalty-reward", .make_scorer = penalty_reward_scorer},
+    Recipe{.name = "pitf", .make_scorer = pitf_scorer, .learn = learn_pitf, .extend = extend_pitf},
 };
 
-const Method& find_method(const std::string& name) {
-  const auto* method = std::ranges::find(kMethods, name, &Method::name);
-  if (method != kMethods.end()) return *method;
+const Recipe& find_method(const std::string& name) {
+  const auto* method = std::ranges::find(kRecipes, name, &Recipe::name);
+  if (method != kRecipes.end()) return *method;
   throw InvalidArgument(fmt::format("there is no method {}; the methods are {}", in_quotes(name),
                                     fmt::join(recommender_names(), ", ")));
 }
@@ -81,7 +108,7 @@ const DenseTensor& matrix_part(const Parts& parts, const std::string& name) {
 
 Recommender::Recommender(RecommenderState state, const Context& context)
     : state_(std::make_shared<const RecommenderState>(std::move(state))) {
-  const Method& method = find_method(state_->method);
+  const Recipe& method = find_method(state_->method);
   if (!state_->taggings) throw InvalidArgument("a recommender needs taggings");
   if (method.decompose != nullptr &&
       (!state_->decomposition || state_->decomposition->shape() != taggings().shape())) {
@@ -114,8 +141,8 @@ Ranking Recommender::recommend(Query query, Count count) const {
 }
 
 std::vector<std::string> recommender_names() {
-  std::vector<std::string> names(kMethods.size());
-  std::ranges::transform(kMethods, names.begin(), &Method::name);
+  std::vector<std::string> names(kRecipes.size());
+  std::ranges::transform(kRecipes, names.begin(), &Recipe::name);
   return names;
 }
 
@@ -126,7 +153,7 @@ bool truncates_hosvd(const std::string& method) {
 Result<Recommender> train_recommender(const SparseTensor& x, std::span<const double> times,
                                       const RecommenderOptions& options, const Context& context) {
   const Stopwatch stopwatch;
-  const Method& method = find_method(options.method);
+  const Recipe& method = find_method(options.method);
   const ThreadScope threads(context);
   RecommenderState state{options.method, std::make_shared<const Taggings>(x, times, context)};
   Report report;
@@ -148,7 +175,7 @@ Recommender extend(const Recommender& recommender, std::shared_ptr<const Tagging
       !std::ranges::equal(old.taggings->shape(), taggings->shape(), std::less_equal{})) {
     throw InvalidArgument("an extension must keep every user, item and tag");
   }
-  const Method& method = find_method(old.method);
+  const Recipe& method = find_method(old.method);
   Parts parts = method.extend != nullptr ? method.extend(old.parts, *taggings, context) : old.parts;
   return Recommender({old.method, std::move(taggings), std::move(decomposition), std::move(parts)},
                      context);

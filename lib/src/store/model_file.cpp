@@ -14,6 +14,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* kManifest = "manifest.json";
+constexpr const char* kCore = "core.npy";
+constexpr const char* kWeights = "weights.npy";
 constexpr const char* kTimes = "times.npy";
 
 std::string labels_name(Mode mode) { return fmt::format("labels{}.json", mode); }
@@ -34,16 +36,19 @@ Json manifest_of(const Model& model) {
     options[name] = std::visit([](const auto& value) { return Json(value); }, setting);
   }
 
-  return {{"format", "cubesvd"},
-          {"format_version", kModelFormatVersion},
-          {"method", model.method},
-          {"options", std::move(options)},
-          {"modes", names_of(model.modes)},
+  Json manifest{{"format", "cubesvd"},
+                {"format_version", kModelFormatVersion},
+                {"method", model.method},
+                {"options", std::move(options)},
+                {"modes", names_of(model.modes)},
 
-          {"entries", model.entries},
-          {"norm", model.decomposition->norm()},
-          {"fit", model.decomposition->fit()},
-          {"singular_values", model.decomposition->singular_values()}};
+                {"entries", model.entries},
+                {"norm", model.decomposition->norm()},
+                {"fit", model.decomposition->fit()},
+                {"singular_values", model.decomposition->singular_values()}};
+  if (!model.fits.empty()) manifest["fits"] = model.fits;
+  if (model.core_consistency) manifest["core_consistency"] = *model.core_consistency;
+  return manifest;
 }
 
 // Each of these returns what the manifest must say of what it wrote.
@@ -153,8 +158,14 @@ Decomposition read_decomposition(ArchiveReader& archive, const Json& manifest, c
             factor_name(mode) + " needs a row per label and a column per singular value");
     factors.emplace_back(shape[mode], rank, std::move(factor).release());
   }
-  return {TuckerModel(archive.array("core.npy"), std::move(factors)), std::move(singular_values),
-          manifest.at("norm").get<double>(), manifest.at("fit").get<double>()};
+  const auto norm = manifest.at("norm").get<double>();
+  const auto fit = manifest.at("fit").get<double>();
+  if (!archive.has(kWeights))
+    return {TuckerModel(archive.array(kCore), std::move(factors)), std::move(singular_values), norm,
+            fit};
+  const DenseTensor weights = archive.array(kWeights);
+  return {CpModel({weights.values().begin(), weights.values().end()}, std::move(factors)), norm,
+          fit};
 }
 
 Model read_model(ArchiveReader& archive, const Json& manifest, bool wants_recommender,
@@ -164,6 +175,9 @@ Model read_model(ArchiveReader& archive, const Json& manifest, bool wants_recomm
               manifest.at("entries").get_ref<const Json::number_unsigned_t&>()};
   model.decomposition = std::make_shared<const Decomposition>(
       read_decomposition(archive, manifest, shape_of(model.modes)));
+  model.fits = manifest.value("fits", model.fits);
+  if (manifest.contains("core_consistency"))
+    model.core_consistency = manifest.at("core_consistency").get<double>();
   if (wants_recommender && manifest.contains("recommender"))
     model.recommender = read_recommender(archive, manifest.at("recommender"), model, context);
   return model;
@@ -199,17 +213,21 @@ Model load(const std::string& path, bool wants_recommender, const Context& conte
 void save_model(const Model& model, const std::string& path, const Context& context) {
   if (!model.decomposition || model.decomposition->shape() != shape_of(model.modes))
     throw InvalidArgument("each label needs one factor row");
-  const TuckerModel& tucker = model.decomposition->tucker();
+  const Decomposition& result = *model.decomposition;
   ArchiveWriter archive(path);
   Json manifest = manifest_of(model);
   if (model.recommender)
     manifest["recommender"] = write_recommender(archive, model.recommender->state());
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     manifest["labels"].push_back(write_labels(archive, mode, model.modes[mode]));
-    archive.add_array(factor_name(mode), {tucker.shape()[mode], tucker.ranks()[mode]},
-                      tucker.factor(mode).values());
+    archive.add_array(factor_name(mode), {result.shape()[mode], result.ranks()[mode]},
+                      result.factor(mode).values());
   }
-  archive.add_array("core.npy", tucker.ranks(), tucker.core().values());
+  if (result.is_cp()) {
+    archive.add_array(kWeights, {result.ranks()[0]}, result.cp().weights());
+  } else {
+    archive.add_array(kCore, result.ranks(), result.tucker().core().values());
+  }
   archive.add_text(kManifest, manifest.dump(1) + '\n');
   archive.commit(context);
 }

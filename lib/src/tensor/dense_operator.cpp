@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/tensor/products.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 #include "cubesvd/tensor/unfolding.hpp"
+#include "tensor/dense_kernels.hpp"
 #include "tensor/shape.hpp"
 
 namespace cubesvd {
@@ -11,10 +13,14 @@ namespace {
 
 class DenseOperator final : public TensorOperator {
  public:
-  explicit DenseOperator(const DenseTensor& x) : x_(x) { require_order(x.order()); }
+  explicit DenseOperator(const DenseTensor& x) : x_(x), norm_(cubesvd::norm(x)) {
+    require_order(x.order());
+  }
 
   [[nodiscard]] const Shape& shape() const override { return x_.shape(); }
-  [[nodiscard]] double norm() const override { return cubesvd::norm(x_); }
+  [[nodiscard]] double norm() const override { return norm_; }
+  [[nodiscard]] Count entries() const override { return x_.values().size(); }
+  [[nodiscard]] bool is_partial() const override { return false; }
 
   [[nodiscard]] std::unique_ptr<GramOperator> gram(Mode mode,
                                                    const Context& /*context*/) const override {
@@ -28,33 +34,33 @@ class DenseOperator final : public TensorOperator {
 
   [[nodiscard]] DenseTensor project(std::span<const Matrix> factors,
                                     const Context& context) const override {
-    const std::vector<Mode> modes = by_shrinkage(factor_ranks(shape(), factors));
-    DenseTensor core = project_mode(modes[0], factors[modes[0]], context);
-    for (const Mode mode : std::span(modes).subspan(1)) {
-      core = times_matrix(core, mode, transposed(factors[mode]), context);
-    }
-    return core;
+    return project_except(x_, order(), factors, context);
+  }
+
+  [[nodiscard]] std::unique_ptr<CpKernel> cp_kernel(const Context& context) const override {
+    return dense_cp_kernel(x_, context);
+  }
+
+  [[nodiscard]] std::unique_ptr<TuckerKernel> tucker_kernel(const Context& context) const override {
+    return dense_tucker_kernel(x_, context);
+  }
+
+  [[nodiscard]] std::unique_ptr<ObservedKernel> observed_kernel(
+      const Context& /*context*/) const override {
+    throw InvalidArgument("a dense tensor has no unknown cells");
   }
 
   [[nodiscard]] TensorMemory memory(const Shape& ranks, const Context& /*context*/) const override {
     const double stored = dense_bytes(shape());
-    const Mode first = by_shrinkage(ranks).front();
+    const Mode first = by_shrinkage(shape(), ranks).front();
     return {.stored = stored,
             .gram = stored + stored / std::ranges::min(shape()),
             .projection = 2 * stored * ranks[first] / shape()[first]};
   }
 
  private:
-  // The mode that shrinks most goes first, which keeps every later product small.
-  [[nodiscard]] std::vector<Mode> by_shrinkage(const Shape& ranks) const {
-    std::vector<Mode> modes = all_modes(order());
-    std::ranges::stable_sort(modes, {}, [&](Mode mode) {
-      return static_cast<double>(ranks[mode]) / std::max<Index>(shape()[mode], 1);
-    });
-    return modes;
-  }
-
   const DenseTensor& x_;
+  double norm_;
 };
 
 }  // namespace

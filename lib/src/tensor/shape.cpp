@@ -48,6 +48,27 @@ Shape factor_ranks(const Shape& shape, std::span<const Matrix> factors) {
   return ranks;
 }
 
+Count common_rank(const Shape& shape, std::span<const Matrix> factors) {
+  const Shape ranks = factor_ranks(shape, factors);
+  if (ranks != Shape(ranks.size(), ranks[0]))
+    throw InvalidArgument("the factors must have equally many columns");
+  return ranks[0];
+}
+
+void require_mttkrp(const Shape& shape, Mode mode, std::span<const Matrix> factors,
+                    Count out_size) {
+  require_mode(shape, mode);
+  if (out_size != shape[mode] * common_rank(shape, factors))
+    throw InvalidArgument("the result must be as large as the mode's factor");
+}
+
+void require_core(const Shape& shape, Mode mode, std::span<const Matrix> factors,
+                  const Shape& core) {
+  require_mode(shape, mode);
+  if (factor_ranks(shape, factors) != core)
+    throw InvalidArgument("each mode of the core needs a factor with as many columns");
+}
+
 std::vector<Count> strides_of(const Shape& shape) {
   std::vector<Count> strides(shape.size());
   Count stride = 1;

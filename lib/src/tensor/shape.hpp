@@ -18,6 +18,14 @@ void require_permutation(std::span<const Mode> modes, Mode order);
 /// The column counts of `factors`, which must have one row per index of each mode.
 [[nodiscard]] Shape factor_ranks(const Shape& shape, std::span<const Matrix> factors);
 
+/// The same where all must have as many columns.
+[[nodiscard]] Count common_rank(const Shape& shape, std::span<const Matrix> factors);
+
+/// For the arguments of CpKernel::mttkrp and TuckerKernel::product.
+void require_mttkrp(const Shape& shape, Mode mode, std::span<const Matrix> factors, Count out_size);
+void require_core(const Shape& shape, Mode mode, std::span<const Matrix> factors,
+                  const Shape& core);
+
 /// How far apart neighbours along each mode lie in a dense tensor.
 [[nodiscard]] std::vector<Count> strides_of(const Shape& shape);
 

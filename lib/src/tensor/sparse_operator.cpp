@@ -2,19 +2,27 @@
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
+#include "tensor/entry_tree.hpp"
 #include "tensor/fiber_gram.hpp"
 #include "tensor/shape.hpp"
-#include "tensor/sparse_core.hpp"
+#include "tensor/sparse_kernels.hpp"
 
 namespace cubesvd {
 namespace {
 
 class SparseOperator final : public TensorOperator {
  public:
-  explicit SparseOperator(const SparseTensor& x) : x_(x) {}
+  SparseOperator(const SparseTensor& x, bool is_partial,
+                 std::unique_ptr<const SparseTensor> owned = {})
+      : owned_(std::move(owned)),
+        x_(x),
+        norm_(cubesvd::norm(x.values())),
+        is_partial_(is_partial) {}
 
   [[nodiscard]] const Shape& shape() const override { return x_.shape(); }
-  [[nodiscard]] double norm() const override { return cubesvd::norm(x_.values()); }
+  [[nodiscard]] double norm() const override { return norm_; }
+  [[nodiscard]] Count entries() const override { return x_.size(); }
+  [[nodiscard]] bool is_partial() const override { return is_partial_; }
 
   [[nodiscard]] std::unique_ptr<GramOperator> gram(Mode mode,
                                                    const Context& context) const override {
@@ -48,21 +56,44 @@ class SparseOperator final : public TensorOperator {
     return sparse_core(x_, factors, context);
   }
 
+  [[nodiscard]] std::unique_ptr<CpKernel> cp_kernel(const Context& context) const override {
+    return sparse_cp_kernel(x_, context);
+  }
+
+  [[nodiscard]] std::unique_ptr<TuckerKernel> tucker_kernel(const Context& context) const override {
+    return sparse_tucker_kernel(x_, context);
+  }
+
+  [[nodiscard]] std::unique_ptr<ObservedKernel> observed_kernel(
+      const Context& context) const override {
+    return sparse_observed_kernel(x_, context);
+  }
+
   [[nodiscard]] TensorMemory memory(const Shape& ranks, const Context& context) const override {
     const ThreadScope threads(context);
     return {.stored = entries_memory(order(), x_.size()),
             .gram = FiberGram::memory(x_),
-            .projection = sparse_core_memory(x_, ranks)};
+            .projection = sparse_core_memory(x_, ranks),
+            .kernel = EntryTree::memory(x_, order() + (is_partial_ ? 2 : 0))};
   }
 
  private:
+  std::unique_ptr<const SparseTensor> owned_;
   const SparseTensor& x_;
+  double norm_;
+  bool is_partial_;
 };
 
 }  // namespace
 
-std::unique_ptr<TensorOperator> make_operator(const SparseTensor& x) {
-  return std::make_unique<SparseOperator>(x);
+std::unique_ptr<TensorOperator> make_operator(const SparseTensor& x, bool is_partial) {
+  return std::make_unique<SparseOperator>(x, is_partial);
+}
+
+std::unique_ptr<TensorOperator> make_owning_operator(SparseTensor x, bool is_partial) {
+  auto owned = std::make_unique<const SparseTensor>(std::move(x));
+  const SparseTensor& kept = *owned;
+  return std::make_unique<SparseOperator>(kept, is_partial, std::move(owned));
 }
 
 }  // namespace cubesvd

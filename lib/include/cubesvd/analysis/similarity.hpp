@@ -17,6 +17,13 @@ namespace cubesvd {
 [[nodiscard]] Ranking similar_indices(const Decomposition& model, Mode mode, Index index,
                                       Count count);
 
+/// Latent semantic search: the indices of `target` that suit the weighted `terms` of mode `from`.
+/// In a Tucker model of a matrix the score is the cosine of LSI, and within one mode that of
+/// `similar_indices`. In a CP model it is that of TOPHITS, and in others the model's value summed
+/// over the remaining modes. It is empty if the components say nothing of the terms.
+[[nodiscard]] Ranking search_indices(const Decomposition& model, Mode from, const Ranking& terms,
+                                     Mode target, Count count);
+
 /// For each mode, the indices to sum over. None stands for all.
 using Conditions = std::vector<std::vector<Index>>;
 

@@ -106,6 +106,9 @@ using Vocabularies = std::vector<Vocabulary>;
 [[nodiscard]] Shape shape_of(const Vocabularies& modes);
 [[nodiscard]] std::vector<std::string> names_of(const Vocabularies& modes);
 
+/// Modes of the same names with the labels 1, 2, …, such as for components or groups.
+[[nodiscard]] Vocabularies numbered_like(const Vocabularies& modes, const Shape& sizes);
+
 /// The mode with this name, in any case, or with this number from 1.
 /// @throws InvalidArgument if there is none.
 [[nodiscard]] Mode find_mode(const Vocabularies& modes, std::string_view name);

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <span>
+#include <variant>
 #include <vector>
 
+#include "cubesvd/decomp/cp_model.hpp"
 #include "cubesvd/decomp/tucker_model.hpp"
 #include "cubesvd/tensor/sparse_tensor.hpp"
 
 namespace cubesvd {
 
-/// A fitted model, with the weight of each component and how well it fits.
+/// A fitted Tucker or CP model, with the weight of each component and how well it fits.
 class Decomposition {
  public:
   /// @param singular_values for each mode, one per factor column, largest first.
@@ -17,12 +19,19 @@ class Decomposition {
   Decomposition(TuckerModel model, std::vector<std::vector<double>> singular_values, double norm,
                 double fit);
 
-  [[nodiscard]] const TuckerModel& tucker() const { return model_; }
+  Decomposition(CpModel model, double norm, double fit);
+
+  [[nodiscard]] bool is_cp() const { return std::holds_alternative<CpModel>(model_); }
+  /// Each throws InvalidArgument if the model is of the other kind.
+  [[nodiscard]] const TuckerModel& tucker() const;
+  [[nodiscard]] const CpModel& cp() const;
   [[nodiscard]] Mode order() const { return factors().size(); }
   [[nodiscard]] Shape shape() const;
   [[nodiscard]] Shape ranks() const;
-  [[nodiscard]] std::span<const Matrix> factors() const { return model_.factors(); }
-  [[nodiscard]] const Matrix& factor(Mode mode) const { return model_.factor(mode); }
+  [[nodiscard]] std::span<const Matrix> factors() const;
+  /// @throws InvalidArgument if there is no such mode.
+  [[nodiscard]] const Matrix& factor(Mode mode) const;
+  /// Of a CP model, each mode has the weights.
   [[nodiscard]] const std::vector<std::vector<double>>& singular_values() const {
     return singular_values_;
   }
@@ -47,11 +56,19 @@ class Decomposition {
   bool operator==(const Decomposition&) const = default;
 
  private:
-  TuckerModel model_;
+  std::variant<TuckerModel, CpModel> model_;
   std::vector<std::vector<double>> singular_values_;
   double norm_;
   double fit_;
 };
+
+/// A part of the approximation, as for either kind of model.
+[[nodiscard]] DenseTensor reconstruct(const Decomposition& model, const Selection& selection,
+                                      const Context& context = {});
+
+/// The matrix S for which u S uᵀ ‖X‖² is the squared norm of the model's slice with factor row u.
+/// Tucker factors are taken to be orthonormal.
+[[nodiscard]] Matrix slice_gram(const Decomposition& model, Mode mode);
 
 /// For a model whose core is the projection of X on orthonormal factors, which gives the fit.
 [[nodiscard]] Decomposition as_projection(TuckerModel model,
@@ -62,10 +79,16 @@ class Decomposition {
 /// @throws InvalidArgument unless each rank is from 1 to the present one.
 [[nodiscard]] Decomposition truncate(const Decomposition& hosvd, const Shape& ranks);
 
+/// How the model was fitted, which new rows follow.
+struct FoldInOptions {
+  bool is_partial = false;
+  bool nonnegative = false;
+};
+
 /// Adds a factor row for each index of `more` that is past the model's shape: the row that fits
 /// its slice best, with all else fixed. An entry that is new in two modes says nothing of either.
 /// @throws InvalidArgument if `more` is of another order, or smaller in some mode.
 [[nodiscard]] Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
-                                    const Context& context = {});
+                                    const FoldInOptions& options = {}, const Context& context = {});
 
 }  // namespace cubesvd

@@ -26,7 +26,7 @@ struct HosvdOptions {
 
 /// The truncated higher-order SVD. For a matrix it is the truncated SVD, with a diagonal core.
 /// The factors are orthonormal, and the largest entry of each of their columns is positive.
-/// @throws InvalidArgument if the options do not suit `x`.
+/// @throws InvalidArgument if the options do not suit `x`, or it is partial.
 /// @throws LimitExceeded, before it allocates, if the job is over the memory budget.
 /// @throws NumericalError if the solver's answer fails its checks.
 [[nodiscard]] Result<Decomposition> hosvd(const TensorOperator& x, const HosvdOptions& options = {},

@@ -54,5 +54,7 @@ class Matrix {
 /// The Kronecker products of matching columns.
 /// @throws InvalidArgument if the column counts differ.
 [[nodiscard]] Matrix khatri_rao(const Matrix& a, const Matrix& b);
+/// The same for any number of matrices with `columns` columns. Of none it is one row of ones.
+[[nodiscard]] Matrix khatri_rao(std::span<const Matrix> matrices, Count columns);
 
 }  // namespace cubesvd

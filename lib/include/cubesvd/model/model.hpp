@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "cubesvd/data/dataset.hpp"
-#include "cubesvd/decomp/hosvd.hpp"
+#include "cubesvd/decomp/decompose.hpp"
 #include "cubesvd/recommend/recommender.hpp"
 
 namespace cubesvd {
@@ -27,10 +27,19 @@ struct Model {
   std::shared_ptr<const Decomposition> decomposition;
   /// Set if the model was trained, and not only decomposed.
   std::optional<Recommender> recommender;
+  /// The fit after each sweep, if the method is iterative.
+  std::vector<double> fits;
+  /// Of a CP model, unless it was too costly: see cp_diagnosis.hpp.
+  std::optional<double> core_consistency;
 };
 
-/// The HO-SVD of labelled data. It throws what `hosvd` throws.
-[[nodiscard]] Result<Model> decompose(const Dataset& data, const HosvdOptions& options = {},
+/// Decomposes labelled data. It throws what the method throws.
+[[nodiscard]] Result<Model> decompose(const Dataset& data, const DecomposeOptions& options = {},
+                                      const Context& context = {});
+
+/// The same for any tensor, with a label for each index.
+[[nodiscard]] Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
+                                      const DecomposeOptions& options = {},
                                       const Context& context = {});
 
 /// Trains a recommender on sparse data with the modes user, item and tag.

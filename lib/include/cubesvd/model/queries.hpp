@@ -45,6 +45,12 @@ struct Request {
 [[nodiscard]] Answer similar(const Model& model, Mode mode, std::string_view label,
                              Count count = 10);
 
+/// Latent semantic search: the labels of `target` that suit these labels of mode `from`. If that
+/// mode holds words, each may be a text, and is split, stemmed and weighted as the input was.
+/// @throws DataError, with the nearest spellings, if none is known.
+[[nodiscard]] Answer search(const Model& model, Mode from, const std::vector<std::string>& labels,
+                            Mode target, Count count = 10);
+
 /// The labels of `mode` with the highest values in the decomposition, given the labels in `at`:
 /// one per mode, of which that for `mode` is not read. An empty or unknown one stands for all.
 /// @throws InvalidArgument unless `at` has a label for each mode.

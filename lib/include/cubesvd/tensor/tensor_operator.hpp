@@ -4,6 +4,7 @@
 #include <span>
 
 #include "cubesvd/spectral/gram_operator.hpp"
+#include "cubesvd/tensor/kernels.hpp"
 #include "cubesvd/tensor/sparse_tensor.hpp"
 
 namespace cubesvd {
@@ -15,6 +16,8 @@ struct TensorMemory {
   double gram = 0;
   /// For `project`, the core included.
   double projection = 0;
+  /// For any one kernel.
+  double kernel = 0;
 };
 
 /// All that a decomposition may know of a tensor. Algorithms are written once, against this.
@@ -28,6 +31,10 @@ class TensorOperator {
   [[nodiscard]] virtual const Shape& shape() const = 0;
   [[nodiscard]] Mode order() const { return shape().size(); }
   [[nodiscard]] virtual double norm() const = 0;
+  /// How many values it stores.
+  [[nodiscard]] virtual Count entries() const = 0;
+  /// Whether a cell without an entry is unknown. All but `observed_kernel` take it for 0.
+  [[nodiscard]] virtual bool is_partial() const = 0;
 
   /// The Gram operator of the unfolding along `mode`.
   [[nodiscard]] virtual std::unique_ptr<GramOperator> gram(Mode mode,
@@ -41,14 +48,24 @@ class TensorOperator {
   [[nodiscard]] virtual DenseTensor project(std::span<const Matrix> factors,
                                             const Context& context) const = 0;
 
+  [[nodiscard]] virtual std::unique_ptr<CpKernel> cp_kernel(const Context& context) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<TuckerKernel> tucker_kernel(
+      const Context& context) const = 0;
+  /// @throws InvalidArgument if the tensor is dense.
+  [[nodiscard]] virtual std::unique_ptr<ObservedKernel> observed_kernel(
+      const Context& context) const = 0;
+
   [[nodiscard]] virtual TensorMemory memory(const Shape& ranks, const Context& context) const = 0;
 };
 
 /// The operator of a tensor in memory. It borrows `x`, which must outlive it.
-[[nodiscard]] std::unique_ptr<TensorOperator> make_operator(const SparseTensor& x);
+[[nodiscard]] std::unique_ptr<TensorOperator> make_operator(const SparseTensor& x,
+                                                            bool is_partial = false);
+[[nodiscard]] std::unique_ptr<TensorOperator> make_owning_operator(SparseTensor x,
+                                                                   bool is_partial = false);
 /// @throws InvalidArgument if the order is not from 2 to 12.
 [[nodiscard]] std::unique_ptr<TensorOperator> make_operator(const DenseTensor& x);
-void make_operator(const SparseTensor&& temporary) = delete;
+void make_operator(const SparseTensor&& temporary, bool is_partial = false) = delete;
 void make_operator(const DenseTensor&& temporary) = delete;
 
 }  // namespace cubesvd

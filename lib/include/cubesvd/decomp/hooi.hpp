@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cubesvd/decomp/hosvd.hpp"
+#include "cubesvd/decomp/stopping.hpp"
+
+namespace cubesvd {
+
+struct HooiOptions {
+  /// The HO-SVD to start from, which sets the ranks.
+  HosvdOptions start;
+  Stopping stopping;
+};
+
+/// Tucker-ALS, or higher-order orthogonal iteration. No sweep lowers the fit. The factors are
+/// orthonormal, with the largest entry of each column positive, and the core is all-orthogonal.
+/// A partial tensor is fitted on its known cells. It throws what `hosvd` throws.
+[[nodiscard]] Result<Decomposition> hooi(const TensorOperator& x, const HooiOptions& options = {},
+                                         const Context& context = {});
+
+/// The same from any factors, which need not be orthonormal.
+/// @throws InvalidArgument unless each has a row per index, and no more columns than rows.
+[[nodiscard]] Result<Decomposition> refine_tucker(const TensorOperator& x,
+                                                  std::vector<Matrix> start,
+                                                  const Stopping& stopping = {},
+                                                  const Context& context = {});
+
+}  // namespace cubesvd

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "cubesvd/linalg/matrix.hpp"
+#include "cubesvd/tensor/dense_tensor.hpp"
+
+// The products that alternating least squares repeats. A kernel holds a tensor's entries laid out
+// for them, and borrows the tensor. Each call throws InvalidArgument if the sizes do not agree.
+namespace cubesvd {
+
+class TensorOperator;
+
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+};
+
+class CpKernel : public Kernel {
+ public:
+  /// Writes the unfolding along `mode` times the Khatri-Rao product of the other factors.
+  /// `out` holds a row per index of the mode.
+  virtual void mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out) const = 0;
+};
+
+class TuckerKernel : public Kernel {
+ public:
+  /// X₍ₙ₎ (⊗ of the other factors) core₍ₙ₎ᵀ, without the wide matrix in the middle.
+  [[nodiscard]] virtual Matrix product(Mode mode, std::span<const Matrix> factors,
+                                       const DenseTensor& core) const = 0;
+  /// X ×₁ U₁ᵀ ×₂ U₂ᵀ …
+  [[nodiscard]] virtual DenseTensor project(std::span<const Matrix> factors) const = 0;
+};
+
+/// Writes the vector whose dot product with a factor row is the model's value in a cell.
+/// Each thread calls a copy of its own, which may keep state.
+using CellDesign = std::function<void(std::span<const Index> cell, std::span<double> design)>;
+/// Gives an entry a new value. It is copied likewise.
+using CellMap = std::function<double(std::span<const Index> cell, double value)>;
+
+/// For a tensor of which only the entries are known.
+class ObservedKernel : public Kernel {
+ public:
+  struct Slices {
+    Mode mode = 0;
+    Index first = 0;
+    Index count = 0;
+  };
+
+  /// One row per slice: Σ z zᵀ over its entries, where z is a design of length `rank` and then the
+  /// entry's value over `scale`.
+  [[nodiscard]] virtual Matrix normal_equations(Slices slices, Count rank, const CellDesign& design,
+                                                double scale) const = 0;
+  /// The tensor with new values in the known cells, and 0 in the others.
+  [[nodiscard]] virtual std::unique_ptr<TensorOperator> mapped(const CellMap& map) const = 0;
+};
+
+}  // namespace cubesvd

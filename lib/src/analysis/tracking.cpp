@@ -1,0 +1,211 @@
+#include "cubesvd/analysis/tracking.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/slice_errors.hpp"
+#include "base/parallel.hpp"
+#include "cubesvd/analysis/components.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/base/stopwatch.hpp"
+#include "cubesvd/linalg/blas.hpp"
+#include "cubesvd/linalg/vector.hpp"
+#include "tensor/entry_order.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+namespace {
+
+// A window's model, and which of its columns each tracked component is.
+struct Fitted {
+  Decomposition model;
+  std::vector<Count> columns;
+};
+
+// The cosine of each column of `a` with each of `b`, as a mean of magnitudes over `modes`.
+Matrix likeness(const Decomposition& a, const Decomposition& b, std::span<const Mode> modes,
+                Count count) {
+  Matrix mean(count, count);
+  for (const Mode mode : modes) {
+    const Matrix cosines = multiply(transposed(a.factor(mode)), b.factor(mode));
+    for (Count r = 0; r < count; ++r) {
+      for (Count s = 0; s < count; ++s)
+        mean(r, s) += std::abs(cosines(r, s)) / static_cast<double>(modes.size());
+    }
+  }
+  return mean;
+}
+
+// Pairs the most alike first. Returns the column of each row.
+std::vector<Count> match(Matrix alike) {
+  std::vector<Count> columns(alike.rows());
+  for (Count pair = 0; pair < columns.size(); ++pair) {
+    const Count best = std::ranges::max_element(alike.values()) - alike.values().begin();
+    const Count row = best / columns.size();
+    columns[row] = best % columns.size();
+    for (Count i = 0; i < columns.size(); ++i) alike(row, i) = alike(i, columns[row]) = -1;
+  }
+  return columns;
+}
+
+IndexLists largest_shares(const std::vector<std::vector<double>>& errors, Count count) {
+  constexpr double kRoundingError = 1e-12;
+  IndexLists lists;
+  for (const auto& own : errors) {
+    Ranking& worst = lists.emplace_back(top_scores(own, count));
+    std::erase_if(worst, [](const Scored& slice) { return slice.score < kRoundingError; });
+    const double sum = std::accumulate(own.begin(), own.end(), 0.0);
+    for (Scored& slice : worst) slice.score /= sum;
+  }
+  return lists;
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+void mark_bad_fits(std::vector<Window>& windows) {
+  constexpr double kDeviationsPerMad = 1.4826;
+  constexpr double kSolverError = 1e-4;
+  std::vector<double> fits(windows.size());
+  std::ranges::transform(windows, fits.begin(), &Window::fit);
+  const double usual = median(fits);
+  for (double& fit : fits) fit = std::abs(fit - usual);
+  const double bar = usual - std::max(3 * kDeviationsPerMad * median(fits), kSolverError * usual);
+  for (Window& window : windows) window.fits_badly = window.fit < bar;
+}
+
+class Tracker {
+ public:
+  Tracker(const SparseTensor& x, bool is_partial, const TrackOptions& options,
+          const Context& context)
+      : x_(x),
+        is_partial_(is_partial),
+        options_(options),
+        context_{context.threads, context.memory_limit, context.stop},
+        others_(other_modes(x.order(), options.over)),
+        order_(sort_entries(x.entries(), x.shape(), {&options.over, 1})),
+        scale_(norm(x.values())) {
+    for (const Index size : x.shape()) errors_.emplace_back(size, 0.0);
+    if (scale_ == 0) scale_ = 1;
+  }
+
+  Window fit(Index first, Report& overall) {
+    const SparseTensor part = cut(first);
+    auto [model, report] = decompose(*make_operator(part, is_partial_), options_.decomposition,
+                                     context_, warm_start(first));
+    if (!last_ && report.converged()) overall.notices = report.notices;
+    if (!report.converged()) overall.stop_reason = StopReason::max_sweeps;
+    overall.iterations += report.iterations;
+
+    Window window{first, part.size(), model.fit(), report.iterations};
+    const auto errors = slice_errors(part, is_partial_, model, scale_);
+    window.worst = largest_shares(errors, options_.listed);
+    for (Scored& slice : window.worst[options_.over]) slice.index += first;
+    for (Mode mode = 0; mode < x_.order(); ++mode)
+      add_scaled(
+          std::span(errors_[mode]).subspan(mode == options_.over ? first : 0, errors[mode].size()),
+          1, errors[mode]);
+    window.components = follow(std::move(model));
+    last_first_ = first;
+    return window;
+  }
+
+  [[nodiscard]] IndexLists worst() const { return largest_shares(errors_, options_.listed); }
+
+ private:
+  [[nodiscard]] SparseTensor cut(Index first) const {
+    const auto place = [&](Index index) {
+      return std::ranges::lower_bound(
+          order_, index, {}, [&](Count entry) { return x_.coordinates(options_.over)[entry]; });
+    };
+    const std::span<const Count> inside(place(first), place(first + options_.window));
+    Entries entries;
+    for (Mode mode = 0; mode < x_.order(); ++mode)
+      entries.coordinates.push_back(gather(x_.coordinates(mode), inside));
+    for (Index& index : entries.coordinates[options_.over]) index -= first;
+    entries.values = gather(x_.values(), inside);
+    Shape shape = x_.shape();
+    shape[options_.over] = options_.window;
+    return {std::move(shape), std::move(entries), context_};
+  }
+
+  // The rows that stay keep their values, and a new row starts as the one a window before it.
+  [[nodiscard]] std::vector<Matrix> warm_start(Index first) const {
+    if (!last_) return {};
+    std::vector<Matrix> factors(last_->model.factors().begin(), last_->model.factors().end());
+    Matrix& moved = factors[options_.over];
+    std::ranges::rotate(moved.values(), moved.row((first - last_first_) % options_.window).begin());
+    return factors;
+  }
+
+  std::vector<TrackedComponent> follow(Decomposition model) {
+    const Count count = std::ranges::min(select(model.ranks(), others_));
+    Fitted now{std::move(model), all_modes(count)};
+    if (!start_) last_ = start_ = now;
+    const Matrix to_last = likeness(last_->model, now.model, others_, count);
+    const Matrix to_start = likeness(start_->model, now.model, others_, count);
+    now.columns = select(match(to_last), last_->columns);
+    const auto drift = [](double alike) { return alike > 1 - 1e-12 ? 0 : 1 - alike; };
+    std::vector<TrackedComponent> components;
+    for (Count track = 0; const Count column : now.columns) {
+      TrackedComponent& component = components.emplace_back(
+          TrackedComponent{now.model.singular_values()[others_[0]][column],
+                           drift(to_last(last_->columns[track], column)),
+                           drift(to_start(track, column)), IndexLists(x_.order())});
+      for (const Mode mode : others_)
+        component.top[mode] = top_loadings(now.model.factor(mode), column, options_.listed);
+      ++track;
+    }
+    last_ = std::move(now);
+    return components;
+  }
+
+  const SparseTensor& x_;
+  bool is_partial_;
+  const TrackOptions& options_;
+  Context context_;
+  std::vector<Mode> others_;
+  Buffer<Count> order_;
+  double scale_;
+  std::vector<std::vector<double>> errors_;
+  std::optional<Fitted> start_;
+  std::optional<Fitted> last_;
+  Index last_first_ = 0;
+};
+
+}  // namespace
+
+Result<Tracking> track(const SparseTensor& x, bool is_partial, const TrackOptions& options,
+                       const Context& context) {
+  const Stopwatch stopwatch;
+  require_mode(x.shape(), options.over);
+  const Index size = x.shape()[options.over];
+  if (options.window < 1 || options.window > size || options.step < 1)
+    throw InvalidArgument(fmt::format(
+        "the window must be from 1 to {}, the size of its mode, and the step at least 1", size));
+  if (options.decomposition.ranks.empty()) throw InvalidArgument("tracking needs a rank");
+  const ThreadScope threads(context);
+  Tracker tracker(x, is_partial, options, context);
+  Result<Tracking> result{{}, {.stop_reason = StopReason::tolerance}};
+  const Count last = size - options.window;
+  for (Count first = 0; first < last + options.step; first += options.step) {
+    context.checkpoint("windows",
+                       static_cast<double>(std::min(first, last)) / static_cast<double>(last + 1));
+    result.value.windows.push_back(
+        tracker.fit(static_cast<Index>(std::min(first, last)), result.report));
+  }
+  mark_bad_fits(result.value.windows);
+  result.value.worst = tracker.worst();
+  if (!result.report.converged())
+    result.report.notices.emplace_back(
+        "in some windows the fit was still rising; raise --iterations to go on");
+  result.report.seconds = stopwatch.seconds();
+  return result;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cubesvd/decomp/tucker_model.hpp"
+
+// What the decompositions all do with factor matrices.
+namespace cubesvd {
+
+/// The number of rows of each.
+[[nodiscard]] Shape factor_sizes(std::span<const Matrix> factors);
+
+/// Makes the largest entry of each column positive, and returns the sign that each column got.
+std::vector<double> fix_signs(Matrix& factor);
+
+[[nodiscard]] std::vector<double> column_norms(const Matrix& factor);
+void scale_columns(Matrix& factor, std::span<const double> scales);
+
+/// Replaces `factor` by an orthonormal Q, and returns the R for which it was Q R.
+Matrix orthonormalize_columns(Matrix& factor);
+
+/// The cell-by-cell product of all `grams` but that of `mode`, which may be past the last.
+[[nodiscard]] Matrix product_of_others(std::span<const Matrix> grams, Mode mode);
+/// Uᵀ U of each.
+[[nodiscard]] std::vector<Matrix> column_grams(std::span<const Matrix> factors);
+
+/// The modes that `selection` takes whole.
+/// @throws InvalidArgument if it is outside the factors.
+/// @throws LimitExceeded if that part of the tensor is over the memory budget.
+[[nodiscard]] std::vector<Mode> whole_modes(std::span<const Matrix> factors,
+                                            const Selection& selection, const Context& context);
+
+}  // namespace cubesvd

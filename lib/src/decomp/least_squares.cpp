@@ -1,0 +1,120 @@
+#include "decomp/least_squares.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "base/simd.hpp"
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/linalg/vector.hpp"
+#include "cubesvd/tensor/tensor_operator.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Solves A u = b by Cholesky, where b is the last row of `a`. A slice may have fewer known cells
+// than the rank, and the slight ridge then picks the shortest solution.
+void solve_row(MatrixView a, std::span<double> row, Matrix& lower) {
+  constexpr double kRidge = 1e-13;
+  const Count rank = row.size();
+  double trace = 0;
+  for (Count i = 0; i < rank; ++i) trace += a.data[i * a.columns + i];
+  if (!(trace > 0)) return static_cast<void>(std::ranges::fill(row, 0.0));
+  const double ridge = kRidge * trace;
+  for (Count i = 0; i <= rank; ++i) {
+    for (Count j = 0; j <= i && j < rank; ++j) {
+      const double rest =
+          a.data[i * a.columns + j] - dot(lower.row(i).first(j), lower.row(j).first(j));
+      lower(i, j) = i == j ? std::sqrt(std::max(rest, 0.0) + ridge) : rest / lower(j, j);
+    }
+  }
+  std::ranges::copy(lower.row(rank), row.begin());
+  for (Count i = rank; i-- > 0;) add_scaled(row.first(i), -(row[i] /= lower(i, i)), lower.row(i));
+}
+
+double squared_error(MatrixView a, std::span<const double> row) {
+  const double* b = a.data + row.size() * a.columns;
+  double error = b[row.size()];
+  for (Count i = 0; i < row.size(); ++i)
+    error += row[i] * (dot({a.data + i * a.columns, row.size()}, row) - 2 * b[i]);
+  return error;
+}
+
+}  // namespace
+
+void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<double> row) {
+  constexpr int kMostPasses = 10;
+  constexpr double kEnough = 1e-2;
+  // Products of smaller values would be subnormal, which is very slow.
+  constexpr double kVanishing = 1e-30;
+  // Most coordinates are 0 and stay so, and with the slope at hand they cost nothing.
+  std::vector slope(b.begin(), b.begin() + std::ssize(row));
+  const auto line = [&](Count i) { return std::span(a.data + i * a.columns, row.size()); };
+  with_widest_simd([&] {
+    for (Count i = 0; i < row.size(); ++i) {
+      if (row[i] != 0) add_scaled(slope, -row[i], line(i));
+    }
+    double first_gain = 0;
+    for (int pass = 0; pass < kMostPasses; ++pass) {
+      double gain = 0;
+      for (Count i = 0; i < row.size(); ++i) {
+        if (row[i] == 0 && slope[i] <= 0) continue;
+        const double best = line(i)[i] > 0 ? row[i] + slope[i] / line(i)[i] : 0;
+        const double step = best > kVanishing ? best - row[i] : -row[i];
+        add_scaled(slope, -step, line(i));
+        gain += line(i)[i] * step * step;
+        row[i] += step;
+      }
+      if (pass == 0) first_gain = gain;
+      if (gain <= kEnough * first_gain) break;
+    }
+  });
+}
+
+double unknown_cell_weight(const TensorOperator& x, double fit, double model_squares) {
+  // As if unknown cells were expected to be within ten times the size of the known.
+  constexpr double kMostWeight = 0.01;
+  const auto known = static_cast<double>(x.entries());
+  const double known_per_unknown =
+      known / std::max(dense_bytes(x.shape()) / sizeof(double) - known, 1.0);
+  const double lost = std::pow(1 - std::max(fit, 0.0), 2);
+  // A least-squares model has the squares 1 - lost in the known cells.
+  const double growth = (model_squares - (1 - lost)) * known_per_unknown;
+  // Together the unknown cells must not outweigh the known, however many they are.
+  return kMostWeight * lost * std::clamp(growth - 1, 0.0, 1.0) * std::min(known_per_unknown, 1.0);
+}
+
+double fit_observed_rows(const ObservedKernel& x, const RowProblem& problem, Matrix& factor,
+                         Index first) {
+  constexpr Count kMostCells = Count{1} << 22U;
+  const Count rank = factor.columns();
+  const Count block = std::max<Count>(1, kMostCells / ((rank + 1) * (rank + 1)));
+  std::vector errors(factor.rows(), 0.0);
+  for (Index count = 0; first < factor.rows(); first += count) {
+    count = static_cast<Index>(std::min(block, factor.rows() - first));
+    const Matrix equations =
+        x.normal_equations({problem.mode, first, count}, rank, problem.design, problem.scale);
+    const Count parts = part_count(count, 64);
+    for_each_part(parts, [&](Count part) {
+      Matrix lower(rank + 1, rank);
+      Matrix weighted(rank + 1, rank + 1);
+      const Range range = piece(count, part, parts);
+      for (Count i = range.begin; i < range.end; ++i) {
+        std::ranges::copy(equations.row(i), weighted.values().begin());
+        for (Count r = 0; r < rank && problem.unknown_weight > 0; ++r) {
+          scale(weighted.row(r).first(rank), 1 - problem.unknown_weight);
+          add_scaled(weighted.row(r).first(rank), problem.unknown_weight,
+                     problem.whole_gram.row(r));
+        }
+        const auto row = factor.row(first + i);
+        problem.is_nonnegative ? descend_nonnegative(weighted, weighted.row(rank), row)
+                               : solve_row(weighted, row, lower);
+        errors[first + i] = squared_error({equations.row(i).data(), rank + 1, rank + 1}, row);
+      }
+    });
+  }
+  return std::accumulate(errors.begin(), errors.end(), 0.0);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cubesvd/base/context.hpp"
+#include "cubesvd/tensor/kernels.hpp"
+
+namespace cubesvd {
+
+/// The mode that shrinks most goes first, which keeps every later product small.
+[[nodiscard]] std::vector<Mode> by_shrinkage(const Shape& shape, const Shape& ranks);
+
+/// X ×ₘ Uₘᵀ along every mode but `kept`, which may be past the last.
+[[nodiscard]] DenseTensor project_except(const DenseTensor& x, Mode kept,
+                                         std::span<const Matrix> factors, const Context& context);
+
+[[nodiscard]] std::unique_ptr<CpKernel> dense_cp_kernel(const DenseTensor& x,
+                                                        const Context& context);
+[[nodiscard]] std::unique_ptr<TuckerKernel> dense_tucker_kernel(const DenseTensor& x,
+                                                                const Context& context);
+
+}  // namespace cubesvd

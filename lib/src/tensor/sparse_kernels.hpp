@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cubesvd/tensor/kernels.hpp"
+#include "cubesvd/tensor/sparse_tensor.hpp"
+
+namespace cubesvd {
+
+/// X ×₁ U₁ᵀ ×₂ U₂ᵀ …, in one pass over the entries. No partial product is ever held whole.
+[[nodiscard]] DenseTensor sparse_core(const SparseTensor& x, std::span<const Matrix> factors,
+                                      const Context& context);
+
+/// The bytes that `sparse_core` needs on the current threads, the core included.
+[[nodiscard]] double sparse_core_memory(const SparseTensor& x, const Shape& ranks);
+
+[[nodiscard]] std::unique_ptr<CpKernel> sparse_cp_kernel(const SparseTensor& x,
+                                                         const Context& context);
+[[nodiscard]] std::unique_ptr<TuckerKernel> sparse_tucker_kernel(const SparseTensor& x,
+                                                                 const Context& context);
+[[nodiscard]] std::unique_ptr<ObservedKernel> sparse_observed_kernel(const SparseTensor& x,
+                                                                     const Context& context);
+
+}  // namespace cubesvd
