@@ -50,9 +50,9 @@ lint() {
   local sources
   mapfile -t sources < <(find lib apps tests -name '*.[ch]pp' -o -name '*.[ch]')
   clang-format-16 --dry-run --Werror "${sources[@]}"
-  shellcheck run.sh .ci/run
+  shellcheck run.sh .ci/run tests/install/check.sh
   cmake -DROOT="$PWD" -P cmake/CheckLayering.cmake
-  printf '%s\n' "${sources[@]}" | grep '\.cpp$' |
+  printf '%s\n' "${sources[@]}" | grep -E '\.c(pp)?$' |
     xargs -P "$(nproc)" -n 1 clang-tidy-16 -p build --quiet 2>&1 | sed '/warnings\? generated/d'
 }
 
@@ -69,9 +69,11 @@ fuzz() {
 case ${1:-} in
   build) install_packages build; build default ;;
   demo) install_packages build; build default cubesvd_cli; demo ;;
-  test) install_packages build test; build default; ctest --preset default ;;
+  test) install_packages build deb test; build default; ctest --preset default ;;
   sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
+  threads) install_packages build; build threads cubesvd-tests; ctest --preset threads ;;
+  deb) install_packages build deb; build default; cpack --config build/CPackConfig.cmake -B build ;;
   lint) install_packages build lint; lint ;;
   fuzz) install_packages build fuzz; build fuzz cubesvd-fuzz; fuzz "${2:-600}" ;;
-  *) echo "usage: ./run.sh demo | build | test | lint | sanitize | fuzz [SECONDS]" >&2; exit 2 ;;
+  *) echo "usage: ./run.sh demo | build | test | deb | lint | sanitize | threads | fuzz [SECONDS]" >&2; exit 2 ;;
 esac

@@ -1,3 +1,4 @@
 add_subdirectory(common)
 add_subdirectory(cubesvd)
+add_subdirectory(serve)
 add_subdirectory(bench)

@@ -1,21 +1,29 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/(postgres|mpi)/[^/]+$")
 add_library(cubesvd ${sources})
-add_library(cubesvd::cubesvd ALIAS cubesvd)
 cubesvd_compile_options(cubesvd)
-target_include_directories(cubesvd PUBLIC include PRIVATE src)
+cubesvd_install_library(cubesvd cubesvd)
+target_include_directories(cubesvd
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 set_source_files_properties(src/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CUBESVD_VERSION="${PROJECT_VERSION}")
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
-target_link_libraries(cubesvd PRIVATE
+cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS
   third_party::openblas third_party::lapacke third_party::cxsparse third_party::spectra
   third_party::stemmer third_party::utf8proc third_party::xgboost third_party::zip
   Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json)
 
-if(TARGET PostgreSQL::PostgreSQL)
-  add_library(cubesvd_postgres src/postgres/postgres.cpp)
-  add_library(cubesvd::postgres ALIAS cubesvd_postgres)
-  cubesvd_compile_options(cubesvd_postgres)
-  target_include_directories(cubesvd_postgres PRIVATE src)
-  target_link_libraries(cubesvd_postgres PUBLIC cubesvd PRIVATE PostgreSQL::PostgreSQL fmt::fmt)
+# An optional library, cubesvd::<module>, from one module's folder.
+function(cubesvd_add_module module)
+  file(GLOB sources CONFIGURE_DEPENDS src/${module}/*.cpp)
+  add_library(cubesvd_${module} ${sources})
+  cubesvd_compile_options(cubesvd_${module})
+  cubesvd_install_library(cubesvd_${module} ${module})
+  target_include_directories(cubesvd_${module} PRIVATE src)
+  target_link_libraries(cubesvd_${module} PUBLIC cubesvd)
+  cubesvd_link_dependencies(cubesvd_${module} ${ARGN})
+endfunction()
+
+if(CUBESVD_POSTGRES AND TARGET PostgreSQL::PostgreSQL)
+  cubesvd_add_module(postgres TARGETS PostgreSQL::PostgreSQL fmt::fmt FILES ${PostgreSQL_LIBRARY_RELEASE})
 endif()

@@ -11,16 +11,41 @@ target_compile_options(cubesvd_test_support PUBLIC
 
 # One program, and one CTest test for the suite in each file, which is named after the file.
 file(GLOB suites CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(cubesvd-tests ${suites} fuzz/targets.cpp)
+if(CUBESVD_SANITIZE STREQUAL "thread")
+  # ThreadSanitizer cannot see into OpenMP, which only queries and reloads do without.
+  list(FILTER suites INCLUDE REGEX "/concurrent/[^/]+$")
+else()
+  set(fuzz_targets fuzz/targets.cpp)
+endif()
+add_executable(cubesvd-tests ${suites} ${fuzz_targets})
 cubesvd_compile_options(cubesvd-tests)
-target_link_libraries(cubesvd-tests PRIVATE cubesvd_test_support third_party::zip)
-add_dependencies(cubesvd-tests cubesvd_cli)
+target_link_libraries(cubesvd-tests
+  PRIVATE cubesvd_test_support third_party::openblas third_party::zip PkgConfig::httplib)
+set_source_files_properties(capi/ctypes_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  CUBESVD_LOADABLE_LIBRARY="$<$<NOT:$<BOOL:${CUBESVD_SANITIZE}>>:$<TARGET_LINKER_FILE:cubesvd>>")
+add_dependencies(cubesvd-tests cubesvd_cli cubesvd-serve)
 foreach(suite IN LISTS suites)
   string(REGEX MATCH "([^/]+)/([^/]+)_test\\.cpp$" matched "${suite}")
   set(name ${CMAKE_MATCH_1}/${CMAKE_MATCH_2})
   add_test(NAME ${name} COMMAND cubesvd-tests --run_test=${CMAKE_MATCH_2}_test)
   set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1} SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
+
+if(NOT CUBESVD_SANITIZE STREQUAL "thread")
+  add_executable(cubesvd-c-test capi/from_c.c)
+  set_target_properties(cubesvd-c-test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  target_compile_options(cubesvd-c-test PRIVATE -Wall -Wextra -Wpedantic -Werror)
+  target_link_libraries(cubesvd-c-test PRIVATE cubesvd::cubesvd m)
+  add_test(NAME capi/from_c COMMAND cubesvd-c-test)
+endif()
+
+if(CUBESVD_INSTALL AND NOT CUBESVD_SANITIZE)
+  foreach(kind package deb fetch)
+    add_test(NAME install/${kind} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh
+      ${kind} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(install/${kind} PROPERTIES LABELS install SKIP_RETURN_CODE 77 TIMEOUT 900)
+  endforeach()
+endif()
 
 # Only the fuzz preset links it; other builds compile it, for the compiler and the linter.
 add_library(cubesvd_fuzz_entry OBJECT fuzz/fuzzer.cpp)

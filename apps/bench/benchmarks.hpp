@@ -8,5 +8,6 @@ namespace cubesvd::app {
 Command hosvd_benchmark();
 Command load_benchmark();
 Command recommend_benchmark();
+Command serve_benchmark();
 
 }  // namespace cubesvd::app

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "answers.hpp"
 #include "commands.hpp"
+#include "common/answers.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/csv.hpp"

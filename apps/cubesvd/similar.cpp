@@ -1,5 +1,5 @@
-#include "answers.hpp"
 #include "commands.hpp"
+#include "common/answers.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {

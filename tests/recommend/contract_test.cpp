@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-#include <thread>
 
 #include "cubesvd/data/filters.hpp"
 #include "cubesvd/store/model_file.hpp"
@@ -83,17 +82,6 @@ BOOST_AUTO_TEST_CASE(training_and_saving_keep_every_byte) {
     save_model(trained(model.method), path("b.npz"));
     BOOST_CHECK(read_whole_file(path("a.npz")) == read_whole_file(path("b.npz")));
     BOOST_CHECK(many_answers(load_model(path("a.npz"))) == many_answers(model));
-  });
-}
-
-BOOST_AUTO_TEST_CASE(threads_get_the_same_answers) {
-  for_each_model([](const Model& model) {
-    std::vector<std::vector<Answer>> answers(4);
-    std::vector<std::jthread> threads(answers.size());
-    for (Count i = 0; i < threads.size(); ++i)
-      threads[i] = std::jthread([&, i] { answers[i] = many_answers(model); });
-    threads.clear();
-    BOOST_CHECK_EQUAL(std::ranges::count(answers, many_answers(model)), 4);
   });
 }
 

@@ -29,6 +29,10 @@ std::string shared_file(const std::string& name) {
   return std::filesystem::path(folder) / name;
 }
 
+std::string stored_model(const std::string& version, const std::string& kind) {
+  return CUBESVD_SOURCE_DIR "/tests/store/" + version + '/' + kind + ".npz";
+}
+
 void skip_suite(const std::string& reason) {
   constexpr int kSkipped = 77;
   std::cout << "skipped: " << reason << std::endl;

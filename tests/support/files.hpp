@@ -24,6 +24,9 @@ struct Files {
 /// A path in the folder that `CUBESVD_SHARED` names. Without it the process exits as skipped.
 [[nodiscard]] std::string shared_file(const std::string& name);
 
+/// The path of a model that an earlier release saved, such as "v1" and "hosvd".
+[[nodiscard]] std::string stored_model(const std::string& version, const std::string& kind);
+
 /// Ends the process with the status that CTest reports as a skip.
 [[noreturn]] void skip_suite(const std::string& reason);
 

@@ -180,6 +180,12 @@ Result<Dataset> read_dataset(const std::string& path, const InputOptions& option
   return read_dataset(std::span(&path, 1), options, context);
 }
 
+Result<Dataset> read_taggings(const std::string& path, InputOptions options,
+                              const Context& context) {
+  options.columns.are_taggings = true;
+  return read_dataset(path, options, context);
+}
+
 Result<Dataset> read_dataset(RecordSource& source, const InputOptions& options,
                              const Context& context) {
   RecordReader records(options, context);

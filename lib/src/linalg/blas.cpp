@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cubesvd/base/checked.hpp"
+#include "linalg/blas_call.hpp"
 
 namespace cubesvd {
 namespace {
@@ -35,6 +36,7 @@ void multiply_into(std::span<double> c, MatrixView a, MatrixView b, double keep,
   require_product(a, b.rows, b.columns, c.size());
   if (c.empty()) return;
   const auto columns = narrow<blasint>(b.columns);
+  const BlasCall call;
   cblas_dgemm(CblasRowMajor, operation(a), operation(b), narrow<blasint>(a.rows), columns,
               narrow<blasint>(a.columns), factor, a.data, stride(a), b.data, stride(b), keep,
               c.data(), columns);
@@ -46,6 +48,7 @@ void multiply_into(std::span<double> y, MatrixView a, std::span<const double> x,
   // dgemv leaves y alone when x is empty, and some kernels let a stale NaN through a factor of 0.
   for (double& value : y) value = keep == 0 ? 0 : keep * value;
   const MatrixView stored = a.is_transposed ? transposed(a) : a;
+  const BlasCall call;
   cblas_dgemv(CblasRowMajor, operation(a), narrow<blasint>(stored.rows),
               narrow<blasint>(stored.columns), factor, a.data, stride(a), x.data(), 1, 1.0,
               y.data(), 1);
@@ -60,6 +63,7 @@ Matrix multiply(MatrixView a, MatrixView b) {
 Matrix gram(MatrixView a) {
   Matrix c(a.rows, a.rows);
   const auto n = narrow<blasint>(a.rows);
+  const BlasCall call;
   cblas_dsyrk(CblasRowMajor, CblasLower, operation(a), n, narrow<blasint>(a.columns), 1.0, a.data,
               stride(a), 0.0, c.values().data(), std::max(n, 1));
   for (Count i = 0; i < a.rows; ++i) {

@@ -10,6 +10,7 @@
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/vector.hpp"
+#include "linalg/blas_call.hpp"
 
 // Our row-major matrix is LAPACK's column-major transpose, so nothing is copied on the way in.
 namespace cubesvd {
@@ -19,6 +20,7 @@ namespace {
 // print when they cannot allocate.
 template <class Routine>
 void run(const char* name, const Routine& routine) {
+  const BlasCall call;
   double wanted = 0;
   lapack_int status = routine(&wanted, -1);
   if (status == 0) {

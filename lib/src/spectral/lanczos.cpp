@@ -13,6 +13,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/vector.hpp"
+#include "linalg/blas_call.hpp"
 
 namespace cubesvd {
 namespace {
@@ -28,17 +29,22 @@ struct ShiftedOperator {
 
   void perform_op(const double* x, double* y) const {
     const Count n = gram->size();
+    in_blas->reset();
     gram->apply({x, n}, {y, n});
+    in_blas->emplace();
     const double inverse = 1 / scale;
     for (Count i = 0; i < n; ++i) y[i] = y[i] * inverse + x[i];
   }
 
   DeflatedGram* gram;
   double scale;
+  // Spectra calls BLAS at any time, but the operator makes calls of its own.
+  std::optional<BlasCall>* in_blas;
 };
 
 std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run, Random& random) {
-  ShiftedOperator shifted{&gram, run.scale};
+  std::optional<BlasCall> in_blas(std::in_place);
+  ShiftedOperator shifted{&gram, run.scale, &in_blas};
   Eigen::VectorXd values;
   Eigen::MatrixXd vectors;
   try {

@@ -23,6 +23,11 @@ class DatasetBuilder {
   /// @throws InvalidArgument unless there are 2 to 12 modes.
   DatasetBuilder(std::vector<ModeSpec> modes, Repeats repeats, Context context = {});
 
+  /// For rows of user, item and tag, where tags are compared without letter case.
+  [[nodiscard]] static DatasetBuilder for_taggings(Context context = {}) {
+    return {{{"user"}, {"item"}, {"tag", true}}, Repeats::count_once, std::move(context)};
+  }
+
   /// Give a time, in Unix seconds, for all rows or for none. Of repeated rows the latest counts.
   /// @throws InvalidArgument unless there is a label for each mode, and none is blank.
   /// @throws LimitExceeded once the rows are over the memory budget.

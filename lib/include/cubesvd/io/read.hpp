@@ -17,6 +17,10 @@ namespace cubesvd {
                                            const InputOptions& options = {},
                                            const Context& context = {});
 
+/// Reads a file as user x item x tag, with its times if it has any: what `train` takes.
+[[nodiscard]] Result<Dataset> read_taggings(const std::string& path, InputOptions options = {},
+                                            const Context& context = {});
+
 /// Reads several tables, or several files of coordinates, as one.
 [[nodiscard]] Result<Dataset> read_dataset(std::span<const std::string> paths,
                                            const InputOptions& options = {},

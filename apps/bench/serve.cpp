@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "benchmarks.hpp"
+#include "common/running_service.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/base/random.hpp"
+#include "cubesvd/store/model_file.hpp"
+#include "race.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+constexpr const char* kScript = R"(
+local paths, last = {}, 0
+function init(arguments) for line in io.lines(arguments[1]) do paths[#paths + 1] = wrk.format("GET", line) end end
+function request() last = last % #paths + 1; return paths[last] end
+function done(all, latency)
+  local e = all.errors
+  io.write(string.format('{"requests_per_second": %f, "errors": %d, "median_ms": %f, "p99_ms": %f}',
+    all.requests / all.duration * 1e6, e.connect + e.read + e.write + e.status + e.timeout,
+    latency:percentile(50) / 1000, latency:percentile(99) / 1000))
+end)";
+
+std::string percent_encoded(const std::string& label) {
+  return fmt::format("%{:02X}",
+                     fmt::join(std::basic_string<unsigned char>(label.begin(), label.end()), "%"));
+}
+
+// Users and items are drawn as often as they post, so the busiest are asked about most.
+void write_paths(const Call& call, const std::string& file) {
+  constexpr Count kPaths = 20'000;
+  const Model model = load_model(call.operands()[0], call.context());
+  if (!model.recommender) throw InvalidArgument("the model must come from `cubesvd train`");
+  const auto& posts = model.recommender->taggings().posts();
+  Random random(call.seed());
+  std::ofstream paths(file);
+  for (Count i = 0; i < kPaths; ++i) {
+    paths << "/recommend?user="
+          << percent_encoded(model.modes[kUser].label(posts[random.below(posts.size())].user))
+          << "&item="
+          << percent_encoded(model.modes[kItem].label(posts[random.below(posts.size())].item))
+          << '\n';
+  }
+}
+
+double resident_mebibytes(pid_t id) {
+  double size = 0;
+  double resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id)) >> size >> resident;
+  return mebibytes(resident * static_cast<double>(::sysconf(_SC_PAGESIZE)));
+}
+
+void run(const Call& call) {
+  constexpr Count kSecondsPerReload = 2;
+  const Count seconds = call.integer("seconds", kSecondsPerReload).value_or(10);
+  const ScratchFolder scratch;
+  write_paths(call, scratch / "paths");
+  std::ofstream(scratch / "script.lua") << kScript;
+  RunningService service(call.operands()[0]);
+  Json rows = Json::array();
+  for (Count round = 0; round < call.integer("repeats").value_or(kDefaultRepeats); ++round) {
+    Process load({"wrk", "-t1", "-c64", fmt::format("-d{}s", seconds), "-s", scratch / "script.lua",
+                  fmt::format("http://127.0.0.1:{}", service.port()), "--", scratch / "paths"});
+    const Count reloads = round == 0 ? 0 : seconds / kSecondsPerReload - 1;
+    for (Count i = 0; i < reloads; ++i) {
+      std::this_thread::sleep_for(std::chrono::seconds(kSecondsPerReload));
+      service.send(SIGHUP);
+    }
+    const Finished finished = load.wait();
+    if (finished.status != 0) throw Error("wrk failed: " + finished.err);
+    Json row{{"reloads", reloads}};
+    row.update(Json::parse(finished.out.substr(finished.out.rfind('{'))));
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    row["MiB_after"] = resident_mebibytes(service.process().id());
+    rows.push_back(std::move(row));
+  }
+  print_results(call, rows);
+}
+
+}  // namespace
+
+Command serve_benchmark() {
+  return {.name = "serve",
+          .usage = "MODEL",
+          .summary =
+              "Load cubesvd-serve with wrk on 64 connections, with reloads after the first round",
+          .groups = {{"Options",
+                      {{"seconds", "N", "of each round (default: 10)"},
+                       {"repeats", "N", "rounds (default: 5)"}}}},
+          .examples = {"lastfm.npz"},
+          .run = run};
+}
+
+}  // namespace cubesvd::app

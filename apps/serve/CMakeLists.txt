@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cubesvd-serve ${sources})
+cubesvd_compile_options(cubesvd-serve)
+target_link_libraries(cubesvd-serve PRIVATE cubesvd_app_common PkgConfig::httplib)
+cubesvd_install_program(cubesvd-serve)

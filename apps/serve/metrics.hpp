@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "cubesvd/base/types.hpp"
+
+namespace cubesvd::app {
+
+/// What the service has done, for Prometheus. Any thread may use it.
+class ServiceMetrics {
+ public:
+  /// `path` must be one of a few fixed texts, never a client's own.
+  void count_request(std::string_view path, int status, double seconds);
+  void count_reload(bool has_succeeded);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  static constexpr std::array kBounds{0.0001, 0.00025, 0.0005, 0.001, 0.0025,
+                                      0.01,   0.05,    0.25,   1.0};
+
+  mutable std::mutex mutex_;
+  std::map<std::pair<std::string, int>, Count> requests_;
+  std::array<Count, kBounds.size() + 1> buckets_{};
+  double seconds_ = 0;
+  Count reloads_ = 0;
+  Count failed_reloads_ = 0;
+};
+
+}  // namespace cubesvd::app

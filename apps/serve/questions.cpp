@@ -1,0 +1,118 @@
+#include "questions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/answers.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+constexpr Count kMaxResults = 100;
+constexpr Count kMaxGiven = 100;
+constexpr Count kMaxBatch = 1000;
+constexpr Count kMaxLabel = 1024;
+
+// A mistyped name would otherwise get a plausible answer to another question.
+void require_known(const Parameters& parameters, std::initializer_list<std::string_view> names) {
+  for (const auto& [name, value] : parameters) {
+    if (std::ranges::count(names, name) == 0)
+      throw InvalidArgument(fmt::format("there is no parameter {}; there are {}", in_quotes(name),
+                                        fmt::join(names, ", ")));
+    if (const Count most = name == "given" ? kMaxGiven : 1; parameters.count(name) > most)
+      throw InvalidArgument(fmt::format("{} may be given {} at most", name, counted(most, "time")));
+    if (value.size() > kMaxLabel || !is_utf8(value))
+      throw InvalidArgument(fmt::format("{} must be UTF-8 of at most {} bytes", name, kMaxLabel));
+  }
+}
+
+std::string value_of(const Parameters& parameters, const std::string& name) {
+  const auto found = parameters.find(name);
+  return found == parameters.end() ? "" : found->second;
+}
+
+std::string required(const Parameters& parameters, const std::string& name) {
+  std::string value = value_of(parameters, name);
+  if (value.empty()) throw InvalidArgument(name + " is required");
+  return value;
+}
+
+Count count_of(const Parameters& parameters, Count usual) {
+  if (!parameters.contains("n")) return usual;
+  const double count = to_number(value_of(parameters, "n")).value_or(0);
+  if (!(count >= 1 && count <= kMaxResults && count == std::floor(count)))
+    throw InvalidArgument(fmt::format("n must be a whole number from 1 to {}", kMaxResults));
+  return static_cast<Count>(count);
+}
+
+Json recommend_one(const Model& model, const Parameters& parameters, Count usual_count) {
+  require_known(parameters, {"user", "item", "given", "n"});
+  Request request{value_of(parameters, "user"), value_of(parameters, "item")};
+  for (auto [tag, end] = parameters.equal_range("given"); tag != end; ++tag)
+    request.given.push_back(tag->second);
+  if (request.user.empty() && request.item.empty() && request.given.empty())
+    throw InvalidArgument("user or item is required");
+  return to_json(recommend(model, request, count_of(parameters, usual_count)));
+}
+
+// The members of an object as parameters. An id may be a number, and a list repeats its name.
+Parameters parameters_of(const nlohmann::json& object) {
+  if (!object.is_object()) throw InvalidArgument("a request must be an object");
+  Parameters parameters;
+  const auto add = [&](const std::string& name, const nlohmann::json& value) {
+    if (value.is_null()) return;
+    if (!value.is_string() && !value.is_number_integer())
+      throw InvalidArgument(fmt::format("{} must be a string or a whole number", in_quotes(name)));
+    parameters.emplace(name, value.is_string() ? value.get<std::string>() : value.dump());
+  };
+  for (const auto& [name, value] : object.items()) {
+    if (name != "given" || !value.is_array()) {
+      add(name, value);
+      continue;
+    }
+    for (const auto& item : value) add(name, item);
+  }
+  return parameters;
+}
+
+}  // namespace
+
+Json answer_recommend(const Model& model, const Parameters& parameters) {
+  return recommend_one(model, parameters, 5);
+}
+
+Json answer_similar(const Model& model, const Parameters& parameters) {
+  require_known(parameters, {"mode", "label", "n"});
+  const Mode mode = find_mode(model.modes, required(parameters, "mode"));
+  return to_json(similar(model, mode, required(parameters, "label"), count_of(parameters, 10)));
+}
+
+Json answer_batch(const Model& model, const Parameters& parameters, const std::string& body) {
+  nlohmann::json rest = nlohmann::json::parse(body, nullptr, false);
+  if (rest.is_discarded()) throw InvalidArgument("the body is not JSON");
+  if (!rest.contains("requests") || !rest["requests"].is_array())
+    throw InvalidArgument(
+        R"(the body must be like {"requests": [{"user": "ada", "item": "photo7"}], "n": 5})");
+  const nlohmann::json requests = std::move(rest["requests"]);
+  if (requests.size() > kMaxBatch)
+    throw InvalidArgument(fmt::format("a batch holds at most {} requests", kMaxBatch));
+  Parameters shared = parameters_of(rest);
+  shared.insert(parameters.begin(), parameters.end());
+  require_known(shared, {"n"});
+  const Count count = count_of(shared, 5);
+  Json results = Json::array();
+  for (const nlohmann::json& request : requests) {
+    try {
+      results.push_back(recommend_one(model, parameters_of(request), count));
+    } catch (const InvalidArgument& error) {
+      throw InvalidArgument(fmt::format("request {}: {}", results.size() + 1, error.what()));
+    }
+  }
+  return {{"results", std::move(results)}};
+}
+
+}  // namespace cubesvd::app

@@ -1,0 +1,127 @@
+/* The C interface of cubesvd. docs/c-api.md has an example.
+ *
+ * A function that can fail returns a status, and then sets any handle that it would have made to
+ * NULL. Text is UTF-8. Modes and indices count from 0. Arrays are in C order. Pointers that a
+ * handle gives out are valid until it is freed. Any number of threads may read one handle. */
+#ifndef CUBESVD_CUBESVD_H
+#define CUBESVD_CUBESVD_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum cubesvd_status {
+  CUBESVD_OK = 0,
+  CUBESVD_INVALID_ARGUMENT = 1,
+  /* The content of an input or a model is wrong, or a label is unknown. */
+  CUBESVD_DATA_ERROR = 2,
+  CUBESVD_IO_ERROR = 3,
+  /* Over the memory budget or another limit, or out of memory. */
+  CUBESVD_LIMIT_EXCEEDED = 4,
+  CUBESVD_NUMERICAL_ERROR = 5,
+  CUBESVD_CANCELLED = 6,
+  CUBESVD_INTERNAL_ERROR = 7
+} cubesvd_status;
+
+typedef struct cubesvd_data cubesvd_data;
+typedef struct cubesvd_model cubesvd_model;
+typedef struct cubesvd_answer cubesvd_answer;
+
+/* A field that is zero takes its default, and so does NULL for the whole. */
+typedef struct cubesvd_options {
+  /* "hosvd", "hooi" or "cp" to decompose; a recommender's name to train. */
+  const char* method;
+  /* One rank for all modes, or one each. */
+  const uint32_t* ranks;
+  size_t rank_count;
+  double energy;
+  double tolerance;
+  int iterations;
+  int nonnegative;
+  int restarts;
+  int threads;
+  uint64_t seed;
+  /* In bytes. */
+  uint64_t memory_limit;
+  /* Called often, on the calling thread. Return anything but 0 to cancel. */
+  int (*progress)(const char* stage, double fraction, void* user_data);
+  void* user_data;
+} cubesvd_options;
+
+typedef struct cubesvd_mode {
+  const char* name;
+  size_t size;
+  size_t rank;
+  /* size x rank values. */
+  const double* factor;
+  /* rank values: the singular values, or the weights of a CP model. */
+  const double* weights;
+} cubesvd_mode;
+
+const char* cubesvd_version(void);
+/* Why this thread's last failed call failed. It is valid until the next one fails. */
+const char* cubesvd_last_error(void);
+
+/* A sparse tensor from count x order indices, which are also its labels. Repeated cells are summed.
+ * Without values, each is 1. If is_partial is not 0, the other cells are unknown and not 0. */
+cubesvd_status cubesvd_data_from_indices(size_t order, const uint32_t* shape, size_t count,
+                                         const uint32_t* indices, const double* values,
+                                         int is_partial, cubesvd_data** data);
+cubesvd_status cubesvd_data_from_dense(size_t order, const uint32_t* shape, const double* values,
+                                       cubesvd_data** data);
+/* From count x order labels. Without values each distinct row counts 1. times may be NULL. */
+cubesvd_status cubesvd_data_from_labels(size_t order, const char* const* mode_names, size_t count,
+                                        const char* const* labels, const double* values,
+                                        const double* times, cubesvd_data** data);
+/* A tensor file, or a table of taggings. */
+cubesvd_status cubesvd_data_read(const char* path, cubesvd_data** data);
+/* What the user should be told of it, such as rows that were skipped. NULL past the last. */
+const char* cubesvd_data_notice(const cubesvd_data* data, size_t number);
+void cubesvd_data_free(cubesvd_data* data);
+
+cubesvd_status cubesvd_decompose(const cubesvd_data* data, const cubesvd_options* options,
+                                 cubesvd_model** model);
+/* The modes must be user, item and tag, in this order. */
+cubesvd_status cubesvd_train(const cubesvd_data* data, const cubesvd_options* options,
+                             cubesvd_model** model);
+cubesvd_status cubesvd_model_load(const char* path, cubesvd_model** model);
+cubesvd_status cubesvd_model_save(const cubesvd_model* model, const char* path);
+void cubesvd_model_free(cubesvd_model* model);
+
+/* Each of these gives 0 or NULL for a handle that is NULL or a number that is out of range. */
+size_t cubesvd_model_order(const cubesvd_model* model);
+double cubesvd_model_fit(const cubesvd_model* model);
+/* As many values as the product of the ranks. NULL for a CP model. */
+const double* cubesvd_model_core(const cubesvd_model* model);
+const char* cubesvd_model_label(const cubesvd_model* model, size_t mode, size_t index);
+const char* cubesvd_model_notice(const cubesvd_model* model, size_t number);
+
+cubesvd_status cubesvd_model_mode(const cubesvd_model* model, size_t mode,
+                                  cubesvd_mode* description);
+
+/* The user or the item may be NULL or unknown. `given` are the tags that the post has already. */
+cubesvd_status cubesvd_recommend(const cubesvd_model* model, const char* user, const char* item,
+                                 const char* const* given, size_t given_count, size_t count,
+                                 cubesvd_answer** answer);
+cubesvd_status cubesvd_similar(const cubesvd_model* model, size_t mode, const char* label,
+                               size_t count, cubesvd_answer** answer);
+
+/* Results are best first. Past the last, these give 0 or NULL. */
+size_t cubesvd_answer_size(const cubesvd_answer* answer);
+/* The display name, or else the label in the data, which is the id. */
+const char* cubesvd_answer_label(const cubesvd_answer* answer, size_t number);
+const char* cubesvd_answer_id(const cubesvd_answer* answer, size_t number);
+double cubesvd_answer_score(const cubesvd_answer* answer, size_t number);
+const char* cubesvd_answer_notice(const cubesvd_answer* answer, size_t number);
+void cubesvd_answer_free(cubesvd_answer* answer);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
+
+#endif

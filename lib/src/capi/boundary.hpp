@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+
+#include "cubesvd/cubesvd.h"
+#include "cubesvd/cubesvd.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming): the handles have their C names.
+struct cubesvd_data : cubesvd::Result<cubesvd::Dataset> {};
+struct cubesvd_model : cubesvd::Result<cubesvd::Model> {};
+struct cubesvd_answer : cubesvd::Answer {};
+// NOLINTEND(readability-identifier-naming)
+
+// What keeps exceptions and null pointers from crossing to the other side.
+namespace cubesvd::capi {
+
+/// The status for the exception that is being handled, whose message it keeps for this thread.
+cubesvd_status current_failure() noexcept;
+
+template <class Action>
+cubesvd_status guarded(const Action& action) noexcept {
+  try {
+    action();
+    return CUBESVD_OK;
+  } catch (...) {
+    return current_failure();
+  }
+}
+
+template <class T>
+T* required(T* pointer, const char* name) {
+  if (pointer == nullptr) throw InvalidArgument(std::string(name) + " is NULL");
+  return pointer;
+}
+
+template <class T>
+std::span<const T> array(const T* values, Count count, const char* name) {
+  return {count == 0 ? values : required(values, name), count};
+}
+
+/// Hands out what `produce` returns as a new handle.
+template <class Handle, class Produce>
+cubesvd_status make(Handle** handle, const Produce& produce) noexcept {
+  return guarded([&] {
+    *required(handle, "the place for the result") = nullptr;
+    *handle = std::make_unique<Handle>(Handle{produce()}).release();
+  });
+}
+
+inline const char* text_at(const std::vector<std::string>& texts, Count number) {
+  return number < texts.size() ? texts[number].c_str() : nullptr;
+}
+
+}  // namespace cubesvd::capi

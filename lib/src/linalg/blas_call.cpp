@@ -1,0 +1,54 @@
+#include "linalg/blas_call.hpp"
+
+#include <cblas.h>
+#include <omp.h>
+#include <semaphore.h>
+
+#include <mutex>
+
+#include "cubesvd/linalg/blas.hpp"
+
+namespace cubesvd {
+namespace {
+
+// The library's only global state, since OpenBLAS's is global too.
+struct Gate {
+  Gate() { ::sem_init(&single_calls, 0, kMaxBlasCallers); }
+
+  // GCC 12's std::counting_semaphore can miss a wake-up.
+  sem_t single_calls{};
+  std::mutex threaded_call;
+};
+
+Gate& gate() {
+  static Gate only;
+  return only;
+}
+
+}  // namespace
+
+BlasCall::BlasCall() {
+  if (omp_in_parallel() != 0 || omp_get_max_threads() == 1) {
+    while (::sem_wait(&gate().single_calls) != 0) {
+    }
+    return;
+  }
+  gate().threaded_call.lock();
+  blas_threads_ = openblas_get_num_threads();
+}
+
+BlasCall::~BlasCall() {
+  if (blas_threads_ == 0) {
+    ::sem_post(&gate().single_calls);
+    return;
+  }
+  if (openblas_get_num_threads() != blas_threads_) {
+    // This sets OpenMP's count as well.
+    const int threads = omp_get_max_threads();
+    openblas_set_num_threads(blas_threads_);
+    omp_set_num_threads(threads);
+  }
+  gate().threaded_call.unlock();
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,92 @@
+#include <csignal>
+#include <filesystem>
+#include <thread>
+
+#include "cubesvd/store/model_file.hpp"
+#include "support/cli.hpp"
+
+namespace cubesvd::test {
+namespace {
+
+// All that was recorded is there, with numbers equal but for rounding.
+Verdict holds_all_of(const Json& actual, const Json& recorded) {
+  const Json found = actual.flatten();
+  const Json wanted = recorded.flatten();
+  for (const auto& [place, value] : wanted.items()) {
+    const Json own = found.value(place, Json("nothing"));
+    if (own != value && !(own.is_number() && value.is_number() &&
+                          std::abs(own.get<double>() - value.get<double>()) < 1e-6))
+      return mentions(place + " is " + own.dump(), {"the recorded " + value.dump()});
+  }
+  return true;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(released_models_test, Files)
+
+BOOST_AUTO_TEST_CASE(each_format_version_gives_its_recorded_answers) {
+  for (int version = 1; version <= kModelFormatVersion; ++version) {
+    const std::string name = "v" + std::to_string(version);
+    const Json answers = Json::parse(read_whole_file(
+        std::filesystem::path(stored_model(name, "answers")).replace_extension("json")));
+    BOOST_CHECK_GE(answers.size(), 16);
+    for (const auto& [kind, questions] : answers.items()) {
+      BOOST_TEST_INFO_SCOPE(kind);
+      // Saved again, it must have lost nothing.
+      save_model(load_model(stored_model(name, kind)), path("again.npz"));
+      for (const std::string& model : {stored_model(name, kind), path("again.npz")}) {
+        for (const Json& question : questions) {
+          Strings call = question.at("ask");
+          call.insert(call.begin() + 1, model);
+          BOOST_CHECK(holds_all_of(cli_json(call), question.at("answer")));
+        }
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(killing_the_writer_leaves_a_whole_file) {
+  cli_text({"generate", "--scale", "0.05", "-o", path("in.tns")});
+  const Strings writer{app::sibling_program("cubesvd"),
+                       "decompose",
+                       path("in.tns"),
+                       "--method",
+                       "cp",
+                       "--rank",
+                       "99",
+                       "--iterations",
+                       "1",
+                       "--restarts",
+                       "1",
+                       "-o",
+                       path("m.npz")};
+  BOOST_REQUIRE_EQUAL(app::Process(writer).wait().status, 0);
+  const std::string fresh = read_whole_file(path("m.npz"));
+  const std::string old = read_whole_file(stored_model("v1", "hosvd"));
+  const auto is_writing = [&] {
+    std::error_code gone;
+    for (std::filesystem::recursive_directory_iterator file(folder.path(), gone), end; file != end;
+         file.increment(gone)) {
+      if (file.depth() > 0) return true;
+    }
+    return std::filesystem::file_size(path("m.npz")) != old.size();
+  };
+  for (int delay = 0; delay < 12; ++delay) {
+    write("m.npz", old);
+    app::Process process(writer);
+    for (const Stopwatch waited; !is_writing() && waited.seconds() < 60;)
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    std::this_thread::sleep_for(std::chrono::microseconds(200 * delay * delay));
+    ::kill(process.id(), SIGKILL);
+    process.wait();
+    const std::string left = read_whole_file(path("m.npz"));
+    BOOST_CHECK(left == old || left == fresh);
+    for (const auto& draft : std::filesystem::directory_iterator(folder.path())) {
+      if (draft.is_directory()) std::filesystem::remove_all(draft);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace cubesvd::test
