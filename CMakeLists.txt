@@ -5,6 +5,7 @@ project(cubesvd VERSION 0.1.0 LANGUAGES CXX
 option(CUBESVD_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_POSTGRES "Read from PostgreSQL, if libpq is found" ${PROJECT_IS_TOP_LEVEL})
+option(CUBESVD_MPI "Decompose over several machines, if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_INSTALL "Add install rules and the Debian package" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 set(CUBESVD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

@@ -69,11 +69,11 @@ fuzz() {
 case ${1:-} in
   build) install_packages build; build default ;;
   demo) install_packages build; build default cubesvd_cli; demo ;;
-  test) install_packages build deb test; build default; ctest --preset default ;;
+  test) install_packages build deb mpi test; build default; ctest --preset default ;;
   sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
   threads) install_packages build; build threads cubesvd-tests; ctest --preset threads ;;
   deb) install_packages build deb; build default; cpack --config build/CPackConfig.cmake -B build ;;
-  lint) install_packages build lint; lint ;;
+  lint) install_packages build mpi lint; lint ;;
   fuzz) install_packages build fuzz; build fuzz cubesvd-fuzz; fuzz "${2:-600}" ;;
   *) echo "usage: ./run.sh demo | build | test | deb | lint | sanitize | threads | fuzz [SECONDS]" >&2; exit 2 ;;
 esac

@@ -9,5 +9,11 @@ Command hosvd_benchmark();
 Command load_benchmark();
 Command recommend_benchmark();
 Command serve_benchmark();
+Command splatt_benchmark();
+Command dense_benchmark();
+Command kernels_benchmark();
+Command scale_benchmark();
+Command mpi_benchmark();
+Command samples_command();
 
 }  // namespace cubesvd::app

@@ -27,11 +27,8 @@ void run(const Call& call) {
              {"MiB", mebibytes(runs[0].peak_bytes)},
              {"fit", Json::parse(runs[0].out).at("fit")}};
     if (runs.size() > 1) {
-      row.update({{"peer_seconds", runs[1].seconds},
-                  {"peer_MiB", mebibytes(runs[1].peak_bytes)},
-                  {"peer_fit", to_number(trim(runs[1].out)).value_or(NAN)},
-                  {"speed_ratio", runs[1].seconds / runs[0].seconds},
-                  {"memory_ratio", runs[0].peak_bytes / runs[1].peak_bytes}});
+      row.update(
+          comparison(runs[0], row.at("fit"), runs[1], to_number(trim(runs[1].out)).value_or(NAN)));
     }
     rows.push_back(std::move(row));
   }

@@ -52,6 +52,17 @@ std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& run
   return medians;
 }
 
+Json comparison(const Finished& ours, double fit, const Finished& peer, double peer_fit) {
+  return {{"seconds", ours.seconds},
+          {"MiB", mebibytes(ours.peak_bytes)},
+          {"fit", fit},
+          {"peer_seconds", peer.seconds},
+          {"peer_MiB", mebibytes(peer.peak_bytes)},
+          {"peer_fit", peer_fit},
+          {"speed_ratio", peer.seconds / ours.seconds},
+          {"memory_ratio", ours.peak_bytes / peer.peak_bytes}};
+}
+
 void print_results(const Call& call, const Json& rows) {
   if (call.has("json")) return print_json({{"results", rows}});
   TextTable table("lr");

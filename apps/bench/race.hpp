@@ -25,6 +25,10 @@ Finished run_once(const CommandLine& command, const std::vector<std::string>& en
 [[nodiscard]] std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners,
                                          Count usual_repeats = kDefaultRepeats);
 
+/// The columns that set our run beside a peer's.
+[[nodiscard]] Json comparison(const Finished& ours, double fit, const Finished& peer,
+                              double peer_fit);
+
 /// Prints objects with the same keys as a table, or as JSON under "results".
 void print_results(const Call& call, const Json& rows);
 

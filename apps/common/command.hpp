@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <map>
 #include <optional>
@@ -39,7 +40,7 @@ struct Command {
   Count most_operands = 1;
   std::vector<OptionGroup> groups;
   std::vector<std::string> examples;
-  void (*run)(const Call&) = nullptr;
+  std::function<void(const Call&)> run;
 };
 
 /// The position of `text` among `names`.

@@ -88,6 +88,24 @@ Finished Process::wait() {
           1024 * static_cast<double>(usage.ru_maxrss)};
 }
 
+std::vector<std::string> local_mpirun(int processes) {
+  return {"mpirun",
+          "-n",
+          std::to_string(processes),
+          "--oversubscribe",
+          "--allow-run-as-root",
+          "--quiet",
+          "--mca",
+          "btl",
+          "self,vader",
+          "--mca",
+          "pml",
+          "ob1",
+          "--mca",
+          "plm",
+          "isolated"};
+}
+
 std::string sibling_program(const std::string& name) {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
 }

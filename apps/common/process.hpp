@@ -60,6 +60,9 @@ class Process {
   pid_t id_ = 0;
 };
 
+/// The start of a command line for Open MPI that stays on this machine, however few its cores.
+[[nodiscard]] std::vector<std::string> local_mpirun(int processes);
+
 /// The path of a program that was built or installed beside this one.
 [[nodiscard]] std::string sibling_program(const std::string& name);
 

@@ -131,22 +131,23 @@ void dispatch(const Program& program, std::vector<std::string> words) {
 }  // namespace
 
 int run_program(const Program& program, std::span<char* const> arguments) noexcept {
-  const auto report = [&](const char* message) {
-    print_message("error", without_passwords(message, arguments));
+  const auto end_with = [&](int status, const char* error) {
+    const Ending ending = program.agree ? program.agree(status) : Ending{status};
+    if (status != 0 && ending.tells_its_error)
+      print_message("error", without_passwords(error, arguments));
+    return ending.status;
   };
   try {
     dispatch(program, {arguments.begin() + 1, arguments.end()});
     flush_output();
-    return 0;
   } catch (const InvalidArgument& error) {
-    report(error.what());
-    return 2;
+    return end_with(2, error.what());
   } catch (const std::bad_alloc&) {
-    print_message("error", "out of memory");
+    return end_with(1, "out of memory");
   } catch (const std::exception& error) {
-    report(error.what());
+    return end_with(1, error.what());
   }
-  return 1;
+  return end_with(0, "");
 }
 
 }  // namespace cubesvd::app

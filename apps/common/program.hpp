@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,11 +9,19 @@
 
 namespace cubesvd::app {
 
+/// How a program ends.
+struct Ending {
+  int status = 0;
+  bool tells_its_error = true;
+};
+
 struct Program {
   std::string name;
   std::string summary;
   /// If the only one has no name, the program takes no command.
   std::vector<Command> commands;
+  /// For one process among several: takes its own exit status, and agrees with the others.
+  std::function<Ending(int)> agree;
 };
 
 /// Runs the command that `arguments` name, and reports what it throws.

@@ -7,6 +7,7 @@
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/spectral/leading_vectors.hpp"
+#include "cubesvd/tensor/tensor_operator.hpp"
 #include "support/check.hpp"
 #include "support/samples.hpp"
 
@@ -126,6 +127,24 @@ BOOST_AUTO_TEST_CASE(options_out_of_range) {
   DenseGram gram(Matrix(3, 3));
   CHECK_FAILS(leading_left_vectors(gram, {.rank = 4}), InvalidArgument, "from 1 to 3");
   CHECK_FAILS(leading_left_vectors(gram, {.rank = 2, .energy = 1.5}), InvalidArgument, "energy");
+}
+
+BOOST_AUTO_TEST_CASE(long_modes_with_cheap_products_are_filtered_and_still_right) {
+  // Falling like 1 / i: plainly, with five copies of each value, and with a far larger first one.
+  const std::vector<std::function<double(Index)>> spectra{
+      [](Index i) { return 1 / std::sqrt(i); }, [](Index i) { return 1 / std::sqrt((i + 4) / 5); },
+      [](Index i) { return i == 1 ? 30 : 1 / std::sqrt(i); }};
+  for (const auto& value : spectra) {
+    const SparseTensor x = diagonal(6000, value);
+    for (const Index rank : {3, 22, 60}) {
+      Values expected(rank);
+      for (Index i = 0; i < rank; ++i) expected[i] = value(i + 1);
+      const LeadingVectors found =
+          leading_left_vectors(*make_operator(x)->gram(0, {}), {.rank = rank, .seed = rank});
+      BOOST_CHECK(each_near(found.singular_values, expected, 1e-8));
+      BOOST_CHECK(has_orthonormal_columns(found.vectors));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -32,8 +32,10 @@ struct Range {
   return {size * part / parts, size * (part + 1) / parts};
 }
 
+inline constexpr Count kUsualGrain = Count{1} << 14U;
+
 /// How many threads `size` items can keep busy, if each needs `grain` of them to pay.
-[[nodiscard]] Count part_count(Count size, Count grain = Count{1} << 14U);
+[[nodiscard]] Count part_count(Count size, Count grain = kUsualGrain);
 
 /// Runs `body(0)` to `body(parts - 1)` side by side, and rethrows the exception of the lowest
 /// part that threw. Work is tied to the part and never to the thread, so results do not depend
@@ -42,8 +44,8 @@ void for_each_part(Count parts, const std::function<void(Count)>& body);
 
 /// Runs `body(i)` for each i in [0, size), over the threads.
 template <class Body>
-void parallel_for(Count size, Body body) {
-  const Count parts = part_count(size);
+void parallel_for(Count size, Body body, Count grain = kUsualGrain) {
+  const Count parts = part_count(size, grain);
   for_each_part(parts, [&](Count part) {
     const Range range = piece(size, part, parts);
     for (Count i = range.begin; i < range.end; ++i) body(i);

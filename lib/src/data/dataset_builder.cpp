@@ -67,13 +67,10 @@ Buffer<double> latest_times(const Entries& entries, const Shape& shape,
                             std::span<const double> times) {
   if (times.empty()) return {};
   const std::vector<Mode> modes = all_modes(shape.size());
-  const Buffer<Count> order = sort_entries(entries, shape, modes);
-  const Buffer<Count> starts = run_starts(entries, order, modes);
-  Buffer<double> latest(starts.size() - 1, std::numeric_limits<double>::lowest());
-  parallel_for(latest.size(), [&](Count run) {
-    for (Count i = starts[run]; i < starts[run + 1]; ++i) {
-      latest[run] = std::max(latest[run], times[order[i]]);
-    }
+  const Runs cells = sort_into_runs(entries, shape, modes, modes.size());
+  Buffer<double> latest(cells.size(), std::numeric_limits<double>::lowest());
+  parallel_for(latest.size(), [&](Count cell) {
+    for (const Count entry : cells[cell]) latest[cell] = std::max(latest[cell], times[entry]);
   });
   return latest;
 }

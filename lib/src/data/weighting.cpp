@@ -32,7 +32,7 @@ Result<Dataset> by_tfidf(const Dataset& data, const Context& context) {
   const SparseTensor& x = data.sparse();
   const Mode mode = term_mode(data.modes());
   const auto terms = x.coordinates(mode);
-  const Count documents = find_fibers(x, mode, other_modes(x.order(), mode)).size();
+  const Count documents = find_fibers(x, other_modes(x.order(), mode)).size();
   LabelDetails details = data.modes()[mode].details();
   details.weights.assign(x.shape()[mode], 0.0);
   for (Count i = 0; i < x.size(); ++i) details.weights[terms[i]] += x.values()[i] == 0 ? 0 : 1;

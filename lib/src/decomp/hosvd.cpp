@@ -31,7 +31,7 @@ class ModeSolver {
     require_memory();
   }
 
-  LeadingVectors solve(Mode mode) {
+  LeadingVectors solve(Mode mode, bool is_rough = false) {
     report_progress(fmt::format("mode {} of {}", mode + 1, x_.order()));
     const auto on_rank = [&](Index rank) {
       ranks_[mode] = rank;
@@ -40,7 +40,8 @@ class ModeSolver {
     };
     LeadingVectors leading = leading_left_vectors(
         *x_.gram(mode, context_),
-        {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, on_rank}, context_);
+        {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, on_rank, is_rough},
+        context_);
     ranks_[mode] = static_cast<Index>(leading.singular_values.size());
     if (x_.order() == 2) ranks_[1 - mode] = ranks_[mode];
     calls_ += leading.operator_calls;
@@ -146,7 +147,10 @@ Result<std::vector<Matrix>> hosvd_start(const TensorOperator& x, const HosvdOpti
     const Decomposition svd = decompose_matrix(x, solver, context);
     factors.assign(svd.factors().begin(), svd.factors().end());
   }
-  while (factors.size() < x.order()) factors.push_back(solver.solve(factors.size()).vectors);
+  // On large data the first sweep moves the factors far more than the digits that this saves.
+  const bool is_rough = !options.ranks.empty() && x.entries() > 100'000;
+  while (factors.size() < x.order())
+    factors.push_back(solver.solve(factors.size(), is_rough).vectors);
   return {std::move(factors), solver.report()};
 }
 

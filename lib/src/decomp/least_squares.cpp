@@ -13,22 +13,30 @@
 namespace cubesvd {
 namespace {
 
-// Solves A u = b by Cholesky, where b is the last row of `a`. A slice may have fewer known cells
-// than the rank, and the slight ridge then picks the shortest solution.
-void solve_row(MatrixView a, std::span<double> row, Matrix& lower) {
-  constexpr double kRidge = 1e-13;
-  const Count rank = row.size();
-  double trace = 0;
-  for (Count i = 0; i < rank; ++i) trace += a.data[i * a.columns + i];
-  if (!(trace > 0)) return static_cast<void>(std::ranges::fill(row, 0.0));
-  const double ridge = kRidge * trace;
-  for (Count i = 0; i <= rank; ++i) {
-    for (Count j = 0; j <= i && j < rank; ++j) {
-      const double rest =
-          a.data[i * a.columns + j] - dot(lower.row(i).first(j), lower.row(j).first(j));
+constexpr double kSingular = 1e-7;
+
+// The Cholesky factor of A + ridge I, and under it the forward solution for b, the last row of `a`.
+// Returns false if A is nearly singular and there is no ridge.
+bool factorize(MatrixView a, double ridge, Matrix& lower) {
+  for (Count i = 0; i < lower.rows(); ++i) {
+    for (Count j = 0; j <= i && j < lower.columns(); ++j) {
+      const double cell = a.data[i * a.columns + j];
+      const double rest = cell - dot(lower.row(i).first(j), lower.row(j).first(j));
+      if (i == j && ridge == 0 && rest <= kSingular * cell) return false;
       lower(i, j) = i == j ? std::sqrt(std::max(rest, 0.0) + ridge) : rest / lower(j, j);
     }
   }
+  return true;
+}
+
+// Solves A u = b. A slice may have fewer known cells than the rank, and a ridge then picks the
+// shortest solution.
+void solve_row(MatrixView a, std::span<double> row, Matrix& lower) {
+  const Count rank = row.size();
+  double trace = 0;
+  for (Count i = 0; i < rank; ++i) trace += a.data[i * a.columns + i];
+  if (!factorize(a, 0, lower) && !factorize(a, kSingular * trace, lower))
+    return static_cast<void>(std::ranges::fill(row, 0.0));
   std::ranges::copy(lower.row(rank), row.begin());
   for (Count i = rank; i-- > 0;) add_scaled(row.first(i), -(row[i] /= lower(i, i)), lower.row(i));
 }

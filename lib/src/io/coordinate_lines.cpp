@@ -157,21 +157,24 @@ std::vector<std::string_view> cut_at_lines(std::string_view text, Count parts) {
 }
 
 // One array per thread: the copies are as slow as the parsing.
-void append(Entries& all, std::span<const BlockParser> parsers) {
+void append(Entries& all, std::span<const BlockParser> parsers, Share share, Count& seen) {
   const Mode order = all.coordinates.size();
-  const auto extend = [](auto& to, const auto& more) {
-    to.resize(to.size() + more.size());
-    std::ranges::copy_backward(more, to.end());
-  };
   for_each_part(order + 1, [&](Mode mode) {
-    for (const BlockParser& parser : parsers) {
-      if (mode == order) {
-        extend(all.values, parser.entries().values);
+    Count place = seen;
+    const auto extend = [&](auto& to, const auto& more) {
+      if (share.count == 1 && share.number == 0) {
+        to.resize(to.size() + more.size());
+        std::ranges::copy_backward(more, to.end());
       } else {
-        extend(all.coordinates[mode], parser.entries().coordinates[mode]);
+        std::ranges::copy_if(more, std::back_inserter(to),
+                             [&](auto) { return place++ % share.count == share.number; });
       }
-    }
+    };
+    for (const BlockParser& parser : parsers)
+      mode == order ? extend(all.values, parser.entries().values)
+                    : extend(all.coordinates[mode], parser.entries().coordinates[mode]);
   });
+  for (const BlockParser& parser : parsers) seen += parser.entries().size();
 }
 
 }  // namespace
@@ -196,14 +199,14 @@ std::optional<std::uint64_t> to_index(std::string_view word) {
   return static_cast<std::uint64_t>(value);
 }
 
-Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFormat& format,
-                                      const Context& context) {
+IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat& format,
+                                  const Context& context) {
   const ThreadScope threads(context);
   IndexLabels labels;
   Entries entries(format.order);
   std::vector parsers(part_count(text.window().size()), BlockParser(format, labels));
   std::vector<Count> lines(parsers.size());
-  for (;; text.read_more(line)) {
+  for (Count seen = 0;; text.read_more(line)) {
     const std::string_view ready = whole_lines(text);
     const auto blocks = cut_at_lines(ready, parsers.size());
     for_each_part(parsers.size(), [&](Count i) { lines[i] = parsers[i].parse(blocks[i]); });
@@ -213,7 +216,7 @@ Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFo
       text.require_text(parsers[i].last_line(), line);
       text.fail(line, parsers[i].fault());
     }
-    append(entries, parsers);
+    append(entries, parsers, format.share, seen);
     context.require_memory(sorting_memory(format.order, entries.size()),
                            fmt::format("reading the first {} entries", entries.size()));
     text.consume(ready.size());
@@ -225,13 +228,23 @@ Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFo
     text.fail(line, fmt::format("the file ends after {}, and its header gives {}",
                                 counted(entry_lines, "entry", "entries"), *format.declared_lines));
   }
-  if (entries.size() == 0)
-    throw DataError(fmt::format("{}: the input has no entries", text.name()));
   parsers.clear();
+  std::vector<std::vector<std::uint64_t>> indices(format.order);
+  for_each_part(format.order,
+                [&](Mode mode) { indices[mode] = labels.decode(entries.coordinates[mode]); });
+  return {std::move(entries), std::move(indices)};
+}
+
+Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFormat& format,
+                                      const Context& context) {
+  const ThreadScope threads(context);
+  IndexedEntries read = read_indexed_lines(text, line, format, context);
+  if (read.entries.size() == 0)
+    throw DataError(fmt::format("{}: the input has no entries", text.name()));
   Vocabularies modes(format.order, Vocabulary({}, {}));
   for_each_part(format.order,
-                [&](Mode mode) { modes[mode] = labels.decode(mode, entries.coordinates[mode]); });
-  return make_dataset(std::move(modes), std::move(entries), Repeats::sum, {}, context);
+                [&](Mode mode) { modes[mode] = Vocabulary::of_numbers(mode, read.indices[mode]); });
+  return make_dataset(std::move(modes), std::move(read.entries), Repeats::sum, {}, context);
 }
 
 }  // namespace cubesvd

@@ -12,6 +12,18 @@
 
 namespace cubesvd {
 
+/// One of several readers that divide an input among them. A number past the last takes nothing.
+struct Share {
+  Count number = 0;
+  Count count = 1;
+};
+
+/// Entries whose coordinates are positions in `indices`, which ascend in each mode.
+struct IndexedEntries {
+  Entries entries;
+  std::vector<std::vector<std::uint64_t>> indices;
+};
+
 /// What each line of a coordinate file holds: indices and a value, with blanks between them.
 struct LineFormat {
   Mode order = 0;
@@ -26,6 +38,9 @@ struct LineFormat {
   std::array<std::uint64_t, kMaxOrder> largest = unbounded();
   std::optional<Count> declared_lines;
 
+  /// Every line is checked, but only this share of the entries is kept.
+  Share share;
+
   static constexpr std::array<std::uint64_t, kMaxOrder> unbounded() {
     std::array<std::uint64_t, kMaxOrder> bounds{};
     bounds.fill(~std::uint64_t{0});
@@ -35,6 +50,10 @@ struct LineFormat {
 
 /// Reads the rest of `text`, which starts at `line`, over all threads.
 /// Blank lines are passed over, and so is what follows a `#` or a `%`.
+[[nodiscard]] IndexedEntries read_indexed_lines(TextStream& text, Count line,
+                                                const LineFormat& format, const Context& context);
+
+/// The same, with the indices as labels.
 [[nodiscard]] Result<Dataset> read_coordinate_lines(TextStream& text, Count line,
                                                     const LineFormat& format,
                                                     const Context& context);

@@ -14,7 +14,7 @@ Index IndexLabels::alias(std::uint64_t index) {
   return place->second;
 }
 
-Vocabulary IndexLabels::decode(Mode mode, std::span<Index> codes) const {
+std::vector<std::uint64_t> IndexLabels::decode(std::span<Index> codes) const {
   Index largest = 0;
   for (const Index code : codes) largest = std::max(largest, code);
   std::vector<std::uint64_t> used;
@@ -39,7 +39,7 @@ Vocabulary IndexLabels::decode(Mode mode, std::span<Index> codes) const {
       code = static_cast<Index>(std::ranges::lower_bound(used, index_of(code)) - used.begin());
     }
   }
-  return Vocabulary::of_numbers(mode, used);
+  return used;
 }
 
 }  // namespace cubesvd

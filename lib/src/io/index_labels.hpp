@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "cubesvd/data/vocabulary.hpp"
+#include "cubesvd/base/types.hpp"
 
 namespace cubesvd {
 
@@ -18,8 +18,8 @@ class IndexLabels {
     return index < kFirstAlias ? static_cast<Index>(index) : alias(index);
   }
 
-  /// The labels of the indices in use, ascending. Each code becomes its label's position.
-  [[nodiscard]] Vocabulary decode(Mode mode, std::span<Index> codes) const;
+  /// The indices in use, ascending. Each code becomes its index's position among them.
+  [[nodiscard]] std::vector<std::uint64_t> decode(std::span<Index> codes) const;
 
  private:
   static constexpr Index kFirstAlias = Index{1} << 31U;

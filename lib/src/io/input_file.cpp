@@ -27,6 +27,12 @@ InputFile::InputFile(const std::string& path) : name_(path == "-" ? "standard in
   head_.resize(read_file(head_));
 }
 
+InputFile::InputFile(const std::string& path, Count begin, Count end) : InputFile(path) {
+  if (gzseek(file_.get(), static_cast<z_off_t>(begin), SEEK_SET) < 0) throw_io_error("read", name_);
+  head_.clear();
+  bytes_left_ = end - begin;
+}
+
 double InputFile::most_bytes() const {
   constexpr double kBestDeflateRatio = 1032;
   if (size_on_disk_ == 0) return std::numeric_limits<double>::infinity();
@@ -46,7 +52,8 @@ double InputFile::share_read() const {
 }
 
 Count InputFile::read_file(std::span<char> into) {
-  const Count count = gzfread(into.data(), 1, into.size(), file_.get());
+  const Count count = gzfread(into.data(), 1, std::min(into.size(), bytes_left_), file_.get());
+  bytes_left_ -= count;
   // A truncated stream ends like a whole one, and only this tells them apart.
   int status = Z_OK;
   gzerror(file_.get(), &status);

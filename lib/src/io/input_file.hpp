@@ -16,6 +16,12 @@ class InputFile final : public ByteSource {
   /// @throws IoError
   explicit InputFile(const std::string& path);
 
+  /// The bytes from `begin` up to `end` of a regular file that is not gzipped.
+  InputFile(const std::string& path, Count begin, Count end);
+
+  /// Whether it is such a file.
+  [[nodiscard]] bool is_seekable() const { return size_on_disk_ > 0 && gzdirect(file_.get()) != 0; }
+
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] double most_bytes() const override;
   Count read(std::span<char> into) override;
@@ -34,6 +40,7 @@ class InputFile final : public ByteSource {
   Count size_on_disk_ = 0;
   std::string head_;
   Count head_read_ = 0;
+  Count bytes_left_ = ~Count{0};
 };
 
 }  // namespace cubesvd

@@ -29,6 +29,8 @@ class TextStream {
   [[nodiscard]] std::string_view window() const {
     return {text_.data() + consumed_, text_.size() - consumed_};
   }
+  /// Whether the text is the very bytes of a file that can be read from any place.
+  [[nodiscard]] bool is_seekable() const { return !decoder_ && file_->is_seekable(); }
   /// Whether the window reaches the end of the file.
   [[nodiscard]] bool is_final() const { return is_final_; }
   void consume(Count bytes) { consumed_ += bytes; }

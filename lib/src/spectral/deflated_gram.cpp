@@ -5,17 +5,12 @@
 #include <limits>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/vector.hpp"
 
 namespace cubesvd {
 namespace {
-
-double normalize(std::span<double> x) {
-  const double length = norm(x);
-  if (length > std::numeric_limits<double>::min()) scale(x, 1 / length);
-  return length;
-}
 
 Eigenpairs merged(const Eigenpairs& a, const Eigenpairs& b) {
   const Count count = a.values.size() + b.values.size();
@@ -31,6 +26,12 @@ Eigenpairs merged(const Eigenpairs& a, const Eigenpairs& b) {
 }
 
 }  // namespace
+
+double normalize(std::span<double> x) {
+  const double length = norm(x);
+  if (length > std::numeric_limits<double>::min()) scale(x, 1 / length);
+  return length;
+}
 
 DeflatedGram::DeflatedGram(GramOperator& gram, const Context& context)
     : gram_(gram),
@@ -96,39 +97,21 @@ double DeflatedGram::estimate_largest(Random& random) {
   return growth;
 }
 
-// Lanczos from a random start builds the polynomials p_j that are orthonormal under the start's
-// spectral weights. p_j(threshold) turns negative once a Ritz value passes the threshold. Until
-// then, the weight above the threshold is at most 1 / Σ p_j(threshold)² (the Christoffel
-// bound). Any eigenvector has a weight of about 1 / n, and under 1e-12 / n only once in a
-// million starts. So nothing has to converge, and no basis is kept.
-bool DeflatedGram::may_exceed(double threshold, Random& random) {
-  constexpr int kMaxSteps = 100'000;
-  const double enough = 1e12 * static_cast<double>(size());
-  Buffer<double> current = random_unit_vector(random);
-  Buffer<double> previous(size(), 0.0);
-  Buffer<double> next(size());
-  double beta = 0;
-  double p_previous = 0;
-  double p = 1;
-  double squares = 1;
-  // One projection a step leaves traces of the vectors found, which swamp far smaller values.
-  const bool is_deep = !found_.values.empty() && threshold < 1e-6 * found_.values.front();
-  for (int step = 0; step < kMaxSteps; ++step) {
-    is_deep ? apply(current, next) : apply_whole(current, next);
-    add_scaled(next, -beta, previous);
-    const double alpha = dot(current, next);
-    add_scaled(next, -alpha, current);
-    project(next);
-    const double numerator = (threshold - alpha) * p - beta * p_previous;
-    if (numerator <= 0) return true;
-    beta = normalize(next);
-    if (numerator >= beta * std::sqrt(enough - squares)) return false;
-    p_previous = std::exchange(p, numerator / beta);
-    squares += p * p;
-    previous.swap(current);
-    current.swap(next);
+// T₁ = S x and Tₖ₊₁ = 2 S Tₖ - Tₖ₋₁, where S = 2 G / cut - I.
+void DeflatedGram::apply_filtered(const Filter& filter, std::span<const double> x,
+                                  std::span<double> y) {
+  const double* before = x.data();
+  const double* last = x.data();
+  for (int k = 0; k < filter.degree; ++k) {
+    apply_whole({last, size()}, y);
+    terms_[k % 2].resize(size());
+    double* next = k + 1 == filter.degree ? y.data() : terms_[k % 2].data();
+    const double twice = k == 0 ? 1 : 2;
+    parallel_for(size(), [=, product = y.data(), stretch = 2 / filter.cut](Count i) {
+      next[i] = twice * (stretch * product[i] - last[i]) - (twice - 1) * before[i];
+    });
+    before = std::exchange(last, next);
   }
-  return true;
 }
 
 double DeflatedGram::rounding_error(double largest) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -7,8 +8,12 @@
 #include "cubesvd/base/random.hpp"
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/spectral/gram_operator.hpp"
+#include "spectral/filter.hpp"
 
 namespace cubesvd {
+
+/// Scales `x` to length 1, unless it is 0, and returns the length that it had.
+double normalize(std::span<double> x);
 
 /// P G P, where P projects away the eigenvectors found so far: what is left to search.
 class DeflatedGram {
@@ -29,22 +34,25 @@ class DeflatedGram {
   void apply(std::span<const double> x, std::span<double> y);
   [[nodiscard]] Matrix matrix();
 
+  // The parts of `apply`, for callers that can do with fewer projections.
+  void apply_whole(std::span<const double> x, std::span<double> y);
+  /// y = filter(G) x, which projects nothing.
+  void apply_filtered(const Filter& filter, std::span<const double> x, std::span<double> y);
+  void project(std::span<double> x);
+  [[nodiscard]] Buffer<double> random_unit_vector(Random& random);
+
   /// A lower bound on the largest eigenvalue, nearly always within a factor of ten.
   [[nodiscard]] double estimate_largest(Random& random);
-  /// False only if no eigenvalue is above `threshold`, but for a chance of one in a million.
-  [[nodiscard]] bool may_exceed(double threshold, Random& random);
+
   /// The rounding error of `apply` on a unit vector, if the largest eigenvalue left is `largest`.
   [[nodiscard]] double rounding_error(double largest) const;
 
  private:
-  void apply_whole(std::span<const double> x, std::span<double> y);
-  void project(std::span<double> x);
-  [[nodiscard]] Buffer<double> random_unit_vector(Random& random);
-
   GramOperator& gram_;
   const Context& context_;
   Eigenpairs found_;
   Buffer<double> projected_;
+  std::array<Buffer<double>, 2> terms_;
   std::vector<double> overlaps_;
   Count calls_ = 0;
 };

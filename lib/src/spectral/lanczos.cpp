@@ -19,9 +19,13 @@ namespace cubesvd {
 namespace {
 
 constexpr double kTolerance = 1e-10;
+constexpr double kRoughTolerance = 1e-2;
 constexpr int kMaxRestarts = 300;
+// A filter that needs more has the wrong cut.
+constexpr int kMaxFilteredRestarts = 20;
 
-// G / scale + I. Spectra's thresholds are absolute, and it breaks down on a singular operator.
+// G / scale + I, or filter(G) + 2 I. Spectra's thresholds are absolute, and it breaks down on a
+// singular operator.
 struct ShiftedOperator {
   using Scalar = double;
 
@@ -30,21 +34,26 @@ struct ShiftedOperator {
   void perform_op(const double* x, double* y) const {
     const Count n = gram->size();
     in_blas->reset();
-    gram->apply({x, n}, {y, n});
+    if (run->filter) {
+      gram->apply_filtered(*run->filter, {x, n}, {y, n});
+      add_scaled({y, n}, 2, {x, n});
+    } else {
+      gram->apply({x, n}, {y, n});
+      const double inverse = 1 / run->scale;
+      for (Count i = 0; i < n; ++i) y[i] = y[i] * inverse + x[i];
+    }
     in_blas->emplace();
-    const double inverse = 1 / scale;
-    for (Count i = 0; i < n; ++i) y[i] = y[i] * inverse + x[i];
   }
 
   DeflatedGram* gram;
-  double scale;
+  const LanczosRun* run;
   // Spectra calls BLAS at any time, but the operator makes calls of its own.
   std::optional<BlasCall>* in_blas;
 };
 
 std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run, Random& random) {
   std::optional<BlasCall> in_blas(std::in_place);
-  ShiftedOperator shifted{&gram, run.scale, &in_blas};
+  ShiftedOperator shifted{&gram, &run, &in_blas};
   Eigen::VectorXd values;
   Eigen::MatrixXd vectors;
   try {
@@ -53,9 +62,15 @@ std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run,
     Buffer<double> start(gram.size());
     random.fill_centred(start);
     solver.init(start.data());
-    solver.compute(Spectra::SortRule::LargestAlge, kMaxRestarts, kTolerance);
+    solver.compute(Spectra::SortRule::LargestAlge, run.filter ? kMaxFilteredRestarts : kMaxRestarts,
+                   run.is_rough ? kRoughTolerance
+                   : run.filter ? 10 * kTolerance
+                                : kTolerance);
     if (solver.info() != Spectra::CompInfo::Successful) return std::nullopt;
-    values = (solver.eigenvalues().array() - 1) * run.scale;
+    values = solver.eigenvalues();
+    if (run.filter && !(values.minCoeff() > 3)) return std::nullopt;
+    for (double& value : values)
+      value = run.filter ? run.filter->inverse(value - 2) : (value - 1) * run.scale;
     vectors = solver.eigenvectors();
   } catch (const Error&) {
     throw;
@@ -91,7 +106,8 @@ bool has_small_residuals(DeflatedGram& gram, const Eigenpairs& pairs, Random& ra
 
 std::optional<Eigenpairs> lanczos(DeflatedGram& gram, const LanczosRun& run, Random& random) {
   auto pairs = run_spectra(gram, run, random);
-  if (pairs && is_orthonormal(pairs->vectors) && has_small_residuals(gram, *pairs, random)) {
+  if (pairs && is_orthonormal(pairs->vectors) &&
+      (run.is_rough || has_small_residuals(gram, *pairs, random))) {
     return pairs;
   }
   return std::nullopt;

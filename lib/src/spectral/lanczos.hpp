@@ -12,6 +12,10 @@ struct LanczosRun {
   Count basis = 2;
   /// The rough size of the largest eigenvalue.
   double scale = 1;
+  /// If it turns out to cut off a wanted value, the run fails.
+  std::optional<Filter> filter;
+  /// Two digits will do.
+  bool is_rough = false;
 };
 
 /// One run of Spectra's implicitly restarted Lanczos from a new random start. What it returns

@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "spectral/lanczos.hpp"
+#include "spectral/recurrence.hpp"
 
 namespace cubesvd {
 namespace {
@@ -98,10 +99,12 @@ class Search {
 
   bool nothing_left_is_larger() {
     const double last = values().back();
-    if (last >= complete_down_to_ || values().size() == rest_.size()) return true;
+    if (options_.is_rough || last >= complete_down_to_ || values().size() == rest_.size())
+      return true;
     const double left = properties_.trace - std::reduce(values().begin(), values().end());
     if (left + kTie * properties_.trace <= last) return true;
-    return !rest_.may_exceed(last * (1 + kTie) + rest_.rounding_error(last) + zero(), random_);
+    return !may_exceed(rest_, last * (1 + kTie) + rest_.rounding_error(last) + zero(),
+                       filter_degree(values().size()), random_);
   }
 
   void solve(Count wanted, double largest) {
@@ -115,13 +118,35 @@ class Search {
     accept(std::move(pairs), kLapackRange);
   }
 
+  // As many products as cost about as much as a pass over this many vectors.
+  [[nodiscard]] int filter_degree(Count vectors) const {
+    constexpr double kMostDegree = 6;
+    return static_cast<int>(
+        std::min(kMostDegree,
+                 1 + 1.5 * static_cast<double>(rest_.size() * vectors) / properties_.apply_cost));
+  }
+
+  bool solve_filtered(Count wanted) {
+    const int degree = filter_degree(wanted);
+    // Enough to converge without a restart, which costs as much as the run.
+    const Count basis = options_.is_rough ? wanted + wanted / 5 + 4 : wanted + 2 * wanted / 5 + 14;
+    if (degree < 2 || !values().empty() || basis > rest_.size()) return false;
+    const auto filter = filter_for(rest_, wanted, degree, random_);
+    if (!filter) return false;
+    auto pairs = lanczos(rest_, {wanted, basis, 1, filter, options_.is_rough}, random_);
+    if (pairs) accept(std::move(*pairs), kLanczosRange);
+    return pairs.has_value();
+  }
+
   bool solve_by_lanczos(Count wanted, double largest) {
+    if (solve_filtered(wanted)) return true;
     // A wider basis copes with values that lie closer together.
     for (int attempt = 0; attempt < kLanczosAttempts; ++attempt) {
       const Count basis = std::min(basis_size(wanted) << attempt, rest_.size());
       context_.require_memory(lanczos_memory(rest_.size(), wanted, basis), "the Lanczos basis",
                               "lower the rank");
-      if (auto pairs = lanczos(rest_, {wanted, basis, largest}, random_)) {
+      if (auto pairs =
+              lanczos(rest_, {wanted, basis, largest, std::nullopt, options_.is_rough}, random_)) {
         accept(std::move(*pairs), kLanczosRange);
         return true;
       }

@@ -13,56 +13,56 @@ struct Ones {
 
 // With the length known, a column's rows stay in registers between the gather and the scatter.
 template <Count Length, class Values>
-void add_short_columns(Count columns, const Index* rows, Values values, const double* x,
-                       double* y) {
+void add_short_columns(Count columns, const Index* rows, Values values, ColumnBlock::Slot* slots) {
   for (Count column = 0; column < columns; ++column, rows += Length, values += Length) {
     std::array<Index, Length> at{};
     for (Count i = 0; i < Length; ++i) at[i] = rows[i];
-    double sum = values[0] * x[at[0]];
-    for (Count i = 1; i < Length; ++i) sum += values[i] * x[at[i]];
-    for (Count i = 0; i < Length; ++i) y[at[i]] += values[i] * sum;
+    double sum = values[0] * slots[at[0]].x;
+    for (Count i = 1; i < Length; ++i) sum += values[i] * slots[at[i]].x;
+    for (Count i = 0; i < Length; ++i) slots[at[i]].y += values[i] * sum;
   }
 }
 
 template <class Values>
-void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values, const double* x,
-                      double* y) {
+void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values,
+                      ColumnBlock::Slot* slots) {
   const Count length = group.length;
   for (Count column = 0; column < group.columns; ++column, rows += length, values += length) {
     // Four sums, so that each addition need not wait for the last.
     std::array<double, 4> sums{};
     Count i = 0;
     for (; i + 4 <= length; i += 4) {
-      for (Count lane = 0; lane < 4; ++lane) sums[lane] += values[i + lane] * x[rows[i + lane]];
+      for (Count lane = 0; lane < 4; ++lane)
+        sums[lane] += values[i + lane] * slots[rows[i + lane]].x;
     }
-    for (; i < length; ++i) sums[0] += values[i] * x[rows[i]];
+    for (; i < length; ++i) sums[0] += values[i] * slots[rows[i]].x;
     const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 #pragma GCC unroll 4
-    for (i = 0; i < length; ++i) y[rows[i]] += values[i] * sum;
+    for (i = 0; i < length; ++i) slots[rows[i]].y += values[i] * sum;
   }
 }
 
 template <Count Length = 2, class Values>
-void add_group(ColumnBlock::Group group, const Index* rows, Values values, const double* x,
-               double* y) {
+void add_group(ColumnBlock::Group group, const Index* rows, Values values,
+               ColumnBlock::Slot* slots) {
   if constexpr (Length > 8) {
-    add_long_columns(group, rows, values, x, y);
+    add_long_columns(group, rows, values, slots);
   } else if (group.length == Length) {
-    add_short_columns<Length>(group.columns, rows, values, x, y);
+    add_short_columns<Length>(group.columns, rows, values, slots);
   } else {
-    add_group<Length + 1>(group, rows, values, x, y);
+    add_group<Length + 1>(group, rows, values, slots);
   }
 }
 
 }  // namespace
 
-void ColumnBlock::add_gram_product(std::span<const double> x, std::span<double> y) const {
+void ColumnBlock::add_gram_product(std::span<Slot> slots) const {
   Count first = 0;
   for (const Group group : groups) {
     if (values.empty()) {
-      add_group(group, &rows[first], Ones{}, x.data(), y.data());
+      add_group(group, &rows[first], Ones{}, slots.data());
     } else {
-      add_group(group, &rows[first], &values[first], x.data(), y.data());
+      add_group(group, &rows[first], &values[first], slots.data());
     }
     first += group.length * group.columns;
   }

@@ -15,8 +15,14 @@ struct ColumnBlock {
     Count columns = 0;
   };
 
+  /// A row's input and output share a cache line, so the read of one brings in the other.
+  struct Slot {
+    double x;
+    double y;
+  };
+
   /// y += Σ a (aᵀ x) over the columns a.
-  void add_gram_product(std::span<const double> x, std::span<double> y) const;
+  void add_gram_product(std::span<Slot> slots) const;
 
   std::vector<Group> groups;
   Buffer<Index> rows;

@@ -15,10 +15,6 @@ void require_inside(const Shape& shape, const Entries& entries);
 [[nodiscard]] Buffer<Count> sort_entries(const Entries& entries, const Shape& shape,
                                          std::span<const Mode> modes);
 
-/// Where each run of entries that agree in `modes` starts in `order`, and then `order.size()`.
-[[nodiscard]] Buffer<Count> run_starts(const Entries& entries, std::span<const Count> order,
-                                       std::span<const Mode> modes);
-
 template <class T>
 [[nodiscard]] Buffer<T> gather(std::span<const T> items, std::span<const Count> positions) {
   Buffer<T> gathered(positions.size());
@@ -26,21 +22,29 @@ template <class T>
   return gathered;
 }
 
-/// The entries of a tensor, grouped into the fibers along one mode: the columns of its
-/// unfolding that are not empty.
-struct Fibers {
+/// Entries grouped by their indices in some modes.
+struct Runs {
   [[nodiscard]] Count size() const { return starts.size() - 1; }
-  [[nodiscard]] Count length(Count fiber) const { return starts[fiber + 1] - starts[fiber]; }
-  /// The positions of a fiber's entries, by ascending index along the mode.
-  [[nodiscard]] std::span<const Count> operator[](Count fiber) const {
-    return std::span(order).subspan(starts[fiber], length(fiber));
+  [[nodiscard]] Count length(Count run) const { return starts[run + 1] - starts[run]; }
+  /// The positions of a run's entries, ascending.
+  [[nodiscard]] std::span<const Count> operator[](Count run) const {
+    return std::span(order).subspan(starts[run], length(run));
   }
 
   Buffer<Count> order;
   Buffer<Count> starts;
 };
 
-/// The fibers along `mode`, sorted by `others`: every other mode, most significant first.
-[[nodiscard]] Fibers find_fibers(const SparseTensor& x, Mode mode, std::span<const Mode> others);
+/// Sorts the entries, and groups those that agree in `modes`.
+/// @param unsorted how many of `modes` to sort by. The entries must be in the order of the rest.
+[[nodiscard]] Runs sort_into_runs(const Entries& entries, const Shape& shape,
+                                  std::span<const Mode> modes, Count unsorted);
+
+/// That number for the entries of a SparseTensor, which are sorted by modes 0, 1, …
+[[nodiscard]] Count unsorted_keys(std::span<const Mode> modes, Mode order);
+
+/// The columns of an unfolding that are not empty, sorted by `others`: every mode but the
+/// unfolded one, most significant first.
+[[nodiscard]] Runs find_fibers(const SparseTensor& x, std::span<const Mode> others);
 
 }  // namespace cubesvd

@@ -42,12 +42,8 @@ EntryTree::EntryTree(const SparseTensor& x, std::vector<Mode> modes, Mode target
       is_constant_(std::ranges::adjacent_find(x.values(), std::not_equal_to{}) == x.values().end()),
       first_rows_(parts, 0) {
   if (target > 0 || !std::ranges::is_sorted(modes_)) {
-    // The entries are already sorted by modes 0, 1, …, so keys that end in rising order need no
-    // pass.
-    std::span<const Mode> keys = modes_;
-    while (!keys.empty() && std::ranges::is_sorted(std::span(modes_).subspan(keys.size() - 1)))
-      keys = keys.first(keys.size() - 1);
-    Buffer<Count> order = sort_entries(x.entries(), x.shape(), keys);
+    Buffer<Count> order = sort_entries(x.entries(), x.shape(),
+                                       std::span(modes_).first(unsorted_keys(modes_, x.order())));
     if (target > 0 && parts > 1) {
       const auto rows = x.coordinates(modes_[target]);
       order = deal_out(order, rows, slice_starts(rows, x.shape()[modes_[target]]), parts);

@@ -9,6 +9,7 @@
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/unfolding.hpp"
+#include "tensor/shape.hpp"
 
 namespace cubesvd {
 namespace {
@@ -30,12 +31,12 @@ Count parts_for(Count entries, Index size) {
   return part_count(entries, std::max<Count>(Count{2} * size, 1U << 14U));
 }
 
-Count stored_length(const Fibers& fibers, Count fiber) {
+Count stored_length(const Runs& fibers, Count fiber) {
   return fibers.length(fiber) > 1 ? fibers.length(fiber) : 0;
 }
 
 // Cuts the fibers into ranges that store about equally many entries.
-std::vector<Range> share_out(const Fibers& fibers, Index size) {
+std::vector<Range> share_out(const Runs& fibers, Index size) {
   Count total = 0;
   for (Count fiber = 0; fiber < fibers.size(); ++fiber) total += stored_length(fibers, fiber);
   std::vector<Range> ranges(parts_for(total, size));
@@ -55,8 +56,7 @@ std::vector<Range> share_out(const Fibers& fibers, Index size) {
 FiberGram::FiberGram(const SparseTensor& x, Mode mode)
     : inner_row_(x.shape()[mode]),
       outer_row_(rows_by_frequency(x.coordinates(mode), x.shape()[mode])),
-      diagonal_(x.shape()[mode], 0.0),
-      input_(x.shape()[mode]) {
+      diagonal_(x.shape()[mode], 0.0) {
   const Index size = x.shape()[mode];
   for (Index row = 0; row < size; ++row) inner_row_[outer_row_[row]] = row;
 
@@ -68,14 +68,14 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode)
   properties_.trace =
       is_pattern_ ? static_cast<double>(x.size()) : std::pow(norm(values) / properties_.scale, 2);
 
-  const Fibers fibers = find_fibers(x, mode, column_modes(x.order(), mode, ColumnOrder::cyclic));
+  const Runs fibers = find_fibers(x, other_modes(x.order(), mode));
   const std::vector<Range> ranges = share_out(fibers, size);
   parts_.resize(ranges.size());
   for_each_part(parts_.size(), [&](Count i) { fill(parts_[i], x, mode, fibers, ranges[i]); });
 
-  properties_.apply_cost = 2.0 * size;
+  properties_.apply_cost = kRowCost * size;
   for (const Part& part : parts_) {
-    add_scaled(diagonal_, 1, part.sums);
+    for (Index row = 0; row < size; ++row) diagonal_[row] += part.slots[row].y;
     for (const auto [length, columns] : part.columns.groups) {
       const auto entries = static_cast<double>(length * columns);
       properties_.apply_cost += entries;
@@ -84,8 +84,8 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode)
   }
 }
 
-// Leaves the part's share of the diagonal in its `sums`.
-void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Fibers& fibers,
+// Leaves the part's share of the diagonal in its slots.
+void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers,
                      Range range) const {
   // By length: first the number of columns, then where the next one goes.
   std::vector<Count> next(2, 0);
@@ -101,7 +101,7 @@ void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Fibers&
   }
   block.rows.resize(stored);
   block.values.resize(is_pattern_ ? 0 : stored);
-  part.sums.assign(properties_.size, 0.0);
+  part.slots.assign(properties_.size, {0, 0});
 
   const auto indices = x.coordinates(mode);
   for (Count fiber = range.begin; fiber < range.end; ++fiber) {
@@ -110,7 +110,7 @@ void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Fibers&
       const Index row = inner_row_[indices[entry]];
       const double value = is_pattern_ ? 1 : x.values()[entry] / properties_.scale;
       if (entries.size() == 1) {
-        part.sums[row] += value * value;
+        part.slots[row].y += value * value;
         continue;
       }
       const Count place = next[entries.size()]++;
@@ -122,21 +122,24 @@ void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Fibers&
 
 double FiberGram::memory(const SparseTensor& x) {
   const Index size = std::ranges::max(x.shape());
-  return dense_bytes(x.size(), 3) + dense_bytes(size, 3 + parts_for(x.size(), size));
+  return dense_bytes(x.size(), 3) + dense_bytes(size, 2 + 2 * parts_for(x.size(), size));
 }
 
 void FiberGram::apply(std::span<const double> x, std::span<double> y) {
-  parallel_for(input_.size(), [&](Count row) { input_[row] = x[outer_row_[row]]; });
   for_each_part(parts_.size(), [&](Count i) {
-    std::ranges::fill(parts_[i].sums, 0.0);
-    parts_[i].columns.add_gram_product(input_, parts_[i].sums);
+    const std::span slots(parts_[i].slots);
+    for (Count row = 0; row < slots.size(); ++row) slots[row] = {x[outer_row_[row]], 0};
+    parts_[i].columns.add_gram_product(slots);
   });
-  parallel_for(input_.size(), [&](Count row) {
-    double sum = diagonal_[row] * input_[row];
-    for (const Part& part : parts_) sum += part.sums[row];
-    input_[row] = sum;
-  });
-  parallel_for(input_.size(), [&](Count row) { y[row] = input_[inner_row_[row]]; });
+  parallel_for(
+      x.size(),
+      [&](Count outer) {
+        const Index row = inner_row_[outer];
+        double sum = diagonal_[row] * x[outer];
+        for (const Part& part : parts_) sum += part.slots[row].y;
+        y[outer] = sum;
+      },
+      kUsualGrain / parts_.size());
 }
 
 Matrix FiberGram::matrix() const {

@@ -17,6 +17,9 @@ class FiberGram final : public GramOperator {
  public:
   FiberGram(const SparseTensor& x, Mode mode);
 
+  /// The part of `apply_cost` that each row has, however few entries there are.
+  static constexpr double kRowCost = 2;
+
   /// The most bytes that the operator of any mode takes, while it is built or after.
   [[nodiscard]] static double memory(const SparseTensor& x);
 
@@ -27,10 +30,10 @@ class FiberGram final : public GramOperator {
  private:
   struct Part {
     ColumnBlock columns;
-    Buffer<double> sums;
+    Buffer<ColumnBlock::Slot> slots;
   };
 
-  void fill(Part& part, const SparseTensor& x, Mode mode, const Fibers& fibers, Range range) const;
+  void fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers, Range range) const;
 
   GramProperties properties_;
   bool is_pattern_ = false;
@@ -39,7 +42,7 @@ class FiberGram final : public GramOperator {
   Buffer<Index> outer_row_;
   /// By inner row, as are the rest.
   Buffer<double> diagonal_;
-  Buffer<double> input_;
+
   std::vector<Part> parts_;
 };
 

@@ -12,6 +12,10 @@ namespace cubesvd {
 /// The bytes that `sparse_core` needs on the current threads, the core included.
 [[nodiscard]] double sparse_core_memory(const SparseTensor& x, const Shape& ranks);
 
+/// The same cells with new values.
+[[nodiscard]] SparseTensor map_entries(const SparseTensor& x, const CellMap& map,
+                                       const Context& context);
+
 [[nodiscard]] std::unique_ptr<CpKernel> sparse_cp_kernel(const SparseTensor& x,
                                                          const Context& context);
 [[nodiscard]] std::unique_ptr<TuckerKernel> sparse_tucker_kernel(const SparseTensor& x,

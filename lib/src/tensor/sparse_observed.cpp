@@ -79,20 +79,7 @@ class SparseObserved final : public ObservedKernel {
   }
 
   [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map) const override {
-    const ThreadScope threads(context_);
-    Entries entries = x_.entries();
-    const Count parts = part_count(x_.size(), 4096);
-    for_each_part(parts, [&](Count part) {
-      const CellMap own =
-          map;  // NOLINT(performance-unnecessary-copy-initialization): it has state.
-      const Range range = piece(x_.size(), part, parts);
-      Cell cell{};
-      for (Count entry = range.begin; entry < range.end; ++entry) {
-        for (Mode mode = 0; mode < x_.order(); ++mode) cell[mode] = x_.coordinates(mode)[entry];
-        entries.values[entry] = own({cell.data(), x_.order()}, entries.values[entry]);
-      }
-    });
-    return make_owning_operator({x_.shape(), std::move(entries), context_});
+    return make_owning_operator(map_entries(x_, map, context_));
   }
 
  private:
@@ -102,6 +89,22 @@ class SparseObserved final : public ObservedKernel {
 };
 
 }  // namespace
+
+SparseTensor map_entries(const SparseTensor& x, const CellMap& map, const Context& context) {
+  const ThreadScope threads(context);
+  Entries entries = x.entries();
+  const Count parts = part_count(x.size(), 4096);
+  for_each_part(parts, [&](Count part) {
+    const CellMap own = map;  // NOLINT(performance-unnecessary-copy-initialization): it has state.
+    const Range range = piece(x.size(), part, parts);
+    Cell cell{};
+    for (Count entry = range.begin; entry < range.end; ++entry) {
+      for (Mode mode = 0; mode < x.order(); ++mode) cell[mode] = x.coordinates(mode)[entry];
+      entries.values[entry] = own({cell.data(), x.order()}, entries.values[entry]);
+    }
+  });
+  return {x.shape(), std::move(entries), context};
+}
 
 std::unique_ptr<ObservedKernel> sparse_observed_kernel(const SparseTensor& x,
                                                        const Context& context) {

@@ -74,8 +74,7 @@ SparseTensor::SparseTensor(Shape shape, Entries entries, const Context& context)
   const ThreadScope threads(context);
 
   const std::vector<Mode> modes = all_modes(order());
-  Buffer<Count> sorted = sort_entries(entries_, shape_, modes);
-  const Buffer<Count> starts = run_starts(entries_, sorted, modes);
+  auto [sorted, starts] = sort_into_runs(entries_, shape_, modes, order());
   context.check_stop();
   entries_.values = gather<double>(entries_.values, sorted);
   if (const Count distinct = starts.size() - 1; distinct < sorted.size()) {

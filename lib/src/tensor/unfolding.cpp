@@ -54,7 +54,7 @@ SparseUnfolding unfold(const SparseTensor& x, Mode mode, ColumnOrder columns,
                          "the unfolding");
   const ThreadScope threads(context);
   const std::vector<Mode> others = column_modes(x.order(), mode, columns);
-  Fibers fibers = find_fibers(x, mode, others);
+  Runs fibers = find_fibers(x, others);
 
   SparseUnfolding unfolding{x.shape(), mode, {}, std::vector<Buffer<Index>>(x.order())};
   const Buffer<Count> firsts =

@@ -26,6 +26,8 @@ struct SpectralOptions {
   std::uint64_t seed = kDefaultSeed;
   /// Called before the search for `energy` goes on to a higher rank. It may throw to refuse.
   std::function<void(Index)> on_rank;
+  /// Only a start for an iteration is needed: two digits, and no search for missing copies.
+  bool is_rough = false;
 };
 
 struct LeadingVectors {

@@ -42,6 +42,9 @@ class SparseTensor {
   }
   [[nodiscard]] std::span<const double> values() const { return entries_.values; }
 
+  /// Hands over the entries without a copy.
+  [[nodiscard]] Entries release() && { return std::move(entries_); }
+
   /// The same entries, each with the value 1.
   [[nodiscard]] SparseTensor pattern() &&;
 
