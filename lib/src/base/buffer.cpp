@@ -2,26 +2,38 @@
 
 #include <sys/mman.h>
 
+#include <cstdint>
+
+// Large arrays go straight to and from the system. malloc would keep freed ones in its heap, which
+// can double the peak.
 namespace cubesvd::detail {
 namespace {
 
 constexpr Count kHugePage = Count{2} << 20U;
 
-std::align_val_t alignment(Count bytes) {
-  return std::align_val_t{bytes >= kHugePage ? kHugePage : alignof(std::max_align_t)};
-}
+Count in_huge_pages(Count bytes) { return (bytes + kHugePage - 1) / kHugePage * kHugePage; }
 
 }  // namespace
 
 void* allocate_buffer(Count bytes) {
-  void* memory = ::operator new(bytes, alignment(bytes));
+  if (bytes < kHugePage) return ::operator new(bytes);
+  const Count size = in_huge_pages(bytes);
+  void* mapped =
+      ::mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) throw std::bad_alloc();
+  const auto address = reinterpret_cast<std::uintptr_t>(mapped);
+  const Count lead = in_huge_pages(address) - address;
+  char* aligned = static_cast<char*>(mapped) + lead;
+  if (lead > 0) ::munmap(mapped, lead);
+  ::munmap(aligned + size, kHugePage - lead);
   // Only advice: where it is refused, ordinary pages serve.
-  if (bytes >= kHugePage) ::madvise(memory, bytes, MADV_HUGEPAGE);
-  return memory;
+  ::madvise(aligned, size, MADV_HUGEPAGE);
+  return aligned;
 }
 
 void free_buffer(void* memory, Count bytes) noexcept {
-  ::operator delete(memory, alignment(bytes));
+  if (bytes < kHugePage) return ::operator delete(memory);
+  ::munmap(memory, in_huge_pages(bytes));
 }
 
 }  // namespace cubesvd::detail
