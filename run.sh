@@ -43,6 +43,10 @@ demo() {
   step generate --like artigo -o tags.csv
   step decompose tags.csv --rank 13 -o model.npz
   step show model.npz --components 5
+  step generate --like artigo --scale 0.02 -o few-tags.csv
+  step train few-tags.csv -o recommender.npz
+  step recommend recommender.npz --user user-1 --item seascape-1
+  step similar model.npz --mode tag harbour -n 8
 }
 
 lint() {
