@@ -45,7 +45,7 @@ demo() {
   step show model.npz --components 5
   step generate --like artigo --scale 0.02 -o few-tags.csv
   step train few-tags.csv -o recommender.npz
-  step recommend recommender.npz --user user-1 --item seascape-1
+  step recommend recommender.npz --user user-1 --item myth-24
   step similar model.npz --mode tag harbour -n 8
 }
 

@@ -18,23 +18,25 @@ class BestOf {
   void offer(Scored candidate) {
     if (candidate.score < bar_ || count_ == 0) return;
     heap_.push_back(candidate);
-    std::ranges::push_heap(heap_, is_better);
+    std::ranges::push_heap(heap_, IsBetter{});
     if (heap_.size() > count_) {
-      std::ranges::pop_heap(heap_, is_better);
+      std::ranges::pop_heap(heap_, IsBetter{});
       heap_.pop_back();
     }
     if (heap_.size() == count_) bar_ = heap_.front().score;
   }
 
   [[nodiscard]] Ranking ranking() && {
-    std::ranges::sort_heap(heap_, is_better);
+    std::ranges::sort_heap(heap_, IsBetter{});
     return std::move(heap_);
   }
 
  private:
-  static bool is_better(const Scored& a, const Scored& b) {
-    return a.score != b.score ? a.score > b.score : a.index < b.index;
-  }
+  struct IsBetter {
+    bool operator()(const Scored& a, const Scored& b) const {
+      return a.score != b.score ? a.score > b.score : a.index < b.index;
+    }
+  };
 
   Count count_;
   double bar_ = std::numeric_limits<double>::lowest();

@@ -1,5 +1,6 @@
 #include "cubesvd/data/label_table.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -31,8 +32,8 @@ Index LabelTable::intern(std::string_view label) {
   if (size() == kMaxSize) {
     throw LimitExceeded("a mode has more than " + std::to_string(kMaxSize) + " labels");
   }
-  slot = {hash, size()};
-  text_ += label;
+  slot = {hash, size(), text_.size()};
+  text_.insert(text_.end(), label.begin(), label.end());
   starts_.push_back(text_.size());
   if (Count{2} * size() > slots_.size()) grow();
   return size() - 1;
@@ -42,14 +43,15 @@ Count LabelTable::locate(std::string_view label, std::uint32_t hash) const {
   const Count mask = slots_.size() - 1;
   for (Count place = hash & mask;; place = (place + 1) & mask) {
     const Slot slot = slots_[place];
-    if (slot.index == Slot::kFree || (slot.hash == hash && (*this)[slot.index] == label)) {
+    if (slot.index == Slot::kFree) return place;
+    if (slot.hash == hash && starts_[slot.index + 1] - slot.start == label.size() &&
+        std::equal(label.begin(), label.end(), text_.data() + slot.start))
       return place;
-    }
   }
 }
 
 void LabelTable::grow() {
-  for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+  for (const Slot slot : std::exchange(slots_, Buffer<Slot>(2 * slots_.size()))) {
     if (slot.index != Slot::kFree) slots_[locate((*this)[slot.index], slot.hash)] = slot;
   }
 }

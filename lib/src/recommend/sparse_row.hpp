@@ -21,6 +21,14 @@ struct SparseRow {
   [[nodiscard]] Count size() const { return indices.size(); }
   [[nodiscard]] double sum() const { return std::reduce(values.begin(), values.end()); }
 
+  /// Starts to load the first of it.
+  void prefetch() const {
+    for (Count i = 0; i < std::min<Count>(size(), 128); i += 8) {
+      __builtin_prefetch(&indices[i]);
+      __builtin_prefetch(&values[i]);
+    }
+  }
+
   /// The position of `index` among `indices`, or else `size()`.
   [[nodiscard]] Count find(Index index) const {
     const auto found = std::ranges::lower_bound(indices, index);

@@ -11,19 +11,27 @@ struct Ones {
   Ones& operator+=(Count /*step*/) { return *this; }
 };
 
+template <bool Prefetches>
+void look_ahead(const Index* rows, const ColumnBlock::Slot* slots) {
+  if constexpr (Prefetches) __builtin_prefetch(&slots[rows[ColumnBlock::kLookAhead]]);
+}
+
 // With the length known, a column's rows stay in registers between the gather and the scatter.
-template <Count Length, class Values>
+template <bool Prefetches, Count Length, class Values>
 void add_short_columns(Count columns, const Index* rows, Values values, ColumnBlock::Slot* slots) {
   for (Count column = 0; column < columns; ++column, rows += Length, values += Length) {
     std::array<Index, Length> at{};
-    for (Count i = 0; i < Length; ++i) at[i] = rows[i];
+    for (Count i = 0; i < Length; ++i) {
+      at[i] = rows[i];
+      look_ahead<Prefetches>(rows + i, slots);
+    }
     double sum = values[0] * slots[at[0]].x;
     for (Count i = 1; i < Length; ++i) sum += values[i] * slots[at[i]].x;
     for (Count i = 0; i < Length; ++i) slots[at[i]].y += values[i] * sum;
   }
 }
 
-template <class Values>
+template <bool Prefetches, class Values>
 void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values,
                       ColumnBlock::Slot* slots) {
   const Count length = group.length;
@@ -38,32 +46,37 @@ void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values
     for (; i < length; ++i) sums[0] += values[i] * slots[rows[i]].x;
     const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 #pragma GCC unroll 4
-    for (i = 0; i < length; ++i) slots[rows[i]].y += values[i] * sum;
+    for (i = 0; i < length; ++i) {
+      look_ahead<Prefetches>(rows + i, slots);
+      slots[rows[i]].y += values[i] * sum;
+    }
   }
 }
 
-template <Count Length = 2, class Values>
+template <bool Prefetches, Count Length = 2, class Values>
 void add_group(ColumnBlock::Group group, const Index* rows, Values values,
                ColumnBlock::Slot* slots) {
   if constexpr (Length > 8) {
-    add_long_columns(group, rows, values, slots);
+    add_long_columns<Prefetches>(group, rows, values, slots);
   } else if (group.length == Length) {
-    add_short_columns<Length>(group.columns, rows, values, slots);
+    add_short_columns<Prefetches, Length>(group.columns, rows, values, slots);
   } else {
-    add_group<Length + 1>(group, rows, values, slots);
+    add_group<Prefetches, Length + 1>(group, rows, values, slots);
   }
 }
 
 }  // namespace
 
 void ColumnBlock::add_gram_product(std::span<Slot> slots) const {
+  // Past about this many, the slots no longer fit in a core's own cache.
+  constexpr Count kCachedSlots = 50'000;
   Count first = 0;
   for (const Group group : groups) {
-    if (values.empty()) {
-      add_group(group, &rows[first], Ones{}, slots.data());
-    } else {
-      add_group(group, &rows[first], &values[first], slots.data());
-    }
+    const auto add = [&](auto own_values) {
+      slots.size() > kCachedSlots ? add_group<true>(group, &rows[first], own_values, slots.data())
+                                  : add_group<false>(group, &rows[first], own_values, slots.data());
+    };
+    values.empty() ? add(Ones{}) : add(&values[first]);
     first += group.length * group.columns;
   }
 }

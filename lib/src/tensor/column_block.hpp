@@ -10,6 +10,8 @@ namespace cubesvd {
 /// Columns of an unfolding, laid out for the Gram product. They are grouped by length, so the
 /// kernel reads no offsets and its branches are predictable.
 struct ColumnBlock {
+  static constexpr Count kLookAhead = 48;
+
   struct Group {
     Count length = 0;
     Count columns = 0;
@@ -25,6 +27,7 @@ struct ColumnBlock {
   void add_gram_product(std::span<Slot> slots) const;
 
   std::vector<Group> groups;
+  /// It ends with `kLookAhead` zeros.
   Buffer<Index> rows;
   /// Empty when every value is 1.
   Buffer<double> values;

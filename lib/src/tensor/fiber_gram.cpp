@@ -99,7 +99,8 @@ void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Runs& f
     if (next[length] > 0) block.groups.push_back({length, next[length]});
     stored += length * std::exchange(next[length], stored);
   }
-  block.rows.resize(stored);
+  block.rows.resize(stored + ColumnBlock::kLookAhead);
+  std::ranges::fill(std::span(block.rows).subspan(stored), 0);
   block.values.resize(is_pattern_ ? 0 : stored);
   part.slots.assign(properties_.size, {0, 0});
 

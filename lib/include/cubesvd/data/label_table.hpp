@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cubesvd/base/buffer.hpp"
 #include "cubesvd/base/types.hpp"
 
 namespace cubesvd {
@@ -36,14 +37,16 @@ class LabelTable {
     static constexpr Index kFree = ~Index{0};
     std::uint32_t hash = 0;
     Index index = kFree;
+    /// So that the text can be fetched without waiting for `starts_`.
+    Count start = 0;
   };
 
   [[nodiscard]] Count locate(std::string_view label, std::uint32_t hash) const;
   void grow();
 
-  std::string text_;
-  std::vector<Count> starts_{0};
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  Buffer<char> text_;
+  Buffer<Count> starts_{0};
+  Buffer<Slot> slots_ = Buffer<Slot>(16);
 };
 
 }  // namespace cubesvd

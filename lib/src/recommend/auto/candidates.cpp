@@ -102,15 +102,22 @@ void add_counts(const Situation& situation, Pool& pool) {
   add(pool.common, given_count, static_cast<double>(situation.query.given.size()));
   add(pool.common, is_known_post, situation.own_post ? 1 : 0);
 
+  // A busy user has far more tags than the pool, but a pass over them beats a search for each.
+  for (const auto& [counts, feature] : {std::pair{&user, user_count}, {&item, item_count}}) {
+    for (Count k = 0; k < counts->tags.size(); ++k) {
+      if (Features* features = pool.find(counts->tags.indices[k]))
+        (*features)[feature] = static_cast<float>(counts->tags.values[k]);
+    }
+  }
   for (auto& [tag, features] : pool.candidates()) {
-    const double by_user = user.tags.at(tag);
-    const double on_item = item.tags.at(tag);
+    const double by_user = features[user_count];
+    const double on_item = features[item_count];
     const double overall =
         taggings.tag_counts()[tag] / static_cast<double>(taggings.posts().size() + 1);
-    features[user_count] = static_cast<float>(by_user);
+
     add(features, user_share, by_user / (user.posts + 0.5));
     add(features, user_share_of_top, by_user / user.most);
-    add(features, item_count, on_item);
+
     add(features, item_share, on_item / (item.posts + 0.5));
     add(features, item_share_of_top, on_item / item.most);
     add(features, tag_share, overall);

@@ -1,12 +1,40 @@
 #include "recommend/auto/forest.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
+#include "base/simd.hpp"
 #include "cubesvd/base/error.hpp"
 
 namespace cubesvd {
+
+namespace {
+
+constexpr Count kLanes = 8;
+
+// One number for each of several candidates, in a vector register.
+struct Lanes {
+  using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float))]] = float;
+  Vector values;
+};
+
+// The leaf that each reaches from this node. Taking both sides needs no branch and no lookup.
+template <Count Node, class Tree>
+[[gnu::always_inline]] inline Lanes reach(const Tree& tree, const Lanes* features) {
+  if constexpr (Node >= Forest::kInnerNodes) {
+    return {tree.leaves[Node - Forest::kInnerNodes] - Lanes::Vector{}};
+  } else {
+    const Lanes left = reach<2 * Node + 1>(tree, features);
+    const Lanes right = reach<2 * Node + 2>(tree, features);
+    return {features[tree.splits[Node].feature].values >= tree.splits[Node].threshold
+                ? right.values
+                : left.values};
+  }
+}
+
+}  // namespace
 
 Forest::Forest(const DenseTensor& trees) : trees_(trees.shape().at(0)) {
   const auto is_single = [](double value) {
@@ -32,20 +60,22 @@ Forest::Forest(const DenseTensor& trees) : trees_(trees.shape().at(0)) {
 std::vector<double> Forest::chances(std::span<const Candidate> candidates) const {
   std::vector<double> margins(candidates.size());
   std::ranges::transform(candidates, margins.begin(), starting_margin, &Candidate::features);
-  // All candidates go down a level together, so that no step waits for the one before.
-  std::vector<Index> nodes(candidates.size());
-  for (const Tree& tree : trees_) {
-    std::ranges::fill(nodes, 0);
-    for (Count level = 0; level < kDepth; ++level) {
-      for (Count i = 0; i < nodes.size(); ++i) {
-        const Split split = tree.splits[nodes[i]];
-        nodes[i] =
-            2 * nodes[i] + 1 +
-            static_cast<Index>(candidates[i].features.values[split.feature] >= split.threshold);
-      }
+  const Count blocks = (candidates.size() + kLanes - 1) / kLanes;
+  margins.resize(blocks * kLanes);
+  for (Count first = 0; first < candidates.size(); first += kLanes) {
+    std::array<Lanes, kFeatureCount> features{};
+    for (Count i = 0; i < std::min(kLanes, candidates.size() - first); ++i) {
+      for (Count k = 0; k < kFeatureCount; ++k)
+        features[k].values[i] = candidates[first + i].features.values[k];
     }
-    for (Count i = 0; i < nodes.size(); ++i) margins[i] += tree.leaves[nodes[i] - kInnerNodes];
+    with_widest_simd([&] {
+      for (const Tree& tree : trees_) {
+        const Lanes leaves = reach<0>(tree, features.data());
+        for (Count i = 0; i < kLanes; ++i) margins[first + i] += leaves.values[i];
+      }
+    });
   }
+  margins.resize(candidates.size());
   for (double& margin : margins) margin = 1 / (1 + std::exp(-margin));
   return margins;
 }

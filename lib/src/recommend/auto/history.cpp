@@ -46,8 +46,18 @@ class HistoryReader {
         crowd_({situation.profiles.item_users, situation.query.item}) {}
 
   void read(const std::vector<PastPost>& past) {
-    for (const PastPost& post : past) add_uses(post, post.distance == past.front().distance);
-    for (const PastPost& post : past) add_offers(post.number);
+    // On large data each row is a miss in the cache. Found in a loop of their own, they overlap.
+    std::vector<Rows> rows(past.size());
+    std::ranges::transform(past, rows.begin(),
+                           [&](const PastPost& post) { return rows_of(post.number); });
+    for (Count i = 0; i < past.size(); ++i) {
+      const Rows& ahead = rows[std::min(i + 2, past.size() - 1)];
+      for (const SparseRow* row :
+           {&ahead.tags, &ahead.item_profile, &ahead.crowd, &ahead.item_counts})
+        row->prefetch();
+      add_uses(past[i], rows[i], past[i].distance == past.front().distance);
+    }
+    for (const Rows& post : rows) add_offers(post);
     // A little weight on no post at all keeps one faint likeness from counting as certainty.
     for (const auto& [feature, doubt] : kDoubts) pool_.divide(feature, totals_[feature] + doubt);
     pool_.common[latest_posts] = totals_[latest_share];
@@ -68,11 +78,29 @@ class HistoryReader {
                                                                       {same_crowd_share, 0.01},
                                                                       {user_with_given, 0.5}}};
 
-  void add_uses(const PastPost& past, bool is_latest) {
-    const Index item = situation_.taggings.posts()[past.number].item;
-    const auto tags = situation_.taggings.post_tags().indices(past.number);
-    const double alike = situation_.item.to({situation_.profiles.item_tags, item});
-    const double crowd = crowd_.to({situation_.profiles.item_users, item});
+  // What is known of a post and of its item.
+  struct Rows {
+    SparseRow tags;
+    SparseRow item_profile;
+    SparseRow crowd;
+    SparseRow item_counts;
+    bool has_other_posts = false;
+  };
+
+  [[nodiscard]] Rows rows_of(Index post) const {
+    const Taggings& taggings = situation_.taggings;
+    const Index item = taggings.posts()[post].item;
+    return {{taggings.post_tags(), post},
+            {situation_.profiles.item_tags, item},
+            {situation_.profiles.item_users, item},
+            {taggings.item_tags(), item},
+            taggings.item_posts().indices(item).size() > 1};
+  }
+
+  void add_uses(const PastPost& past, const Rows& rows, bool is_latest) {
+    const auto tags = rows.tags.indices;
+    const double alike = situation_.item.to(rows.item_profile);
+    const double crowd = crowd_.to(rows.crowd);
     const double fading = 1 / (2 + past.place);
     // In the order of kDoubts.
     const std::array weights{std::pow(1 + past.place, -2),
@@ -86,8 +114,6 @@ class HistoryReader {
     for (Count k = 0; k < weights.size(); ++k) add(totals_, kDoubts[k].first, weights[k]);
     raise(pool_.common, most_alike_of_all, alike);
 
-    const SparseRow counts(situation_.taggings.item_tags(), item);
-    const bool has_other_posts = situation_.taggings.item_posts().indices(item).size() > 1;
     for (const Index tag : tags.first(std::min(tags.size(), kMostTagsOfPost))) {
       Features& features = pool_[tag];
       for (Count k = 0; k < weights.size(); ++k) add(features, kDoubts[k].first, weights[k]);
@@ -97,19 +123,18 @@ class HistoryReader {
       raise(features, posts_since_use, 1 / (1 + past.place));
       raise(features, time_since_use, 1 / std::log(past.distance + 2));
       add(features, user_count, 1);
-      if (has_other_posts) ++possible_uses_;
-      if (counts.at(tag) < 2) continue;
+      if (rows.has_other_posts) ++possible_uses_;
+      if (rows.item_counts.at(tag) < 2) continue;
       ++shared_uses_;
       for (const Feature feature : {offers, offers_taken, uses_shared}) add(features, feature, 1);
     }
   }
 
   // The tags that others gave the post's item, and the user did not.
-  void add_offers(Index post) {
-    const auto own = situation_.taggings.post_tags().indices(post);
+  void add_offers(const Rows& post) {
+    const auto own = post.tags.indices;
     auto next_own = own.begin();
-    for (const Index tag :
-         situation_.profiles.item_tags.indices(situation_.taggings.posts()[post].item)) {
+    for (const Index tag : post.item_profile.indices) {
       while (next_own != own.end() && *next_own < tag) ++next_own;
       if (next_own != own.end() && *next_own == tag) continue;
       if (Features* features = pool_.find(tag)) add(*features, offers, 1);

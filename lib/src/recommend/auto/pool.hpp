@@ -19,6 +19,8 @@ inline void raise(Features& features, Feature feature, double value) {
 /// The tags that any signal has brought up for one query.
 class Pool {
  public:
+  Pool() { candidates_.reserve(1024); }
+
   /// The features of `tag`, which joins if it is new. They move when another tag joins.
   Features& operator[](Index tag) {
     Index& place = places_[tag];
@@ -60,8 +62,8 @@ class Likeness {
       weights_[profile.indices[k]] = static_cast<float>(profile.values[k]);
   }
 
-  /// The cosine.
-  [[nodiscard]] double to(const SparseRow& other) const {
+  /// The cosine. Inlined into its large callers, the sum would not stay in a register.
+  [[nodiscard, gnu::noinline]] double to(const SparseRow& other) const {
     double sum = 0;
     for (Count k = 0; k < other.size(); ++k) sum += weights_.at(other.indices[k]) * other.values[k];
     return sum;
