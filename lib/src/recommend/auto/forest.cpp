@@ -12,26 +12,47 @@ namespace cubesvd {
 
 namespace {
 
-constexpr Count kLanes = 8;
-
 // One number for each of several candidates, in a vector register.
+template <Count Width>
 struct Lanes {
-  using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float))]] = float;
-  Vector values;
+  using Vector [[gnu::vector_size(Width * sizeof(float)), gnu::aligned(sizeof(float))]] = float;
+  alignas(Width * sizeof(float)) Vector values;
 };
 
 // The leaf that each reaches from this node. Taking both sides needs no branch and no lookup.
-template <Count Node, class Tree>
-[[gnu::always_inline]] inline Lanes reach(const Tree& tree, const Lanes* features) {
+template <Count Node, class Tree, class Block>
+[[gnu::always_inline]] inline void reach(const Tree& tree, const Block* features, Block& leaves) {
   if constexpr (Node >= Forest::kInnerNodes) {
-    return {tree.leaves[Node - Forest::kInnerNodes] - Lanes::Vector{}};
+    leaves.values = tree.leaves[Node - Forest::kInnerNodes] - typename Block::Vector{};
   } else {
-    const Lanes left = reach<2 * Node + 1>(tree, features);
-    const Lanes right = reach<2 * Node + 2>(tree, features);
-    return {features[tree.splits[Node].feature].values >= tree.splits[Node].threshold
-                ? right.values
-                : left.values};
+    Block right{};
+    reach<2 * Node + 1>(tree, features, leaves);
+    reach<2 * Node + 2>(tree, features, right);
+    leaves.values = features[tree.splits[Node].feature].values >= tree.splits[Node].threshold
+                        ? right.values
+                        : leaves.values;
   }
+}
+
+template <Count Width, class Trees>
+void add_leaves(const Trees& trees, std::span<const Candidate> candidates,
+                std::vector<double>& margins) {
+  margins.resize(candidates.size() + Width);
+  for (Count first = 0; first < candidates.size(); first += Width) {
+    std::array<Lanes<Width>, kFeatureCount> features{};
+    for (Count i = 0; i < std::min(Width, candidates.size() - first); ++i) {
+      for (Count k = 0; k < kFeatureCount; ++k)
+        features[k].values[i] = candidates[first + i].features.values[k];
+    }
+    with_widest_simd([&, sums = &margins[first]] {
+      for (const auto& tree : trees) {
+        Lanes<Width> leaves{};
+        reach<0>(tree, features.data(), leaves);
+        for (Count i = 0; i < Width; ++i) sums[i] += leaves.values[i];
+      }
+    });
+  }
+  margins.resize(candidates.size());
 }
 
 }  // namespace
@@ -60,22 +81,8 @@ Forest::Forest(const DenseTensor& trees) : trees_(trees.shape().at(0)) {
 std::vector<double> Forest::chances(std::span<const Candidate> candidates) const {
   std::vector<double> margins(candidates.size());
   std::ranges::transform(candidates, margins.begin(), starting_margin, &Candidate::features);
-  const Count blocks = (candidates.size() + kLanes - 1) / kLanes;
-  margins.resize(blocks * kLanes);
-  for (Count first = 0; first < candidates.size(); first += kLanes) {
-    std::array<Lanes, kFeatureCount> features{};
-    for (Count i = 0; i < std::min(kLanes, candidates.size() - first); ++i) {
-      for (Count k = 0; k < kFeatureCount; ++k)
-        features[k].values[i] = candidates[first + i].features.values[k];
-    }
-    with_widest_simd([&] {
-      for (const Tree& tree : trees_) {
-        const Lanes leaves = reach<0>(tree, features.data());
-        for (Count i = 0; i < kLanes; ++i) margins[first + i] += leaves.values[i];
-      }
-    });
-  }
-  margins.resize(candidates.size());
+  has_wide_simd() ? add_leaves<16>(trees_, candidates, margins)
+                  : add_leaves<8>(trees_, candidates, margins);
   for (double& margin : margins) margin = 1 / (1 + std::exp(-margin));
   return margins;
 }

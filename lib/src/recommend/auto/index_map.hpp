@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -33,7 +34,8 @@ class IndexMap {
   [[nodiscard]] Count locate(Index key) const {
     const Count mask = slots_.size() - 1;
     Count place = (key * Count{0x9e3779b97f4a7c15U} >> 32U) & mask;
-    while (slots_[place].key != kFree && slots_[place].key != key) place = (place + 1) & mask;
+    // One branch, which nearly always ends the loop. Two would have to foresee hit or miss.
+    while (std::min(~slots_[place].key, slots_[place].key ^ key) != 0) place = (place + 1) & mask;
     return place;
   }
 
