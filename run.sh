@@ -50,14 +50,15 @@ demo() {
 }
 
 lint() {
-  cmake --preset default --log-level=WARNING >/dev/null
+  cmake --preset lint --log-level=WARNING >/dev/null
   local sources
   mapfile -t sources < <(find lib apps tests -name '*.[ch]pp' -o -name '*.[ch]')
   clang-format-16 --dry-run --Werror "${sources[@]}"
   shellcheck run.sh .ci/run tests/install/check.sh
   cmake -DROOT="$PWD" -P cmake/CheckLayering.cmake
-  printf '%s\n' "${sources[@]}" | grep -E '\.c(pp)?$' |
-    xargs -P "$(nproc)" -n 1 clang-tidy-16 -p build --quiet 2>&1 | sed '/warnings\? generated/d'
+  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json |
+    xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy-16 -p build-lint --quiet 2>&1 |
+    sed '/warnings\? generated/d'
 }
 
 # fuzz SECONDS: for each target.

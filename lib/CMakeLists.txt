@@ -7,6 +7,7 @@ target_include_directories(cubesvd
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 set_source_files_properties(src/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CUBESVD_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/spectral/lanczos.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
 cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS
   third_party::openblas third_party::lapacke third_party::cxsparse third_party::spectra

@@ -21,8 +21,11 @@ add_executable(cubesvd-tests ${suites} ${fuzz_targets})
 cubesvd_compile_options(cubesvd-tests)
 target_link_libraries(cubesvd-tests
   PRIVATE cubesvd_test_support third_party::openblas third_party::zip PkgConfig::httplib)
-set_source_files_properties(capi/ctypes_test.cpp PROPERTIES COMPILE_DEFINITIONS
-  CUBESVD_LOADABLE_LIBRARY="$<$<NOT:$<BOOL:${CUBESVD_SANITIZE}>>:$<TARGET_LINKER_FILE:cubesvd>>")
+if(NOT CUBESVD_SANITIZE)
+  set(loadable $<TARGET_LINKER_FILE:cubesvd>)
+endif()
+set_source_files_properties(capi/ctypes_test.cpp
+  PROPERTIES COMPILE_DEFINITIONS CUBESVD_LOADABLE_LIBRARY="${loadable}")
 add_dependencies(cubesvd-tests cubesvd_cli cubesvd-serve)
 foreach(suite IN LISTS suites)
   string(REGEX MATCH "([^/]+)/([^/]+)_test\\.cpp$" matched "${suite}")

@@ -27,7 +27,7 @@ else:
     core, _ = tucker(x, [10] * 3, n_iter_max=sweeps, tol=0, svd=sys.argv[4], random_state=1)
     print(1 - np.sqrt(1 - (np.linalg.norm(core) / np.linalg.norm(x)) ** 2)))";
 
-void run(const Call& call) {
+void run_dense(const Call& call) {
   const ScratchFolder scratch;
   const std::string file = scratch / "cube.npy";
   const std::string python = call.text("python").value_or("python3");
@@ -62,7 +62,7 @@ Command dense_benchmark() {
                        {"python", "PROGRAM", "one that has TensorLy (default: python3)"},
                        repeats_option(3)}}},
           .examples = {"--threads 2"},
-          .run = run};
+          .run = run_dense};
 }
 
 }  // namespace cubesvd::app

@@ -9,7 +9,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_hosvd(const Call& call) {
   const std::string& input = call.operands()[0];
   const ScratchFolder scratch;
   Json rows = Json::array();
@@ -48,7 +48,7 @@ Command hosvd_benchmark() {
                        {"no-save", "", "write no model, as the baseline writes none"},
                        repeats_option()}}},
           .examples = {"artigo.tns --baseline scipy_hosvd.py --threads 2"},
-          .run = run};
+          .run = run_hosvd};
 }
 
 }  // namespace cubesvd::app

@@ -58,7 +58,7 @@ std::pair<double, double> column_counts(const SparseTensor& x, Mode mode, const 
   return {shared, columns.rows()};
 }
 
-void run(const Call& call) {
+void run_kernels(const Call& call) {
   const Context& context = call.context();
   const Dataset data = read_dataset(call.operands()[0], {}, context).value;
   const SparseTensor& x = data.sparse();
@@ -117,7 +117,7 @@ Command kernels_benchmark() {
               "Set the Gram product, MTTKRP and the core, at rank 32, against the machine's memory "
               "and dgemm rates",
           .examples = {"artigo.tns --threads 2"},
-          .run = run};
+          .run = run_kernels};
 }
 
 }  // namespace cubesvd::app

@@ -16,7 +16,7 @@ table = pandas.read_csv(sys.argv[1], usecols=[0, 1, 2])
 codes = [pandas.factorize(table[column]) for column in table]
 print(time.perf_counter() - start))";
 
-void run(const Call& call) {
+void run_load(const Call& call) {
   const ScratchFolder scratch;
   const std::string file = scratch / "taggings.csv";
   const std::string cubesvd = sibling_program("cubesvd");
@@ -60,7 +60,7 @@ Command load_benchmark() {
                    {"python", "PROGRAM", "one that has pandas (default: python3)"},
                    repeats_option()}}},
       .examples = {"--threads 2"},
-      .run = run};
+      .run = run_load};
 }
 
 }  // namespace cubesvd::app

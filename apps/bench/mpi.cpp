@@ -6,7 +6,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_mpi(const Call& call) {
   const ScratchFolder scratch;
   const std::string file = scratch / "x.tns";
   const auto processes = static_cast<int>(call.integer("processes", 1, 1024).value_or(4));
@@ -56,7 +56,7 @@ Command mpi_benchmark() {
                    {"entries", "N", "in Artigo's dimensions (default: 17000000)"},
                    repeats_option(1)}}},
       .examples = {"--processes 4"},
-      .run = run};
+      .run = run_mpi};
 }
 
 }  // namespace cubesvd::app

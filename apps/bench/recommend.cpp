@@ -29,7 +29,7 @@ std::vector<double> sorted_query_seconds(const Model& model, std::uint64_t seed)
   return seconds;
 }
 
-void run(const Call& call) {
+void run_recommend(const Call& call) {
   const ScratchFolder scratch;
   const std::vector<std::string> methods =
       call.has("method") ? call.list("method") : std::vector<std::string>{"auto", "hosvd", "mix"};
@@ -70,7 +70,7 @@ Command recommend_benchmark() {
       .summary = "Time the training of recommenders, and top-5 queries on the loaded models",
       .groups = {{"Options", {{"method", "M,...", "default: auto,hosvd,mix"}, repeats_option(1)}}},
       .examples = {"artigo.tns --threads 2"},
-      .run = run};
+      .run = run_recommend};
 }
 
 }  // namespace cubesvd::app

@@ -8,7 +8,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_samples(const Call& call) {
   constexpr std::int64_t kHour = 3600;
   const Count order = call.integer("order", 3, 5).value_or(3);
   const bool has_values = call.has("values");
@@ -44,7 +44,7 @@ Command samples_command() {
                        {"scale", "S", "of Artigo's size (default: 1)"},
                        {"output,o", "FILE", "where to write"}}}},
           .examples = {"--order 4 -o order4.tns"},
-          .run = run};
+          .run = run_samples};
 }
 
 }  // namespace cubesvd::app

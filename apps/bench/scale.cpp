@@ -6,7 +6,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_scale(const Call& call) {
   const ScratchFolder scratch;
   const std::string file = scratch / "x.tns";
   const std::string cubesvd = sibling_program("cubesvd");
@@ -39,7 +39,7 @@ Command scale_benchmark() {
           .most_operands = 0,
           .groups = {{"Options", {{"scale", "S,...", "default: 1,10"}, repeats_option(3)}}},
           .examples = {"--scale 1,10,58 --threads 2"},
-          .run = run};
+          .run = run_scale};
 }
 
 }  // namespace cubesvd::app

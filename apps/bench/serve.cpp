@@ -54,7 +54,7 @@ double resident_mebibytes(pid_t id) {
   return mebibytes(resident * static_cast<double>(::sysconf(_SC_PAGESIZE)));
 }
 
-void run(const Call& call) {
+void run_serve(const Call& call) {
   constexpr Count kSecondsPerReload = 2;
   const Count seconds = call.integer("seconds", kSecondsPerReload).value_or(10);
   const ScratchFolder scratch;
@@ -92,7 +92,7 @@ Command serve_benchmark() {
                       {{"seconds", "N", "of each round (default: 10)"},
                        {"repeats", "N", "rounds (default: 5)"}}}},
           .examples = {"lastfm.npz"},
-          .run = run};
+          .run = run_serve};
 }
 
 }  // namespace cubesvd::app

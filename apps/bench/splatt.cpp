@@ -74,7 +74,7 @@ Json race_cp(const Call& call, Index rank) {
   return compare(call, "cp", rank, own, peer);
 }
 
-void run(const Call& call) {
+void run_splatt(const Call& call) {
   if (!call.has("tucker") && !call.has("cpd")) throw InvalidArgument("give --tucker or --cpd");
   Json rows = Json::array();
   if (call.has("tucker")) {
@@ -99,7 +99,7 @@ Command splatt_benchmark() {
                        {"cp-rank", "R", "default: 32"},
                        repeats_option(3)}}},
           .examples = {"artigo.tns --tucker ./splatt --cpd ./splatt --threads 2"},
-          .run = run};
+          .run = run_splatt};
 }
 
 }  // namespace cubesvd::app

@@ -56,13 +56,13 @@ po::options_description describe(const Command& command) {
 
 Call parse(const po::options_description& options, const std::vector<std::string>& words) {
   // An abbreviation in a script would break when an option is added.
-  constexpr int kStyle =
+  constexpr int kNoGuessing =
       po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
   std::vector<std::string> operands;
   Call::Values values;
   try {
     const po::parsed_options parsed =
-        po::command_line_parser(words).options(options).style(kStyle).run();
+        po::command_line_parser(words).options(options).style(kNoGuessing).run();
     po::variables_map checked;
     po::store(parsed, checked);
     for (const po::option& option : parsed.options) {

@@ -76,7 +76,7 @@ void write_files(const Call& call, const Vocabularies& modes, const Coclustering
     write_output(*path, [&](const Sink& sink) { write_members(sink, modes, clustering); });
 }
 
-void run(const Call& call) {
+void run_cluster(const Call& call) {
   constexpr Count kMost = 1'000'000;
   std::ignore = call.required("groups");
   CoclusterOptions options{.groups = call.sizes("groups"), .seed = call.seed()};
@@ -127,7 +127,7 @@ Command cluster_command() {
                input_option_group()},
           .examples = {"tags.csv --groups 10",
                        "tags.csv --groups 50,100,100 -o small.tns --members groups.csv"},
-          .run = run};
+          .run = run_cluster};
 }
 
 }  // namespace cubesvd::app

@@ -12,7 +12,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_convert(const Call& call) {
   const std::string output = call.required("output");
   const Format format = format_option(call, "to").value_or(format_by_name(output));
   if (format == Format::automatic)
@@ -42,7 +42,7 @@ Command convert_command() {
                      input_option_group()},
           .examples = {"tags.csv -o tags.tns.gz", "links.csv --columns source,target -o links.mtx",
                        "cube.npy --to sptensor -o cube.tns"},
-          .run = run};
+          .run = run_convert};
 }
 
 }  // namespace cubesvd::app

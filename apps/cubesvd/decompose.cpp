@@ -7,7 +7,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_decompose(const Call& call) {
   const Stopwatch stopwatch;
   const DecomposeOptions options = decompose_options(call);
   check_model_output(call);
@@ -27,7 +27,7 @@ Command decompose_command() {
                        "big.tns.gz --method hooi --rank 20,50,50 --json",
                        "readings.csv --columns time,sensor --value heat,light --missing ignore "
                        "--method cp --rank 3"},
-          .run = run};
+          .run = run_decompose};
 }
 
 }  // namespace cubesvd::app

@@ -79,7 +79,7 @@ Evaluation evaluate_on_splits(const Call& call) {
   return evaluation;
 }
 
-void run(const Call& call) {
+void run_evaluate(const Call& call) {
   if (call.has("test") == call.has("split"))
     throw InvalidArgument("give either --test FILE or --split random|temporal|last-post");
   std::ignore = methods_of(call);
@@ -114,7 +114,7 @@ Command evaluate_command() {
                    "train.csv --test test.csv --method all --json",
                    "tags.csv --top 100 --split random,temporal --method hosvd,svd --rank auto "
                    "--html curves.html"},
-      .run = run};
+      .run = run_evaluate};
 }
 
 }  // namespace cubesvd::app

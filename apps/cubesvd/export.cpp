@@ -105,7 +105,7 @@ void print_factors_json(const Model& model, std::optional<Mode> only) {
   print_json({{"factors", std::move(factors)}});
 }
 
-void run(const Call& call) {
+void run_export(const Call& call) {
   const Model model = load_decomposition(call.operands()[0], call.context());
   const std::string output = call.text("output").value_or("-");
   std::optional<Mode> mode;
@@ -148,7 +148,7 @@ Command export_command() {
                     "values (default: standard output)"}}}},
       .examples = {"model.npz > factors.csv", "model.npz --mode tag -o tags.csv",
                    "model.npz --to npy -o parts"},
-      .run = run};
+      .run = run_export};
 }
 
 }  // namespace cubesvd::app

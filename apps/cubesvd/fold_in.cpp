@@ -8,7 +8,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_fold_in(const Call& call) {
   std::ignore = call.required("output");
   // The model may be replaced by its own extension, so only the data counts as input here.
   check_model_output(call, 1);
@@ -30,7 +30,7 @@ Command fold_in_command() {
                       {{"output,o", "MODEL", "where to save the result; it may be the same file"}}},
                      input_option_group()},
           .examples = {"model.npz today.csv -o model.npz"},
-          .run = run};
+          .run = run_fold_in};
 }
 
 }  // namespace cubesvd::app

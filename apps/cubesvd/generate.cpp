@@ -19,7 +19,7 @@ std::string csv_line(const GeneratedTagging& tagging) {
                      generated_label(2, tag), tagging.time);
 }
 
-void run(const Call& call) {
+void run_generate(const Call& call) {
   std::ignore = call.choice("like", {"artigo"});
   const GeneratorOptions options{call.number("scale").value_or(1),
                                  call.integer("entries", 1, Command::kAny), call.seed()};
@@ -55,7 +55,7 @@ Command generate_command() {
                        {"output,o", "FILE",
                         "indices if it ends in .tns, else labelled CSV; .gz compresses it"}}}},
           .examples = {"--like artigo -o artigo.tns", "--like artigo --scale 0.05 -o tags.csv"},
-          .run = run};
+          .run = run_generate};
 }
 
 }  // namespace cubesvd::app

@@ -6,7 +6,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_info(const Call& call) {
   const auto describe = [&](const auto& subject) {
     call.has("json") ? print_json(summary_json(subject)) : print_summary(subject);
   };
@@ -25,7 +25,7 @@ Command info_command() {
           .groups = {input_option_group()},
           .examples = {"tags.csv", "sales.csv --columns shop,product,week --value units",
                        "model.npz --json"},
-          .run = run};
+          .run = run_info};
 }
 
 }  // namespace cubesvd::app

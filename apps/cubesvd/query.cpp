@@ -6,7 +6,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_query(const Call& call) {
   const std::string from_name = call.required("mode");
   const Count count = call.integer("count").value_or(10);
   const Model model = load_decomposition(call.operands()[0], call.context());
@@ -34,7 +34,7 @@ Command query_command() {
                        {"count,n", "N", "how many (default: 10)"}}}},
           .examples = {"docs.npz --mode term --for document photo camera",
                        "links.npz --mode anchor --for target java"},
-          .run = run};
+          .run = run_query};
 }
 
 }  // namespace cubesvd::app

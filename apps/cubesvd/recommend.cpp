@@ -59,7 +59,7 @@ std::pair<Mode, std::vector<std::string>> open_question(const Call& call, const 
   return {modes[call.has("user") ? kItem : kUser], at};
 }
 
-void run(const Call& call) {
+void run_recommend(const Call& call) {
   const Count count = call.integer("count").value_or(5);
   for (const char* single : {"user", "item", "tag", "given"}) {
     for (const char* other : {"batch", "at"}) call.require_apart(single, other);
@@ -106,7 +106,7 @@ Command recommend_command() {
                    "model.npz --user ada --item photo7 --given sea,boat -n 3",
                    "model.npz --user newcomer --item photo7 --fold-in newcomer.csv",
                    "model.npz --user ada --tag sunset", "model.npz --batch posts.csv > tags.csv"},
-      .run = run};
+      .run = run_recommend};
 }
 
 }  // namespace cubesvd::app

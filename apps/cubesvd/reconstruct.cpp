@@ -34,7 +34,7 @@ void print_part_json(const Vocabularies& modes, const DenseTensor& part) {
   print_json(json);
 }
 
-void run(const Call& call) {
+void run_reconstruct(const Call& call) {
   const auto output = call.text("output");
   if (!output && !call.has("at")) throw InvalidArgument("give --at LABEL,LABEL,... or -o FILE.npy");
   if (output) check_output(call, *output);
@@ -74,7 +74,7 @@ Command reconstruct_command() {
                         "write a NumPy array, or labelled rows if the name ends in .csv"}}}},
           .examples = {"model.npz --at ada,photo7,sunset",
                        "model.npz --at ada,photo7,:", "model.npz -o approximation.npy"},
-          .run = run};
+          .run = run_reconstruct};
 }
 
 }  // namespace cubesvd::app

@@ -72,7 +72,7 @@ void write_page(const Call& call, const Model& model, const std::string& path) {
   write_output(path, [&](const Sink& sink) { sink(model_page(model, options)); });
 }
 
-void run(const Call& call) {
+void run_show(const Call& call) {
   const Count labels = call.integer("count").value_or(kDefaultLabels);
   const Count components =
       call.integer("components").value_or(call.has("json") ? Command::kAny : kDefaultComponents);
@@ -107,7 +107,7 @@ Command show_command() {
                     "is smooth)"},
                    {"components", "N", "components per mode (default: 10, or all with --json)"}}}},
       .examples = {"model.npz", "model.npz -n 10 --components 3", "model.npz --html model.html"},
-      .run = run};
+      .run = run_show};
 }
 
 }  // namespace cubesvd::app

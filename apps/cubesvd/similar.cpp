@@ -5,7 +5,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_similar(const Call& call) {
   const std::string mode_name = call.required("mode");
   const Count count = call.integer("count").value_or(10);
   const Model model = load_decomposition(call.operands()[0], call.context());
@@ -27,7 +27,7 @@ Command similar_command() {
                        {"count,n", "N", "how many (default: 10)"}}}},
           .examples = {"model.npz --mode tag sunset",
                        "model.npz --mode 1 -n 3 -- -a-label-with-a-dash"},
-          .run = run};
+          .run = run_similar};
 }
 
 }  // namespace cubesvd::app

@@ -27,7 +27,7 @@ void require_sequence(const Vocabulary& labels) {
                   in_quotes(*odd), labels.name()));
 }
 
-void run(const Call& call) {
+void run_track(const Call& call) {
   const std::string over = call.required("over");
   std::ignore = call.required("window");
   TrackOptions options{.window = static_cast<Index>(call.integer("window").value_or(1)),
@@ -67,7 +67,7 @@ Command track_command() {
           .examples =
               {"papers.csv --columns year --list authors='|' --words title --over year --window 5",
                "tags.csv --bin month --over time --window 6 --html drift.html"},
-          .run = run};
+          .run = run_track};
 }
 
 }  // namespace cubesvd::app

@@ -9,7 +9,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run(const Call& call) {
+void run_train(const Call& call) {
   RecommenderOptions options = recommender_options(call, call.text("method").value_or("auto"));
   const std::string output = call.required("output");
   check_model_output(call);
@@ -42,7 +42,7 @@ Command train_command() {
                           {"output,o", "MODEL", "where to save it"}}),
                      input_option_group()},
           .examples = {"tags.csv -o model.npz", "tags.csv --method hosvd --rank auto -o model.npz"},
-          .run = run};
+          .run = run_train};
 }
 
 }  // namespace cubesvd::app

@@ -52,7 +52,7 @@ Dataset checked_read(std::string_view bytes, const std::string& name, const Inpu
   return data;
 }
 
-// The first byte chooses the options.
+// The first byte chooses the options, and so the parsers: rows, numbers, times, words and names.
 void read_table(std::string_view bytes) {
   if (bytes.empty()) throw DataError("no options");
   const std::string_view text = bytes.substr(1);
@@ -114,7 +114,8 @@ void read_tensor(std::string_view bytes, const std::string& name) {
       checked_read(bytes, name, {.missing = static_cast<Missing>(bytes.size() % 3)});
   std::string written;
   write_dataset([&](std::string_view piece) { written += piece; }, data, Format::tns, small());
-  require(checked_read(written, "again.tns", {}).shape() == data.shape(),
+  // A label of which no cell is known has no line.
+  require(checked_read(written, "again.tns", {}).shape() == data.shape() || data.is_partial(),
           "what is read can be written");
 }
 

@@ -111,6 +111,7 @@ BOOST_AUTO_TEST_CASE(times_become_periods) {
   }
   CHECK_FAILS(periods("x,01/02/2024\n", TimeUnit::day), DataError, "in.csv:2:", "--time-format");
   CHECK_FAILS(periods("x,20240102\n", TimeUnit::day), DataError, "--time-format");
+  CHECK_FAILS(periods("x,45293.5\n", TimeUnit::day), DataError, "in.csv:2:", "spreadsheet");
 }
 
 BOOST_AUTO_TEST_CASE(names_show_and_lead_back) {

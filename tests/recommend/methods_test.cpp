@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -100,8 +102,8 @@ BOOST_AUTO_TEST_CASE(auto_works_on_a_hundred_rows_without_times) {
   for (int i = 0; i < 50; ++i) {
     const std::string post =
         "u" + std::to_string(i % 10) + " p" + std::to_string((i % 10 + i / 10) % 10);
-    rows += post + " by-" + post.substr(0, 2) + ", " + post + " on-" + post.substr(3) +
-            (i < 49 ? ", " : "");
+    rows += fmt::format("{0} by-{1}, {0} on-{2}{3}", post, post.substr(0, 2), post.substr(3),
+                        i < 49 ? ", " : "");
   }
   Strings best = labels_of(ask("auto", rows, {"u0", "p7"}));
   best.resize(2);

@@ -34,9 +34,9 @@ Matrix balanced_pseudo_inverse(Matrix a) {
 }
 
 // Improves factors of X / ‖X‖, whose columns carry the weights until the end.
-class Solver {
+class CpSolver {
  public:
-  Solver(const TensorOperator& x, Count rank, const CpOptions& options, const Context& context)
+  CpSolver(const TensorOperator& x, Count rank, const CpOptions& options, const Context& context)
       : x_(x), options_(options), context_(context), scale_(scale_of(x)), random_(options.seed) {
     require_valid(options.stopping);
     if (rank == 0) throw InvalidArgument("a rank must be at least 1");
@@ -117,11 +117,10 @@ class Solver {
 
   // Each of these fits one factor, and returns the squared error of the model.
   double update_observed(Mode mode, double unknown_weight) {
-    const double lost = fit_observed_rows(
-        *observed_,
-        {mode, cell_design(std::vector(grams_[0].rows(), 1.0), factors_, mode), scale_,
-         options_.nonnegative, unknown_weight, product_of_others(grams_, mode)},
-        factors_[mode]);
+    RowProblem problem{
+        mode, {}, scale_, options_.nonnegative, unknown_weight, product_of_others(grams_, mode)};
+    problem.design = cell_design(std::vector(grams_[0].rows(), 1.0), factors_, mode);
+    const double lost = fit_observed_rows(*observed_, problem, factors_[mode]);
     grams_[mode] = gram(transposed(factors_[mode]));
     return lost;
   }
@@ -184,7 +183,7 @@ Result<Decomposition> cp(const TensorOperator& x, const CpOptions& options,
   const ThreadScope threads(context);
   const int starts = options.restarts.value_or(x.entries() <= 100'000 ? 5 : 1);
   if (starts < 1) throw InvalidArgument("there must be at least one start");
-  Solver solver(x, options.rank, options, context);
+  CpSolver solver(x, options.rank, options, context);
   Result<Decomposition> best = solver.run(solver.blank_start(), "CP");
   for (int start = 2; start <= starts && best.value.fit() < 1; ++start) {
     Result<Decomposition> next =
@@ -200,7 +199,7 @@ Result<Decomposition> refine_cp(const TensorOperator& x, std::vector<Matrix> sta
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   const Count rank = common_rank(x.shape(), start);
-  Result<Decomposition> result = Solver(x, rank, options, context).run(std::move(start), "CP");
+  Result<Decomposition> result = CpSolver(x, rank, options, context).run(std::move(start), "CP");
   result.report.seconds = stopwatch.seconds();
   return result;
 }

@@ -83,10 +83,10 @@ double refit_core(const ObservedKernel& x, State& state, double unknown_weight,
 
 double sweep(const ObservedKernel& x, State& state, double unknown_weight, const Context& context) {
   for (Mode mode = 0; mode < state.factors.size(); ++mode) {
-    fit_observed_rows(x,
-                      {mode, cell_design(state.core, state.factors, mode), state.scale, false,
-                       unknown_weight, gram(unfold(state.core, mode))},
-                      state.factors[mode]);
+    RowProblem problem{
+        mode, {}, state.scale, false, unknown_weight, gram(unfold(state.core, mode))};
+    problem.design = cell_design(state.core, state.factors, mode);
+    fit_observed_rows(x, problem, state.factors[mode]);
     state.orthonormalize(mode, context);
   }
   return refit_core(x, state, unknown_weight, context);

@@ -41,6 +41,24 @@ void solve_row(MatrixView a, std::span<double> row, Matrix& lower) {
   for (Count i = rank; i-- > 0;) add_scaled(row.first(i), -(row[i] /= lower(i, i)), lower.row(i));
 }
 
+// Returns the gain. Most coordinates are 0 and stay so, and with the slope at hand they cost
+// nothing.
+double descend_once(MatrixView a, std::span<double> slope, std::span<double> row) {
+  // Products of smaller values would be subnormal, which is very slow.
+  constexpr double kVanishing = 1e-30;
+  double gain = 0;
+  for (Count i = 0; i < row.size(); ++i) {
+    if (row[i] == 0 && slope[i] <= 0) continue;
+    const std::span line(a.data + i * a.columns, row.size());
+    const double best = line[i] > 0 ? row[i] + slope[i] / line[i] : 0;
+    const double step = best > kVanishing ? best - row[i] : -row[i];
+    add_scaled(slope, -step, line);
+    gain += line[i] * step * step;
+    row[i] += step;
+  }
+  return gain;
+}
+
 double squared_error(MatrixView a, std::span<const double> row) {
   const double* b = a.data + row.size() * a.columns;
   double error = b[row.size()];
@@ -54,29 +72,16 @@ double squared_error(MatrixView a, std::span<const double> row) {
 void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<double> row) {
   constexpr int kMostPasses = 10;
   constexpr double kEnough = 1e-2;
-  // Products of smaller values would be subnormal, which is very slow.
-  constexpr double kVanishing = 1e-30;
-  // Most coordinates are 0 and stay so, and with the slope at hand they cost nothing.
+
   std::vector slope(b.begin(), b.begin() + std::ssize(row));
-  const auto line = [&](Count i) { return std::span(a.data + i * a.columns, row.size()); };
+
   with_widest_simd([&] {
     for (Count i = 0; i < row.size(); ++i) {
-      if (row[i] != 0) add_scaled(slope, -row[i], line(i));
+      if (row[i] != 0) add_scaled(slope, -row[i], {a.data + i * a.columns, row.size()});
     }
-    double first_gain = 0;
-    for (int pass = 0; pass < kMostPasses; ++pass) {
-      double gain = 0;
-      for (Count i = 0; i < row.size(); ++i) {
-        if (row[i] == 0 && slope[i] <= 0) continue;
-        const double best = line(i)[i] > 0 ? row[i] + slope[i] / line(i)[i] : 0;
-        const double step = best > kVanishing ? best - row[i] : -row[i];
-        add_scaled(slope, -step, line(i));
-        gain += line(i)[i] * step * step;
-        row[i] += step;
-      }
-      if (pass == 0) first_gain = gain;
-      if (gain <= kEnough * first_gain) break;
-    }
+    const double first_gain = descend_once(a, slope, row);
+    for (int pass = 1; pass < kMostPasses && descend_once(a, slope, row) > kEnough * first_gain;)
+      ++pass;
   });
 }
 

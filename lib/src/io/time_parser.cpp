@@ -150,7 +150,15 @@ double TimeParser::parse(std::string_view text, const RecordSource& source) {
 }
 
 void TimeParser::require_true_times() const {
-  if (!format_.empty() || !may_all_be_bare_dates_ || first_.empty()) return;
+  // Spreadsheets count days from 1900, and these are the years up to 2173.
+  constexpr double kMostDays = 1e5;
+  if (!format_.empty() || first_.empty()) return;
+  if (!may_all_be_bare_dates_) {
+    if (has_dates_ || largest_count_ >= kMostDays) return;
+    throw DataError(first_ +
+                    " could be a spreadsheet's count of days; save the column as dates like "
+                    "2024-02-01, or pass --time-format seconds");
+  }
   throw DataError(first_ +
                   " could be a year, a date or a Unix time; say which, as in --time-format %Y, "
                   "%Y%m%d or seconds");

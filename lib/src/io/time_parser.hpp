@@ -29,7 +29,7 @@ class TimeParser {
   [[nodiscard]] double seconds_per_count() const;
 
   /// For times that must give true dates, and not only an order.
-  /// @throws DataError if all could as well be years or dates without dashes.
+  /// @throws DataError if all could as well be years, dates without dashes or counts of days.
   void require_true_times() const;
 
  private:

@@ -11,7 +11,7 @@
 namespace cubesvd {
 namespace {
 
-constexpr Index kDefaultRank = 64;
+constexpr Index kDefaultPitfRank = 64;
 const std::array<std::string, 3> kNames{"pitf_users", "pitf_items", "pitf_tags"};
 
 std::span<const double> row_of(const DenseTensor& matrix, Index row) {
@@ -182,7 +182,7 @@ class PitfScorer final : public Scorer {
 
 Parts learn_pitf(const Taggings& taggings, const RecommenderOptions& options,
                  const Context& context) {
-  const Index rank = options.ranks.empty() ? kDefaultRank : std::ranges::max(options.ranks);
+  const Index rank = options.ranks.empty() ? kDefaultPitfRank : std::ranges::max(options.ranks);
   if (rank == 0) throw InvalidArgument("a rank must be at least 1");
   const Shape& shape = taggings.shape();
   context.require_memory(

@@ -9,7 +9,7 @@ namespace cubesvd {
 /// What the ranker's features need beyond the counts. A profile is a unit vector cut to its few
 /// largest entries, so the product of two is a cosine, at a cost that no busy user can raise.
 struct Profiles {
-  explicit Profiles(const Taggings& taggings);
+  explicit Profiles(const Taggings& training);
 
   /// The user's posts, the latest first. Equal times are in an order that means nothing.
   [[nodiscard]] std::span<const Index> history(Index user) const {

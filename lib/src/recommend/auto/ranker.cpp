@@ -30,10 +30,10 @@ class Ranker final : public Scorer {
         profiles_(*state.taggings) {}
 
   void score(const Query& query, TopTags& top) const override {
-    constexpr Count kCandidates = 80;
+    constexpr Count kRanked = 80;
     if (!query.user && !query.item && query.given.empty()) return;
     const std::vector<Candidate> candidates =
-        find_candidates(profiles_, mask_, query, std::max(kCandidates, top.count()));
+        find_candidates(profiles_, mask_, query, std::max(kRanked, top.count()));
     const std::vector<double> chances = forest_.chances(candidates);
     for (Count i = 0; i < candidates.size(); ++i) top.offer(candidates[i].tag, chances[i]);
   }
