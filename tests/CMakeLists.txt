@@ -1,6 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(cubesvd_test_support OBJECT ${support})
 cubesvd_compile_options(cubesvd_test_support)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(cubesvd_test_support PUBLIC .)
 target_compile_definitions(cubesvd_test_support PUBLIC CUBESVD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(cubesvd_test_support
@@ -21,6 +22,10 @@ add_executable(cubesvd-tests ${suites} ${fuzz_targets})
 cubesvd_compile_options(cubesvd-tests)
 target_link_libraries(cubesvd-tests
   PRIVATE cubesvd_test_support third_party::openblas third_party::zip PkgConfig::httplib)
+if(CMAKE_UNITY_BUILD)
+  # GCC takes an included source for a header, where a private fixture would be a fault.
+  target_compile_options(cubesvd-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 if(NOT CUBESVD_SANITIZE)
   set(loadable $<TARGET_LINKER_FILE:cubesvd>)
 endif()
