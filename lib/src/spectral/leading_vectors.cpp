@@ -126,16 +126,21 @@ class Search {
                  1 + 1.5 * static_cast<double>(rest_.size() * vectors) / properties_.apply_cost));
   }
 
+  bool try_lanczos(const LanczosRun& run) {
+    context_.require_memory(lanczos_memory(rest_.size(), run.wanted, run.basis),
+                            "the Lanczos basis", "lower the rank");
+    auto pairs = lanczos(rest_, run, random_);
+    if (pairs) accept(std::move(*pairs), kLanczosRange);
+    return pairs.has_value();
+  }
+
   bool solve_filtered(Count wanted) {
     const int degree = filter_degree(wanted);
     // Enough to converge without a restart, which costs as much as the run.
     const Count basis = options_.is_rough ? wanted + wanted / 5 + 4 : wanted + 2 * wanted / 5 + 14;
     if (degree < 2 || !values().empty() || basis > rest_.size()) return false;
     const auto filter = filter_for(rest_, wanted, degree, random_);
-    if (!filter) return false;
-    auto pairs = lanczos(rest_, {wanted, basis, 1, filter, options_.is_rough}, random_);
-    if (pairs) accept(std::move(*pairs), kLanczosRange);
-    return pairs.has_value();
+    return filter && try_lanczos({wanted, basis, 1, filter, options_.is_rough});
   }
 
   bool solve_by_lanczos(Count wanted, double largest) {
@@ -143,13 +148,7 @@ class Search {
     // A wider basis copes with values that lie closer together.
     for (int attempt = 0; attempt < kLanczosAttempts; ++attempt) {
       const Count basis = std::min(basis_size(wanted) << attempt, rest_.size());
-      context_.require_memory(lanczos_memory(rest_.size(), wanted, basis), "the Lanczos basis",
-                              "lower the rank");
-      if (auto pairs =
-              lanczos(rest_, {wanted, basis, largest, std::nullopt, options_.is_rough}, random_)) {
-        accept(std::move(*pairs), kLanczosRange);
-        return true;
-      }
+      if (try_lanczos({wanted, basis, largest, std::nullopt, options_.is_rough})) return true;
     }
     return false;
   }
