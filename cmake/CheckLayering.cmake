@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 
 # A module may include those before it.
 set(modules base linalg spectral tensor decomp data io postgres analysis recommend eval model store
-  mpi capi)
+  tasks reports mpi capi)
 set(only_in_linalg "^(cblas|lapack|f77blas|cs\\.h|suitesparse/)")
 set(only_in_spectral "^(Eigen|Spectra)/")
 
@@ -42,6 +42,13 @@ foreach(file IN LISTS files)
     set(module "${CMAKE_MATCH_2}")
     if(NOT module IN_LIST modules)
       message(SEND_ERROR "${file} is in no known module")
+    endif()
+  endif()
+  if(module)
+    # The library mentions an option as `id`, and only a program spells it as a flag.
+    file(STRINGS "${ROOT}/${file}" flags REGEX "\"([^\"]* )?--[a-z][a-z]")
+    if(flags)
+      message(SEND_ERROR "${file} spells a command-line flag: ${flags}")
     endif()
   endif()
   file(STRINGS "${ROOT}/${file}" includes REGEX "^#include")

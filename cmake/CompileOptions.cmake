@@ -1,11 +1,13 @@
-# Compiles each folder as one file. The linter and the sanitizer builds spend most of their time
-# on headers, so this keeps CI short. Names must then be distinct within a folder.
+# Compiles each module as one file. The linter and the sanitizer builds spend most of their time
+# on headers, so this keeps CI short. Names must then be distinct within a module.
 function(cubesvd_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
-    string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder "${source}")
+    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+    string(REGEX MATCH "^(src/)?([a-z]*)/" matched "${relative}")
+    set(folder "${CMAKE_MATCH_2}")
     # Clang's analyzer looks into included sources only under this name.
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${folder})
   endforeach()

@@ -38,7 +38,7 @@ function(cubesvd_install_package)
   install(DIRECTORY docs TYPE DOC)
   install(FILES README.md CHANGELOG.md TYPE DOC)
   install(EXPORT cubesvd NAMESPACE cubesvd:: FILE cubesvdConfig.cmake DESTINATION ${config_folder})
-  write_basic_package_version_file(${made}/cubesvdConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(${made}/cubesvdConfigVersion.cmake COMPATIBILITY SameMajorVersion)
   install(FILES ${made}/cubesvdConfigVersion.cmake DESTINATION ${config_folder})
 
   # Paths are relative to the file, so the package can be moved.

@@ -5,7 +5,7 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 target_include_directories(cubesvd_test_support PUBLIC .)
 target_compile_definitions(cubesvd_test_support PUBLIC CUBESVD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(cubesvd_test_support
-  PUBLIC cubesvd_app_common Boost::unit_test_framework OpenMP::OpenMP_CXX)
+  PUBLIC cubesvd_harness Boost::unit_test_framework OpenMP::OpenMP_CXX)
 # Optimising tests fully would double the time of a build. At -Og, GCC 12 warns falsely.
 target_compile_options(cubesvd_test_support PUBLIC
   $<$<CONFIG:Release>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
@@ -59,7 +59,7 @@ endif()
 add_library(cubesvd_fuzz_entry OBJECT fuzz/fuzzer.cpp)
 cubesvd_compile_options(cubesvd_fuzz_entry)
 if(CUBESVD_FUZZ)
-  add_executable(cubesvd-fuzz fuzz/targets.cpp ../apps/common/process.cpp)
+  add_executable(cubesvd-fuzz fuzz/targets.cpp ../apps/bench/harness/process.cpp)
   cubesvd_compile_options(cubesvd-fuzz)
   target_include_directories(cubesvd-fuzz PRIVATE ../apps)
   target_link_libraries(cubesvd-fuzz PRIVATE cubesvd_fuzz_entry cubesvd third_party::zip -fsanitize=fuzzer)

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/text_table.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/reports/text_table.hpp"
 
 namespace cubesvd::app {
 namespace {
@@ -75,7 +75,7 @@ void print_results(const Call& call, const Json& rows) {
                            [&](const auto& key) { return cell_text(row.value(key, Json())); });
     table.add(cells);
   }
-  table.print();
+  table.write(print);
 }
 
 }  // namespace cubesvd::app

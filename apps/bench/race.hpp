@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "bench/harness/process.hpp"
 #include "common/command.hpp"
 #include "common/json.hpp"
-#include "common/process.hpp"
 
 namespace cubesvd::app {
 

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <thread>
 
+#include "bench/harness/running_service.hpp"
 #include "benchmarks.hpp"
-#include "common/running_service.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/random.hpp"
 #include "cubesvd/store/model_file.hpp"

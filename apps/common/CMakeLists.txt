@@ -1,4 +1,4 @@
-# What the programs share: the command line, and output for people and for scripts.
+# What the programs share: the command line, the terminal and output files.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cubesvd_app_common STATIC ${sources})
 cubesvd_compile_options(cubesvd_app_common)

@@ -42,7 +42,7 @@ Count to_bytes(std::string_view text) {
 }  // namespace
 
 Count to_choice(std::string_view option, std::string_view text,
-                const std::vector<std::string_view>& names) {
+                std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, text);
   if (found == names.end()) refuse(option, fmt::format("one of {}", fmt::join(names, ", ")), text);
   return found - names.begin();
@@ -104,17 +104,10 @@ Shape Call::sizes(std::string_view option) const {
   return values;
 }
 
-std::optional<Count> Call::choice(std::string_view option,
-                                  const std::vector<std::string_view>& names) const {
-  const auto given = text(option);
-  return given ? std::optional(to_choice(option, *given, names)) : std::nullopt;
-}
-
-std::vector<Count> Call::choices(std::string_view option,
-                                 const std::vector<std::string_view>& names) const {
-  std::vector<Count> positions;
-  for (const std::string& item : list(option)) positions.push_back(to_choice(option, item, names));
-  return positions;
+void Call::refuse_without(const OptionGroup& group, std::string_view needed) const {
+  for (const Option& option : group.options) {
+    if (has(option.name)) throw InvalidArgument(fmt::format("--{} needs {}", option.name, needed));
+  }
 }
 
 void Call::require_apart(std::string_view one, std::string_view other) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cubesvd/base/context.hpp"
+#include "cubesvd/base/report.hpp"
 
 namespace cubesvd::app {
 
@@ -46,7 +47,7 @@ struct Command {
 /// The position of `text` among `names`.
 /// @throws InvalidArgument, naming `option`, if it is not there.
 [[nodiscard]] Count to_choice(std::string_view option, std::string_view text,
-                              const std::vector<std::string_view>& names);
+                              std::span<const std::string_view> names);
 
 /// A parsed command line. Each getter throws InvalidArgument if the value is of the wrong form.
 class Call {
@@ -68,12 +69,18 @@ class Call {
                                              Count most = std::numeric_limits<Index>::max()) const;
   /// A list of integers from 1 up.
   [[nodiscard]] Shape sizes(std::string_view option) const;
-  /// The position of the value among `names`.
-  [[nodiscard]] std::optional<Count> choice(std::string_view option,
-                                            const std::vector<std::string_view>& names) const;
-  /// The same for each item of a list.
-  [[nodiscard]] std::vector<Count> choices(std::string_view option,
-                                           const std::vector<std::string_view>& names) const;
+  /// The value of an enum, by the `names` that stand beside it.
+  template <class Enum>
+  [[nodiscard]] std::optional<Enum> choice(std::string_view option,
+                                           std::span<const std::string_view> names) const {
+    const auto given = text(option);
+    return given ? std::optional(static_cast<Enum>(to_choice(option, *given, names)))
+                 : std::nullopt;
+  }
+
+  /// Throws if an option of `group` is given, which would have no effect without `needed`.
+  void refuse_without(const OptionGroup& group, std::string_view needed) const;
+
   /// Throws if both are given.
   void require_apart(std::string_view one, std::string_view other) const;
 
@@ -82,6 +89,13 @@ class Call {
   /// Tells the user, on standard error, unless `--quiet` is given.
   void notify(std::span<const std::string> notices) const;
   void notify(const std::string& notice) const { notify({&notice, 1}); }
+
+  /// Tells a result's notices, and returns its value.
+  template <class T>
+  T take(Result<T> result) const {
+    notify(result.report.notices);
+    return std::move(result.value);
+  }
 
  private:
   std::vector<std::string> operands_;

@@ -3,10 +3,17 @@
 #include <fmt/format.h>
 
 #include "common/output.hpp"
-#include "common/summary.hpp"
 #include "cubesvd/base/error.hpp"
 
 namespace cubesvd::app {
+
+std::string method_help(std::span<const MethodInfo> methods, std::string_view usual) {
+  std::string help;
+  for (const auto& [name, summary, options] : methods)
+    help += fmt::format("{}{}{}: {}", help.empty() ? "" : "\n", name,
+                        name == usual ? " (default)" : "", summary);
+  return help;
+}
 
 OptionGroup decomposition_option_group(std::vector<Option> own) {
   own.insert(own.end(), {{"nonnegative", "", "keep the factors of cp at 0 or above"},
@@ -22,7 +29,7 @@ OptionGroup decomposition_option_group(std::vector<Option> own) {
 
 OptionGroup decompose_option_group() {
   return decomposition_option_group(
-      {{"method", "NAME", "hosvd (default), hooi or cp"},
+      {{"method", "NAME", method_help(decomposition_methods(), DecomposeOptions{}.method)},
        {"rank", "R,...",
         "components per mode: one number for all, or one each (default for cp: 10)"},
        {"energy", "E",
@@ -34,44 +41,27 @@ OptionGroup decompose_option_group() {
 
 DecomposeOptions decompose_options(const Call& call, DecomposeOptions defaults) {
   constexpr Count kMost = 1'000'000'000;
-  call.require_apart("rank", "energy");
   DecomposeOptions options = std::move(defaults);
-  if (const auto method = call.choice("method", {kMethodNames.begin(), kMethodNames.end()}))
-    options.method = static_cast<Method>(*method);
+  options.method = call.text("method").value_or(options.method);
+  if (call.text("rank") == "auto")
+    throw InvalidArgument("--rank auto is for train and evaluate; give a number");
   if (call.has("rank")) options.ranks = call.sizes("rank");
   options.energy = call.number("energy");
-  options.solver =
-      static_cast<Solver>(call.choice("solver", {"auto", "lanczos", "lapack"}).value_or(0));
+  options.solver = call.choice<Solver>("solver", kSolverNames).value_or(Solver::automatic);
   options.seed = call.seed();
-  options.stopping = {
-      call.number("tolerance"),
-      static_cast<int>(call.integer("iterations", 1, kMost).value_or(Stopping::kDefaultSweeps))};
+  options.stopping = {call.number("tolerance"), call.integer("iterations", 1, kMost)};
   options.nonnegative = call.has("nonnegative");
-  if (const auto starts = call.integer("restarts", 1, kMost))
-    options.restarts = static_cast<int>(*starts);
-  require_valid(options);
-  if (options.method == Method::hosvd && call.text("missing") == "ignore")
-    throw InvalidArgument("HO-SVD cannot take --missing ignore; use --method hooi or --method cp");
+  options.restarts = call.integer("restarts", 1, kMost);
+  require_valid(options, call.text("missing") == "ignore");
   return options;
 }
 
 void finish_decompose(const Call& call, const Result<Model>& result, double seconds) {
-  constexpr std::array kStopReasons{"direct", "tolerance", "exact", "iterations"};
-  const auto& [model, report] = result;
-  call.notify(report.notices);
-  write_model_output(call, model);
-  if (!call.has("json")) {
-    print_summary(model);
-    return call.notify(fmt::format("took {:.2f} s{}", seconds,
-                                   call.has("output") ? "" : "; pass -o FILE to keep the model"));
-  }
-  Json json = summary_json(model);
-  json["converged"] = report.converged();
-  json["stop_reason"] = kStopReasons.at(static_cast<Count>(report.stop_reason));
-  json["iterations"] = report.iterations;
-  json["operator_calls"] = report.operator_calls;
-  json["seconds"] = report.seconds;
-  print_json(json);
+  write_model_output(call, result);
+  print_report(call, result);
+  if (!call.has("json"))
+    call.notify(fmt::format("took {:.2f} s{}", seconds,
+                            call.has("output") ? "" : "; pass -o FILE to keep the model"));
 }
 
 }  // namespace cubesvd::app

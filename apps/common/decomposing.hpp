@@ -7,6 +7,9 @@
 // What the commands that decompose share.
 namespace cubesvd::app {
 
+/// The help of `--method`.
+[[nodiscard]] std::string method_help(std::span<const MethodInfo> methods, std::string_view usual);
+
 /// The options of the iterative methods, after those in `own`.
 [[nodiscard]] OptionGroup decomposition_option_group(std::vector<Option> own);
 

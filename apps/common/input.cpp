@@ -36,7 +36,7 @@ TableOptions table_options(const Call& call) {
 
 BinnedColumn binned_column(const std::string& text) {
   const Count at = text.rfind('=');
-  const Count unit = to_choice("bin", text.substr(at + 1), {"hour", "day", "month", "year"});
+  const Count unit = to_choice("bin", text.substr(at + 1), kTimeUnitNames);
   return {at == std::string::npos ? "" : text.substr(0, at), static_cast<TimeUnit>(unit)};
 }
 
@@ -59,8 +59,8 @@ ColumnOptions column_options(const Call& call) {
                         .finds_time = !call.has("no-time"),
                         .keep_case = call.has("keep-case")};
   call.require_apart("time", "no-time");
-  if (const auto mark = call.choice("decimal", {"point", "comma"}))
-    columns.decimal_mark = *mark == 0 ? '.' : ',';
+  constexpr std::array<std::string_view, 2> kMarks{"point", "comma"};
+  if (const auto mark = call.choice<Count>("decimal", kMarks)) columns.decimal_mark = ".,"[*mark];
   for (const std::string& text : call.texts("list")) {
     const auto [column, separator] = split_setting("list", text, "COL=SEP");
     columns.lists.push_back({column, separator_named(separator)});
@@ -93,21 +93,10 @@ bool is_database(const std::string& path) {
   return path.starts_with("postgresql://") || path.starts_with("postgres://");
 }
 
-Result<Dataset> read_database([[maybe_unused]] const Call& call,
-                              [[maybe_unused]] const std::string& url,
-                              [[maybe_unused]] const InputOptions& options) {
-#ifdef CUBESVD_HAS_POSTGRES
-  return read_dataset(*open_postgres(url, call.required("query"), call.context()), options,
-                      call.context());
-#else
-  throw InvalidArgument("this build has no PostgreSQL; install libpq's headers and build again");
-#endif
-}
-
 }  // namespace
 
-OptionGroup input_option_group() {
-  return {
+OptionGroup input_option_group(const std::vector<std::string>& only) {
+  OptionGroup group{
       "Input",
       {{"columns", "A,B,...", "the modes, by header name or number (default: user, item and tag)"},
        {"value", "V,...",
@@ -142,51 +131,51 @@ OptionGroup input_option_group() {
        {"header", "", "a row names the columns"},
        {"no-header", "", "the first row is data"},
        {"no-quoting", "", "quotes are ordinary characters"}}};
+  if (!only.empty())
+    std::erase_if(group.options,
+                  [&](const Option& option) { return std::ranges::count(only, option.name) == 0; });
+  return group;
 }
 
-std::optional<Format> format_option(const Call& call, std::string_view option) {
+Format format_option(const Call& call, std::string_view option) {
   if (call.text(option) == "csv") return Format::table;
-  const auto choice = call.choice(option, {"auto", "table", "tns", "sptensor", "mtx", "npy"});
-  return choice > 0 ? std::optional(static_cast<Format>(*choice)) : std::nullopt;
+  return call.choice<Format>(option, kFormatNames).value_or(Format::automatic);
 }
 
 InputOptions input_options(const Call& call) {
-  InputOptions options{.format = format_option(call, "format").value_or(Format::automatic),
-                       .table = table_options(call),
-                       .columns = column_options(call),
-                       .missing = static_cast<Missing>(
-                           call.choice("missing", {"error", "zero", "ignore"}).value_or(0)),
-                       .top = call.integer("top"),
-                       .core = call.integer("core"),
-                       .standardize = call.text("standardize")};
-  if (const auto weight = call.choice("weight", {"binary", "log", "tfidf"}))
-    options.weight = static_cast<Weight>(*weight);
+  InputOptions options{
+      .format = format_option(call, "format"),
+      .table = table_options(call),
+      .columns = column_options(call),
+      .missing = call.choice<Missing>("missing", kMissingNames).value_or(Missing::error),
+      .top = call.integer("top"),
+      .core = call.integer("core"),
+      .weight = call.choice<Weight>("weight", kWeightNames),
+      .standardize = call.text("standardize")};
   add_names_and_encodings(call, options);
   return options;
 }
 
-InputOptions tagging_options(const Call& call) {
-  InputOptions options = input_options(call);
-  options.columns.are_taggings = true;
-  return options;
-}
-
-Dataset read_input(const Call& call, const std::vector<std::string>& paths,
-                   const InputOptions& options) {
-  const bool has_database = std::ranges::any_of(paths, is_database);
-  if (has_database && paths.size() > 1) throw InvalidArgument("a database must be the only input");
-  auto [data, report] = has_database ? read_database(call, paths[0], options)
-                                     : read_dataset(paths, options, call.context());
-  call.notify(report.notices);
-  return std::move(data);
+OpenInput::OpenInput(const Call& call, const std::vector<std::string>& paths) : paths_(paths) {
+  if (std::ranges::none_of(paths, is_database)) {
+    // It may be for another of the call's inputs.
+    const bool has_database = std::ranges::any_of(call.operands(), is_database) ||
+                              is_database(call.text("test").value_or(""));
+    if (call.has("query") && !has_database)
+      throw InvalidArgument("--query needs a postgresql:// URL as the input");
+    return;
+  }
+  if (paths.size() > 1) throw InvalidArgument("a database must be the only input");
+#ifdef CUBESVD_HAS_POSTGRES
+  database_ = open_postgres(paths[0], call.required("query"), call.context());
+#else
+  throw InvalidArgument("this build has no PostgreSQL; install libpq's headers and build again");
+#endif
 }
 
 Dataset read_input(const Call& call) {
-  return read_input(call, call.operands(), input_options(call));
-}
-
-Dataset read_taggings(const Call& call) {
-  return read_input(call, call.operands(), tagging_options(call));
+  const InputOptions options = input_options(call);
+  return call.take(read_dataset(OpenInput(call, call.operands()).get(), options, call.context()));
 }
 
 }  // namespace cubesvd::app

@@ -1,26 +1,30 @@
 #pragma once
 
 #include "common/command.hpp"
-#include "cubesvd/data/dataset.hpp"
-#include "cubesvd/io/input_options.hpp"
+#include "cubesvd/io/read.hpp"
 
 namespace cubesvd::app {
 
-/// The options of every command that takes INPUT.
-[[nodiscard]] OptionGroup input_option_group();
+/// The options of every command that takes INPUT, or `only` some of them.
+[[nodiscard]] OptionGroup input_option_group(const std::vector<std::string>& only = {});
 
 [[nodiscard]] InputOptions input_options(const Call& call);
-/// The same, for data that must be user x item x tag.
-[[nodiscard]] InputOptions tagging_options(const Call& call);
+/// The format that an option names, or `automatic`.
+[[nodiscard]] Format format_option(const Call& call, std::string_view option);
 
-/// The format that an option names.
-[[nodiscard]] std::optional<Format> format_option(const Call& call, std::string_view option);
+/// Files, a folder, or the rows of `--query` from a database, which stays open while this lives.
+class OpenInput {
+ public:
+  OpenInput(const Call& call, const std::vector<std::string>& paths);
 
-/// Reads files, a folder or a database, and tells the user the notices.
-[[nodiscard]] Dataset read_input(const Call& call, const std::vector<std::string>& paths,
-                                 const InputOptions& options);
-/// Reads the operands.
+  [[nodiscard]] Input get() const { return database_ ? Input(*database_) : Input(paths_); }
+
+ private:
+  std::vector<std::string> paths_;
+  std::unique_ptr<BatchSource> database_;
+};
+
+/// Reads the operands, and tells the user the notices.
 [[nodiscard]] Dataset read_input(const Call& call);
-[[nodiscard]] Dataset read_taggings(const Call& call);
 
 }  // namespace cubesvd::app

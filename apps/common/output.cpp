@@ -1,13 +1,12 @@
 #include "common/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "common/terminal.hpp"
 #include "cubesvd/base/error.hpp"
-#include "cubesvd/io/convert.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
@@ -30,6 +29,10 @@ void check_output(const Call& call, const std::string& path, Count replaceable) 
   require_writable(path);
 }
 
+void check_output_option(const Call& call, std::string_view option) {
+  if (const auto path = call.text(option)) check_output(call, *path);
+}
+
 void write_output(const std::string& path, const std::function<void(const Sink&)>& produce) {
   if (path == "-") return produce(print);
   const DeferredSignals signals;
@@ -41,22 +44,19 @@ void write_output(const std::string& path, const std::function<void(const Sink&)
   });
 }
 
-std::vector<std::string> write_data(const Call& call, const Dataset& data, const std::string& path,
-                                    Format format) {
-  write_output(path, [&](const Sink& sink) { write_dataset(sink, data, format, call.context()); });
-  std::vector<std::string> files{path};
-  for (Mode mode = 0; mode < data.modes().size(); ++mode) {
-    const Vocabulary& labels = data.modes()[mode];
-    if (keeps_labels(labels, format)) continue;
-    if (path == "-") {
-      call.notify(fmt::format("the labels of {} are numbered from 1; -o FILE keeps them too",
-                              labels.name()));
-      continue;
-    }
-    check_output(call, files.emplace_back(fmt::format("{}.mode{}.csv", path, mode + 1)));
-    write_output(files.back(), [&](const Sink& sink) { write_label_positions(sink, labels); });
+void write_outputs(const Call& call, const Outputs& outputs) {
+  std::vector<std::string> files;
+  for (const Output& output : outputs) {
+    check_output(call, output.path);
+    if (output.path != "-") files.push_back(output.path);
   }
-  return files;
+  for (const auto& [path, produce] : outputs) write_output(path, produce);
+  if (!files.empty() && !call.has("json"))
+    call.notify(fmt::format("wrote {}", fmt::join(files, ", ")));
+}
+
+bool takes_standard_output(const Outputs& outputs) {
+  return std::ranges::count(outputs, "-", &Output::path) > 0;
 }
 
 void check_model_output(const Call& call, Count replaceable) {
@@ -72,11 +72,12 @@ void check_model_output(const Call& call, Count replaceable) {
   }
 }
 
-void write_model_output(const Call& call, const Model& model) {
+void write_model_output(const Call& call, const Result<Model>& made) {
+  call.notify(made.report.notices);
   const auto path = call.text("output");
   if (!path) return;
   const DeferredSignals signals;
-  save_model(model, *path, call.context());
+  save_model(made.value, *path, call.context());
 }
 
 }  // namespace cubesvd::app

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "common/command.hpp"
-#include "cubesvd/io/input_options.hpp"
-#include "cubesvd/io/output_file.hpp"
-#include "cubesvd/model/model.hpp"
+#include "common/terminal.hpp"
+#include "cubesvd/reports/reports.hpp"
 
 namespace cubesvd::app {
 
@@ -11,15 +10,35 @@ namespace cubesvd::app {
 /// @param replaceable how many of the first operands it may replace all the same.
 void check_output(const Call& call, const std::string& path, Count replaceable = 0);
 
+/// The same for the file that `option` names, if it is given.
+void check_output_option(const Call& call, std::string_view option);
+
 /// Writes a file atomically, or standard output if `path` is "-".
 void write_output(const std::string& path, const std::function<void(const Sink&)>& produce);
 
-/// Writes `data`, and beside it any labels that the format cannot hold. Returns the files.
-std::vector<std::string> write_data(const Call& call, const Dataset& data, const std::string& path,
-                                    Format format);
+/// Checks all of them, writes them, and tells the user which files were written.
+void write_outputs(const Call& call, const Outputs& outputs);
+
+/// Whether one of them goes to standard output, which then has no room for a report.
+[[nodiscard]] bool takes_standard_output(const Outputs& outputs);
+
+/// Prints a result as JSON or as text, as the call asks.
+template <class T>
+void print_report(const Call& call, const T& result) {
+  call.has("json") ? write_json(print, result) : write_text(print, result);
+}
+
+/// The same, after writing its page if `--html` asks for one.
+template <class T>
+void print_report_and_page(const Call& call, const T& result, const T& for_page) {
+  const auto page = call.text("html");
+  if (page) write_output(*page, [&](const Sink& sink) { write_page(sink, for_page); });
+  if (page != "-") print_report(call, result);
+}
 
 /// As `check_output`, for the model that `--output` names, if it is given.
 void check_model_output(const Call& call, Count replaceable = 0);
-void write_model_output(const Call& call, const Model& model);
+/// Tells the notices, and saves the model if `--output` is given.
+void write_model_output(const Call& call, const Result<Model>& made);
 
 }  // namespace cubesvd::app

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/options.hpp"
 #include "cubesvd/data/text.hpp"
 
 namespace cubesvd::app {
@@ -24,6 +25,11 @@ void to_standard_error(std::string_view text) {
 
 void erase_bar() {
   if (shows_bar.exchange(false)) to_standard_error("\r\x1b[K");
+}
+
+std::string as_flag(std::string_view id, std::string_view value) {
+  const std::string_view quote = value.find(' ') == std::string_view::npos ? "" : "'";
+  return fmt::format("--{0}{1}{2}{3}{2}", id, value.empty() ? "" : " ", quote, value);
 }
 
 [[noreturn]] void fail_to_print() {
@@ -54,7 +60,7 @@ void flush_output() {
 
 void print_message(std::string_view kind, std::string_view message) noexcept {
   erase_bar();
-  to_standard_error(std::string(kind) + ": " + printable(message) + '\n');
+  to_standard_error(std::string(kind) + ": " + printable(spell_options(message, as_flag)) + '\n');
 }
 
 void show_progress(const Progress& progress) {

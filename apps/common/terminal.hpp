@@ -14,7 +14,7 @@ void print(std::string_view text);
 /// @throws IoError
 void flush_output();
 
-/// Writes one line, "kind: message", to standard error.
+/// Writes one line, "kind: message", to standard error. Options are spelled as flags.
 void print_message(std::string_view kind, std::string_view message) noexcept;
 
 /// Draws a bar on standard error, if that is a terminal. Any other output erases it.

@@ -1,30 +1,21 @@
-#include "cubesvd/io/convert.hpp"
-
-#include <fmt/format.h>
+#include "cubesvd/tasks/convert.hpp"
 
 #include "commands.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
-#include "common/summary.hpp"
-#include "cubesvd/base/error.hpp"
-#include "cubesvd/io/read.hpp"
 
 namespace cubesvd::app {
 namespace {
 
 void run_convert(const Call& call) {
-  const std::string output = call.required("output");
-  const Format format = format_option(call, "to").value_or(format_by_name(output));
-  if (format == Format::automatic)
-    throw InvalidArgument("the output's name does not tell its format; give --to");
-  check_output(call, output);
-  const Dataset data = read_input(call);
-  const std::vector<std::string> files = write_data(call, data, output, format);
-  if (output == "-") return;
-  if (!call.has("json")) return call.notify(fmt::format("wrote {}", fmt::join(files, ", ")));
-  Json json = summary_json(data);
-  json["files"] = files;
-  print_json(json);
+  const std::string path = call.required("output");
+  const Format format = output_format(path, format_option(call, "to"));
+  check_output(call, path);
+
+  const auto data = std::make_shared<const Dataset>(read_input(call));
+  const Outputs outputs = call.take(convert(data, path, format, call.context()));
+  write_outputs(call, outputs);
+  if (call.has("json") && path != "-") write_json(print, *data, outputs);
 }
 
 }  // namespace

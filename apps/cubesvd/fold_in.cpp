@@ -1,9 +1,7 @@
 #include "commands.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
-#include "common/summary.hpp"
 #include "cubesvd/store/model_file.hpp"
-#include "folding.hpp"
 
 namespace cubesvd::app {
 namespace {
@@ -12,10 +10,11 @@ void run_fold_in(const Call& call) {
   std::ignore = call.required("output");
   // The model may be replaced by its own extension, so only the data counts as input here.
   check_model_output(call, 1);
-  const Model model =
-      fold_in_file(call, load_model(call.operands()[0], call.context()), call.operands()[1]);
-  write_model_output(call, model);
-  if (call.has("json")) print_json(summary_json(model));
+  const Result<Model> result =
+      fold_in(load_model(call.operands()[0], call.context()),
+              OpenInput(call, {call.operands()[1]}).get(), input_options(call), call.context());
+  write_model_output(call, result);
+  if (call.has("json")) write_json(print, result);
 }
 
 }  // namespace
@@ -28,8 +27,10 @@ Command fold_in_command() {
           .most_operands = 2,
           .groups = {{"Options",
                       {{"output,o", "MODEL", "where to save the result; it may be the same file"}}},
-                     input_option_group()},
-          .examples = {"model.npz today.csv -o model.npz"},
+                     {"Input, only where it differs from the model's own",
+                      input_option_group().options}},
+          .examples = {"model.npz today.csv -o model.npz",
+                       "model.npz other.csv --columns store,sku,week --value sold -o more.npz"},
           .run = run_fold_in};
 }
 

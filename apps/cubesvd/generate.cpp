@@ -1,42 +1,17 @@
-#include <fmt/format.h>
-
 #include "commands.hpp"
-#include "common/json.hpp"
 #include "common/output.hpp"
-#include "cubesvd/data/generator.hpp"
 
 namespace cubesvd::app {
 namespace {
 
-std::string tns_line(const GeneratedTagging& tagging) {
-  const auto [user, picture, tag] = tagging.cell;
-  return fmt::format("{} {} {} 1\n", user + 1, picture + 1, tag + 1);
-}
-
-std::string csv_line(const GeneratedTagging& tagging) {
-  const auto [user, picture, tag] = tagging.cell;
-  return fmt::format("{},{},{},{}\n", generated_label(0, user), generated_label(1, picture),
-                     generated_label(2, tag), tagging.time);
-}
-
 void run_generate(const Call& call) {
-  std::ignore = call.choice("like", {"artigo"});
+  constexpr std::array<std::string_view, 1> kLikes{"artigo"};
+  std::ignore = call.choice<Count>("like", kLikes);
   const GeneratorOptions options{call.number("scale").value_or(1),
                                  call.integer("entries", 1, Command::kAny), call.seed()};
-  const GeneratedSize size = generated_size(options);
-  const std::string path = call.required("output");
-  const bool is_tns = path.ends_with(".tns") || path.ends_with(".tns.gz");
-  write_output(path, [&](const Sink& sink) {
-    if (!is_tns) sink("user,picture,tag,time\n");
-    generate_taggings(
-        options, [&](const auto& tagging) { sink(is_tns ? tns_line(tagging) : csv_line(tagging)); },
-        call.context());
-  });
-  if (path == "-") return;
-  if (call.has("json"))
-    return print_json({{"file", path}, {"shape", size.shape}, {"entries", size.entries}});
-  call.notify(fmt::format("wrote {} taggings of a {} tensor to {}", size.entries,
-                          fmt::join(size.shape, " x "), path));
+  const GeneratedFile generated = generate(options, call.required("output"), call.context());
+  write_outputs(call, {generated.output});
+  if (call.has("json") && generated.output.path != "-") write_json(print, generated);
 }
 
 }  // namespace

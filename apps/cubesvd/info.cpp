@@ -1,18 +1,17 @@
 #include "commands.hpp"
 #include "common/input.hpp"
-#include "common/summary.hpp"
+#include "common/output.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
 namespace {
 
 void run_info(const Call& call) {
-  const auto describe = [&](const auto& subject) {
-    call.has("json") ? print_json(summary_json(subject)) : print_summary(subject);
-  };
   const std::string& path = call.operands()[0];
-  call.operands().size() == 1 && is_model_file(path) ? describe(load_model(path, call.context()))
-                                                     : describe(read_input(call));
+  if (call.operands().size() > 1 || !is_model_file(path))
+    return print_report(call, read_input(call));
+  call.refuse_without(input_option_group(), "data as the input, and this is a model");
+  print_report(call, load_model(path, call.context()));
 }
 
 }  // namespace

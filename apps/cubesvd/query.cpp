@@ -1,23 +1,18 @@
 #include "commands.hpp"
-#include "common/answers.hpp"
-#include "cubesvd/base/error.hpp"
+#include "common/output.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
 namespace {
 
 void run_query(const Call& call) {
-  const std::string from_name = call.required("mode");
+  const std::string mode = call.required("mode");
   const Count count = call.integer("count").value_or(10);
-  const Model model = load_decomposition(call.operands()[0], call.context());
-  const Mode from = find_mode(model.modes, from_name);
-  const Mode target = model.modes.size() == 2 && !call.has("for")
-                          ? 1 - from
-                          : find_mode(model.modes, call.required("for"));
-  print_answer(
-      call,
-      search(model, from, {call.operands().begin() + 1, call.operands().end()}, target, count),
-      model.modes[target].name(), "score");
+  const Answer answer =
+      search(load_decomposition(call.operands()[0], call.context()), mode,
+             {call.operands().begin() + 1, call.operands().end()}, call.text("for"), count);
+  call.notify(answer.notices);
+  print_report(call, answer);
 }
 
 }  // namespace

@@ -1,87 +1,35 @@
-#include <fmt/format.h>
-
 #include "commands.hpp"
-#include "common/answers.hpp"
-#include "cubesvd/base/error.hpp"
-#include "cubesvd/data/text.hpp"
-#include "cubesvd/io/csv.hpp"
-#include "cubesvd/model/requests.hpp"
+#include "common/input.hpp"
+#include "common/output.hpp"
 #include "cubesvd/store/model_file.hpp"
-#include "folding.hpp"
 
 namespace cubesvd::app {
 namespace {
 
-void answer_batch(const Call& call, const Model& model, Count count) {
-  constexpr Count kMostNotices = 5;
-  const auto [requests, report] =
-      read_requests(call.required("batch"), model.modes, input_options(call), call.context());
-  call.notify(report.notices);
-  Json results = Json::array();
-  if (!call.has("json")) print("user,item,rank,tag,score\n");
-  Count noticed = 0;
-  for (const Request& request : requests) {
-    const Answer answer = recommend(model, request, count);
-    if (!answer.notices.empty() && ++noticed <= kMostNotices) call.notify(answer.notices);
-    if (call.has("json")) {
-      results.push_back({{"user", request.user}, {"item", request.item}});
-      results.back().update(to_json(answer));
-      continue;
-    }
-    for (Count rank = 0; const auto& [tag, score, id] : answer.results) {
-      print(fmt::format("{},{},{},{},{:.6g}\n", csv_field(request.user), csv_field(request.item),
-                        ++rank, csv_field(tag), score));
-    }
-  }
-  if (noticed > kMostNotices)
-    call.notify(fmt::format("{} had notices like these", counted(noticed, "request")));
-  if (call.has("json")) print_json({{"results", std::move(results)}});
-}
-
-// One label per mode, from --at or from --user, --item and --tag, and the mode to rank.
-std::pair<Mode, std::vector<std::string>> open_question(const Call& call, const Model& model) {
-  if (call.has("at")) {
-    const std::vector<std::string> at = call.list("at");
-    if (at.size() != model.modes.size() || std::ranges::count(at, "?") != 1) {
-      throw InvalidArgument(
-          fmt::format("--at takes a label for each of {}, with ? for the one to rank",
-                      fmt::join(names_of(model.modes), ",")));
-    }
-    return {std::ranges::find(at, "?") - at.begin(), at};
-  }
-  if (call.has("user") == call.has("item"))
-    throw InvalidArgument("--tag goes with --user, to rank items, or with --item, to rank users");
-  const std::array modes = tagging_order(names_of(model.modes));
-  std::vector<std::string> at(modes.size());
-  at[modes[kUser]] = call.text("user").value_or("");
-  at[modes[kItem]] = call.text("item").value_or("");
-  at[modes[kTag]] = call.required("tag");
-  return {modes[call.has("user") ? kItem : kUser], at};
-}
-
 void run_recommend(const Call& call) {
   const Count count = call.integer("count").value_or(5);
-  for (const char* single : {"user", "item", "tag", "given"}) {
-    for (const char* other : {"batch", "at"}) call.require_apart(single, other);
-  }
-  call.require_apart("batch", "at");
-  call.require_apart("given", "tag");
-  if (std::ranges::none_of(std::array{"user", "item", "given", "at", "batch"},
-                           [&](const char* option) { return call.has(option); })) {
-    throw InvalidArgument("give --user and --item, or --batch FILE");
-  }
-  Model model = load_model(call.operands()[0], call.context());
-  if (const auto path = call.text("fold-in")) model = fold_in_file(call, model, *path);
+  const Question question{call.text("user"), call.text("item"), call.text("tag"),
+                          call.list("given"), call.list("at")};
+  for (const char* option : {"user", "item", "tag", "given", "at"})
+    call.require_apart(option, "batch");
+  if (!call.has("batch")) require_valid(question);
+  if (!call.has("batch") && !call.has("fold-in"))
+    call.refuse_without(input_option_group(), "--batch or --fold-in");
 
-  if (call.has("batch")) return answer_batch(call, model, count);
-  if (call.has("at") || call.has("tag")) {
-    const auto [mode, at] = open_question(call, model);
-    return print_answer(call, rank_labels(model, mode, at, count), model.modes[mode].name(),
-                        "score");
+  Model model = load_model(call.operands()[0], call.context());
+  if (call.has("fold-in"))
+    model = call.take(fold_in(model, OpenInput(call, call.texts("fold-in")).get(),
+                              input_options(call), call.context()));
+  if (const auto batch = call.text("batch")) {
+    AnswerWriter writer(print, call.has("json"));
+    call.notify(
+        recommend_batch(model, *batch, input_options(call), count, std::ref(writer), call.context())
+            .notices);
+    return writer.finish();
   }
-  const Request request{call.text("user").value_or(""), call.text("item").value_or(""),
-                        call.list("given")};
-  print_answer(call, recommend(model, request, count), "tag", "score");
+  const Answer answer = ask(model, question, count);
+  call.notify(answer.notices);
+  print_report(call, answer);
 }
 
 }  // namespace

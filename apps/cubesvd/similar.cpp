@@ -1,17 +1,17 @@
 #include "commands.hpp"
-#include "common/answers.hpp"
+#include "common/output.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
 namespace {
 
 void run_similar(const Call& call) {
-  const std::string mode_name = call.required("mode");
+  const std::string mode = call.required("mode");
   const Count count = call.integer("count").value_or(10);
-  const Model model = load_decomposition(call.operands()[0], call.context());
-  const Mode mode = find_mode(model.modes, mode_name);
-  print_answer(call, similar(model, mode, call.operands()[1], count), model.modes[mode].name(),
-               "cosine");
+  const Answer answer = similar(load_decomposition(call.operands()[0], call.context()), mode,
+                                call.operands()[1], count);
+  call.notify(answer.notices);
+  print_report(call, answer);
 }
 
 }  // namespace

@@ -20,26 +20,24 @@ void run(mpi::Job& job, const Call& call) {
   if (!is_first) context.on_progress = {};
   auto [data, report] = mpi::read_distributed(job, call.operands(), input_options(call), context);
   if (is_first) call.notify(report.notices);
-  const Result<Model> result = decompose(*data.tensor, std::move(data.modes), options, context);
+  const Result<Model> result =
+      decompose(*data.tensor, std::move(data.modes), options, context, data.schema);
   job.vote(0);
   if (is_first) finish_decompose(call, result, stopwatch.seconds());
 }
 
 Command decompose_command(mpi::Job& job) {
-  OptionGroup input = input_option_group();
-  std::erase_if(input.options, [](const Option& option) {
-    return option.name != "missing" && option.name != "names" && option.name != "encoding";
-  });
-  return {.name = "decompose",
-          .usage = "FILE.tns... [--method hosvd|hooi|cp] [--rank R | --energy E] [-o MODEL]",
-          .summary =
-              "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
-              "number of the process",
-          .most_operands = Command::kAny,
-          .groups = {decompose_option_group(), input},
-          .examples = {"big.tns --rank 10 -o model.npz",
-                       "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
-          .run = [&job](const Call& call) { run(job, call); }};
+  return {
+      .name = "decompose",
+      .usage = "FILE.tns... [--method hosvd|hooi|cp] [--rank R | --energy E] [-o MODEL]",
+      .summary =
+          "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
+          "number of the process",
+      .most_operands = Command::kAny,
+      .groups = {decompose_option_group(), input_option_group({"missing", "names", "encoding"})},
+      .examples = {"big.tns --rank 10 -o model.npz",
+                   "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
+      .run = [&job](const Call& call) { run(job, call); }};
 }
 
 }  // namespace

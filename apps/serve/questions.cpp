@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/answers.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/reports/reports.hpp"
 
 namespace cubesvd::app {
 namespace {
@@ -49,14 +49,14 @@ Count count_of(const Parameters& parameters, Count usual) {
   return static_cast<Count>(count);
 }
 
-Json recommend_one(const Model& model, const Parameters& parameters, Count usual_count) {
+Answer recommend_one(const Model& model, const Parameters& parameters, Count usual_count) {
   require_known(parameters, {"user", "item", "given", "n"});
   Request request{value_of(parameters, "user"), value_of(parameters, "item")};
   for (auto [tag, end] = parameters.equal_range("given"); tag != end; ++tag)
     request.given.push_back(tag->second);
   if (request.user.empty() && request.item.empty() && request.given.empty())
     throw InvalidArgument("user or item is required");
-  return to_json(recommend(model, request, count_of(parameters, usual_count)));
+  return recommend(model, request, count_of(parameters, usual_count));
 }
 
 // The members of an object as parameters. An id may be a number, and a list repeats its name.
@@ -81,17 +81,18 @@ Parameters parameters_of(const nlohmann::json& object) {
 
 }  // namespace
 
-Json answer_recommend(const Model& model, const Parameters& parameters) {
-  return recommend_one(model, parameters, 5);
+std::string answer_recommend(const Model& model, const Parameters& parameters) {
+  return json_of(recommend_one(model, parameters, 5));
 }
 
-Json answer_similar(const Model& model, const Parameters& parameters) {
+std::string answer_similar(const Model& model, const Parameters& parameters) {
   require_known(parameters, {"mode", "label", "n"});
-  const Mode mode = find_mode(model.modes, required(parameters, "mode"));
-  return to_json(similar(model, mode, required(parameters, "label"), count_of(parameters, 10)));
+  const std::string mode = required(parameters, "mode");
+  return json_of(similar(model, mode, required(parameters, "label"), count_of(parameters, 10)));
 }
 
-Json answer_batch(const Model& model, const Parameters& parameters, const std::string& body) {
+std::string answer_batch(const Model& model, const Parameters& parameters,
+                         const std::string& body) {
   nlohmann::json rest = nlohmann::json::parse(body, nullptr, false);
   if (rest.is_discarded()) throw InvalidArgument("the body is not JSON");
   if (!rest.contains("requests") || !rest["requests"].is_array())
@@ -104,7 +105,7 @@ Json answer_batch(const Model& model, const Parameters& parameters, const std::s
   shared.insert(parameters.begin(), parameters.end());
   require_known(shared, {"n"});
   const Count count = count_of(shared, 5);
-  Json results = Json::array();
+  std::vector<Answer> results;
   for (const nlohmann::json& request : requests) {
     try {
       results.push_back(recommend_one(model, parameters_of(request), count));
@@ -112,7 +113,7 @@ Json answer_batch(const Model& model, const Parameters& parameters, const std::s
       throw InvalidArgument(fmt::format("request {}: {}", results.size() + 1, error.what()));
     }
   }
-  return {{"results", std::move(results)}};
+  return json_of(results);
 }
 
 }  // namespace cubesvd::app

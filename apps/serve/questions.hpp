@@ -11,9 +11,9 @@ namespace cubesvd::app {
 
 using Parameters = std::multimap<std::string, std::string>;
 
-[[nodiscard]] Json answer_recommend(const Model& model, const Parameters& parameters);
-[[nodiscard]] Json answer_similar(const Model& model, const Parameters& parameters);
-[[nodiscard]] Json answer_batch(const Model& model, const Parameters& parameters,
-                                const std::string& body);
+[[nodiscard]] std::string answer_recommend(const Model& model, const Parameters& parameters);
+[[nodiscard]] std::string answer_similar(const Model& model, const Parameters& parameters);
+[[nodiscard]] std::string answer_batch(const Model& model, const Parameters& parameters,
+                                       const std::string& body);
 
 }  // namespace cubesvd::app

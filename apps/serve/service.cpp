@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "common/summary.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/reports/reports.hpp"
 #include "cubesvd/store/model_file.hpp"
 #include "questions.hpp"
 
@@ -82,15 +82,15 @@ Service::Service(std::string path, Context context)
 
 void Service::add_routes() {
   server_.Get("/recommend", [this](const HttpRequest& request, Response& response) {
-    response.set_content(to_text(answer_recommend(current()->model, request.params)), kJson);
+    response.set_content(answer_recommend(current()->model, request.params), kJson);
   });
   server_.Post("/recommend", [this](const HttpRequest& request, Response& response,
                                     const httplib::ContentReader& read) {
     if (const auto body = read_body(read, response))
-      response.set_content(to_text(answer_batch(current()->model, request.params, *body)), kJson);
+      response.set_content(answer_batch(current()->model, request.params, *body), kJson);
   });
   server_.Get("/similar", [this](const HttpRequest& request, Response& response) {
-    response.set_content(to_text(answer_similar(current()->model, request.params)), kJson);
+    response.set_content(answer_similar(current()->model, request.params), kJson);
   });
   server_.Get("/info", [this](const HttpRequest&, Response& response) {
     response.set_content(current()->info, kJson);
@@ -105,7 +105,7 @@ void Service::add_routes() {
 
 std::shared_ptr<const Service::Loaded> Service::load() const {
   Model model = load_model(path_, context_);
-  std::string info = to_text(summary_json(model));
+  std::string info = json_of(model);
   return std::make_shared<const Loaded>(Loaded{std::move(model), std::move(info)});
 }
 

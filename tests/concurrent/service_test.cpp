@@ -6,7 +6,7 @@
 #include <set>
 #include <thread>
 
-#include "common/running_service.hpp"
+#include "bench/harness/running_service.hpp"
 #include "support/cli.hpp"
 
 namespace cubesvd::test {

@@ -13,7 +13,7 @@
 namespace cubesvd::test {
 namespace {
 
-constexpr std::array kIterative{Method::hooi, Method::cp};
+constexpr std::array kIterative{"hooi", "cp"};
 
 DenseTensor whole(const Decomposition& model) {
   return reconstruct(model, Selection(model.order()));
@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(the_fit_is_true_and_never_falls) {
        {Shape{9, 7}, Shape{40, 4, 9}, Shape{5, 30, 4, 3}, Shape{3, 4, 3, 4, 5}}) {
     const SparseTensor x = random_sparse(shape, 150, random);
     const DenseTensor dense = to_dense(x);
-    for (const Method method : kIterative) {
+    for (const char* method : kIterative) {
       const DecomposeOptions options{.method = method, .ranks = {3}, .stopping = {0, 12}};
       const auto [model, report] = decompose(*make_operator(x), options);
       BOOST_CHECK(near(model.fit(), naive::fit(dense, whole(model)), 1e-9));
@@ -49,17 +49,44 @@ BOOST_AUTO_TEST_CASE(the_fit_is_true_and_never_falls) {
       BOOST_CHECK(report.stop_reason == StopReason::max_sweeps && report.fits.size() == 12);
       BOOST_CHECK(near(decompose(*make_operator(dense), options).value.fit(), model.fit(), 1e-7));
       BOOST_CHECK(std::ranges::is_sorted(model.singular_values()[1], std::greater{}));
-      BOOST_CHECK(std::ranges::is_sorted(decompose(*make_operator(x, true), options).report.fits));
-      if (method == Method::cp) continue;
+
+      if (options.method == "cp") continue;
       BOOST_CHECK(has_orthonormal_columns(model.factor(0)));
       BOOST_CHECK_GE(report.fits[0], hosvd(*make_operator(x), {.ranks = {3}}).value.fit() - 1e-12);
     }
   }
 }
 
+// A sweep that lowers the fit is undone, so that the fits never fall proves nothing. Here each one
+// must gain, and the fit that is reported must be that of the model that is returned.
+BOOST_AUTO_TEST_CASE(with_missing_cells_each_sweep_gains_on_the_known_ones) {
+  Random random(7);
+  for (const Shape& shape : {Shape{14, 12}, Shape{10, 6, 8}, Shape{5, 7, 4, 4}}) {
+    DenseTensor known = low_rank(shape, 4, random);
+    for (double& value : known.values()) value = random.below(4) == 0 ? 0 : value;
+    const SparseTensor x = to_sparse(known);
+    for (const char* method : kIterative) {
+      double last_fit = 0;
+      for (int sweeps = 1; sweeps <= 5; ++sweeps) {
+        DecomposeOptions options{.method = method, .ranks = {2}, .stopping = {0, sweeps}};
+        if (options.method == "cp") options.restarts = 1;
+        const Decomposition model = decompose(*make_operator(x, true), options).value;
+        DenseTensor modelled = whole(model);
+        for (Count cell = 0; cell < known.values().size(); ++cell) {
+          if (known.values()[cell] == 0) modelled.values()[cell] = 0;
+        }
+        const double fit = naive::fit(known, modelled);
+        BOOST_CHECK(near(model.fit(), fit, 1e-9));
+        BOOST_CHECK_GT(fit, last_fit + 1e-9);
+        last_fit = fit;
+      }
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(an_absent_cell_is_zero_or_unknown) {
-  BOOST_CHECK(near(last_cell({.method = Method::hooi, .ranks = {1}}, false), 2.629059));
-  for (const Method method : kIterative)
+  BOOST_CHECK(near(last_cell({.method = "hooi", .ranks = {1}}, false), 2.629059));
+  for (const char* method : kIterative)
     BOOST_CHECK(near(last_cell({.method = method, .ranks = {1}}, true), 8, 1e-7));
   CHECK_FAILS(last_cell({.ranks = {1}}, true), InvalidArgument, "hooi", "cp");
 }
@@ -70,7 +97,7 @@ BOOST_AUTO_TEST_CASE(half_of_a_low_rank_tensor_gives_the_rest) {
   DenseTensor half = truth;
   for (double& value : half.values()) value = random.below(2) == 0 ? value : 0;
   const SparseTensor x = to_sparse(half);
-  for (const Method method : kIterative)
+  for (const char* method : kIterative)
     BOOST_CHECK(near(
         whole(decompose(*make_operator(x, true), {.method = method, .ranks = {2}}).value).values(),
         truth.values(), 1e-6));
@@ -87,11 +114,11 @@ BOOST_AUTO_TEST_CASE(too_high_a_rank_and_singular_systems) {
   }
   const SparseTensor steps = diagonal(3, [](Index i) { return 4.0 - i; });
   const Decomposition thin =
-      decompose(*make_operator(steps), {.method = Method::hooi, .ranks = {1, 1, 3}}).value;
+      decompose(*make_operator(steps), {.method = "hooi", .ranks = {1, 1, 3}}).value;
   BOOST_CHECK(near(thin.singular_values()[2], Values{3, 0, 0}));
   BOOST_CHECK(has_orthonormal_columns(thin.factor(2)));
   const SparseTensor zero = diagonal(3, [](Index) { return 0.0; });
-  for (const Method method : kIterative) {
+  for (const char* method : kIterative) {
     for (const bool is_partial : {false, true})
       BOOST_CHECK_EQUAL(
           norm(whole(decompose(*make_operator(zero, is_partial), {.method = method, .ranks = {2}})
@@ -102,7 +129,7 @@ BOOST_AUTO_TEST_CASE(too_high_a_rank_and_singular_systems) {
 }
 
 BOOST_AUTO_TEST_CASE(scale_changes_only_the_weights) {
-  for (const Method method : kIterative) {
+  for (const char* method : kIterative) {
     for (const bool is_partial : {false, true}) {
       const auto fitted = [&](double factor) {
         DenseTensor dense = thesis_tensor();
@@ -130,7 +157,7 @@ BOOST_AUTO_TEST_CASE(nonnegative_factors_and_warm_starts) {
       BOOST_CHECK(near(norm(factor.values()), std::sqrt(3)));
     }
   }
-  for (const Method method : kIterative) {
+  for (const char* method : kIterative) {
     const auto [cold, report] = decompose(*make_operator(x), {.method = method, .ranks = {2}});
     const auto warm = decompose(*make_operator(x), {.method = method}, {},
                                 {cold.factors().begin(), cold.factors().end()});
@@ -161,7 +188,7 @@ BOOST_AUTO_TEST_CASE(diagnoses) {
 
 BOOST_AUTO_TEST_CASE(progress_stops_and_limits) {
   const DenseTensor x = thesis_tensor();
-  for (const Method method : kIterative) {
+  for (const char* method : kIterative) {
     std::stop_source stop;
     const Context context{.stop = stop.get_token(), .on_progress = [&](const Progress& progress) {
                             if (progress.stage.ends_with("sweep 2")) stop.request_stop();
@@ -170,29 +197,9 @@ BOOST_AUTO_TEST_CASE(progress_stops_and_limits) {
                 "cancelled");
   }
   CHECK_FAILS(cp(*make_operator(x), {.rank = 1'000'000}), LimitExceeded, "lower the rank");
-  CHECK_FAILS(decompose(*make_operator(x), {.method = Method::cp, .ranks = {2, 1, 2}}),
-              InvalidArgument, "one rank");
-  CHECK_FAILS(decompose(*make_operator(x), {.nonnegative = true}), InvalidArgument, "--method cp");
-}
-
-BOOST_AUTO_TEST_CASE(a_copied_slice_folds_in_as_its_original) {
-  Random random(6);
-  const SparseTensor x = to_sparse(low_rank({5, 6, 7}, 2, random));
-  for (const bool is_partial : {false, true}) {
-    Entries copy = select_entries(x, [&] {
-      std::vector keep(x.size(), false);
-      std::fill_n(keep.begin(), is_partial ? 20 : 42, true);
-      return keep;
-    }());
-    std::ranges::fill(copy.coordinates[0], 5);
-    for (const Method method : kIterative) {
-      const Matrix rows =
-          fold_in(decompose(*make_operator(x), {.method = method, .ranks = {2}}).value,
-                  {{6, 6, 7}, copy}, {is_partial})
-              .factor(0);
-      BOOST_CHECK(near(rows.row(5), rows.row(0), 1e-6));
-    }
-  }
+  CHECK_FAILS(decompose(*make_operator(x), {.method = "cp", .ranks = {2, 1, 2}}), InvalidArgument,
+              "one rank");
+  CHECK_FAILS(decompose(*make_operator(x), {.nonnegative = true}), InvalidArgument, "`method=cp`");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(cells_fibers_and_slices_come_from_the_factors) {
   BOOST_CHECK(slice.shape() == (Shape{5, 6}));
   BOOST_CHECK(near(slice.at(Shape{1, 5}), whole.at(Shape{3, 1, 2, 5}), 1e-12));
   CHECK_FAILS(value_at(model, Shape{4, 0, 0, 0}), InvalidArgument, "outside");
-  CHECK_FAILS(reconstruct(model, Context{.memory_limit = 1000}), LimitExceeded, "--at");
+  CHECK_FAILS(reconstruct(model, Context{.memory_limit = 1000}), LimitExceeded, "`at");
 }
 
 BOOST_AUTO_TEST_CASE(the_default_is_half_the_energy_within_64) {

@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(a_tenth_is_held_out) {
                       kind == SplitKind::temporal);
   }
   BOOST_CHECK(split(data, SplitKind::random, 1).test != split(data, SplitKind::random, 2).test);
-  CHECK_FAILS(split(taggings_of("u p a, u q b"), SplitKind::temporal), DataError, "--time");
+  CHECK_FAILS(split(taggings_of("u p a, u q b"), SplitKind::temporal), DataError, "`time");
 }
 
 BOOST_AUTO_TEST_CASE(the_last_post_goes_by_time_and_then_by_the_seed) {
@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(the_post_core_counts_posts_until_nothing_changes) {
   // w has two taggings but one post. Without w, r has one post; without r, so has the tag b.
   BOOST_CHECK(post_core(taggings_of(core + ", w r a, w r c, u r b, v q b"), 2) ==
               taggings_of(core));
-  CHECK_FAILS(post_core(taggings_of(core), 3), DataError, "--core 3");
+  CHECK_FAILS(post_core(taggings_of(core), 3), DataError, "`core=3");
 }
 
 BOOST_AUTO_TEST_CASE(top_counts_in_the_whole_data) {

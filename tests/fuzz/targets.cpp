@@ -7,7 +7,7 @@
 #include <fstream>
 #include <ranges>
 
-#include "common/process.hpp"
+#include "bench/harness/process.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/io/convert.hpp"
 #include "cubesvd/io/csv.hpp"

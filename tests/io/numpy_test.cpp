@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(arrays_that_are_not_tensors) {
 for name, a in dict(nan=[[1, 2], [np.nan, 4]], complex=[[1j]], flat=[1.0], text=[['a']]).items():
     np.save(f'{sys.argv[1]}/{name}.npy', np.array(a)))",
                           {folder.path()});
-  CHECK_FAILS(read_dataset(path("nan.npy")), DataError, "cell 2,1", "--missing");
+  CHECK_FAILS(read_dataset(path("nan.npy")), DataError, "cell 2,1", "`missing");
   BOOST_CHECK(each_near(read_dataset(path("nan.npy"), {.missing = Missing::zero}).value.values(),
                         {1, 2, 0, 4}));
   CHECK_FAILS(read_dataset(path("complex.npy")), DataError, "<c16");

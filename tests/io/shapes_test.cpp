@@ -36,7 +36,7 @@ BOOST_AUTO_TEST_CASE(a_wide_table_is_its_long_form) {
   const std::string given = "step,mote,measure,v\n1,a,heat,20\n1,b,heat,21\n1,b,light,5\n";
   InputOptions options{.columns = {.modes = {"step", "mote"}, .values = {"heat", "light"}}};
   const InputOptions clean = long_form({"step", "mote", "measure"});
-  CHECK_FAILS(read(wide, options), DataError, "in.csv:2:", "\"light\"", "--missing");
+  CHECK_FAILS(read(wide, options), DataError, "in.csv:2:", "\"light\"", "`missing");
   options.missing = Missing::zero;
   BOOST_CHECK(is_same(read(wide, options).value, read(given + "1,a,light,0\n", clean).value));
   options.missing = Missing::ignore;
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(a_folder_is_terms_by_documents) {
       read("t,d,v\ncamera,a.txt,2\nlens,a.txt,1\nlens,more/b.txt,1\n", long_form({"t", "d"}))
           .value));
   write("docs/c.txt", "fine\ncaf\xE9");
-  CHECK_FAILS(read_dataset(path("docs")), DataError, "c.txt:2:", "--encoding");
+  CHECK_FAILS(read_dataset(path("docs")), DataError, "c.txt:2:", "`encoding");
 }
 
 BOOST_AUTO_TEST_CASE(several_files_are_their_rows) {
@@ -109,8 +109,8 @@ BOOST_AUTO_TEST_CASE(times_become_periods) {
     BOOST_CHECK(periods(rows, TimeUnit::month) == (Strings{"1969-12", "2009-12", "2010-01"}));
     BOOST_CHECK(periods(rows, TimeUnit::year) == (Strings{"1969", "2009", "2010"}));
   }
-  CHECK_FAILS(periods("x,01/02/2024\n", TimeUnit::day), DataError, "in.csv:2:", "--time-format");
-  CHECK_FAILS(periods("x,20240102\n", TimeUnit::day), DataError, "--time-format");
+  CHECK_FAILS(periods("x,01/02/2024\n", TimeUnit::day), DataError, "in.csv:2:", "`time-format");
+  CHECK_FAILS(periods("x,20240102\n", TimeUnit::day), DataError, "`time-format");
   CHECK_FAILS(periods("x,45293.5\n", TimeUnit::day), DataError, "in.csv:2:", "spreadsheet");
 }
 
@@ -124,8 +124,7 @@ BOOST_AUTO_TEST_CASE(names_show_and_lead_back) {
   for (Index i = 0; i < tags.size(); ++i)
     BOOST_CHECK(tags.at(tags.shown(i)) == i && tags.at(tags.label(i)) == i);
   BOOST_CHECK(mentions(report.notices, {"no name for 1 label"}));
-  CHECK_FAILS(read(rows, {.names = {{"tag", names}}}), DataError,
-              "names.dat:2:", "--encoding tag=");
+  CHECK_FAILS(read(rows, {.names = {{"tag", names}}}), DataError, "names.dat:2:", "`encoding=tag=");
   CHECK_FAILS(read(rows, {.names = {{"tag", write("n.csv", "1,a\n1,b\n")}}}), DataError, "n.csv:2",
               "both");
 }

@@ -48,12 +48,12 @@ BOOST_AUTO_TEST_CASE(columns_go_by_name_in_any_case_or_by_number) {
   BOOST_CHECK(read(titled, {.columns = {.modes = {"user", "ITEM", "tag"}}}).value.tensor() ==
               clean);
   InputOptions numbered{.columns = {.modes = {"4", "3", "2"}}};
-  CHECK_FAILS(read(rows, numbered), InvalidArgument, "--header or --no-header");
+  CHECK_FAILS(read(rows, numbered), InvalidArgument, "`header` or `no-header`");
   numbered.table.has_header = true;
   BOOST_CHECK(read(titled, numbered).value.tensor() == clean);
   numbered.table.has_header = false;
   BOOST_CHECK(read(rows, numbered).value.tensor() == clean);
-  CHECK_FAILS(read(titled), DataError, "\"Note\", \"TAG\", \"Item\", \"User\"", "--columns");
+  CHECK_FAILS(read(titled), DataError, "\"Note\", \"TAG\", \"Item\", \"User\"", "`columns");
   CHECK_FAILS(read(titled, {.columns = {.modes = {"user", "colour"}}}), InvalidArgument,
               "no column \"colour\"", "\"Note\"");
   CHECK_FAILS(read("a,a,b\n1,2,3\n", {.columns = {.modes = {"a", "b"}}}), InvalidArgument,
@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(quotes) {
   BOOST_CHECK(tags("u,i,\"open\nu,i,c\n", {.table = {.has_quoting = false}}) ==
               (Strings{"\"open", "c"}));
   BOOST_CHECK(mentions(read("user,item,tag\nu,i,\"a\nv,j,b\"\n").report.notices,
-                       {"in.csv:2", "--no-quoting"}));
+                       {"in.csv:2", "`no-quoting`"}));
 }
 
 BOOST_AUTO_TEST_CASE(no_row_is_lost_in_silence) {
@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(no_row_is_lost_in_silence) {
   CHECK_FAILS(read("user,item,tag\n"), DataError, "no row");
   CHECK_FAILS(read(""), DataError, "empty");
   const InputOptions numbered{.table = {.has_header = false}, .columns = {.modes = {"1", "2"}}};
-  CHECK_FAILS(read("a;b,c\nd;e,f\n", numbered), DataError, "--delimiter");
+  CHECK_FAILS(read("a;b,c\nd;e,f\n", numbered), DataError, "`delimiter");
 }
 
 BOOST_AUTO_TEST_CASE(odd_labels_are_text) {
@@ -121,11 +121,11 @@ BOOST_AUTO_TEST_CASE(values_in_each_notation) {
 BOOST_AUTO_TEST_CASE(doubtful_values_are_errors) {
   for (const char* text :
        {"a;b;v\nx;y;1.234\n", "a,b,v\nx,y,\"1,234\"\n", "a;b;v\nx;y;1.234\nx;z;0,5\n"}) {
-    CHECK_FAILS(read(text, valued()), DataError, "in.csv:2:", "--decimal");
+    CHECK_FAILS(read(text, valued()), DataError, "in.csv:2:", "`decimal");
   }
   InputOptions options = valued();
   CHECK_FAILS(read("a,b,v\nx,y,1\nx,z,\n", options), DataError, "in.csv:3:", "column \"v\"",
-              "--missing");
+              "`missing");
   options.columns.decimal_mark = ',';
   options.missing = Missing::zero;
   BOOST_CHECK(each_near(read("a;b;v\nx;y;1.234\nx;z;NA\n", options).value.values(), {1234, 0}));
@@ -136,14 +136,14 @@ BOOST_AUTO_TEST_CASE(doubtful_values_are_errors) {
 BOOST_AUTO_TEST_CASE(encodings) {
   const Dataset clean = read("user,item,tag\nu,i,é\n").value;
   const std::string latin = "user,item,tag\nu,i,\xE9\n";
-  CHECK_FAILS(read(latin), DataError, "in.csv:2:", "--encoding");
+  CHECK_FAILS(read(latin), DataError, "in.csv:2:", "`encoding");
   CHECK_FAILS(read(latin, {.encoding = "ascii"}), DataError, "in.csv:2:", "not ascii");
   CHECK_FAILS(read(latin, {.encoding = "runes"}), InvalidArgument, "runes");
   BOOST_CHECK(read(latin, {.encoding = "latin1"}).value == clean);
   std::string wide;
   for (const char c : latin) wide += {c, '\0'};
   BOOST_CHECK(read("\xFF\xFE" + wide).value == clean);
-  CHECK_FAILS(read(wide), DataError, "in.csv:1:", "--encoding");
+  CHECK_FAILS(read(wide), DataError, "in.csv:1:", "`encoding");
 }
 
 BOOST_AUTO_TEST_CASE(rows_may_cross_windows) {

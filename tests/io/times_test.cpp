@@ -35,12 +35,12 @@ BOOST_AUTO_TEST_CASE(the_whole_column_decides_the_unit) {
   BOOST_CHECK(each_near(times({"-86400000", "1238536800000"}), {-86'400, 1'238'536'800}));
   BOOST_CHECK(each_near(times({"-86400", "5"}), {-86'400, 5}));
   BOOST_CHECK(each_near(times({"5000"}, "milliseconds"), {5}));
-  CHECK_FAILS(times({"1238536800000", "1238536800"}), DataError, "in.csv:3:", "--time-format");
+  CHECK_FAILS(times({"1238536800000", "1238536800"}), DataError, "in.csv:3:", "`time-format");
 }
 
 BOOST_AUTO_TEST_CASE(doubtful_and_wrong_times_are_refused) {
   CHECK_FAILS(times({"01/02/2024"}), DataError, "in.csv:2:", "day-first or month-first",
-              "'%d/%m/%Y'");
+              "`time-format=%d/%m/%Y`");
   for (const char* text : {"2023-02-29", "2024-03-01T25:00", "2024-03-01 noon", "", "nan"})
     CHECK_FAILS(times({text}), DataError, "in.csv:2:");
   CHECK_FAILS(times({"31/02/2024"}, "%d/%m/%Y"), DataError, "does not fit");

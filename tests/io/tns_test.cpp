@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(no_mode_is_shifted_by_a_zero_index) {
 }
 
 BOOST_AUTO_TEST_CASE(faults_name_their_line) {
-  CHECK_FAILS(tns("1 1 1 1\n2 2 2 nan\n"), DataError, "in.tns:2:", "--missing");
+  CHECK_FAILS(tns("1 1 1 1\n2 2 2 nan\n"), DataError, "in.tns:2:", "`missing");
   CHECK_FAILS(tns("1 1 1 1\n2 2 2 inf\n", {.missing = Missing::zero}), DataError,
               "in.tns:2:", "finite");
   CHECK_FAILS(tns("# a\r\n1 1 1 1\r\n\r\n2 2 2\r\n"), DataError, "in.tns:4:", "3 fields");
@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(lines_are_counted_across_windows_and_threads) {
               data);
   CHECK_FAILS(tns(text + "1 2 x 4\r\n"), DataError, "in.tns:400001:");
   CHECK_FAILS(read_dataset(path("lf.tns"), {}, {.memory_limit = 1 << 20}), LimitExceeded,
-              "--memory");
+              "`memory");
 }
 
 BOOST_AUTO_TEST_CASE(truncated_gzip_is_an_error) {

@@ -63,7 +63,8 @@ BOOST_FIXTURE_TEST_SUITE(processes_test, Compared)
 BOOST_AUTO_TEST_CASE(each_method_matches_the_serial_program) {
   const Strings input{write("in.tns", lines(3, 20'000, 1))};
   for (const int processes : {1, 2, 3}) {
-    for (const char* method : {"hosvd", "hooi", "cp"})
+    check(processes, input, input, {"--rank", "4"});
+    for (const char* method : {"hooi", "cp"})
       check(processes, input, input,
             {"--method", method, "--rank", "4", "--iterations", "20", "--tolerance", "0"});
   }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -71,8 +73,18 @@ BOOST_AUTO_TEST_CASE(unknown_labels_get_an_answer_and_a_notice) {
     BOOST_CHECK(labels_of(neither) == popular);
     BOOST_CHECK(mentions(neither.notices, {"no user \"nobody\""}));
     BOOST_CHECK(mentions(neither.notices, {"no item \"nothing\""}));
-    BOOST_CHECK_EQUAL(recommend(model, {"user-1", "nothing", {"no such tag"}}).results.size(), 5);
-    BOOST_CHECK_EQUAL(recommend(model, {"nobody", "myth-1"}).results.size(), 5);
+    // An unknown label counts as one that was not given.
+    const Recommender& recommender = *model.recommender;
+    const auto in_labels = [&](const Query& query) {
+      Strings labels;
+      for (const Scored& tag : recommender.recommend(query, 5))
+        labels.push_back(model.modes[kTag].label(tag.index));
+      return labels;
+    };
+    BOOST_CHECK(labels_of(recommend(model, {"user-1", "nothing", {"no such tag"}})) ==
+                in_labels({.user = model.modes[kUser].at("user-1")}));
+    BOOST_CHECK(labels_of(recommend(model, {"nobody", "myth-1"})) ==
+                in_labels({.item = model.modes[kItem].at("myth-1")}));
   });
 }
 
@@ -94,18 +106,31 @@ BOOST_AUTO_TEST_CASE(three_tags_with_two_given_leave_one) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(new_labels_can_be_folded_in) {
+// eve tags as ada does, but for the post at p4. The others never use "ship".
+BOOST_AUTO_TEST_CASE(a_folded_in_user_gets_the_tags_of_her_like) {
+  std::string rows;
+  for (const std::string user : {"bob", "cy", "dee", "flo"})
+    rows += fmt::format("{0} p1 sea, {0} p2 sea, {0} p3 sea, {0} p3 sky, {0} p5 sea, ", user);
+  const Dataset known =
+      taggings_of(rows + "ada p1 ship, ada p2 ship, ada p3 ship, ada p4 ship, ada p4 moss");
   const Dataset more =
-      taggings_of("eve myth-1 venus, eve myth-2 venus, eve myth-2 brand-new, user-1 new-item sea");
-  for_each_model([&](const Model& model) {
-    save_model(fold_in(model, more).value, path("more.npz"));
+      taggings_of("eve p1 ship, eve p2 ship, eve p3 ship, eve p4 moss, eve p6 brand-new");
+  for (const std::string& method : recommender_names()) {
+    BOOST_TEST_INFO_SCOPE(method);
+    save_model(fold_in(train(known, {method}).value, more).value, path("more.npz"));
     const Model extended = load_model(path("more.npz"));
-    BOOST_CHECK(shape_of(extended.modes) == (Shape{21, 51, 201}));
-    const Answer answer = recommend(extended, {"eve", "myth-2"}, 500);
+    BOOST_CHECK(shape_of(extended.modes) == (Shape{6, 6, 5}));
+    BOOST_CHECK_EQUAL(extended.entries, 30);
+    BOOST_CHECK(labels_of(similar(extended, "user", "eve", 1)) == Strings{"ada"});
+
+    const Answer answer = recommend(extended, {"eve", "p4"}, 10);
     BOOST_CHECK(answer.notices.empty());
-    BOOST_CHECK_EQUAL(answer.results.size(), 199);
-    BOOST_CHECK_EQUAL(similar(extended, kUser, "eve", 3).results.size(), 3);
-  });
+    Strings tags = labels_of(answer);
+    const bool ignores_the_user = method == "popular" || method == "svd";
+    BOOST_CHECK_EQUAL(tags.at(0), ignores_the_user ? "sea" : "ship");
+    std::ranges::sort(tags);
+    BOOST_CHECK(tags == (Strings{"brand-new", "sea", "ship", "sky"}));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(training_can_be_cancelled) {

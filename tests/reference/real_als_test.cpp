@@ -28,11 +28,10 @@ BOOST_AUTO_TEST_SUITE(real_als_test)
 
 BOOST_AUTO_TEST_CASE(amino_acids) {
   const Dataset amino = data("amino.npy");
-  BOOST_CHECK(near(fitted(amino, {.method = Method::hooi, .ranks = {3}}).fit(), 0.975537));
-  BOOST_CHECK(near(fitted(amino, {.method = Method::cp, .ranks = {3}, .nonnegative = true}).fit(),
+  BOOST_CHECK(near(fitted(amino, {.method = "hooi", .ranks = {3}}).fit(), 0.975537));
+  BOOST_CHECK(near(fitted(amino, {.method = "cp", .ranks = {3}, .nonnegative = true}).fit(),
                    0.97486, 1e-5));
-  const Decomposition model =
-      fitted(amino, {.method = Method::cp, .ranks = {3}, .stopping = kTight});
+  const Decomposition model = fitted(amino, {.method = "cp", .ranks = {3}, .stopping = kTight});
   BOOST_CHECK(near(model.fit(), 0.974951));
   std::set<Index> peaks;
   for (Count r = 0; r < 3; ++r) peaks.insert(250 + top_loadings(model.factor(1), r, 1)[0].index);
@@ -41,7 +40,7 @@ BOOST_AUTO_TEST_CASE(amino_acids) {
 
 BOOST_AUTO_TEST_CASE(kinetics_with_missing_cells) {
   BOOST_CHECK(near(fitted(data("kinetic.npy", {.missing = Missing::ignore}),
-                          {.method = Method::cp, .ranks = {3}, .stopping = kTight})
+                          {.method = "cp", .ranks = {3}, .stopping = kTight})
                        .fit(),
                    0.96528, 1e-4));
 }
@@ -52,7 +51,7 @@ BOOST_AUTO_TEST_CASE(sensors) {
                                          .values = {"temperature", "humidity", "light", "voltage"}},
                              .missing = Missing::ignore,
                              .standardize = "measure"});
-  const Decomposition model = fitted(lab, {.method = Method::cp, .ranks = {1}, .stopping = kTight});
+  const Decomposition model = fitted(lab, {.method = "cp", .ranks = {1}, .stopping = kTight});
   BOOST_CHECK_SMALL(model.fit() - 0.17695, 1e-4);
   BOOST_CHECK(near(model.factor(2).values(), Values{-0.39, 0.62, 0.56, 0.39}, 0.01));
   BOOST_CHECK_GT(std::ranges::min(model.factor(1).values()), 0);
@@ -65,7 +64,7 @@ BOOST_AUTO_TEST_CASE(sensors) {
   std::iota(lags.begin(), lags.end(), 72);
   BOOST_CHECK(near(static_cast<double>(std::ranges::max(lags, {}, likeness)), 144, 0.015));
   // Least squares on the known cells alone lets this grow to 200 times the data's norm.
-  BOOST_CHECK_LT(fitted(lab, {.method = Method::hooi, .ranks = {3}}).singular_values()[0][0],
+  BOOST_CHECK_LT(fitted(lab, {.method = "hooi", .ranks = {3}}).singular_values()[0][0],
                  3 * model.norm());
 }
 
@@ -81,8 +80,8 @@ BOOST_AUTO_TEST_CASE(hits) {
 
 BOOST_AUTO_TEST_CASE(tiny_fits_are_not_taken_for_convergence) {
   const Dataset artigo = data("artigo-shape.tns.gz");
-  BOOST_CHECK_GE(fitted(artigo, {.method = Method::hooi, .ranks = {10}}).fit(), 0.00483);
-  BOOST_CHECK_GE(fitted(artigo, {.method = Method::hooi, .ranks = {32}}).fit(), 0.00970);
+  BOOST_CHECK_GE(fitted(artigo, {.method = "hooi", .ranks = {10}}).fit(), 0.00483);
+  BOOST_CHECK_GE(fitted(artigo, {.method = "hooi", .ranks = {32}}).fit(), 0.00970);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

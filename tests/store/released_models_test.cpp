@@ -25,9 +25,8 @@ Verdict holds_all_of(const Json& actual, const Json& recorded) {
 
 BOOST_FIXTURE_TEST_SUITE(released_models_test, Files)
 
-BOOST_AUTO_TEST_CASE(each_format_version_gives_its_recorded_answers) {
-  for (int version = 1; version <= kModelFormatVersion; ++version) {
-    const std::string name = "v" + std::to_string(version);
+BOOST_AUTO_TEST_CASE(each_released_format_gives_its_recorded_answers) {
+  for (const std::string name : {"v1"}) {
     const Json answers = Json::parse(read_whole_file(
         std::filesystem::path(stored_model(name, "answers")).replace_extension("json")));
     BOOST_CHECK_GE(answers.size(), 16);
@@ -44,6 +43,49 @@ BOOST_AUTO_TEST_CASE(each_format_version_gives_its_recorded_answers) {
       }
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(the_migration_keeps_what_format_1_knew) {
+  const auto migrated = [&](const std::string& kind) {
+    save_model(load_model(stored_model("v1", kind)), path("again.npz"));
+    return load_model(path("again.npz"));
+  };
+  for (const auto& [kind, method] : {std::pair("hooi", "hooi"),
+                                     {"train-cp", "cp"},
+                                     {"train-svd", "hosvd"},
+                                     {"train-auto", "hosvd"}}) {
+    BOOST_CHECK_EQUAL(migrated(kind).decomposition_method, method);
+    BOOST_CHECK(!migrated(kind).schema.is_recorded);
+  }
+  BOOST_CHECK(migrated("cp-missing").schema.missing == Missing::ignore);
+  BOOST_CHECK(near(migrated("cp-missing").measures.at("core_consistency"), 99.9995));
+  BOOST_CHECK(migrated("words").schema.weight == Weight::tfidf);
+}
+
+BOOST_AUTO_TEST_CASE(a_format_1_model_says_what_it_lacks) {
+  const std::string words = stored_model("v1", "words");
+  const std::string tags = stored_model("v1", "train-mix");
+  const std::string out = path("out.npz");
+  const std::string text = write("text.csv", "doc,text\nnew,Ships under the sky\n");
+  BOOST_CHECK(cli_fails({"fold-in", words, text, "-o", out}, 2, {"format 1", "--columns"}));
+  BOOST_CHECK(cli_fails(
+      {"fold-in", words, text, "-o", out, "--columns", "doc,text", "--standardize", "doc"}, 2,
+      {"format 1"}));
+  BOOST_CHECK(
+      cli_fails({"fold-in", tags, write("v.csv", "user,item,tag,n\neve,lane,sky,2\n"), "-o", out},
+                2, {"format 1", "--value"}));
+  BOOST_CHECK(
+      mentions(run_cli({"reconstruct", tags, "--at", "ada,harbour,sea"}).err, {"format 1"}));
+
+  // The calls that the release documented go on working, with the idf that it did record.
+  cli_text({"fold-in", words, text, "-o", out, "--columns", "doc", "--words", "text", "--stem",
+            "--weight", "tfidf"});
+  BOOST_CHECK_EQUAL(cli_json({"query", out, "--mode", "text", "ship sky"})["results"][0]["label"],
+                    "new");
+  const Json folded =
+      cli_json({"fold-in", tags, write("more.csv", "tag,photo,user\nsky,lane,eve\n"), "-o", out});
+  BOOST_CHECK_EQUAL(folded["shape"].dump(), "[9,8,9]");
+  BOOST_CHECK(mentions(folded["notices"].get<Strings>(), {"format 1"}));
 }
 
 BOOST_AUTO_TEST_CASE(killing_the_writer_leaves_a_whole_file) {

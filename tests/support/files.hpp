@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/process.hpp"
+#include "bench/harness/process.hpp"
 #include "cubesvd/io/read.hpp"
 
 namespace cubesvd::test {

@@ -72,18 +72,19 @@ Ranking search_indices(const Decomposition& model, Mode from, const Ranking& ter
     std::ranges::transform(point, weights, point.begin(), std::multiplies{});
     return nearest_rows(searched, weights, point, count);
   }
+  const bool is_tophits = model.form() == Form::cp;
   std::vector<std::vector<double>> rows(model.order());
   for (Mode mode = 0; mode < model.order(); ++mode) {
     if (mode == from || mode == target) continue;
     rows[mode] = sum_of_all_rows(model.factor(mode));
     // TOPHITS leaves this mode out, but the sign of a component may have ended up in it.
-    if (model.is_cp())
+    if (is_tophits)
       std::ranges::transform(rows[mode], rows[mode].begin(),
                              [](double sum) { return sum < 0 ? -1 : 1; });
   }
   rows[from] = std::move(point);
   std::vector<double> direction = direction_at(model, target, rows);
-  if (model.is_cp() || model.order() > 2) return highest_rows(searched, direction, count);
+  if (is_tophits || model.order() > 2) return highest_rows(searched, direction, count);
   // The query is at Uᵀq, and a document at its row of VΣ.
   std::ranges::transform(direction, weights, direction.begin(), [](double value, double weight) {
     return weight > 0 ? value / weight : 0;

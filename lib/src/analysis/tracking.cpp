@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "analysis/slice_errors.hpp"
 #include "base/parallel.hpp"
 #include "cubesvd/analysis/components.hpp"
 #include "cubesvd/base/error.hpp"
@@ -87,8 +86,9 @@ class Tracker {
         is_partial_(is_partial),
         options_(options),
         context_{context.threads, context.memory_limit, context.stop},
-        others_(other_modes(x.order(), options.over)),
-        order_(sort_entries(x.entries(), x.shape(), {&options.over, 1})),
+        over_(options.over.position()),
+        others_(other_modes(x.order(), over_)),
+        order_(sort_entries(x.entries(), x.shape(), {&over_, 1})),
         scale_(norm(x.values())) {
     for (const Index size : x.shape()) errors_.emplace_back(size, 0.0);
     if (scale_ == 0) scale_ = 1;
@@ -103,13 +103,13 @@ class Tracker {
     overall.iterations += report.iterations;
 
     Window window{first, part.size(), model.fit(), report.iterations};
-    const auto errors = slice_errors(part, is_partial_, model, scale_);
+    const SliceLosses errors = method_named(options_.decomposition.method)
+                                   .objective->slice_losses(part, is_partial_, model, scale_);
     window.worst = largest_shares(errors, options_.listed);
-    for (Scored& slice : window.worst[options_.over]) slice.index += first;
+    for (Scored& slice : window.worst[over_]) slice.index += first;
     for (Mode mode = 0; mode < x_.order(); ++mode)
-      add_scaled(
-          std::span(errors_[mode]).subspan(mode == options_.over ? first : 0, errors[mode].size()),
-          1, errors[mode]);
+      add_scaled(std::span(errors_[mode]).subspan(mode == over_ ? first : 0, errors[mode].size()),
+                 1, errors[mode]);
     window.components = follow(std::move(model));
     last_first_ = first;
     return window;
@@ -120,17 +120,17 @@ class Tracker {
  private:
   [[nodiscard]] SparseTensor cut(Index first) const {
     const auto place = [&](Index index) {
-      return std::ranges::lower_bound(
-          order_, index, {}, [&](Count entry) { return x_.coordinates(options_.over)[entry]; });
+      return std::ranges::lower_bound(order_, index, {},
+                                      [&](Count entry) { return x_.coordinates(over_)[entry]; });
     };
     const std::span<const Count> inside(place(first), place(first + options_.window));
     Entries entries;
     for (Mode mode = 0; mode < x_.order(); ++mode)
       entries.coordinates.push_back(gather(x_.coordinates(mode), inside));
-    for (Index& index : entries.coordinates[options_.over]) index -= first;
+    for (Index& index : entries.coordinates[over_]) index -= first;
     entries.values = gather(x_.values(), inside);
     Shape shape = x_.shape();
-    shape[options_.over] = options_.window;
+    shape[over_] = options_.window;
     return {std::move(shape), std::move(entries), context_};
   }
 
@@ -138,7 +138,7 @@ class Tracker {
   [[nodiscard]] std::vector<Matrix> warm_start(Index first) const {
     if (!last_) return {};
     std::vector<Matrix> factors(last_->model.factors().begin(), last_->model.factors().end());
-    Matrix& moved = factors[options_.over];
+    Matrix& moved = factors[over_];
     std::ranges::rotate(moved.values(), moved.row((first - last_first_) % options_.window).begin());
     return factors;
   }
@@ -169,6 +169,7 @@ class Tracker {
   bool is_partial_;
   const TrackOptions& options_;
   Context context_;
+  Mode over_;
   std::vector<Mode> others_;
   Buffer<Count> order_;
   double scale_;
@@ -183,8 +184,8 @@ class Tracker {
 Result<Tracking> track(const SparseTensor& x, bool is_partial, const TrackOptions& options,
                        const Context& context) {
   const Stopwatch stopwatch;
-  require_mode(x.shape(), options.over);
-  const Index size = x.shape()[options.over];
+  require_mode(x.shape(), options.over.position());
+  const Index size = x.shape()[options.over.position()];
   if (options.window < 1 || options.window > size || options.step < 1)
     throw InvalidArgument(fmt::format(
         "the window must be from 1 to {}, the size of its mode, and the step at least 1", size));
@@ -203,7 +204,7 @@ Result<Tracking> track(const SparseTensor& x, bool is_partial, const TrackOption
   result.value.worst = tracker.worst();
   if (!result.report.converged())
     result.report.notices.emplace_back(
-        "in some windows the fit was still rising; raise --iterations to go on");
+        "in some windows the fit was still rising; raise `iterations` to go on");
   result.report.seconds = stopwatch.seconds();
   return result;
 }

@@ -42,7 +42,7 @@ void Context::require_memory(double bytes, std::string_view job, std::string_vie
   const auto budget = static_cast<double>(memory_budget());
   if (bytes <= budget) return;
   throw LimitExceeded(fmt::format(
-      "{} needs about {} of memory, and the limit is {}; {}{}raise --memory", job,
+      "{} needs about {} of memory, and the limit is {}; {}{}raise `memory`", job,
       format_bytes(bytes), format_bytes(budget), advice, advice.empty() ? "" : ", or "));
 }
 

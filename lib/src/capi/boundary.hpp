@@ -2,8 +2,13 @@
 
 #include <functional>
 
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/base/version.hpp"
 #include "cubesvd/cubesvd.h"
-#include "cubesvd/cubesvd.hpp"
+#include "cubesvd/data/dataset_builder.hpp"
+#include "cubesvd/io/read.hpp"
+#include "cubesvd/model/queries.hpp"
+#include "cubesvd/store/model_file.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the handles have their C names.
 struct cubesvd_data : cubesvd::Result<cubesvd::Dataset> {};

@@ -1,5 +1,4 @@
 #include "capi/boundary.hpp"
-#include "cubesvd/data/filters.hpp"
 
 using namespace cubesvd;
 using namespace cubesvd::capi;
@@ -22,9 +21,17 @@ Context context_of(const cubesvd_options& options) {
   return context;
 }
 
-Shape ranks_of(const cubesvd_options& options) {
-  const auto ranks = array(options.ranks, options.rank_count, "ranks");
-  return {ranks.begin(), ranks.end()};
+DecomposeOptions decompose_options(const cubesvd_options& given) {
+  const auto ranks = array(given.ranks, given.rank_count, "ranks");
+  DecomposeOptions options{
+      .ranks = {ranks.begin(), ranks.end()},
+      .energy = unless_zero(given.energy),
+      .seed = unless_zero(given.seed).value_or(kDefaultSeed),
+      .stopping = {unless_zero(given.tolerance), unless_zero(given.iterations)},
+      .nonnegative = given.nonnegative != 0,
+      .restarts = unless_zero(given.restarts)};
+  if (given.method != nullptr) options.method = given.method;
+  return options;
 }
 
 }  // namespace
@@ -33,17 +40,7 @@ cubesvd_status cubesvd_decompose(const cubesvd_data* data, const cubesvd_options
                                  cubesvd_model** model) {
   return make(model, [&] {
     const cubesvd_options given = options == nullptr ? cubesvd_options{} : *options;
-    return decompose(
-        required(data, "data")->value,
-        {.method = given.method == nullptr ? Method::hosvd : method_named(given.method),
-         .ranks = ranks_of(given),
-         .energy = unless_zero(given.energy),
-         .seed = unless_zero(given.seed).value_or(kDefaultSeed),
-         .stopping = {unless_zero(given.tolerance),
-                      unless_zero(given.iterations).value_or(Stopping::kDefaultSweeps)},
-         .nonnegative = given.nonnegative != 0,
-         .restarts = unless_zero(given.restarts)},
-        context_of(given));
+    return decompose(required(data, "data")->value, decompose_options(given), context_of(given));
   });
 }
 
@@ -51,10 +48,14 @@ cubesvd_status cubesvd_train(const cubesvd_data* data, const cubesvd_options* op
                              cubesvd_model** model) {
   return make(model, [&] {
     const cubesvd_options given = options == nullptr ? cubesvd_options{} : *options;
-    RecommenderOptions own{.ranks = ranks_of(given),
-                           .seed = unless_zero(given.seed).value_or(kDefaultSeed)};
+    const DecomposeOptions all = decompose_options(given);
+    RecommenderOptions own{.ranks = all.ranks, .seed = all.seed};
     if (given.method != nullptr) own.method = given.method;
-    return train(as_sparse(required(data, "data")->value), own, context_of(given));
+    // One struct serves both calls, so it can hold options that no recommender takes.
+    Settings others = settings_of(all);
+    others.erase("rank");
+    require_accepted(others, {&recommender_named(own.method), 1}, recommender_methods());
+    return train(required(data, "data")->value, own, context_of(given));
   });
 }
 
@@ -77,7 +78,7 @@ double cubesvd_model_fit(const cubesvd_model* model) {
 }
 
 const double* cubesvd_model_core(const cubesvd_model* model) {
-  if (model == nullptr || model->value.decomposition->is_cp()) return nullptr;
+  if (model == nullptr || model->value.decomposition->form() != Form::tucker) return nullptr;
   return model->value.decomposition->tucker().core().values().data();
 }
 

@@ -27,24 +27,30 @@ std::span<const double> Dataset::values() const {
 Dataset Dataset::as_partial() && {
   std::ignore = sparse();
   is_partial_ = true;
+  schema_.missing = Missing::ignore;
   return std::move(*this);
 }
 
-Dataset Dataset::with_details(Mode mode, LabelDetails details) && {
-  Vocabulary& labels = modes_.at(mode);
-  labels = {labels.spec(), labels.labels(), std::move(details)};
+Dataset Dataset::with_schema(Schema schema) && {
+  schema_ = std::move(schema);
+  return std::move(*this);
+}
+
+Dataset Dataset::with_details(const ModeRef& mode, LabelDetails details) && {
+  Vocabulary& labels = modes_[mode.in(modes_)];
+  labels = labels.with_details(std::move(details));
   return std::move(*this);
 }
 
 Dataset Dataset::with_values(Buffer<double> values) const {
   if (std::holds_alternative<DenseTensor>(tensor_))
-    return {modes_, DenseTensor(shape(), std::move(values))};
+    return Dataset(modes_, DenseTensor(shape(), std::move(values))).with_schema(schema_);
   Entries entries;
   entries.coordinates = sparse().entries().coordinates;
   entries.values = std::move(values);
   Dataset result(modes_, SparseTensor(shape(), std::move(entries)), times_);
   result.is_partial_ = is_partial_;
-  return result;
+  return std::move(result).with_schema(schema_);
 }
 
 std::unique_ptr<TensorOperator> make_operator(const Dataset& data) {

@@ -33,13 +33,18 @@ std::vector<Index> natural_order(const LabelTable& keys) {
 
 // Merges the spellings of each label, and renumbers `indices` from spellings to labels.
 Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<Index> indices) {
+  std::vector<Count> spelling_uses(spellings.size(), 0);
+  for (const Index index : indices) ++spelling_uses.at(index);
+
   LabelTable forms;
-  std::vector<Index> renumbered(spellings.size());
+  std::vector<Count> uses;
+  std::vector<Index> renumbered(spellings.size(), 0);
   for (Index i = 0; i < spellings.size(); ++i) {
+    if (spelling_uses[i] == 0) continue;
     renumbered[i] = forms.intern(normalize_label(spellings[i]));
+    uses.resize(forms.size(), 0);
+    uses[renumbered[i]] += spelling_uses[i];
   }
-  std::vector<Count> uses(forms.size(), 0);
-  for (const Index index : indices) ++uses[renumbered[index]];
 
   LabelTable keys;
   std::vector<Index> key_of(forms.size());
@@ -92,14 +97,18 @@ void DatasetBuilder::add(std::span<const std::string_view> labels, double value,
       std::ranges::any_of(labels, [](auto label) { return trim(label).empty(); })) {
     throw InvalidArgument("a row needs a label for each mode");
   }
+  std::array<Index, kMaxOrder> codes{};
+  for (Mode mode = 0; mode < labels.size(); ++mode) codes[mode] = code_of(mode, labels[mode]);
+  add_coded(std::span(codes).first(labels.size()), value, time);
+}
+
+void DatasetBuilder::add_coded(std::span<const Index> codes, double value,
+                               std::optional<double> time) {
   if (times_.size() != (time ? rows() : 0) || !std::isfinite(time.value_or(0))) {
     throw InvalidArgument("give a finite time for all rows or for none");
   }
   if (rows() % (1U << 14U) == 0) require_memory();
-  for (Mode mode = 0; mode < modes_.size(); ++mode) {
-    entries_.coordinates[mode].push_back(spellings_[mode].intern(labels[mode]));
-  }
-  entries_.values.push_back(value);
+  entries_.add(codes, value);
   if (time) times_.push_back(*time);
 }
 

@@ -47,9 +47,9 @@ std::vector<Count> post_numbers(std::span<const Index> users, std::span<const In
 }  // namespace
 
 Dataset as_sparse(Dataset data, const Context& context) {
-  if (const auto* dense = std::get_if<DenseTensor>(&data.tensor()))
-    return {data.modes(), to_sparse(*dense, context)};
-  return data;
+  const auto* dense = std::get_if<DenseTensor>(&data.tensor());
+  if (dense == nullptr) return data;
+  return Dataset(data.modes(), to_sparse(*dense, context)).with_schema(data.schema());
 }
 
 Dataset select_entries(const Dataset& data, const std::vector<bool>& keep, const Context& context) {
@@ -61,7 +61,8 @@ Dataset select_entries(const Dataset& data, const std::vector<bool>& keep, const
   for (Mode mode = 0; mode < x.order(); ++mode)
     modes.push_back(compact(data.modes()[mode], entries.coordinates[mode]));
   SparseTensor kept(shape_of(modes), std::move(entries), context);
-  Dataset result(std::move(modes), std::move(kept), select_items(data.times(), keep));
+  Dataset result = Dataset(std::move(modes), std::move(kept), select_items(data.times(), keep))
+                       .with_schema(data.schema());
   return data.is_partial() ? std::move(result).as_partial() : std::move(result);
 }
 
@@ -79,7 +80,7 @@ Dataset keep_top(const Dataset& data, Count count, const Context& context) {
       if (uses[x.coordinates(mode)[entry]] == 0) keep[entry] = false;
     }
   }
-  return select_or_fail(data, keep, fmt::format("--top {}", count), context);
+  return select_or_fail(data, keep, fmt::format("`top={}`", count), context);
 }
 
 Dataset post_core(const Dataset& data, Count level, const Context& context) {
@@ -107,7 +108,7 @@ Dataset post_core(const Dataset& data, Count level, const Context& context) {
       }
     }
   }
-  return select_or_fail(data, keep, fmt::format("--core {}", level), context);
+  return select_or_fail(data, keep, fmt::format("`core={}`", level), context);
 }
 
 }  // namespace cubesvd

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/options.hpp"
 #include "data/code_points.hpp"
 
 namespace cubesvd {
@@ -86,6 +88,10 @@ std::optional<double> to_number(std::string_view text) {
   return value;
 }
 
+bool is_finite_number(std::string_view text) {
+  return std::isfinite(to_number(text).value_or(NAN));
+}
+
 bool is_iso_date(std::string_view text) {
   constexpr std::string_view kForm = "0000-00";
   return std::ranges::equal(text.substr(0, kForm.size()), kForm, [](char c, char form) {
@@ -118,7 +124,11 @@ std::string in_quotes(std::string_view text) {
   constexpr Count kLongest = 60;
   Count length = std::min(text.size(), kLongest);
   while (length > 0 && length < text.size() && is_continuation(text[length])) --length;
-  return fmt::format("\"{}{}\"", printable(text.substr(0, length)),
+  // The user's text must not pass for the mention of an option.
+  const auto as_text = [](std::string_view id, std::string_view value) {
+    return fmt::format("\\x60{}{}{}\\x60", id, value.empty() ? "" : "=", value);
+  };
+  return fmt::format("\"{}{}\"", spell_options(printable(text.substr(0, length)), as_text),
                      length < text.size() ? "..." : "");
 }
 

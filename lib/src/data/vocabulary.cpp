@@ -35,10 +35,13 @@ Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDeta
     }
     if (spec_.words) stems_.add(spec_.key(labels_[i]), i);
   }
-  for (const Count length : {details_.names.size(), details_.weights.size()}) {
+  for (const Count length :
+       {details_.names.size(), details_.weights.size(), details_.means.size()}) {
     if (length != 0 && length != labels_.size())
       throw DataError(fmt::format("{} needs details for all labels or for none", name()));
   }
+  if (details_.means.size() != details_.deviations.size())
+    throw DataError(fmt::format("{} needs a deviation for each mean", name()));
   index_names();
 }
 
@@ -116,7 +119,10 @@ Vocabulary Vocabulary::subset(std::span<const Index> indices) const {
     for (Count i = 0; i < picked.size(); ++i) picked[i] = all.at(indices[i]);
     return picked;
   };
-  return {spec_, pick(labels_), {pick(details_.names), pick(details_.weights)}};
+  return {spec_,
+          pick(labels_),
+          {pick(details_.names), pick(details_.weights), pick(details_.means),
+           pick(details_.deviations)}};
 }
 
 Shape shape_of(const Vocabularies& modes) {

@@ -14,7 +14,7 @@
 #include "cubesvd/decomp/tucker_model.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/unfolding.hpp"
-#include "decomp/rank_plan.hpp"
+#include "decomp/methods/rank_plan.hpp"
 #include "tensor/entry_tree.hpp"
 #include "tensor/shape.hpp"
 

@@ -1,66 +1,43 @@
 #include "cubesvd/decomp/decompose.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "cubesvd/base/checked.hpp"
-#include "cubesvd/decomp/cp.hpp"
-#include "cubesvd/decomp/hooi.hpp"
-#include "decomp/sweeps.hpp"
+#include "cubesvd/base/error.hpp"
+#include "decomp/methods/sweeps.hpp"
 
 namespace cubesvd {
-namespace {
 
-// No tensor needs more components than it has fibers along its longest mode.
-Index default_cp_rank(const Shape& shape) {
-  constexpr double kUsual = 10;
-  return static_cast<Index>(
-      std::clamp(dense_bytes(shape) / dense_bytes(std::max<Index>(std::ranges::max(shape), 1), 1),
-                 1.0, kUsual));
+Settings settings_of(const DecomposeOptions& options, bool is_partial) {
+  Settings settings{{"seed", options.seed}};
+  if (!options.ranks.empty()) settings["rank"] = options.ranks;
+  if (options.energy) settings["energy"] = *options.energy;
+  if (options.solver != Solver::automatic)
+    settings["solver"] = name_of(options.solver, kSolverNames);
+  if (const auto sweeps = options.stopping.max_sweeps)
+    settings["iterations"] = static_cast<std::uint64_t>(*sweeps);
+  if (options.stopping.tolerance) settings["tolerance"] = *options.stopping.tolerance;
+  if (options.restarts) settings["restarts"] = static_cast<std::uint64_t>(*options.restarts);
+  if (options.nonnegative) settings["nonnegative"] = true;
+  if (is_partial) settings["missing"] = std::string("ignore");
+  return settings;
 }
 
-Result<Decomposition> by_cp(const TensorOperator& x, const DecomposeOptions& options,
-                            const Context& context, std::vector<Matrix> start) {
-  const CpOptions own{options.ranks.empty() ? default_cp_rank(x.shape()) : options.ranks[0],
-                      options.nonnegative, options.restarts, options.stopping, options.seed};
-  if (!start.empty()) return refine_cp(x, std::move(start), own, context);
-  Result<Decomposition> result = cp(x, own, context);
-  if (options.ranks.empty())
-    result.report.notices.push_back(
-        fmt::format("chose rank {}; set --rank to change it", own.rank));
-  return result;
-}
-
-}  // namespace
-
-Method method_named(std::string_view name) {
-  const auto* found = std::ranges::find(kMethodNames, name);
-  if (found == kMethodNames.end())
-    throw InvalidArgument(
-        fmt::format("the method must be one of {}", fmt::join(kMethodNames, ", ")));
-  return static_cast<Method>(found - kMethodNames.begin());
-}
-
-void require_valid(const DecomposeOptions& options) {
+void require_valid(const DecomposeOptions& options, bool is_partial) {
+  const Method& method = method_named(options.method);
+  require_accepted(settings_of(options, is_partial), {&method.info, 1}, decomposition_methods());
   require_valid(options.stopping);
-  if (options.method != Method::cp) {
-    if (options.nonnegative || options.restarts)
-      throw InvalidArgument("--nonnegative and --restarts need --method cp");
-  } else if (options.energy || std::ranges::adjacent_find(options.ranks, std::not_equal_to{}) !=
-                                   options.ranks.end()) {
-    throw InvalidArgument("CP takes one rank for all modes, and no energy");
-  }
+  if (options.energy && !options.ranks.empty())
+    throw InvalidArgument("give `rank` or `energy`, not both");
+  const bool ranks_differ =
+      std::ranges::adjacent_find(options.ranks, std::not_equal_to{}) != options.ranks.end();
+  if (method.form == Form::cp && ranks_differ)
+    throw InvalidArgument(options.method + " takes one rank for all modes");
 }
 
 Result<Decomposition> decompose(const TensorOperator& x, const DecomposeOptions& options,
                                 const Context& context, std::vector<Matrix> start) {
-  require_valid(options);
-  const HosvdOptions tucker{options.ranks, options.energy, options.solver, options.seed};
-  if (options.method == Method::cp) return by_cp(x, options, context, std::move(start));
-  if (options.method == Method::hosvd) return hosvd(x, tucker, context);
-  return start.empty() ? hooi(x, {tucker, options.stopping}, context)
-                       : refine_tucker(x, std::move(start), options.stopping, context);
+  require_valid(options, x.is_partial());
+  return method_named(options.method).fit(x, options, context, std::move(start));
 }
 
 }  // namespace cubesvd

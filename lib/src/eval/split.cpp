@@ -6,6 +6,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/random.hpp"
 #include "cubesvd/data/filters.hpp"
+#include "data/matching.hpp"
 
 namespace cubesvd {
 namespace {
@@ -28,7 +29,7 @@ class Splitter {
   // Among equal times, the taggings of a post stay together.
   [[nodiscard]] std::vector<bool> newest_tenth() const {
     if (times_.empty())
-      throw DataError("a temporal split needs times; name their column with --time");
+      throw DataError("a temporal split needs times; name their column with `time`");
     return last_tenth(
         [&](Count entry) { return std::pair(lateness(entry), Random(seed_, entry).next()); });
   }
@@ -90,9 +91,11 @@ Split split(const Dataset& data, SplitKind kind, std::uint64_t seed, const Conte
 
 std::vector<TestPost> test_posts(const Vocabularies& training, const Dataset& test) {
   const Taggings taggings(taggings_of(test), {});
-  const auto known = [&](Mode mode, Index index) {
-    return training.at(mode).find(test.modes()[mode].label(index));
-  };
+  std::vector<std::vector<std::optional<Index>>> places;
+  for (const Mode mode : {kUser, kItem, kTag})
+    places.push_back(match_labels(training.at(mode), test.modes()[mode]).value);
+  const auto known = [&](Mode mode, Index index) { return places[mode][index]; };
+
   std::vector<TestPost> posts;
   for (const Post& post : taggings.posts()) {
     const auto tags = taggings.post_tags().indices(posts.size());
@@ -101,7 +104,11 @@ std::vector<TestPost> test_posts(const Vocabularies& training, const Dataset& te
     for (const Index tag : tags) {
       if (const auto index = known(kTag, tag)) asked.known_tags.push_back(*index);
     }
+    // A tag may be there twice, by its id and by its name.
     std::ranges::sort(asked.known_tags);
+    const auto repeats = std::ranges::unique(asked.known_tags);
+    asked.tag_count -= repeats.size();
+    asked.known_tags.erase(repeats.begin(), repeats.end());
   }
   return posts;
 }

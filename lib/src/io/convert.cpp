@@ -8,8 +8,8 @@
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/io/csv.hpp"
 #include "cubesvd/io/write.hpp"
-#include "io/coordinate_lines.hpp"
-#include "io/matrix_market.hpp"
+#include "io/tensors/coordinate_lines.hpp"
+#include "io/tensors/matrix_market.hpp"
 
 namespace cubesvd {
 namespace {

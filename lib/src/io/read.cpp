@@ -10,15 +10,14 @@
 #include "cubesvd/data/filters.hpp"
 #include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/column_plan.hpp"
-#include "io/dense_input.hpp"
-#include "io/display_names.hpp"
-#include "io/folder_source.hpp"
-#include "io/matrix_market.hpp"
-#include "io/npy.hpp"
-#include "io/record_reader.hpp"
-#include "io/table_source.hpp"
-#include "io/tns.hpp"
+#include "cubesvd/data/weighting.hpp"
+#include "io/columns/column_reader.hpp"
+#include "io/formats.hpp"
+#include "io/read_for_model.hpp"
+#include "io/tables/display_names.hpp"
+#include "io/tables/folder_source.hpp"
+#include "io/tables/table_source.hpp"
+#include "io/tensors/tns.hpp"
 
 namespace cubesvd {
 namespace {
@@ -37,8 +36,9 @@ bool is_folder(const std::string& path) {
 
 Format text_format(Format named, std::string_view start, const InputOptions& options) {
   if (options.format != Format::automatic) return options.format;
-  if (trim(start).starts_with(kMatrixMarketBanner)) return Format::matrix_market;
-  if (looks_like_sptensor(start)) return Format::sptensor;
+  for (const TensorFormat& known : tensor_formats()) {
+    if (known.has_signature != nullptr && known.has_signature(start)) return known.format;
+  }
   if (describes_table(options)) return Format::table;
   if (named != Format::automatic) return named;
   // A pipe has no name to go by.
@@ -51,14 +51,18 @@ void require_no_columns(const std::string& name, const InputOptions& options) {
         fmt::format("{} is not a table, so it has no columns, header or delimiter", name));
 }
 
-// A table goes to `records`, and a tensor is returned.
-std::optional<Result<Dataset>> read_file(const std::string& path, RecordReader& records,
-                                         const InputOptions& options, const Context& context) {
+// A table goes to `reader`, and a tensor is returned.
+std::optional<Result<Dataset>> read_file(const std::string& path, ColumnReader& reader,
+                                         const ModelColumns* model, const InputOptions& options,
+                                         const Context& context) {
   auto file = std::make_unique<InputFile>(path);
   const Format named = options.format == Format::automatic ? format_by_name(path) : options.format;
-  if (named == Format::npy || file->head().starts_with(kNpyMagic)) {
+  for (const TensorFormat& known : tensor_formats()) {
+    if (known.read_bytes == nullptr ||
+        (named != known.format && !known.has_signature(file->head())))
+      continue;
     require_no_columns(file->name(), options);
-    return {{label_array(read_npy(*file, context), options.missing, file->name(), context), {}}};
+    return known.read_bytes(*file, options.missing, context);
   }
   if (file->head().starts_with("PK\3\4")) {
     throw DataError(
@@ -70,11 +74,11 @@ std::optional<Result<Dataset>> read_file(const std::string& path, RecordReader& 
   const Format format = text_format(named, text.window(), options);
   if (format != Format::table) {
     require_no_columns(text.name(), options);
-    return format == Format::matrix_market ? read_matrix_market(text, options.missing, context)
-                                           : read_tns(text, options.missing, context);
+    return std::ranges::find(tensor_formats(), format, &TensorFormat::format)
+        ->read_text(text, options.missing, context);
   }
-  TableSource table(std::move(text), options.table, header_test(options.columns, options.table));
-  records.read(table);
+  TableSource table(std::move(text), reader.options().table, header_test(reader.options(), model));
+  reader.read(table);
   return std::nullopt;
 }
 
@@ -102,34 +106,49 @@ Result<Dataset> join(std::span<const Result<Dataset>> parts, const Context& cont
 }
 
 Result<Dataset> read_files(std::span<const std::string> paths, const InputOptions& options,
-                           const Context& context) {
-  RecordReader records(options, context);
+                           const ModelColumns* model, const Context& context) {
+  ColumnReader reader(options, model, context);
   std::vector<Result<Dataset>> tensors;
   for (const std::string& path : paths) {
-    if (auto tensor = read_file(path, records, options, context))
+    if (auto tensor = read_file(path, reader, model, options, context))
       tensors.push_back(std::move(*tensor));
   }
-  if (tensors.empty()) return std::move(records).finish();
+  if (tensors.empty()) return std::move(reader).finish();
   if (tensors.size() < paths.size())
     throw InvalidArgument("tables and tensor files cannot be one input");
   return tensors.size() == 1 ? std::move(tensors[0]) : join(tensors, context);
 }
 
-Result<Dataset> read_folder(const std::string& path, InputOptions options, const Context& context) {
-  FolderSource folder(path, options.encoding, context);
-  if (options.columns.modes.empty()) options.columns.modes = folder.columns();
-  options.columns.words = {folder.columns()[0]};
-  RecordReader records(options, context);
-  records.read(folder);
-  return std::move(records).finish();
+Result<Dataset> read_source(BatchSource& source, const InputOptions& options,
+                            const ModelColumns* model, const Context& context) {
+  ColumnReader reader(options, model, context);
+  reader.read(source);
+  return std::move(reader).finish();
 }
 
-Result<Dataset> refined(Result<Dataset> read, const InputOptions& options, const Context& context) {
-  Dataset& data = read.value;
-  const auto take = [&](auto step) {
-    std::ranges::move(step.report.notices, std::back_inserter(read.report.notices));
-    return std::move(step.value);
-  };
+Result<Dataset> read_cells(const Input& input, InputOptions options, const ModelColumns* model,
+                           const Context& context) {
+  if (input.source != nullptr) return read_source(*input.source, options, model, context);
+  if (input.paths.empty()) throw InvalidArgument("there is no input");
+  if (std::ranges::none_of(input.paths, is_folder))
+    return read_files(input.paths, options, model, context);
+  if (input.paths.size() > 1) throw InvalidArgument("a folder of documents must be the only input");
+
+  FolderSource folder(input.paths[0], options.encoding, context);
+  if (options.columns.modes.empty()) options.columns.modes = folder.columns();
+  options.columns.words = {folder.columns()[0]};
+  return read_source(folder, options, model, context);
+}
+
+// The filters, the weights and the display names, in the order of docs/formats.md.
+Result<Dataset> read_refined(const Input& input, const InputOptions& options,
+                             const ModelColumns* model, const Context& context) {
+  const Stopwatch stopwatch;
+  auto [data, report] = read_cells(input, options, model, context);
+  Schema schema = data.schema();
+  schema.missing = options.missing;
+  data = std::move(data).with_schema(std::move(schema));
+
   if (options.columns.are_taggings) std::ignore = tagging_order(names_of(data.modes()));
   if (options.missing == Missing::ignore && std::holds_alternative<SparseTensor>(data.tensor()))
     data = std::move(data).as_partial();
@@ -137,67 +156,35 @@ Result<Dataset> refined(Result<Dataset> read, const InputOptions& options, const
     data = as_sparse(std::move(data), context);
   if (options.top) data = keep_top(data, *options.top, context);
   if (options.core) data = post_core(data, *options.core, context);
-  if (options.weight) data = take(weighted(data, *options.weight, context));
+  if (options.weight) data = report.take(weighted(std::move(data), *options.weight, context));
   if (options.standardize)
-    data = take(standardized(data, find_mode(data.modes(), *options.standardize), context));
+    data = report.take(standardized(std::move(data), *options.standardize, context));
   for (const NamesFile& file : options.names) {
     const Mode mode = find_mode(data.modes(), file.mode);
-    LabelDetails details = take(read_display_names(data.modes()[mode], file, options, context));
+    LabelDetails details =
+        report.take(read_display_names(data.modes()[mode], file, options, context));
     data = std::move(data).with_details(mode, std::move(details));
   }
-  return read;
+  report.seconds = stopwatch.seconds();
+  return {std::move(data), std::move(report)};
 }
 
 }  // namespace
 
-Format format_by_name(const std::string& path) {
-  std::filesystem::path name = fold_case(printable(path));
-  if (name.extension() == ".gz") name = name.stem();
-  const std::string extension = name.extension();
-  if (extension.empty()) return Format::automatic;
-  if (extension == ".npy") return Format::npy;
-  if (extension == ".tns") return Format::tns;
-  if (extension == ".sptensor") return Format::sptensor;
-  return extension == ".mtx" || extension == ".mm" ? Format::matrix_market : Format::table;
-}
-
-Result<Dataset> read_dataset(std::span<const std::string> paths, const InputOptions& options,
+Result<Dataset> read_dataset(const Input& input, const InputOptions& options,
                              const Context& context) {
-  const Stopwatch stopwatch;
-  if (paths.empty()) throw InvalidArgument("there is no input");
-  const bool has_folder = std::ranges::any_of(paths, is_folder);
-  if (has_folder && paths.size() > 1)
-    throw InvalidArgument("a folder of documents must be the only input");
-  Result<Dataset> result = refined(
-      has_folder ? read_folder(paths[0], options, context) : read_files(paths, options, context),
-      options, context);
-  result.report.seconds = stopwatch.seconds();
-  return result;
+  return read_refined(input, options, nullptr, context);
 }
 
-Result<Dataset> read_dataset(const std::string& path, const InputOptions& options,
-                             const Context& context) {
-  return read_dataset(std::span(&path, 1), options, context);
-}
-
-Result<Dataset> read_taggings(const std::string& path, InputOptions options,
-                              const Context& context) {
+Result<Dataset> read_taggings(const Input& input, InputOptions options, const Context& context) {
   options.columns.are_taggings = true;
-  return read_dataset(path, options, context);
+  return read_dataset(input, options, context);
 }
 
-Result<Dataset> read_dataset(RecordSource& source, const InputOptions& options,
-                             const Context& context) {
-  RecordReader records(options, context);
-  records.read(source);
-  return refined(std::move(records).finish(), options, context);
-}
-
-std::unique_ptr<RecordSource> open_table(const std::string& path, const InputOptions& options,
-                                         const HeaderTest& is_header, const Context& context) {
-  return std::make_unique<TableSource>(
-      TextStream(std::make_unique<InputFile>(path), options.encoding, context), options.table,
-      is_header);
+Result<Dataset> read_for_model(const Input& input, const ModelColumns& model, InputOptions options,
+                               const Context& context) {
+  if (options.missing == Missing::error) options.missing = model.schema.missing;
+  return read_refined(input, options, &model, context);
 }
 
 std::string read_text(const std::string& path, const std::string& encoding,

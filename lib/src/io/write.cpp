@@ -4,7 +4,7 @@
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/io/csv.hpp"
-#include "io/npy.hpp"
+#include "io/tensors/npy.hpp"
 
 namespace cubesvd {
 

@@ -1,39 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/model/model.hpp"
+#include "io/read_for_model.hpp"
+#include "model/new_entries.hpp"
+#include "model/taggings_input.hpp"
 
 namespace cubesvd {
 namespace {
-
-// Appends the labels of `more` that are new, and renumbers `indices` from `more` to the result.
-Vocabulary extend(const Vocabulary& known, const Vocabulary& more, std::span<Index> indices) {
-  std::vector<std::string> labels = known.labels();
-  LabelTable new_keys;
-  std::vector<Index> places;
-  LabelDetails details = known.details();
-  for (Index i = 0; i < more.size(); ++i) {
-    const std::string& label = more.label(i);
-    // A number is an id, even if some display name is that number.
-    const auto place = to_number(label) ? known.find_label(label) : known.find(label);
-    places.push_back(place ? *place : known.size() + new_keys.intern(known.spec().key(label)));
-    if (places.back() < labels.size()) continue;
-    labels.push_back(label);
-    if (more.details().names.empty()) continue;
-    details.names.resize(labels.size());
-    details.names.back() = more.details().names[i];
-  }
-  if (!details.names.empty()) details.names.resize(labels.size());
-  // A new term counts as one of the rarest.
-  if (!details.weights.empty())
-    details.weights.resize(labels.size(), std::ranges::max(details.weights));
-  for (Index& index : indices) index = places[index];
-  return {known.spec(), std::move(labels), std::move(details)};
-}
 
 // Taggings without a time count as the newest.
 std::shared_ptr<const Taggings> merge(const Taggings& old, const Vocabularies& modes,
@@ -54,36 +34,124 @@ std::shared_ptr<const Taggings> merge(const Taggings& old, const Vocabularies& m
   return std::make_shared<const Taggings>(all.sparse(), all.times(), context);
 }
 
+[[noreturn]] void refuse_scale(std::string_view option) {
+  throw InvalidArgument(fmt::format(
+      "the model has its own weights and scales, and applies them to new values; leave out `{}`",
+      option));
+}
+
+// A weight may be named if it is the model's, or if the model does not know its own.
+void require_same_weight(const Schema& schema, std::optional<Weight> weight) {
+  const bool is_open = !schema.is_recorded && !schema.weight && weight != Weight::tfidf;
+  if (weight && weight != schema.weight && !is_open) refuse_scale("weight");
+}
+
+void require_user_units(const Model& model, const Dataset& more) {
+  if (ValueScale({}, more.modes()).standardized_mode()) refuse_scale("standardize");
+  // Another data set's idf is not the model's.
+  if (more.schema().weight == Weight::tfidf) refuse_scale("weight");
+  require_same_weight(model.schema, more.schema().weight);
+}
+
+void describe_fold(const Model& before, const Model& after, const NewEntries& placed,
+                   std::vector<std::string>& notices) {
+  const auto entries = [](Count count) { return counted(count, "entry", "entries"); };
+  std::vector<std::string> additions;
+  for (Mode mode = 0; mode < after.modes.size(); ++mode)
+    additions.push_back(fmt::format("{} in {}",
+                                    after.modes[mode].size() - before.modes[mode].size(),
+                                    after.modes[mode].name()));
+  const Count added = after.entries - before.entries;
+  notices.push_back(
+      fmt::format("folded in {}; new labels: {}", entries(added), fmt::join(additions, ", ")));
+
+  if (after.recommender) {
+    if (added < placed.entries.size())
+      notices.push_back(fmt::format("the model had {} already, or the value was 0",
+                                    entries(placed.entries.size() - added)));
+    if (const Count unfitted = placed.all_known + placed.new_twice; unfitted > 0)
+      notices.push_back(
+          fmt::format("the recommender counts {} with no new label or with several, but its "
+                      "factors change with those only when it is trained again",
+                      entries(unfitted)));
+    return;
+  }
+  if (placed.all_known > 0)
+    notices.push_back(
+        fmt::format("{} not used, since all labels are known and known labels keep their rows; "
+                    "decompose again to take such entries in",
+                    counted(placed.all_known, "entry was", "entries were")));
+  if (placed.new_twice > 0)
+    notices.push_back(
+        fmt::format("{} not used, since labels are new in several modes; fold in one mode's new "
+                    "labels first, or decompose again",
+                    counted(placed.new_twice, "entry was", "entries were")));
+}
+
 }  // namespace
 
 Result<Model> fold_in(const Model& model, const Dataset& more, const Context& context) {
-  if (more.modes().size() != model.modes.size()) {
-    throw InvalidArgument(fmt::format("what is folded in needs the model's modes: {}",
-                                      fmt::join(names_of(model.modes), ", ")));
-  }
+  const Stopwatch stopwatch;
+  require_user_units(model, more);
+  if (model.recommender) require_taggings(more);
+  const bool is_partial =
+      model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
+  auto [placed, report] = place_entries(model, more, context);
+  const SparseTensor slices =
+      scaled_slices(model, placed, is_partial, more.schema().weight.has_value(), context);
+
+  Settings settings = model.options;
+  if (is_partial) settings["missing"] = std::string("ignore");
   Model result = model;
-  Entries entries = more.sparse().entries();
-  std::vector<std::string> additions;
-  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    result.modes[mode] = extend(model.modes[mode], more.modes()[mode], entries.coordinates[mode]);
-    additions.push_back(fmt::format("{} in {}",
-                                    result.modes[mode].size() - model.modes[mode].size(),
-                                    model.modes[mode].name()));
-  }
-  const SparseTensor added(shape_of(result.modes), entries, context);
+  result.modes = std::move(placed.modes);
   result.decomposition = std::make_shared<const Decomposition>(
-      fold_in(*model.decomposition, added,
-              {model.options.contains("missing"), model.options.contains("nonnegative")}, context));
+      fold_in(*model.decomposition, slices, *method_named(model.decomposition_method).objective,
+              settings, context));
+  Count added = slices.size();
   if (model.recommender) {
-    auto taggings = merge(model.recommender->taggings(), result.modes, std::move(entries),
-                          more.times(), context);
+    auto taggings =
+        merge(model.recommender->taggings(), result.modes, placed.entries, placed.times, context);
+    added = taggings->size() - model.recommender->taggings().size();
     result.recommender =
         extend(*model.recommender, std::move(taggings), result.decomposition, context);
   }
-  return {std::move(result),
-          {.notices = {fmt::format("folded in {}; new labels: {}",
-                                   counted(added.size(), "entry", "entries"),
-                                   fmt::join(additions, ", "))}}};
+  result.entries += added;
+  result.folded_entries += added;
+
+  if (!model.schema.is_recorded) {
+    report.notices.emplace_back(
+        "the model was saved in format 1, which does not record lists, bins, standardising or any "
+        "weight but tf-idf, so only those given now were applied; make it again to have them kept");
+  }
+  describe_fold(model, result, placed, report.notices);
+  report.seconds = stopwatch.seconds();
+  return {std::move(result), std::move(report)};
+}
+
+Result<Model> fold_in(const Model& model, const Input& more, InputOptions options,
+                      const Context& context) {
+  require_same_weight(model.schema, options.weight);
+  if (model.schema.weight) options.weight.reset();
+  if (const auto mode = std::exchange(options.standardize, std::nullopt)) {
+    if (!model.schema.is_recorded) {
+      throw InvalidArgument(
+          "the model was saved in format 1, which does not record means and deviations; give "
+          "values on its scale without `standardize`, or make it again");
+    }
+    if (ValueScale({}, model.modes).standardized_mode() != find_mode(model.modes, *mode))
+      refuse_scale("standardize");
+  }
+  if (model.recommender && model.recommender->taggings().times().empty())
+    options.columns.finds_time = false;
+
+  Report reading;
+  const Dataset data =
+      reading.take(read_for_model(more, {model.modes, model.schema, model.recommender.has_value()},
+                                  std::move(options), context));
+  Result<Model> result = fold_in(model, data, context);
+  result.report.notices.insert(result.report.notices.begin(), reading.notices.begin(),
+                               reading.notices.end());
+  return result;
 }
 
 }  // namespace cubesvd

@@ -1,81 +1,77 @@
 #include "cubesvd/model/model.hpp"
 
-#include <fmt/format.h>
-
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
-#include "cubesvd/decomp/cp_diagnosis.hpp"
+#include "cubesvd/data/filters.hpp"
+#include "cubesvd/eval/rank_search.hpp"
+#include "model/taggings_input.hpp"
 
 namespace cubesvd {
 
-namespace {
-
-Settings settings_of(const DecomposeOptions& options, bool is_partial) {
-  Settings settings{{"seed", options.seed}};
-  if (!options.ranks.empty()) settings["rank"] = options.ranks;
-  if (options.energy) settings["energy"] = *options.energy;
-  if (options.method == Method::hosvd) return settings;
-  settings["iterations"] = static_cast<std::uint64_t>(options.stopping.max_sweeps);
-  if (options.stopping.tolerance) settings["tolerance"] = *options.stopping.tolerance;
-  if (options.restarts) settings["restarts"] = static_cast<std::uint64_t>(*options.restarts);
-  if (options.nonnegative) settings["nonnegative"] = true;
-  if (is_partial) settings["missing"] = std::string("ignore");
-  return settings;
-}
-
-}  // namespace
-
 Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
-                        const DecomposeOptions& options, const Context& context) {
+                        const DecomposeOptions& options, const Context& context, Schema schema) {
   if (shape_of(modes) != x.shape()) throw InvalidArgument("each index needs a label");
+  if (x.is_partial()) schema.missing = Missing::ignore;
   auto [result, report] = decompose(x, options, context);
-  Model model{std::string(kMethodNames.at(static_cast<Count>(options.method))),
-              settings_of(options, x.is_partial()),
-              std::move(modes),
-              x.entries(),
-              std::make_shared<const Decomposition>(std::move(result)),
-              std::nullopt,
-              report.fits};
-  if (options.method == Method::cp) {
-    model.core_consistency = core_consistency(x, model.decomposition->cp(), context);
-    if (const auto pairs = degenerate_pairs(model.decomposition->cp()); !pairs.empty()) {
-      report.notices.push_back(
-          fmt::format("components {} and {} are degenerate: they mostly cancel each other; lower "
-                      "the rank, or pass --nonnegative",
-                      pairs[0][0] + 1, pairs[0][1] + 1));
-    }
-  }
+  Model model{.method = options.method,
+              .options = settings_of(options, x.is_partial()),
+              .modes = std::move(modes),
+              .entries = x.entries(),
+              .decomposition = std::make_shared<const Decomposition>(std::move(result)),
+              .fits = report.fits,
+              .decomposition_method = options.method,
+              .schema = std::move(schema)};
+  if (const auto assess = method_named(options.method).assess)
+    model.measures = report.take(assess(x, *model.decomposition, context));
   return {std::move(model), std::move(report)};
 }
 
 Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
                         const Context& context) {
-  return decompose(*make_operator(data), data.modes(), options, context);
+  require_valid(options, data.schema().missing == Missing::ignore);
+  return decompose(*make_operator(data), data.modes(), options, context, data.schema());
+}
+
+void require_valid(const RecommenderOptions& options) {
+  MethodInfo method = recommender_named(options.method);
+  method.options.emplace_back("rank");
+  require_valid(options, {&method, 1});
 }
 
 Result<Model> train(const Dataset& data, const RecommenderOptions& options,
                     const Context& context) {
   constexpr Index kSimilarityRank = 32;
+  require_valid(options);
+  require_taggings(data);
+  if (std::holds_alternative<DenseTensor>(data.tensor()))
+    return train(as_sparse(data, context), options, context);
+
   const Stopwatch stopwatch;
-  if (data.is_partial())
-    throw InvalidArgument(
-        "a recommender takes an absent tagging for one not given, so it cannot take --missing "
-        "ignore");
-  auto [recommender, report] = train_recommender(data.sparse(), data.times(), options, context);
-  std::shared_ptr<const Decomposition> decomposition = recommender.state().decomposition;
-  if (!decomposition) {
+  RecommenderOptions settled = options;
+  const Report search = settle_ranks(data, settled, SplitKind::random, context).report;
+  auto [recommender, report] =
+      train_recommender(data.sparse(), data.times(),
+                        accepted_by(recommender_named(options.method), settled), context);
+  report.notices.insert(report.notices.begin(), search.notices.begin(), search.notices.end());
+  Model model{.method = options.method,
+              .options = settings_of(settled),
+              .modes = data.modes(),
+              .entries = data.values().size(),
+              .decomposition = recommender.state().decomposition,
+              .recommender = recommender,
+              .fits = report.fits,
+              .decomposition_method = std::string(decomposition_for(options.method)),
+              .schema = data.schema()};
+  if (!model.decomposition) {
     const DecomposeOptions similarity{
-        .ranks = options.ranks.empty() ? Shape{kSimilarityRank} : options.ranks,
+        .ranks = settled.ranks.empty() ? Shape{kSimilarityRank} : settled.ranks,
         .seed = options.seed};
-    decomposition = std::make_shared<const Decomposition>(
+    model.decomposition = std::make_shared<const Decomposition>(
         decompose(*make_operator(data.sparse()), similarity, context).value);
+    model.decomposition_method = similarity.method;
   }
-  Settings settings = settings_of({.ranks = options.ranks, .seed = options.seed}, false);
-  for (const std::string& signal : options.without) settings["without-" + signal] = true;
   report.seconds = stopwatch.seconds();
-  return {{options.method, std::move(settings), data.modes(), data.values().size(),
-           std::move(decomposition), std::move(recommender), report.fits},
-          std::move(report)};
+  return {std::move(model), std::move(report)};
 }
 
 }  // namespace cubesvd

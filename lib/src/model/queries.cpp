@@ -30,15 +30,18 @@ std::string outside_components(const Model& model, Mode mode, Index index) {
                      model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
 }
 
-std::vector<std::string_view> terms_of(const Vocabulary& known,
+std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& schema,
                                        const std::vector<std::string>& texts) {
   const auto& rules = known.spec().words;
   if (!rules) return {texts.begin(), texts.end()};
-  const std::vector<std::string> common = stop_words(rules->language);
+  std::vector<std::string> common = schema.columns && schema.columns->stop_words
+                                        ? *schema.columns->stop_words
+                                        : stop_words(rules->language);
+  std::ranges::transform(common, common.begin(), word_key);
   std::vector<std::string_view> terms;
   for (const std::string& text : texts) {
     if (!is_utf8(text)) throw DataError(in_quotes(text) + " is not UTF-8");
-    // The input may have kept its stop words.
+    // A model from format 1 may have kept words that are on the list.
     std::ranges::copy_if(split_words(text), std::back_inserter(terms), [&](std::string_view word) {
       const auto index = known.find(word);
       return std::ranges::count(common, word_key(word)) == 0 ||
@@ -64,8 +67,9 @@ Answer recommend_by_decomposition(const Model& model, const Request& request, Co
   }
   answer.results.resize(std::min(answer.results.size(), count));
   answer.notices.emplace_back(
-      "a decomposition holds no taggings, so it may suggest tags that the post has; `train` makes "
-      "a model that does not");
+      "a decomposition holds no taggings, so it may suggest tags that the post has; a trained "
+      "model "
+      "does not");
   return answer;
 }
 
@@ -84,46 +88,51 @@ Answer recommend(const Model& model, const Request& request, Count count) {
   return answer;
 }
 
-Answer similar(const Model& model, Mode mode, std::string_view label, Count count) {
-  if (mode >= model.modes.size()) throw InvalidArgument("the mode is outside the model");
-  const Index index = model.modes[mode].at(label);
-  Answer answer;
-  find_or_notify(model.modes[mode], label, answer);
-  add_results(model.modes[mode], similar_indices(*model.decomposition, mode, index, count), answer);
+Answer similar(const Model& model, const ModeRef& mode, std::string_view label, Count count) {
+  const Mode position = mode.in(model.modes);
+  const Vocabulary& labels = model.modes[position];
+  const Index index = labels.at(label);
+  Answer answer{.mode = labels.name(), .measure = "cosine"};
+  find_or_notify(labels, label, answer);
+  add_results(labels, similar_indices(*model.decomposition, position, index, count), answer);
   if (answer.results.empty() && count > 0)
-    answer.notices.push_back(outside_components(model, mode, index));
+    answer.notices.push_back(outside_components(model, position, index));
   return answer;
 }
 
-Answer search(const Model& model, Mode from, const std::vector<std::string>& labels, Mode target,
-              Count count) {
-  if (std::max(from, target) >= model.modes.size())
-    throw InvalidArgument("the mode is outside the model");
+Answer search(const Model& model, const ModeRef& from, const std::vector<std::string>& labels,
+              const std::optional<ModeRef>& target, Count count) {
+  const Mode given = from.in(model.modes);
+  if (!target && model.modes.size() > 2) throw InvalidArgument("`for` is required");
+  const Mode searched = target ? target->in(model.modes) : 1 - given;
   if (labels.empty()) throw InvalidArgument("a search needs a label");
-  const Vocabulary& known = model.modes[from];
+
+  const Vocabulary& known = model.modes[given];
   const std::vector<double>& idf = known.details().weights;
-  const std::vector<std::string_view> asked = terms_of(known, labels);
-  Answer answer;
+  const std::vector<std::string_view> asked = terms_of(known, model.schema, labels);
+  Answer answer{.mode = model.modes[searched].name()};
   Ranking terms;
   for (const std::string_view term : asked) {
     if (const auto index = find_or_notify(known, term, answer))
       terms.push_back({*index, idf.empty() ? 1 : idf[*index]});
   }
   if (terms.empty()) throw DataError(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
-  add_results(model.modes[target], search_indices(*model.decomposition, from, terms, target, count),
-              answer);
+  add_results(model.modes[searched],
+              search_indices(*model.decomposition, given, terms, searched, count), answer);
   if (answer.results.empty() && count > 0)
-    answer.notices.push_back(outside_components(model, from, terms[0].index));
+    answer.notices.push_back(outside_components(model, given, terms[0].index));
   return answer;
 }
 
-Answer rank_labels(const Model& model, Mode mode, const std::vector<std::string>& at, Count count) {
+Answer rank_labels(const Model& model, const ModeRef& mode, const std::vector<std::string>& at,
+                   Count count) {
+  const Mode ranked = mode.in(model.modes);
   if (at.size() != model.modes.size()) throw InvalidArgument("each mode needs one label");
-  Answer answer;
+  Answer answer{.mode = model.modes[ranked].name()};
   Conditions conditions(at.size());
   for (Mode other = 0; other < at.size(); ++other) {
     const auto index =
-        other == mode ? std::nullopt : find_or_notify(model.modes[other], at[other], answer);
+        other == ranked ? std::nullopt : find_or_notify(model.modes[other], at[other], answer);
     if (!index) continue;
     if (says_nothing_of(*model.decomposition, other, *index)) {
       answer.notices.push_back(outside_components(model, other, *index));
@@ -131,8 +140,8 @@ Answer rank_labels(const Model& model, Mode mode, const std::vector<std::string>
       conditions[other] = {*index};
     }
   }
-  const Ranking ranking = rank_indices(*model.decomposition, mode, conditions, count);
-  add_results(model.modes[mode], ranking, answer);
+  add_results(model.modes[ranked], rank_indices(*model.decomposition, ranked, conditions, count),
+              answer);
   return answer;
 }
 

@@ -5,7 +5,7 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "cubesvd/io/read.hpp"
+#include "io/tables/table_source.hpp"
 
 namespace cubesvd {
 namespace {
@@ -64,7 +64,7 @@ Result<std::vector<Request>> read_requests(const std::string& path, const Vocabu
     columns.emplace();
     if (!options.table.has_header) requests.push_back(request_of(first, *columns));
   }
-  for (Record record = table->next(); !record.empty(); record = table->next())
+  for (Record record = table->next_record(); !record.empty(); record = table->next_record())
     requests.push_back(request_of(record, *columns));
   return {std::move(requests), {.notices = table->notices()}};
 }

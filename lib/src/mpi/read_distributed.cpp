@@ -7,8 +7,8 @@
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/mpi/distributed.hpp"
-#include "io/display_names.hpp"
-#include "io/tns.hpp"
+#include "io/tables/display_names.hpp"
+#include "io/tensors/tns.hpp"
 #include "mpi/exchange.hpp"
 
 namespace cubesvd::mpi {
@@ -17,8 +17,7 @@ namespace {
 void require_tns_file(const std::string& path) {
   const Format format = format_by_name(path);
   if (format != Format::tns && format != Format::sptensor && format != Format::automatic)
-    throw InvalidArgument(
-        fmt::format("{} is not a .tns file; make one with `cubesvd convert`", path));
+    throw InvalidArgument(fmt::format("{} is not a .tns file; convert it to one", path));
   if (std::error_code error; path == "-" || std::filesystem::is_other(path, error))
     throw InvalidArgument("several processes need files, and cannot share a pipe");
 }
@@ -86,7 +85,8 @@ Result<DistributedData> read_distributed(Job& job, std::span<const std::string> 
   std::vector<IndexedEntries> parts = read_own_parts(job, paths, options, context);
   Entries entries(common_order(job, parts));
   Result<DistributedData> result;
-  auto& [modes, tensor] = result.value;
+  auto& [modes, tensor, schema] = result.value;
+  schema.missing = options.missing;
   for (auto& coordinates : entries.coordinates)
     modes.push_back(join_mode(job, parts, modes.size(), coordinates));
   for (IndexedEntries& part : parts) move_onto(entries.values, std::move(part.entries.values));
@@ -101,9 +101,8 @@ Result<DistributedData> read_distributed(Job& job, std::span<const std::string> 
                     counted(lines - tensor->entries(), "repeated entry", "repeated entries")));
   for (const NamesFile& file : options.names) {
     Vocabulary& labels = modes[find_mode(modes, file.mode)];
-    auto [details, report] = read_display_names(labels, file, options, context);
-    labels = {labels.spec(), labels.labels(), std::move(details)};
-    notices.insert(notices.end(), report.notices.begin(), report.notices.end());
+    labels =
+        labels.with_details(result.report.take(read_display_names(labels, file, options, context)));
   }
   return result;
 }

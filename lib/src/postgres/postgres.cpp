@@ -6,10 +6,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/text_stream.hpp"
+#include "io/columns/periods.hpp"
+#include "io/columns/text_buffer.hpp"
+#include "io/columns/time_parser.hpp"
+#include "io/files/text_stream.hpp"
 
 namespace cubesvd {
 namespace {
@@ -47,7 +51,31 @@ Connection connect(const std::string& url) {
   return connection;
 }
 
-class PostgresSource final : public RecordSource {
+enum class CellType { text, number, time };
+
+// A label stays as the server spells it, since a double would round a long id.
+CellType cell_type(Oid type, ColumnUse use) {
+  // The built-in types' numbers never change, and only the server's headers name them.
+  constexpr std::array<Oid, 6> kNumbers{20, 21, 23, 700, 701, 1700};  // int, float and numeric
+  constexpr std::array<Oid, 3> kTimes{1082, 1114, 1184};              // date and timestamps
+  if (use != ColumnUse::labels && std::ranges::count(kNumbers, type) > 0) return CellType::number;
+  return use == ColumnUse::times && std::ranges::count(kTimes, type) > 0 ? CellType::time
+                                                                         : CellType::text;
+}
+
+struct BatchColumn {
+  int position;
+  CellType type;
+  TextBuffer texts;
+  std::vector<double> numbers;
+
+  [[nodiscard]] Column column() {
+    if (type == CellType::text) return texts.column();
+    return type == CellType::number ? Column(NumberColumn{numbers}) : TimeColumn{numbers};
+  }
+};
+
+class PostgresSource final : public BatchSource {
  public:
   PostgresSource(const std::string& url, const std::string& query, Context context)
       : context_(std::move(context)), connection_(connect(url)) {
@@ -68,29 +96,55 @@ class PostgresSource final : public RecordSource {
     fetch();
     for (int i = 0; i < PQnfields(rows_.get()); ++i)
       columns_.push_back(normalize_label(PQfname(rows_.get(), i)));
-    fields_.resize(columns_.size());
   }
 
   [[nodiscard]] std::string name() const override { return "the query"; }
   [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
-  [[nodiscard]] std::string where() const override {
-    return row_ == 0 ? name() : fmt::format("row {} of the query", row_);
+  [[nodiscard]] std::string where(Count row) const override {
+    return fmt::format("row {} of the query", rows_before_batch_ + row + 1);
   }
 
-  [[nodiscard]] Record next() override {
-    if (row_ > 0 && has_row()) fetch();
+  [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
+    batch_.clear();
     if (!has_row()) return {};
-    ++row_;
-    for (int i = 0; std::string_view & field : fields_) {
-      field = trim(PQgetvalue(rows_.get(), 0, i++));
-      if (field.size() > TextStream::kMaxRecord)
-        throw LimitExceeded(fmt::format("{}: a field is longer than the limit of {}", where(),
-                                        format_bytes(TextStream::kMaxRecord)));
+    for (const auto& [position, use] : requests) {
+      const auto field = static_cast<int>(position);
+      batch_.push_back({field, cell_type(PQftype(rows_.get(), field), use)});
     }
-    return fields_;
+    rows_before_batch_ = row_;
+    ColumnBatch batch;
+    for (Count bytes = 0; has_row() && batch.rows < kBatchRows && bytes < kBatchBytes;
+         ++batch.rows) {
+      for (BatchColumn& column : batch_) bytes += add_cell(column, batch.rows);
+      ++row_;
+      fetch();
+    }
+    for (BatchColumn& column : batch_) batch.columns.push_back(column.column());
+    return batch;
   }
 
  private:
+  // Returns its length.
+  Count add_cell(BatchColumn& column, Count row) const {
+    const std::string_view text = PQgetvalue(rows_.get(), 0, column.position);
+    if (text.size() > TextStream::kMaxRecord)
+      throw LimitExceeded(fmt::format("{}: a field is longer than the limit of {}", where(row),
+                                      format_bytes(TextStream::kMaxRecord)));
+    if (column.type == CellType::text) {
+      column.texts.add(text);
+      return text.size();
+    }
+    const bool is_time = column.type == CellType::time;
+    const auto number = text.empty() ? NAN : is_time ? iso_time(text) : to_number(text);
+    if (!number || (is_time && *number >= kMostSeconds)) {
+      throw DataError(
+          fmt::format("{}: {} in column {} is out of range; leave such rows out of the query",
+                      where(row), in_quotes(text), in_quotes(columns_[column.position])));
+    }
+    column.numbers.push_back(*number);
+    return text.size();
+  }
+
   [[nodiscard]] PGconn* server() const { return connection_.get(); }
   [[nodiscard]] bool has_row() const { return PQresultStatus(rows_.get()) == PGRES_SINGLE_TUPLE; }
 
@@ -123,14 +177,15 @@ class PostgresSource final : public RecordSource {
   Connection connection_;
   Rows rows_{nullptr, &PQclear};
   std::vector<std::string> columns_;
-  std::vector<std::string_view> fields_;
+  std::vector<BatchColumn> batch_;
+  Count rows_before_batch_ = 0;
   Count row_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<RecordSource> open_postgres(const std::string& url, const std::string& query,
-                                            const Context& context) {
+std::unique_ptr<BatchSource> open_postgres(const std::string& url, const std::string& query,
+                                           const Context& context) {
   return std::make_unique<PostgresSource>(url, query, context);
 }
 

@@ -2,10 +2,24 @@
 
 #include "recommend/scorer.hpp"
 
-// Each method's functions, which the table in recommender.cpp ties together.
+// Each method's functions, which the table in recipes.cpp ties together.
 namespace cubesvd {
 
 using ScorerPointer = std::unique_ptr<const Scorer>;
+
+/// A row of that table.
+struct Recipe {
+  MethodInfo info;
+  ScorerPointer (*make_scorer)(const RecommenderState&);
+  /// The decomposition method whose factors it scores by, if any.
+  std::string_view decomposition;
+  Parts (*learn)(const Taggings&, const RecommenderOptions&, const Context&) = nullptr;
+  /// For parts that have a row per user, item or tag.
+  Parts (*extend)(const Parts&, const Taggings&, const Context&) = nullptr;
+};
+
+/// @throws InvalidArgument, with the names, if this is not one.
+[[nodiscard]] const Recipe& recipe_for(std::string_view name);
 
 ScorerPointer popular_scorer(const RecommenderState& state);
 ScorerPointer mix_scorer(const RecommenderState& state);

@@ -18,8 +18,9 @@ std::span<const double> row_of(const DenseTensor& matrix, Index row) {
   return matrix.values().subspan(Count{row} * matrix.shape()[1], matrix.shape()[1]);
 }
 
-// Stochastic gradient descent on a softmax over a post's tag and a sample of rivals. With one
-// rival that is the paper's BPR loss; with more, far fewer passes find the rivals that matter.
+// Stochastic gradient descent on a softmax over a post's tag and a sample of negatives. With one
+// negative sample that is the paper's BPR loss; with more, far fewer passes find the negatives that
+// matter.
 class Trainer {
  public:
   // The rows of `fixed`, if it has any, are kept as they are.
@@ -64,7 +65,7 @@ class Trainer {
   static constexpr double kSpread = 0.05;
   static constexpr double kRate = 0.1;
   static constexpr double kDecay = 0.01;
-  static constexpr Count kRivals = 16;
+  static constexpr Count kNegativeSamples = 16;
   static constexpr double kPopularShare = 0.5;
 
   [[nodiscard]] std::vector<Index> posts_to_learn() const {
@@ -79,10 +80,11 @@ class Trainer {
     return posts;
   }
 
-  // The post's own tags first, and then rivals: some drawn evenly, some as often as they are used.
+  // The post's own tags first, and then negatives: some drawn evenly, some as often as they are
+  // used.
   void draw_tags(std::span<const Index> own) {
     tags_.assign(own.begin(), own.end());
-    for (Count i = 0; i < kRivals; ++i) {
+    for (Count i = 0; i < kNegativeSamples; ++i) {
       const Index tag = random_.uniform() < kPopularShare
                             ? taggings_.post_tags().indices()[random_.below(taggings_.size())]
                             : static_cast<Index>(random_.below(taggings_.shape()[kTag]));
@@ -90,9 +92,9 @@ class Trainer {
     }
   }
 
-  // Sets `pulls_` to the gradient of the log-likelihood with respect to the scores of `tags_`.
-  void find_pulls(Count own) {
-    pulls_.resize(tags_.size());
+  // Sets `gradients_` to the gradient of the log-likelihood with respect to the scores of `tags_`.
+  void find_gradients(Count own) {
+    gradients_.resize(tags_.size());
     const double even = 1.0 / taggings_.shape()[kTag];
     for (Count i = 0; i < tags_.size(); ++i) {
       // Dividing by the chance to be drawn makes the sample stand for all tags.
@@ -100,18 +102,18 @@ class Trainer {
           even +
           kPopularShare *
               (taggings_.tag_counts()[tags_[i]] / static_cast<double>(taggings_.size()) - even);
-      pulls_[i] =
+      gradients_[i] =
           std::exp(std::clamp(dot(context_, rows_[kTag].row(tags_[i])), -100.0, 100.0)) / chance;
     }
-    const double rivals =
-        std::reduce(pulls_.begin() + static_cast<std::ptrdiff_t>(own), pulls_.end());
+    const double negatives =
+        std::reduce(gradients_.begin() + static_cast<std::ptrdiff_t>(own), gradients_.end());
     double push = 0;
-    for (double& weight : std::span(pulls_).first(own)) {
-      const double share = 1 / (weight + rivals) / std::sqrt(static_cast<double>(own));
+    for (double& weight : std::span(gradients_).first(own)) {
+      const double share = 1 / (weight + negatives) / std::sqrt(static_cast<double>(own));
       push += share;
-      weight = rivals * share;
+      weight = negatives * share;
     }
-    scale(std::span(pulls_).subspan(own), -push);
+    scale(std::span(gradients_).subspan(own), -push);
   }
 
   void learn(Index post, double rate) {
@@ -120,22 +122,23 @@ class Trainer {
     std::ranges::copy(rows_[kUser].row(user), context_.begin());
     std::ranges::copy(rows_[kItem].row(item), context_.begin() + rank_);
     draw_tags(own);
-    find_pulls(own.size());
+    find_gradients(own.size());
     std::ranges::fill(step_, 0.0);
     for (Count i = 0; i < tags_.size(); ++i) {
-      if (i >= own.size() && pulls_[i] > -1e-3) continue;
-      add_scaled(step_, pulls_[i], rows_[kTag].row(tags_[i]));
-      move(kTag, tags_[i], rate, pulls_[i], context_, i < own.size() ? kDecay : 0);
+      if (i >= own.size() && gradients_[i] > -1e-3) continue;
+      add_scaled(step_, gradients_[i], rows_[kTag].row(tags_[i]));
+      move(kTag, tags_[i], rate, gradients_[i], context_, i < own.size() ? kDecay : 0);
     }
     move(kUser, user, rate, 1, std::span(step_).first(rank_), kDecay);
     move(kItem, item, rate, 1, std::span(step_).last(rank_), kDecay);
   }
 
-  void move(Mode mode, Index index, double rate, double pull, std::span<const double> direction,
+  void move(Mode mode, Index index, double rate, double gradient, std::span<const double> direction,
             double decay) {
     if (index < first_free_[mode]) return;
     const auto row = rows_[mode].row(index);
-    for (Count j = 0; j < row.size(); ++j) row[j] += rate * (pull * direction[j] - decay * row[j]);
+    for (Count j = 0; j < row.size(); ++j)
+      row[j] += rate * (gradient * direction[j] - decay * row[j]);
   }
 
   const Taggings& taggings_;
@@ -146,7 +149,7 @@ class Trainer {
   std::vector<double> context_;
   std::vector<double> step_;
   std::vector<Index> tags_;
-  std::vector<double> pulls_;
+  std::vector<double> gradients_;
 };
 
 class PitfScorer final : public Scorer {

@@ -176,7 +176,7 @@ class Search {
   [[noreturn]] void fail() const {
     throw NumericalError(fmt::format(
         "the leading singular values of a mode of size {} lie too close together to separate; "
-        "try another rank, or --solver lapack",
+        "try another rank, or `solver=lapack`",
         rest_.size()));
   }
 

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "cubesvd/base/checked.hpp"
-#include "io/npy.hpp"
-#include "io/system_error.hpp"
+#include "io/files/system_error.hpp"
+#include "io/tensors/npy.hpp"
 
 namespace cubesvd {
 namespace {
@@ -99,10 +99,6 @@ ArchiveReader::ArchiveReader(const std::string& path, Context context)
   if (zip_) return;
   if (::access(path.c_str(), R_OK) != 0) throw_io_error("read", path);
   throw DataError("it is not a zip archive, or is truncated");
-}
-
-bool ArchiveReader::has(const std::string& name) const {
-  return zip_name_locate(zip_.get(), name.c_str(), 0) >= 0;
 }
 
 std::string ArchiveReader::text(const std::string& name) {

@@ -9,7 +9,7 @@
 
 #include "cubesvd/base/context.hpp"
 #include "cubesvd/tensor/dense_tensor.hpp"
-#include "io/atomic_file.hpp"
+#include "io/files/atomic_file.hpp"
 
 // The zip archive that holds a model: texts, and arrays in .npy files.
 namespace cubesvd {
@@ -43,7 +43,6 @@ class ArchiveReader {
  public:
   ArchiveReader(const std::string& path, Context context);
 
-  [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] std::string text(const std::string& name);
   /// Every value is finite.
   [[nodiscard]] DenseTensor array(const std::string& name);

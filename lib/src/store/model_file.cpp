@@ -3,74 +3,85 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/data/value_scale.hpp"
 #include "store/archive.hpp"
+#include "store/manifest.hpp"
 
 namespace cubesvd {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr const char* kManifest = "manifest.json";
-constexpr const char* kCore = "core.npy";
-constexpr const char* kWeights = "weights.npy";
+
 constexpr const char* kTimes = "times.npy";
 
 std::string labels_name(Mode mode) { return fmt::format("labels{}.json", mode); }
 std::string names_name(Mode mode) { return fmt::format("names{}.json", mode); }
 std::string idf_name(Mode mode) { return fmt::format("idf{}.npy", mode); }
+std::string means_name(Mode mode) { return fmt::format("means{}.npy", mode); }
+std::string deviations_name(Mode mode) { return fmt::format("deviations{}.npy", mode); }
 std::string factor_name(Mode mode) { return fmt::format("factor{}.npy", mode); }
 
 std::string taggings_name(Mode mode) { return fmt::format("taggings{}.npy", mode); }
-std::string part_name(const std::string& part) { return part + ".npy"; }
+std::string part_name(std::string_view part) { return fmt::format("{}.npy", part); }
 
 void require(bool holds, std::string_view fault) {
   if (!holds) throw DataError(std::string(fault));
 }
 
-Json manifest_of(const Model& model) {
-  Json options = Json::object();
-  for (const auto& [name, setting] : model.options) {
-    options[name] = std::visit([](const auto& value) { return Json(value); }, setting);
-  }
+Manifest manifest_of(const Model& model) {
+  const Method& method = method_named(model.decomposition_method);
+  Manifest manifest{{"format", "cubesvd"},
+                    {"format_version", kModelFormatVersion},
+                    {"method", model.method},
+                    {"options", to_manifest(model.options)},
+                    {"decomposition",
+                     {{"method", method.info.name},
+                      {"form", name_of(method.form, kFormNames)},
+                      {"objective", method.objective->name}}},
+                    {"schema", to_manifest(model.schema)},
+                    {"folded_entries", model.folded_entries},
+                    {"measures", Manifest::array()},
+                    {"modes", names_of(model.modes)},
 
-  Json manifest{{"format", "cubesvd"},
-                {"format_version", kModelFormatVersion},
-                {"method", model.method},
-                {"options", std::move(options)},
-                {"modes", names_of(model.modes)},
-
-                {"entries", model.entries},
-                {"norm", model.decomposition->norm()},
-                {"fit", model.decomposition->fit()},
-                {"singular_values", model.decomposition->singular_values()}};
+                    {"entries", model.entries},
+                    {"norm", model.decomposition->norm()},
+                    {"fit", model.decomposition->fit()},
+                    {"singular_values", model.decomposition->singular_values()}};
   if (!model.fits.empty()) manifest["fits"] = model.fits;
-  if (model.core_consistency) manifest["core_consistency"] = *model.core_consistency;
+  for (const auto& [name, value] : model.measures) {
+    manifest["measures"].push_back(name);
+    manifest[name] = value;
+  }
   return manifest;
 }
 
 // Each of these returns what the manifest must say of what it wrote.
-Json write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels) {
-  const auto& [names, weights] = labels.details();
-  archive.add_text(labels_name(mode), Json(labels.labels()).dump());
-  if (!names.empty()) archive.add_text(names_name(mode), Json(names).dump());
+Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels) {
+  const auto& [names, weights, means, deviations] = labels.details();
+  archive.add_text(labels_name(mode), Manifest(labels.labels()).dump());
+  if (!names.empty()) archive.add_text(names_name(mode), Manifest(names).dump());
   if (!weights.empty()) archive.add_array(idf_name(mode), {labels.size()}, weights);
-  Json rules{{"ignores_case", labels.spec().ignores_case},
-             {"has_names", !names.empty()},
-             {"has_idf", !weights.empty()}};
+  if (!means.empty()) {
+    archive.add_array(means_name(mode), {labels.size()}, means);
+    archive.add_array(deviations_name(mode), {labels.size()}, deviations);
+  }
+  Manifest rules{{"ignores_case", labels.spec().ignores_case},
+                 {"has_names", !names.empty()},
+                 {"has_idf", !weights.empty()},
+                 {"is_standardized", !means.empty()}};
   if (const auto& words = labels.spec().words)
     rules["words"] = {{"language", words->language}, {"stems", words->stems}};
   return rules;
 }
-Json write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
+Manifest write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
   const Taggings& taggings = *state.taggings;
   for (const Mode mode : {kUser, kItem, kTag})
     archive.add_indices(taggings_name(mode), taggings.tensor().coordinates(mode));
   if (!taggings.times().empty())
     archive.add_array(kTimes, {narrow<Index>(taggings.size())}, taggings.times());
-  Json parts = Json::array();
+  Manifest parts = Manifest::array();
   for (const auto& [name, array] : state.parts) {
     archive.add_array(part_name(name), array.shape(), array.values());
     parts.push_back(name);
@@ -78,8 +89,8 @@ Json write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
   return {{"has_times", !taggings.times().empty()}, {"parts", std::move(parts)}};
 }
 
-Recommender read_recommender(ArchiveReader& archive, const Json& description, const Model& model,
-                             const Context& context) {
+Recommender read_recommender(ArchiveReader& archive, const Manifest& description,
+                             const Model& model, const Context& context) {
   Entries entries(3);
   for (const Mode mode : {kUser, kItem, kTag})
     entries.coordinates[mode] = archive.indices(taggings_name(mode));
@@ -95,32 +106,15 @@ Recommender read_recommender(ArchiveReader& archive, const Json& description, co
   return Recommender(std::move(state), context);
 }
 
-Settings read_settings(const Json& options) {
-  Settings settings;
-  for (const auto& [name, value] : options.get_ref<const Json::object_t&>()) {
-    if (value.is_boolean()) {
-      settings[name] = value.get<bool>();
-    } else if (value.is_number_unsigned()) {
-      settings[name] = value.get<std::uint64_t>();
-    } else if (value.is_number()) {
-      settings[name] = value.get<double>();
-    } else if (value.is_string()) {
-      settings[name] = value.get<std::string>();
-    } else {
-      Shape sizes;
-      for (const Json& size : value.get_ref<const Json::array_t&>()) {
-        sizes.push_back(narrow<Index>(size.get_ref<const Json::number_unsigned_t&>()));
-      }
-      settings[name] = std::move(sizes);
-    }
-  }
-  return settings;
+std::vector<double> read_numbers(ArchiveReader& archive, const std::string& member) {
+  const DenseTensor array = archive.array(member);
+  return {array.values().begin(), array.values().end()};
 }
 
 Vocabulary read_labels(ArchiveReader& archive, Mode mode, const std::string& name,
-                       const Json& rules) {
+                       const Manifest& rules) {
   const auto texts = [&](const std::string& member) {
-    return Json::parse(archive.text(member)).get<std::vector<std::string>>();
+    return Manifest::parse(archive.text(member)).get<std::vector<std::string>>();
   };
   ModeSpec spec{name, rules.at("ignores_case").get<bool>()};
   if (rules.contains("words"))
@@ -128,14 +122,15 @@ Vocabulary read_labels(ArchiveReader& archive, Mode mode, const std::string& nam
                   rules.at("words").at("stems").get<bool>()};
   LabelDetails details;
   if (rules.at("has_names").get<bool>()) details.names = texts(names_name(mode));
-  if (rules.at("has_idf").get<bool>()) {
-    const DenseTensor weights = archive.array(idf_name(mode));
-    details.weights.assign(weights.values().begin(), weights.values().end());
+  if (rules.at("has_idf").get<bool>()) details.weights = read_numbers(archive, idf_name(mode));
+  if (rules.at("is_standardized").get<bool>()) {
+    details.means = read_numbers(archive, means_name(mode));
+    details.deviations = read_numbers(archive, deviations_name(mode));
   }
   return {std::move(spec), texts(labels_name(mode)), std::move(details)};
 }
 
-Vocabularies read_modes(ArchiveReader& archive, const Json& manifest) {
+Vocabularies read_modes(ArchiveReader& archive, const Manifest& manifest) {
   const auto names = manifest.at("modes").get<std::vector<std::string>>();
   require(names.size() >= kMinOrder && names.size() <= kMaxOrder,
           "its number of modes is out of range");
@@ -147,7 +142,8 @@ Vocabularies read_modes(ArchiveReader& archive, const Json& manifest) {
   return modes;
 }
 
-Decomposition read_decomposition(ArchiveReader& archive, const Json& manifest, const Shape& shape) {
+Decomposition read_decomposition(ArchiveReader& archive, const Manifest& manifest, Form form,
+                                 const Shape& shape) {
   auto singular_values = manifest.at("singular_values").get<std::vector<std::vector<double>>>();
   require(singular_values.size() == shape.size(), "a mode lacks its singular values");
   std::vector<Matrix> factors;
@@ -160,24 +156,37 @@ Decomposition read_decomposition(ArchiveReader& archive, const Json& manifest, c
   }
   const auto norm = manifest.at("norm").get<double>();
   const auto fit = manifest.at("fit").get<double>();
-  if (!archive.has(kWeights))
-    return {TuckerModel(archive.array(kCore), std::move(factors)), std::move(singular_values), norm,
-            fit};
-  const DenseTensor weights = archive.array(kWeights);
-  return {CpModel({weights.values().begin(), weights.values().end()}, std::move(factors)), norm,
-          fit};
+  if (form == Form::cp)
+    return {CpModel(read_numbers(archive, "weights.npy"), std::move(factors)), norm, fit};
+  return {TuckerModel(archive.array("core.npy"), std::move(factors)), std::move(singular_values),
+          norm, fit};
 }
 
-Model read_model(ArchiveReader& archive, const Json& manifest, bool wants_recommender,
+Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) {
+  Schema schema = read_schema(manifest.at("schema"));
+  if (schema.columns) {
+    const Count measures = schema.columns->values.size() > 1 ? 1 : 0;
+    require(schema.columns->modes.size() + measures == modes.size(), "its schema has other modes");
+  }
+  // This throws if tf-idf lacks its weights.
+  const ValueScale scale(schema.weight, modes);
+  return schema;
+}
+
+Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_recommender,
                  const Context& context) {
   Model model{manifest.at("method").get<std::string>(), read_settings(manifest.at("options")),
               read_modes(archive, manifest),
-              manifest.at("entries").get_ref<const Json::number_unsigned_t&>()};
-  model.decomposition = std::make_shared<const Decomposition>(
-      read_decomposition(archive, manifest, shape_of(model.modes)));
+              manifest.at("entries").get_ref<const Manifest::number_unsigned_t&>()};
+  manifest.at("decomposition").at("method").get_to(model.decomposition_method);
+  model.decomposition = std::make_shared<const Decomposition>(read_decomposition(
+      archive, manifest, method_named(model.decomposition_method).form, shape_of(model.modes)));
+  model.schema = read_fitting_schema(manifest, model.modes);
+  model.folded_entries =
+      manifest.at("folded_entries").get_ref<const Manifest::number_unsigned_t&>();
   model.fits = manifest.value("fits", model.fits);
-  if (manifest.contains("core_consistency"))
-    model.core_consistency = manifest.at("core_consistency").get<double>();
+  for (const std::string& name : manifest.at("measures").get<std::vector<std::string>>())
+    model.measures[name] = manifest.at(name).get<double>();
   if (wants_recommender && manifest.contains("recommender"))
     model.recommender = read_recommender(archive, manifest.at("recommender"), model, context);
   return model;
@@ -188,15 +197,17 @@ Model read_model(ArchiveReader& archive, const Json& manifest, bool wants_recomm
 }
 
 Model load(const std::string& path, bool wants_recommender, const Context& context) {
-  Json::number_unsigned_t version = 0;
+  Manifest::number_unsigned_t version = 0;
   try {
     ArchiveReader archive(path, context);
-    const Json manifest = Json::parse(archive.text(kManifest));
-    version = manifest.at("format_version").get_ref<const Json::number_unsigned_t&>();
+    Manifest manifest = Manifest::parse(archive.text(kManifest));
+    version = manifest.at("format_version").get_ref<const Manifest::number_unsigned_t&>();
     require(version > 0, "its format version is 0");
-    if (version <= kModelFormatVersion)
+    if (version <= kModelFormatVersion) {
+      migrate(manifest);
       return read_model(archive, manifest, wants_recommender, context);
-  } catch (const Json::exception& cause) {
+    }
+  } catch (const Manifest::exception& cause) {
     reject(path, cause);
   } catch (const DataError& cause) {
     reject(path, cause);
@@ -214,8 +225,10 @@ void save_model(const Model& model, const std::string& path, const Context& cont
   if (!model.decomposition || model.decomposition->shape() != shape_of(model.modes))
     throw InvalidArgument("each label needs one factor row");
   const Decomposition& result = *model.decomposition;
+  if (method_named(model.decomposition_method).form != result.form())
+    throw InvalidArgument("the model's factors are not of its method's form");
   ArchiveWriter archive(path);
-  Json manifest = manifest_of(model);
+  Manifest manifest = manifest_of(model);
   if (model.recommender)
     manifest["recommender"] = write_recommender(archive, model.recommender->state());
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
@@ -223,11 +236,7 @@ void save_model(const Model& model, const std::string& path, const Context& cont
     archive.add_array(factor_name(mode), {result.shape()[mode], result.ranks()[mode]},
                       result.factor(mode).values());
   }
-  if (result.is_cp()) {
-    archive.add_array(kWeights, {result.ranks()[0]}, result.cp().weights());
-  } else {
-    archive.add_array(kCore, result.ranks(), result.tucker().core().values());
-  }
+  archive.add_array(part_name(result.terms().core), result.core_shape(), result.core_values());
   archive.add_text(kManifest, manifest.dump(1) + '\n');
   archive.commit(context);
 }

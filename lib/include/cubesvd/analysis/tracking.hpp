@@ -1,17 +1,19 @@
 #pragma once
 
 #include "cubesvd/analysis/ranking.hpp"
+#include "cubesvd/data/mode_ref.hpp"
 #include "cubesvd/decomp/decompose.hpp"
 
 // Window-based tensor analysis: how the components change along one mode, such as time.
 namespace cubesvd {
 
 struct TrackOptions {
-  Mode over = 0;
+  /// By name only where the data has labels.
+  ModeRef over = 0;
   /// How many indices of that mode a window holds, and how far apart windows start.
   Index window = 1;
   Index step = 1;
-  DecomposeOptions decomposition{.method = Method::cp, .ranks = {3}};
+  DecomposeOptions decomposition{.method = "cp", .ranks = {3}};
   /// How many indices each list holds.
   Count listed = 5;
 };

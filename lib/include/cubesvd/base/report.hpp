@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cubesvd/base/types.hpp"
@@ -16,9 +18,19 @@ enum class StopReason {
   max_sweeps,
 };
 
+inline constexpr std::array<std::string_view, 4> kStopReasonNames{"direct", "tolerance", "exact",
+                                                                  "iterations"};
+
 /// How a call went.
 struct Report {
   [[nodiscard]] bool converged() const { return stop_reason != StopReason::max_sweeps; }
+
+  /// Adds the notices of a step, and returns its value.
+  template <class Step>
+  auto take(Step step) {
+    notices.insert(notices.end(), step.report.notices.begin(), step.report.notices.end());
+    return std::move(step.value);
+  }
 
   StopReason stop_reason = StopReason::direct;
   /// Sweeps over the modes. HO-SVD makes one.

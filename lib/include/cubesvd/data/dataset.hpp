@@ -3,6 +3,8 @@
 #include <memory>
 #include <variant>
 
+#include "cubesvd/data/mode_ref.hpp"
+#include "cubesvd/data/schema.hpp"
 #include "cubesvd/data/vocabulary.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 
@@ -29,19 +31,28 @@ class Dataset {
   /// Whether a cell without an entry is unknown. Otherwise it is 0.
   [[nodiscard]] bool is_partial() const { return is_partial_; }
 
+  /// How the rows became these cells.
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] Dataset with_schema(Schema schema) &&;
+
   /// @throws InvalidArgument if the tensor is dense.
   [[nodiscard]] Dataset as_partial() &&;
-  [[nodiscard]] Dataset with_details(Mode mode, LabelDetails details) &&;
+  [[nodiscard]] Dataset with_details(const ModeRef& mode, LabelDetails details) &&;
   /// @throws InvalidArgument unless they are as many as `values()`.
   [[nodiscard]] Dataset with_values(Buffer<double> values) const;
 
-  bool operator==(const Dataset&) const = default;
+  /// Equal data is equal however it was read.
+  bool operator==(const Dataset& other) const {
+    return modes_ == other.modes_ && tensor_ == other.tensor_ && times_ == other.times_ &&
+           is_partial_ == other.is_partial_;
+  }
 
  private:
   Vocabularies modes_;
   Tensor tensor_;
   Buffer<double> times_;
   bool is_partial_ = false;
+  Schema schema_;
 };
 
 /// The operator borrows `data`, which must outlive it.

@@ -38,6 +38,14 @@ class DatasetBuilder {
     add(std::span(labels), value, time);
   }
 
+  /// For a caller that has a label in many rows: a code that `add_coded` takes in its place. A
+  /// label that no row uses is left out of the data set. It must not be blank.
+  [[nodiscard]] Index code_of(Mode mode, std::string_view label) {
+    return spellings_[mode].intern(label);
+  }
+  /// As `add`. Codes are valid until `relabel`.
+  void add_coded(std::span<const Index> codes, double value = 1, std::optional<double> time = {});
+
   /// For times whose unit was not known when they were added.
   void scale_times(double factor);
   /// Replaces each label of `mode` so far. Several may become one.

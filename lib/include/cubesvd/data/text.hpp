@@ -24,6 +24,8 @@ namespace cubesvd {
 /// The value of `text`, if all of it is a decimal number, "nan" or "inf".
 [[nodiscard]] std::optional<double> to_number(std::string_view text);
 
+[[nodiscard]] bool is_finite_number(std::string_view text);
+
 /// Whether `text` starts like "2010-03", so that such texts sort by time.
 [[nodiscard]] bool is_iso_date(std::string_view text);
 

@@ -33,6 +33,10 @@ struct LabelDetails {
   /// What tf-idf multiplied each label's entries by.
   std::vector<double> weights;
 
+  /// What standardising took from each label's slice, and then divided it by.
+  std::vector<double> means;
+  std::vector<double> deviations;
+
   bool operator==(const LabelDetails&) const = default;
 };
 
@@ -69,6 +73,11 @@ class Vocabulary {
   [[nodiscard]] std::string describe_unknown(std::string_view label) const;
   /// A notice if `label` is both a label and the display name of another.
   [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view label) const;
+
+  /// The same labels with other details.
+  [[nodiscard]] Vocabulary with_details(LabelDetails details) const {
+    return {spec_, labels_, std::move(details)};
+  }
 
   /// The labels at these indices, in this order.
   [[nodiscard]] Vocabulary subset(std::span<const Index> indices) const;

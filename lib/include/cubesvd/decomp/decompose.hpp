@@ -1,25 +1,19 @@
 #pragma once
 
-#include <array>
-#include <string_view>
+#include <map>
+#include <string>
 
 #include "cubesvd/decomp/hosvd.hpp"
+#include "cubesvd/decomp/objective.hpp"
 #include "cubesvd/decomp/stopping.hpp"
 
-// One entry to the three decompositions, for callers that take the method from a user.
+// The table of decomposition methods, and one entry to them all.
 namespace cubesvd {
-
-enum class Method { hosvd, hooi, cp };
-
-/// In the order of `Method`.
-inline constexpr std::array<std::string_view, 3> kMethodNames{"hosvd", "hooi", "cp"};
-
-/// @throws InvalidArgument, with the names, if this is not one.
-[[nodiscard]] Method method_named(std::string_view name);
 
 /// The fields are those of HosvdOptions, HooiOptions and CpOptions.
 struct DecomposeOptions {
-  Method method = Method::hosvd;
+  /// One of `decomposition_methods()`.
+  std::string method = "hosvd";
   /// CP has one rank, which is at most 10 if none is given.
   std::vector<Index> ranks;
   std::optional<double> energy;
@@ -30,11 +24,36 @@ struct DecomposeOptions {
   std::optional<int> restarts;
 };
 
-/// @throws InvalidArgument if the method has no use for an option that changes the model.
-void require_valid(const DecomposeOptions& options);
+/// How good a model is beyond its fit, by names such as "core_consistency".
+using Measures = std::map<std::string, double>;
+
+/// A row of the table.
+struct Method {
+  MethodInfo info;
+  Form form;
+  const Objective* objective;
+  /// `start` is empty, or holds factors to go on from.
+  Result<Decomposition> (*fit)(const TensorOperator& x, const DecomposeOptions& options,
+                               const Context& context, std::vector<Matrix>&& start);
+  /// Optional. It runs once on a finished model, and not on each window or trial.
+  Result<Measures> (*assess)(const TensorOperator& x, const Decomposition& model,
+                             const Context& context) = nullptr;
+};
+
+[[nodiscard]] std::span<const MethodInfo> decomposition_methods();
+
+/// @throws InvalidArgument, with the names, if this is not one.
+[[nodiscard]] const Method& method_named(std::string_view name);
+
+/// The options that are set, and "missing" if only the given cells are to be fitted.
+[[nodiscard]] Settings settings_of(const DecomposeOptions& options, bool is_partial = false);
+
+/// `decompose` checks this too. Call it first to fail before the data is read.
+/// @throws InvalidArgument if the method is unknown, or would ignore an option.
+void require_valid(const DecomposeOptions& options, bool is_partial = false);
 
 /// It throws what the method throws.
-/// @param start factors for HOOI or CP to go on from, which then set the ranks.
+/// @param start factors for an iterative method to go on from, which then set the ranks.
 [[nodiscard]] Result<Decomposition> decompose(const TensorOperator& x,
                                               const DecomposeOptions& options,
                                               const Context& context = {},

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <span>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -9,6 +11,19 @@
 #include "cubesvd/tensor/sparse_tensor.hpp"
 
 namespace cubesvd {
+
+/// How factors make up a tensor, whatever they were fitted to.
+enum class Form { tucker, cp };
+
+inline constexpr std::array<std::string_view, 2> kFormNames{"tucker", "cp"};
+
+/// What a form calls its parts, in files and reports.
+struct FormTerms {
+  /// For `Decomposition::core_values`.
+  std::string_view core;
+  /// For one of `Decomposition::singular_values`.
+  std::string_view value;
+};
 
 /// A fitted Tucker or CP model, with the weight of each component and how well it fits.
 class Decomposition {
@@ -21,7 +36,24 @@ class Decomposition {
 
   Decomposition(CpModel model, double norm, double fit);
 
-  [[nodiscard]] bool is_cp() const { return std::holds_alternative<CpModel>(model_); }
+  [[nodiscard]] Form form() const { return static_cast<Form>(model_.index()); }
+  [[nodiscard]] FormTerms terms() const;
+
+  /// Calls `visitor` with the TuckerModel or the CpModel.
+  template <class Visitor>
+  decltype(auto) visit(Visitor&& visitor) const {
+    return std::visit(std::forward<Visitor>(visitor), model_);
+  }
+
+  /// Whether component j is one thing in all modes, as in CP and in the SVD of a matrix.
+  [[nodiscard]] bool has_joint_components() const { return form() == Form::cp || order() == 2; }
+
+  /// What joins the factors: the core, or a CP model's weights as a vector.
+  [[nodiscard]] Shape core_shape() const {
+    return form() == Form::cp ? Shape{ranks()[0]} : ranks();
+  }
+  [[nodiscard]] std::span<const double> core_values() const;
+
   /// Each throws InvalidArgument if the model is of the other kind.
   [[nodiscard]] const TuckerModel& tucker() const;
   [[nodiscard]] const CpModel& cp() const;
@@ -56,6 +88,14 @@ class Decomposition {
   bool operator==(const Decomposition&) const = default;
 
  private:
+  template <class Model>
+  Decomposition(Model model, const Decomposition& like)
+      : model_(std::move(model)),
+        singular_values_(like.singular_values_),
+        norm_(like.norm_),
+        fit_(like.fit_) {}
+
+  /// In the order of `Form`.
   std::variant<TuckerModel, CpModel> model_;
   std::vector<std::vector<double>> singular_values_;
   double norm_;
@@ -66,8 +106,12 @@ class Decomposition {
 [[nodiscard]] DenseTensor reconstruct(const Decomposition& model, const Selection& selection,
                                       const Context& context = {});
 
+/// The approximation in each of `cells`, whose own values are not read.
+/// @throws InvalidArgument if one is outside the model.
+[[nodiscard]] std::vector<double> values_at(const Decomposition& model, const Entries& cells);
+
 /// The matrix S for which u S uᵀ ‖X‖² is the squared norm of the model's slice with factor row u.
-/// Tucker factors are taken to be orthonormal.
+
 [[nodiscard]] Matrix slice_gram(const Decomposition& model, Mode mode);
 
 /// For a model whose core is the projection of X on orthonormal factors, which gives the fit.
@@ -78,17 +122,5 @@ class Decomposition {
 /// The leading components of an HO-SVD, which are the HO-SVD at those ranks.
 /// @throws InvalidArgument unless each rank is from 1 to the present one.
 [[nodiscard]] Decomposition truncate(const Decomposition& hosvd, const Shape& ranks);
-
-/// How the model was fitted, which new rows follow.
-struct FoldInOptions {
-  bool is_partial = false;
-  bool nonnegative = false;
-};
-
-/// Adds a factor row for each index of `more` that is past the model's shape: the row that fits
-/// its slice best, with all else fixed. An entry that is new in two modes says nothing of either.
-/// @throws InvalidArgument if `more` is of another order, or smaller in some mode.
-[[nodiscard]] Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
-                                    const FoldInOptions& options = {}, const Context& context = {});
 
 }  // namespace cubesvd

@@ -12,7 +12,9 @@ struct Stopping {
   /// less. So neither the tiny fits of sparse data nor nearly exact ones end early. If not given,
   /// it is 1e-4 for a million entries or more, and far less for small data, where sweeps are cheap.
   std::optional<double> tolerance;
-  int max_sweeps = kDefaultSweeps;
+  std::optional<int> max_sweeps;
+
+  [[nodiscard]] int sweep_limit() const { return max_sweeps.value_or(kDefaultSweeps); }
 };
 
 }  // namespace cubesvd

@@ -8,15 +8,6 @@
 // The data sets here are sparse, with the modes user, item and tag.
 namespace cubesvd {
 
-enum class SplitKind {
-  /// A tenth of the taggings, at random.
-  random,
-  /// The newest tenth of the taggings.
-  temporal,
-  /// The latest post of each user who has two or more.
-  last_post,
-};
-
 struct Split {
   Dataset train;
   Dataset test;

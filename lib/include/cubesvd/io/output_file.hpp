@@ -3,11 +3,21 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cubesvd {
 
 /// Takes the bytes of a file, piece by piece.
 using Sink = std::function<void(std::string_view)>;
+
+/// A file that a task has not yet written, so that the caller can check all of them first.
+struct Output {
+  /// "-" stands for standard output.
+  std::string path;
+  std::function<void(const Sink&)> produce;
+};
+
+using Outputs = std::vector<Output>;
 
 /// Writes what `produce` gives its sink to `path`, gzipped if that ends in ".gz". It is atomic:
 /// if anything fails or throws, a file that was at `path` stays as it was.

@@ -1,36 +1,45 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "cubesvd/data/dataset.hpp"
 #include "cubesvd/decomp/decompose.hpp"
+#include "cubesvd/io/input.hpp"
+#include "cubesvd/io/input_options.hpp"
 #include "cubesvd/recommend/recommender.hpp"
 
 namespace cubesvd {
 
-/// The options with which a model was made, by their names on the command line.
-using Settings =
-    std::map<std::string, std::variant<bool, std::uint64_t, double, std::string, Shape>>;
-
 /// All that a model file holds. No query changes it, so any number of threads may share one.
 struct Model {
+  /// What was asked of `decompose` or `train`.
   std::string method;
   Settings options;
   Vocabularies modes;
-  /// Of the data that it was made from.
+  /// Of the data that it was made from, and of all that was folded in.
   Count entries = 0;
   /// Never null. A recommender that has no factors of its own gets an HO-SVD, for similarity.
+  /// Its norm and fit are of the data that it was made from.
   std::shared_ptr<const Decomposition> decomposition;
   /// Set if the model was trained, and not only decomposed.
   std::optional<Recommender> recommender;
   /// The fit after each sweep, if the method is iterative.
   std::vector<double> fits;
-  /// Of a CP model, unless it was too costly: see cp_diagnosis.hpp.
-  std::optional<double> core_consistency;
+  Measures measures;
+  /// The one of `decomposition_methods()` that made `decomposition`.
+  std::string decomposition_method;
+  Schema schema;
+  Count folded_entries = 0;
+
+  /// Each throws InvalidArgument if there is no such mode.
+  [[nodiscard]] const Vocabulary& labels(const ModeRef& mode) const {
+    return modes[mode.in(modes)];
+  }
+  [[nodiscard]] const Matrix& factor(const ModeRef& mode) const {
+    return decomposition->factor(mode.in(modes));
+  }
 };
 
 /// Decomposes labelled data. It throws what the method throws.
@@ -40,18 +49,29 @@ struct Model {
 /// The same for any tensor, with a label for each index.
 [[nodiscard]] Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
                                       const DecomposeOptions& options = {},
-                                      const Context& context = {});
+                                      const Context& context = {}, Schema schema = {});
 
-/// Trains a recommender on sparse data with the modes user, item and tag.
-/// It throws what `train_recommender` throws.
+/// Trains a recommender on data with the modes user, item and tag. Every method takes ranks here,
+/// since one without factors gets an HO-SVD of them. It throws what `train_recommender` throws.
 [[nodiscard]] Result<Model> train(const Dataset& data, const RecommenderOptions& options = {},
                                   const Context& context = {});
 
+/// `train` checks this too. Call it first to fail before the data is read.
+/// @throws InvalidArgument if the method is unknown, or would ignore an option.
+void require_valid(const RecommenderOptions& options);
+
 /// The model with more entries, whose new labels go after the known ones. Nothing is trained
-/// again: a recommender counts the new taggings, and each new label gets the factor row that
-/// fits its entries best. Known labels keep their rows.
-/// @throws InvalidArgument unless `more` is sparse and has as many modes.
+/// again: a recommender counts the new taggings, and each new label gets the factor row that fits
+/// its entries best. Known labels keep their rows. A notice tells of any entries that are not used.
+/// @param more in the user's units. Its modes are matched by name, then by role, then in order.
+/// @throws InvalidArgument unless it has as many modes, and no weights or scales of its own.
 [[nodiscard]] Result<Model> fold_in(const Model& model, const Dataset& more,
                                     const Context& context = {});
+
+/// The same for rows, which are read as the model's own were.
+/// @param options only where this input differs from that one, as in the names of its columns.
+/// @throws InvalidArgument if they contradict the model, and what `read_dataset` throws.
+[[nodiscard]] Result<Model> fold_in(const Model& model, const Input& more,
+                                    InputOptions options = {}, const Context& context = {});
 
 }  // namespace cubesvd

@@ -24,6 +24,9 @@ struct Answer {
   std::vector<Suggestion> results;
   /// Such as that a label is unknown.
   std::vector<std::string> notices;
+  /// What the results are, and what their scores are, as headings.
+  std::string mode = "tag";
+  std::string measure = "score";
 
   bool operator==(const Answer&) const = default;
 };
@@ -42,19 +45,21 @@ struct Request {
 
 /// The labels of `mode` that are nearest to `label`, by cosine in the weighted factor space.
 /// @throws DataError, with the nearest spellings, if the label is unknown.
-[[nodiscard]] Answer similar(const Model& model, Mode mode, std::string_view label,
+[[nodiscard]] Answer similar(const Model& model, const ModeRef& mode, std::string_view label,
                              Count count = 10);
 
 /// Latent semantic search: the labels of `target` that suit these labels of mode `from`. If that
 /// mode holds words, each may be a text, and is split, stemmed and weighted as the input was.
+/// @param target for a matrix it may be left out, and is then the other mode.
 /// @throws DataError, with the nearest spellings, if none is known.
-[[nodiscard]] Answer search(const Model& model, Mode from, const std::vector<std::string>& labels,
-                            Mode target, Count count = 10);
+[[nodiscard]] Answer search(const Model& model, const ModeRef& from,
+                            const std::vector<std::string>& labels,
+                            const std::optional<ModeRef>& target = {}, Count count = 10);
 
 /// The labels of `mode` with the highest values in the decomposition, given the labels in `at`:
 /// one per mode, of which that for `mode` is not read. An empty or unknown one stands for all.
 /// @throws InvalidArgument unless `at` has a label for each mode.
-[[nodiscard]] Answer rank_labels(const Model& model, Mode mode, const std::vector<std::string>& at,
-                                 Count count = 5);
+[[nodiscard]] Answer rank_labels(const Model& model, const ModeRef& mode,
+                                 const std::vector<std::string>& at, Count count = 5);
 
 }  // namespace cubesvd

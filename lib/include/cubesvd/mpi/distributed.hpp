@@ -19,6 +19,7 @@ namespace cubesvd::mpi {
 struct DistributedData {
   Vocabularies modes;
   std::unique_ptr<TensorOperator> tensor;
+  Schema schema;
 };
 
 /// Reads .tns files, each process its own part. With at least as many files as processes, whole

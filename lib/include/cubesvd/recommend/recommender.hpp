@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "cubesvd/analysis/ranking.hpp"
+#include "cubesvd/base/options.hpp"
 #include "cubesvd/base/report.hpp"
 #include "cubesvd/decomp/decomposition.hpp"
 #include "cubesvd/recommend/taggings.hpp"
@@ -54,22 +56,52 @@ class Recommender {
   std::shared_ptr<const Scorer> scorer_;
 };
 
+/// Which taggings are held out.
+enum class SplitKind {
+  /// A tenth of the taggings, at random.
+  random,
+  /// The newest tenth of the taggings.
+  temporal,
+  /// The latest post of each user who has two or more.
+  last_post,
+};
+
+inline constexpr std::array<std::string_view, 3> kSplitNames{"random", "temporal", "last-post"};
+
 struct RecommenderOptions {
-  /// One of `recommender_names()`.
+  /// One of `recommender_methods()`.
   std::string method = "auto";
   /// For the methods that have factors: one for all modes, or one each. If empty, 32.
   std::vector<Index> ranks;
   /// For `auto`: signals to do without, from `signal_names()`, to measure what they are worth.
   std::vector<std::string> without;
   std::uint64_t seed = kDefaultSeed;
+  /// For `train` and `evaluate`: choose the ranks on held-out training data, split as given.
+  bool searches_rank = false;
+  std::optional<SplitKind> validation;
 };
+
+/// The table of recommenders, which has a row for each decomposition method too.
+[[nodiscard]] std::span<const MethodInfo> recommender_methods();
+
+/// @throws InvalidArgument, with the names, if this is not one.
+[[nodiscard]] const MethodInfo& recommender_named(std::string_view name);
+
+/// The options that are set.
+[[nodiscard]] Settings settings_of(const RecommenderOptions& options);
+
+/// `options` for one of several methods, without those that it does not accept.
+[[nodiscard]] RecommenderOptions accepted_by(const MethodInfo& method, RecommenderOptions options);
+
+/// @throws InvalidArgument if an option is wrong, or none of `methods` accepts it.
+void require_valid(const RecommenderOptions& options, std::span<const MethodInfo> methods);
 
 [[nodiscard]] std::vector<std::string> recommender_names();
 [[nodiscard]] std::vector<std::string> signal_names();
 
-/// Whether the method is a truncation of the HO-SVD, so that one decomposition serves all ranks.
-/// @throws InvalidArgument if it is unknown.
-[[nodiscard]] bool truncates_hosvd(const std::string& method);
+/// The decomposition method whose factors a recommender scores by. It is empty if there is none.
+/// @throws InvalidArgument if the recommender is unknown.
+[[nodiscard]] std::string_view decomposition_for(std::string_view method);
 
 /// Trains on a user x item x tag tensor. Only the decompositions use its values.
 /// @param times nothing, or one for each entry.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -16,6 +17,8 @@ enum class Solver {
   lanczos,
   lapack,
 };
+
+inline constexpr std::array<std::string_view, 3> kSolverNames{"auto", "lanczos", "lapack"};
 
 struct SpectralOptions {
   /// How many vectors to find; with `energy`, the most.

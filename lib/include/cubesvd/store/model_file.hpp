@@ -7,7 +7,7 @@
 // docs/model-file.md describes the format.
 namespace cubesvd {
 
-inline constexpr int kModelFormatVersion = 1;
+inline constexpr int kModelFormatVersion = 2;
 
 /// Equal models give equal bytes. It is atomic: a file that was at `path` stays whole until the
 /// new one is on disk.

@@ -15,6 +15,11 @@ struct Entries {
 
   /// @throws InvalidArgument unless `cell` has an index for each mode.
   void add(std::span<const Index> cell, double value);
+  /// Writes the indices of an entry to `cell`, which must have room for them.
+  void read_cell(Count entry, std::span<Index> cell) const {
+    for (Mode mode = 0; mode < coordinates.size(); ++mode) cell[mode] = coordinates[mode][entry];
+  }
+
   [[nodiscard]] Count size() const { return values.size(); }
   bool operator==(const Entries&) const = default;
 

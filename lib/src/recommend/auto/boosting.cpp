@@ -104,21 +104,21 @@ DenseTensor first_trees(BoosterHandle booster, Index count) {
 
 }  // namespace
 
-DenseTensor grow_trees(Lessons lessons, std::uint64_t seed, const Context& context) {
-  if (std::min(std::ranges::count(lessons.learning.labels, 1.0F),
-               std::ranges::count(lessons.checking.labels, 1.0F)) < kFewestRightAnswers) {
+DenseTensor grow_trees(ExampleSets sets, std::uint64_t seed, const Context& context) {
+  if (std::min(std::ranges::count(sets.training.labels, 1.0F),
+               std::ranges::count(sets.validation.labels, 1.0F)) < kFewestRightAnswers) {
     return DenseTensor({0, Forest::kRowLength});
   }
-  const Handle learning = to_matrix(lessons.learning, context.thread_count());
-  const Handle checking = to_matrix(lessons.checking, context.thread_count());
+  const Handle training = to_matrix(sets.training, context.thread_count());
+  const Handle validation = to_matrix(sets.validation, context.thread_count());
   const Handle booster =
-      make_booster({learning.get(), checking.get()}, seed, context.thread_count());
+      make_booster({training.get(), validation.get()}, seed, context.thread_count());
   int best_count = 0;
   double best_loss = INFINITY;
   for (int count = 0; count < kMostTrees && count < best_count + kPatience; ++count) {
     context.checkpoint("growing trees", 0.3 + 0.7 * count / kMostTrees);
-    check(XGBoosterUpdateOneIter(booster.get(), count, learning.get()));
-    if (const double loss = log_loss(booster.get(), checking.get(), lessons.checking);
+    check(XGBoosterUpdateOneIter(booster.get(), count, training.get()));
+    if (const double loss = log_loss(booster.get(), validation.get(), sets.validation);
         loss < best_loss) {
       best_loss = loss;
       best_count = count + 1;

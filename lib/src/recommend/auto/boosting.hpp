@@ -5,8 +5,8 @@
 
 namespace cubesvd {
 
-/// Grows trees with XGBoost for as long as they help on the checking examples, and returns them
+/// Grows trees with XGBoost for as long as they help on the validation examples, and returns them
 /// as Forest takes them. With too few examples to tell, there are none.
-[[nodiscard]] DenseTensor grow_trees(Lessons lessons, std::uint64_t seed, const Context& context);
+[[nodiscard]] DenseTensor grow_trees(ExampleSets sets, std::uint64_t seed, const Context& context);
 
 }  // namespace cubesvd

@@ -85,8 +85,16 @@ struct Counts {
 double prior_of(const Features& f) {
   const double user = 0.4 * f[user_share] + 0.2 * f[fading_share] + 0.4 * f[alike_share];
   const double item = 0.6 * f[item_share] + 0.4 * f[peer_share] + 0.1 * f[related_to_item];
-  const double odds = 0.3 * (user + item) + 4 * user * item + 0.02 * f[tag_share] +
-                      0.2 * (f[with_given] + f[user_with_given]) + 1e-5;
+  // These weights are not learned. Saved trees correct this very formula, so a change to it needs
+  // a new format version.
+  constexpr double kEitherUsesIt = 0.3;
+  constexpr double kBothUseIt = 4;
+  constexpr double kPopularity = 0.02;
+  constexpr double kGoesWithGiven = 0.2;
+  constexpr double kLeastOdds = 1e-5;
+  const double odds = kEitherUsesIt * (user + item) + kBothUseIt * user * item +
+                      kPopularity * f[tag_share] +
+                      kGoesWithGiven * (f[with_given] + f[user_with_given]) + kLeastOdds;
   return odds / (1 + odds);
 }
 

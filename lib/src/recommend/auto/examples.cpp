@@ -17,7 +17,7 @@ constexpr Count kMostQuestions = 20'000;
 constexpr Count kDeepest = 30;
 // The share of the taggings that one round may hide, so that what is left is like the whole.
 constexpr double kMostHidden = 0.15;
-constexpr Count kCheckingEvery = 8;
+constexpr Count kValidationEvery = 8;
 
 struct Question {
   Query query;
@@ -31,9 +31,9 @@ struct Round {
   std::vector<Question> questions;
 };
 
-class Examiner {
+class HoldOutSampler {
  public:
-  Examiner(const Taggings& taggings, std::uint64_t seed)
+  HoldOutSampler(const Taggings& taggings, std::uint64_t seed)
       : taggings_(taggings),
         random_(seed),
         histories_(taggings.shape()[kUser]),
@@ -109,8 +109,8 @@ class Examiner {
   std::vector<Count> asked_;
 };
 
-void answer(const Taggings& taggings, const FeatureMask& mask, const Round& round, Lessons& lessons,
-            const Context& context) {
+void answer(const Taggings& taggings, const FeatureMask& mask, const Round& round,
+            ExampleSets& sets, const Context& context) {
   if (round.questions.empty()) return;
   const Taggings visible = taggings.subset(round.visible, context);
   const Profiles profiles(visible);
@@ -122,8 +122,8 @@ void answer(const Taggings& taggings, const FeatureMask& mask, const Round& roun
   });
   for (Count i = 0; i < candidates.size(); ++i) {
     const Question& question = round.questions[i];
-    Examples& examples = Random(*question.query.user).below(kCheckingEvery) == 0 ? lessons.checking
-                                                                                 : lessons.learning;
+    Examples& examples =
+        Random(*question.query.user).below(kValidationEvery) == 0 ? sets.validation : sets.training;
     for (const auto& [tag, features] : candidates[i]) {
       // A tag that only hidden posts have would be a candidate for no other reason.
       if (visible.tag_counts()[tag] == 0) continue;
@@ -137,8 +137,8 @@ void answer(const Taggings& taggings, const FeatureMask& mask, const Round& roun
 
 }  // namespace
 
-Lessons make_lessons(const Taggings& taggings, const FeatureMask& mask, std::uint64_t seed,
-                     const Context& context) {
+ExampleSets make_examples(const Taggings& taggings, const FeatureMask& mask, std::uint64_t seed,
+                          const Context& context) {
   constexpr double kCopiesInTraining = 4.5;
   const Count most_rows = kCandidates * std::min(kMostQuestions, 4 * taggings.posts().size());
   context.require_memory(kCopiesInTraining * static_cast<double>(most_rows * sizeof(Features)) +
@@ -146,8 +146,8 @@ Lessons make_lessons(const Taggings& taggings, const FeatureMask& mask, std::uin
                          "training auto");
   // Each round indexes the taggings anew, which is what large data pays for.
   const Count rounds = std::clamp<Count>(24'000'000 / (taggings.size() + 1), 3, 120);
-  Examiner examiner(taggings, seed);
-  Lessons lessons;
+  HoldOutSampler sampler(taggings, seed);
+  ExampleSets sets;
   Count left = kMostQuestions;
   for (Count number = 0; number < rounds && left > 0; ++number) {
     context.checkpoint(
@@ -155,13 +155,13 @@ Lessons make_lessons(const Taggings& taggings, const FeatureMask& mask, std::uin
         0.3 * std::max(static_cast<double>(number) / static_cast<double>(rounds),
                        1 - static_cast<double>(left) / static_cast<double>(kMostQuestions)));
     const bool is_partial = number % 12 == 0;
-    const Round round = is_partial ? examiner.missing_tags(std::min(left, kMostQuestions / 10))
-                                   : examiner.latest_posts(left);
+    const Round round = is_partial ? sampler.missing_tags(std::min(left, kMostQuestions / 10))
+                                   : sampler.latest_posts(left);
     if (round.questions.empty() && !is_partial) break;
-    answer(taggings, mask, round, lessons, context);
+    answer(taggings, mask, round, sets, context);
     left -= std::min(left, round.questions.size());
   }
-  return lessons;
+  return sets;
 }
 
 }  // namespace cubesvd

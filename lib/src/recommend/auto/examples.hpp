@@ -15,15 +15,15 @@ struct Examples {
   std::vector<float> weights;
 };
 
-struct Lessons {
-  Examples learning;
+struct ExampleSets {
+  Examples training;
   /// From other users, to tell when more trees stop helping.
-  Examples checking;
+  Examples validation;
 };
 
 /// Hides posts of the training data, and finds the candidates for each from what is left. No
 /// feature of a post is ever computed from that post or from its user's later ones.
-[[nodiscard]] Lessons make_lessons(const Taggings& taggings, const FeatureMask& mask,
-                                   std::uint64_t seed, const Context& context);
+[[nodiscard]] ExampleSets make_examples(const Taggings& taggings, const FeatureMask& mask,
+                                        std::uint64_t seed, const Context& context);
 
 }  // namespace cubesvd

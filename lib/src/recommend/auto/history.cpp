@@ -59,7 +59,8 @@ class HistoryReader {
     }
     for (const Rows& post : rows) add_offers(post);
     // A little weight on no post at all keeps one faint likeness from counting as certainty.
-    for (const auto& [feature, doubt] : kDoubts) pool_.divide(feature, totals_[feature] + doubt);
+    for (const auto& [feature, pseudo_count] : kPseudoCounts)
+      pool_.divide(feature, totals_[feature] + pseudo_count);
     pool_.common[latest_posts] = totals_[latest_share];
     add(pool_.common, user_conformity, (shared_uses_ + 0.5) / (possible_uses_ + 1));
     for (auto& [tag, features] : pool_.candidates()) {
@@ -69,14 +70,16 @@ class HistoryReader {
   }
 
  private:
-  static constexpr std::array<std::pair<Feature, double>, 8> kDoubts{{{recent_share, 1e-9},
-                                                                      {fading_share, 1e-9},
-                                                                      {latest_share, 1e-9},
-                                                                      {alike_share, 0.01},
-                                                                      {very_alike_share, 1e-4},
-                                                                      {recent_alike_share, 0.002},
-                                                                      {same_crowd_share, 0.01},
-                                                                      {user_with_given, 0.5}}};
+  // Added to the total that each share is divided by, so that little evidence gives a small share.
+  static constexpr std::array<std::pair<Feature, double>, 8> kPseudoCounts{
+      {{recent_share, 1e-9},
+       {fading_share, 1e-9},
+       {latest_share, 1e-9},
+       {alike_share, 0.01},
+       {very_alike_share, 1e-4},
+       {recent_alike_share, 0.002},
+       {same_crowd_share, 0.01},
+       {user_with_given, 0.5}}};
 
   // What is known of a post and of its item.
   struct Rows {
@@ -102,7 +105,7 @@ class HistoryReader {
     const double alike = situation_.item.to(rows.item_profile);
     const double crowd = crowd_.to(rows.crowd);
     const double fading = 1 / (2 + past.place);
-    // In the order of kDoubts.
+    // In the order of kPseudoCounts.
     const std::array weights{std::pow(1 + past.place, -2),
                              fading,
                              is_latest ? 1.0 : 0.0,
@@ -111,12 +114,12 @@ class HistoryReader {
                              alike * alike * fading,
                              crowd * crowd,
                              situation_.overlap(tags)};
-    for (Count k = 0; k < weights.size(); ++k) add(totals_, kDoubts[k].first, weights[k]);
+    for (Count k = 0; k < weights.size(); ++k) add(totals_, kPseudoCounts[k].first, weights[k]);
     raise(pool_.common, most_alike_of_all, alike);
 
     for (const Index tag : tags.first(std::min(tags.size(), kMostTagsOfPost))) {
       Features& features = pool_[tag];
-      for (Count k = 0; k < weights.size(); ++k) add(features, kDoubts[k].first, weights[k]);
+      for (Count k = 0; k < weights.size(); ++k) add(features, kPseudoCounts[k].first, weights[k]);
       raise(features, most_alike, alike);
       raise(features, most_same_crowd, crowd);
       // As reciprocals, so that 0 stands for never.

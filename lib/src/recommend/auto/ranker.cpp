@@ -1,7 +1,5 @@
-#include <fmt/format.h>
 
 #include "cubesvd/base/error.hpp"
-#include "cubesvd/data/text.hpp"
 #include "recommend/auto/boosting.hpp"
 #include "recommend/auto/forest.hpp"
 #include "recommend/methods.hpp"
@@ -44,13 +42,6 @@ class Ranker final : public Scorer {
   Profiles profiles_;
 };
 
-const Signal& find_signal(const std::string& name) {
-  const auto* signal = std::ranges::find(kSignals, name, &Signal::name);
-  if (signal != kSignals.end()) return *signal;
-  throw InvalidArgument(fmt::format("there is no signal {}; the signals are {}", in_quotes(name),
-                                    fmt::join(signal_names(), ", ")));
-}
-
 }  // namespace
 
 std::vector<std::string> signal_names() {
@@ -62,12 +53,12 @@ std::vector<std::string> signal_names() {
 Parts learn_ranker(const Taggings& taggings, const RecommenderOptions& options,
                    const Context& context) {
   DenseTensor mask({1, kFeatureCount}, Buffer<double>(kFeatureCount, 1.0));
-  for (const std::string& name : options.without) {
-    const Signal& signal = find_signal(name);
+  for (const Signal& signal : kSignals) {
+    if (std::ranges::count(options.without, signal.name) == 0) continue;
     std::fill(mask.values().begin() + static_cast<int>(signal.first),
               mask.values().begin() + static_cast<int>(signal.end), 0.0);
   }
-  DenseTensor trees = grow_trees(make_lessons(taggings, mask_of(mask), options.seed, context),
+  DenseTensor trees = grow_trees(make_examples(taggings, mask_of(mask), options.seed, context),
                                  options.seed, context);
   return {{kTreesPart, std::move(trees)}, {kMaskPart, std::move(mask)}};
 }

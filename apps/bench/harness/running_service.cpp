@@ -1,0 +1,24 @@
+#include "bench/harness/running_service.hpp"
+
+#include <csignal>
+#include <thread>
+
+#include "common/json.hpp"
+#include "cubesvd/base/error.hpp"
+
+namespace cubesvd::app {
+
+RunningService::RunningService(const std::string& model)
+    : process_({sibling_program("cubesvd-serve"), model, "--port", "0", "--json"}) {
+  constexpr double kPatience = 120;
+  for (const Stopwatch stopwatch; !process_.out().ends_with('\n');) {
+    if (!process_.err().empty() || stopwatch.seconds() > kPatience)
+      throw Error("the service did not start: " + process_.err());
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  port_ = Json::parse(process_.out()).at("port");
+}
+
+void RunningService::send(int signal) const { ::kill(process_.id(), signal); }
+
+}  // namespace cubesvd::app

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cubesvd/io/batch_source.hpp"
+
+namespace cubesvd {
+
+/// What to read: a file, gzipped or not; a folder of documents; "-" for standard input; several
+/// tables or several files of coordinates, as one; or a source, which it borrows.
+struct Input {
+  // NOLINTBEGIN(google-explicit-constructor): it stands in for any of these arguments.
+  Input(std::string path) : paths{std::move(path)} {}
+  Input(const char* path) : paths{path} {}
+  Input(std::vector<std::string> several) : paths(std::move(several)) {}
+  Input(std::span<const std::string> several) : paths(several.begin(), several.end()) {}
+  Input(BatchSource& rows) : source(&rows) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  std::vector<std::string> paths;
+  BatchSource* source = nullptr;
+};
+
+}  // namespace cubesvd

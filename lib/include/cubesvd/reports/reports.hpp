@@ -1,0 +1,88 @@
+#pragma once
+
+#include "cubesvd/tasks/cluster.hpp"
+#include "cubesvd/tasks/evaluate.hpp"
+#include "cubesvd/tasks/generate.hpp"
+#include "cubesvd/tasks/recommend.hpp"
+#include "cubesvd/tasks/reconstruct.hpp"
+#include "cubesvd/tasks/show.hpp"
+#include "cubesvd/tasks/track.hpp"
+
+// Each task's result in up to three forms. JSON is one line of ASCII, with the keys that
+// docs/commands.md lists. Text is for a terminal, or CSV where the result is rows of data. A page
+// is one file that runs no script and loads nothing.
+namespace cubesvd {
+
+/// @param outputs the files to which it was converted, if any.
+void write_json(const Sink& sink, const Dataset& data, const Outputs& outputs = {});
+void write_text(const Sink& sink, const Dataset& data);
+
+void write_json(const Sink& sink, const Model& model);
+void write_text(const Sink& sink, const Model& model);
+
+/// A model as `decompose`, `train` or `fold_in` returns it, with how that went.
+void write_json(const Sink& sink, const Result<Model>& made);
+void write_text(const Sink& sink, const Result<Model>& made);
+
+void write_json(const Sink& sink, const Components& components);
+void write_text(const Sink& sink, const Components& components);
+void write_page(const Sink& sink, const Components& components);
+
+void write_json(const Sink& sink, const Answer& answer);
+void write_json(const Sink& sink, std::span<const Answer> answers);
+void write_text(const Sink& sink, const Answer& answer);
+
+/// Writes the answers of `recommend_batch` as they come, as JSON or as CSV.
+class AnswerWriter {
+ public:
+  AnswerWriter(Sink sink, bool as_json) : sink_(std::move(sink)), as_json_(as_json) {}
+
+  void operator()(const Request& request, const Answer& answer);
+  void finish();
+
+ private:
+  void start();
+
+  Sink sink_;
+  bool as_json_;
+  bool has_started_ = false;
+};
+
+/// @param file where the values were written, which the JSON then names in their place.
+void write_json(const Sink& sink, const Reconstruction& part,
+                const std::optional<std::string>& file = {});
+void write_text(const Sink& sink, const Reconstruction& part);
+void write_json(const Sink& sink, const CellValues& batch,
+                const std::optional<std::string>& file = {});
+void write_text(const Sink& sink, const CellValues& batch);
+
+/// Labelled CSV if the name says so, and else a NumPy array. Each borrows the values.
+[[nodiscard]] Output file_of(const Reconstruction& part, const std::string& path);
+[[nodiscard]] Output file_of(const CellValues& batch, const std::string& path);
+
+void write_json(const Sink& sink, const LabelledTracking& result);
+void write_text(const Sink& sink, const LabelledTracking& result);
+void write_page(const Sink& sink, const LabelledTracking& result);
+
+void write_json(const Sink& sink, const Result<Clusters>& result);
+void write_text(const Sink& sink, const Result<Clusters>& result);
+
+void write_json(const Sink& sink, const Evaluation& evaluation);
+void write_text(const Sink& sink, const Evaluation& evaluation);
+void write_page(const Sink& sink, const Evaluation& evaluation);
+
+/// The factors themselves, or only one.
+void write_factors_json(const Sink& sink, const Model& model,
+                        const std::optional<ModeRef>& only = {});
+
+void write_json(const Sink& sink, const Outputs& outputs);
+void write_json(const Sink& sink, const GeneratedFile& generated);
+
+template <class T>
+[[nodiscard]] std::string json_of(const T& result) {
+  std::string text;
+  write_json([&](std::string_view piece) { text += piece; }, result);
+  return text;
+}
+
+}  // namespace cubesvd

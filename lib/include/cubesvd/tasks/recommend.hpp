@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "cubesvd/model/queries.hpp"
+
+namespace cubesvd {
+
+/// What `recommend` can be asked: tags for a post; items for a user and a tag, or users for an item
+/// and a tag; or any mode, by a label for each of the others and "?" for itself.
+struct Question {
+  std::optional<std::string> user;
+  std::optional<std::string> item;
+  std::optional<std::string> tag;
+  std::vector<std::string> given;
+  std::vector<std::string> at;
+
+  [[nodiscard]] bool empty() const { return !user && !item && !tag && given.empty() && at.empty(); }
+};
+
+/// `ask` checks this too. Call it first to fail before the model is loaded.
+/// @throws InvalidArgument unless it is one of those questions.
+void require_valid(const Question& question);
+
+[[nodiscard]] Answer ask(const Model& model, const Question& question, Count count = 5);
+
+/// Answers each row of a table that `read_requests` reads, and hands on each answer at once. The
+/// report has the notices of the first few answers, and says how many others had some.
+[[nodiscard]] Report recommend_batch(
+    const Model& model, const std::string& path, const InputOptions& reading, Count count,
+    const std::function<void(const Request&, const Answer&)>& on_answer,
+    const Context& context = {});
+
+}  // namespace cubesvd

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cubesvd/model/model.hpp"
+
+// The model's values, in the user's units. Where a mode holds periods, any time stands for its own.
+namespace cubesvd {
+
+enum class Units {
+  /// With the weights and the standardising undone, as ValueScale does it.
+  user,
+  /// As the model was fitted.
+  model,
+};
+
+struct Reconstruction {
+  /// Those taken whole. A single cell has none.
+  Vocabularies modes;
+  DenseTensor values;
+};
+
+/// A cell, a fiber, a slice or the whole.
+/// @param at nothing, or a label per mode. An empty one or ":" takes the mode whole.
+/// @throws DataError, with the nearest spellings, if a label is unknown.
+[[nodiscard]] Result<Reconstruction> reconstruct(const Model& model,
+                                                 const std::vector<std::string>& at = {},
+                                                 Units units = Units::user,
+                                                 const Context& context = {});
+
+struct CellValues {
+  /// For each mode, the distinct labels as they were asked.
+  Vocabularies asked;
+  /// For each row, its labels' positions in those, and its value.
+  Entries cells;
+};
+
+/// A value for each row of a table whose header names the modes. An unknown or empty label gets
+/// the value of an average label, which has the mean of its mode's factor rows.
+[[nodiscard]] Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
+                                                   const InputOptions& reading = {},
+                                                   Units units = Units::user,
+                                                   const Context& context = {});
+
+}  // namespace cubesvd

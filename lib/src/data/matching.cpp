@@ -1,0 +1,85 @@
+#include "data/matching.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd {
+namespace {
+
+// A name that is a number could as well be a new id, so it shows nothing.
+bool holds_only_ids(const Vocabulary& known, const Vocabulary& column) {
+  const auto is_id = [&](const std::string& text) { return known.find_label(text).has_value(); };
+  const auto is_name = [&](const std::string& text) {
+    return !to_number(text) && !is_id(text) && known.find(text);
+  };
+  return std::ranges::any_of(column.labels(), is_id) &&
+         std::ranges::none_of(column.labels(), is_name);
+}
+
+}  // namespace
+
+std::vector<Role> roles_of(const Vocabularies& modes, bool are_taggings) {
+  std::vector<Role> roles;
+  for (const Vocabulary& mode : modes)
+    roles.push_back(mode.spec().words ? Role::term : role_of(mode.name()));
+  if (are_taggings && roles.size() >= 3)
+    std::ranges::copy(std::array{Role::user, Role::other, Role::tag}, roles.begin());
+  return roles;
+}
+
+std::vector<std::optional<Count>> match_names(std::span<const std::string> wanted,
+                                              std::span<const Role> roles,
+                                              std::span<const std::string> offered, bool in_order) {
+  std::vector<std::optional<Count>> places(wanted.size());
+  const auto match = [&](bool must_be_unique, const auto& suits) {
+    for (Count i = 0; i < wanted.size(); ++i) {
+      std::vector<Count> found;
+      for (Count place = 0; !places[i] && place < offered.size(); ++place) {
+        if (std::ranges::count(places, place) == 0 && suits(i, offered[place]))
+          found.push_back(place);
+      }
+      if (must_be_unique ? found.size() == 1 : !found.empty()) places[i] = found[0];
+    }
+  };
+  match(true,
+        [&](Count i, const std::string& name) { return fold_case(name) == fold_case(wanted[i]); });
+  match(true, [&](Count i, const std::string& name) {
+    return roles[i] != Role::other && role_of(name) == roles[i];
+  });
+  if (in_order) match(false, [](Count, const std::string&) { return true; });
+  return places;
+}
+
+Result<std::vector<std::optional<Index>>> match_labels(const Vocabulary& known,
+                                                       const Vocabulary& column) {
+  constexpr Count kMostNotices = 3;
+  // Labels that have display names of their own are ids beyond doubt.
+  const bool may_be_names = !known.details().names.empty() && column.details().names.empty();
+  const bool takes_names = may_be_names && !holds_only_ids(known, column);
+
+  Result<std::vector<std::optional<Index>>> result;
+  std::vector<std::string>& notices = result.report.notices;
+  for (const std::string& text : column.labels()) {
+    const auto index =
+        result.value.emplace_back(takes_names ? known.find(text) : known.find_label(text));
+    if (!may_be_names) continue;
+    if (auto doubt = known.describe_doubt(text)) notices.push_back(std::move(*doubt));
+    if (const auto named = index ? std::nullopt : known.find(text)) {
+      notices.push_back(fmt::format(
+          "{} is taken as a new id, like the rest of its column; for the {} of that name, give {}",
+          in_quotes(text), known.name(), in_quotes(known.label(*named))));
+    }
+  }
+  if (const Count doubts = notices.size(); doubts > kMostNotices) {
+    notices.resize(kMostNotices);
+    notices.push_back(
+        fmt::format("{} labels of {} are both an id and a name, and each is taken as the id",
+                    doubts, known.name()));
+  }
+  return result;
+}
+
+}  // namespace cubesvd

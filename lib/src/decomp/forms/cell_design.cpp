@@ -1,0 +1,96 @@
+#include "decomp/forms/cell_design.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "cubesvd/linalg/vector.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Multiplies the core by one factor row after another. Cells come sorted, so the costly first
+// products are kept for as long as their indices stay.
+class TuckerDesign {
+ public:
+  TuckerDesign(const DenseTensor& core, std::span<const Matrix> factors, Mode mode)
+      : factors_(factors) {
+    std::vector<Mode> modes = other_modes(core.order(), mode);
+    Count cells = core.values().size();
+    for (const Mode other : modes)
+      steps_.push_back({other, ~Index{0}, std::vector<double>(cells /= core.shape()[other])});
+    modes.push_back(mode);
+    core_ = std::make_shared<const DenseTensor>(permute_modes(core, modes));
+  }
+
+  void operator()(std::span<const Index> cell, std::span<double> design) {
+    std::span<const double> rest = core_->values();
+    bool is_kept = true;
+    for (auto& [mode, index, product] : steps_) {
+      is_kept = is_kept && index == cell[mode];
+      if (!is_kept) {
+        index = cell[mode];
+        std::ranges::fill(product, 0.0);
+        for (const double weight : factors_[mode].row(index)) {
+          add_scaled(product, weight, rest);
+          rest = rest.subspan(product.size());
+        }
+      }
+      rest = product;
+    }
+    std::ranges::copy(rest, design.begin());
+  }
+
+ private:
+  struct Step {
+    Mode mode;
+    Index index;
+    std::vector<double> product;
+  };
+
+  std::span<const Matrix> factors_;
+  std::shared_ptr<const DenseTensor> core_;
+  std::vector<Step> steps_;
+};
+
+CellDesign design_of(const TuckerModel& model, Mode mode) {
+  return cell_design(model.core(), model.factors(), mode);
+}
+
+CellDesign design_of(const CpModel& model, Mode mode) {
+  return cell_design(model.weights(), model.factors(), mode);
+}
+
+}  // namespace
+
+CellDesign cell_design(std::vector<double> weights, std::span<const Matrix> factors, Mode mode) {
+  return [weights = std::move(weights), factors, others = other_modes(factors.size(), mode)](
+             std::span<const Index> cell, std::span<double> design) {
+    const double* product = weights.data();
+    for (const Mode other : others) {
+      const auto row = factors[other].row(cell[other]);
+      for (Count r = 0; r < design.size(); ++r) design[r] = product[r] * row[r];
+      product = design.data();
+    }
+  };
+}
+
+CellDesign cell_design(const DenseTensor& core, std::span<const Matrix> factors, Mode mode) {
+  return TuckerDesign(core, factors, mode);
+}
+
+CellDesign cell_design(const Decomposition& model, Mode mode) {
+  return model.visit([&](const auto& form) { return design_of(form, mode); });
+}
+
+CellMap with_model(double keep, double factor, CellDesign design, const Matrix& last_factor) {
+  return [keep, factor, design = std::move(design), &last_factor,
+          row = std::vector<double>(last_factor.columns())](std::span<const Index> cell,
+                                                            double value) mutable {
+    design(cell, row);
+    return keep * value + factor * std::inner_product(row.begin(), row.end(),
+                                                      last_factor.row(cell.back()).begin(), 0.0);
+  };
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,96 @@
+#include "decomp/forms/factors.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/linalg/blas.hpp"
+#include "cubesvd/linalg/lapack.hpp"
+#include "cubesvd/linalg/vector.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+
+Shape factor_sizes(std::span<const Matrix> factors) {
+  Shape sizes;
+  for (const Matrix& factor : factors) sizes.push_back(narrow<Index>(factor.rows()));
+  return sizes;
+}
+
+std::vector<double> fix_signs(Matrix& factor) {
+  std::vector<double> largest(factor.columns(), 0.0);
+  for (Count i = 0; i < factor.rows(); ++i) {
+    for (Count j = 0; j < factor.columns(); ++j) {
+      if (std::abs(factor(i, j)) > std::abs(largest[j])) largest[j] = factor(i, j);
+    }
+  }
+  for (double& sign : largest) sign = sign < 0 ? -1 : 1;
+  scale_columns(factor, largest);
+  return largest;
+}
+
+std::vector<double> column_norms(const Matrix& factor) {
+  std::vector norms(factor.columns(), 0.0);
+  for (Count i = 0; i < factor.rows(); ++i) {
+    for (Count j = 0; j < factor.columns(); ++j) norms[j] += factor(i, j) * factor(i, j);
+  }
+  for (double& length : norms) length = std::sqrt(length);
+  return norms;
+}
+
+void scale_columns(Matrix& factor, std::span<const double> scales) {
+  for (Count i = 0; i < factor.rows(); ++i) {
+    for (Count j = 0; j < factor.columns(); ++j) factor(i, j) *= scales[j];
+  }
+}
+
+Matrix orthonormalize_columns(Matrix& factor) {
+  // The Gram matrix is many times faster than Householder's QR, but squares the condition.
+  constexpr double kWellConditioned = 1e-3;
+  Eigenpairs pairs = symmetric_eigenpairs(gram(transposed(factor)));
+  if (pairs.values.back() > kWellConditioned * pairs.values.front()) {
+    Matrix inverse = pairs.vectors;
+    for (Count j = 0; j < inverse.rows(); ++j) {
+      scale(inverse.row(j), 1 / std::sqrt(pairs.values[j]));
+      scale(pairs.vectors.row(j), std::sqrt(pairs.values[j]));
+    }
+    factor = multiply(factor, transposed(inverse));
+    return std::move(pairs.vectors);
+  }
+  Matrix rows = transpose(factor);
+  orthonormalize_rows(rows);
+  Matrix triangle = multiply(rows, factor);
+  factor = transpose(rows);
+  return triangle;
+}
+
+Matrix product_of_others(std::span<const Matrix> grams, Mode mode) {
+  Matrix product(grams[0].rows(), grams[0].rows(), Buffer<double>(grams[0].values().size(), 1.0));
+  for (const Mode other : other_modes(grams.size(), mode))
+    std::ranges::transform(product.values(), grams[other].values(), product.values().begin(),
+                           std::multiplies{});
+  return product;
+}
+
+std::vector<Matrix> column_grams(std::span<const Matrix> factors) {
+  std::vector<Matrix> grams;
+  for (const Matrix& factor : factors) grams.push_back(gram(transposed(factor)));
+  return grams;
+}
+
+std::vector<Mode> whole_modes(std::span<const Matrix> factors, const Selection& selection,
+                              const Context& context) {
+  const Shape shape = factor_sizes(factors);
+  const auto inside = [](std::optional<Index> index, Index size) {
+    return !index || *index < size;
+  };
+  if (!std::ranges::equal(selection, shape, inside))
+    throw InvalidArgument("the selection is outside the model");
+  std::vector<Mode> whole = all_modes(shape.size());
+  std::erase_if(whole, [&](Mode mode) { return selection[mode].has_value(); });
+  context.require_memory(dense_bytes(select(shape, whole)), "the approximation",
+                         "select a part of it with `at`");
+  return whole;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/decomp/cp.hpp"
+#include "cubesvd/decomp/cp_diagnosis.hpp"
+#include "cubesvd/decomp/decompose.hpp"
+
+// CP-ALS, as the table of methods calls it.
+namespace cubesvd {
+
+// No tensor needs more components than it has fibers along its longest mode.
+inline Index default_cp_rank(const Shape& shape) {
+  constexpr double kUsual = 10;
+  return static_cast<Index>(
+      std::clamp(dense_bytes(shape) / dense_bytes(std::max<Index>(std::ranges::max(shape), 1), 1),
+                 1.0, kUsual));
+}
+
+inline Result<Decomposition> fit_cp(const TensorOperator& x, const DecomposeOptions& options,
+                                    const Context& context, std::vector<Matrix>&& start) {
+  const CpOptions own{options.ranks.empty() ? default_cp_rank(x.shape()) : options.ranks[0],
+                      options.nonnegative, options.restarts, options.stopping, options.seed};
+  if (!start.empty()) return refine_cp(x, std::move(start), own, context);
+  Result<Decomposition> result = cp(x, own, context);
+  if (options.ranks.empty())
+    result.report.notices.push_back(
+        fmt::format("chose rank {}; set `rank` to change it", own.rank));
+  return result;
+}
+
+inline Result<Measures> assess_cp(const TensorOperator& x, const Decomposition& model,
+                                  const Context& context) {
+  Result<Measures> result;
+  if (const auto percent = core_consistency(x, model.cp(), context))
+    result.value["core_consistency"] = *percent;
+  if (const auto pairs = degenerate_pairs(model.cp()); !pairs.empty()) {
+    result.report.notices.push_back(
+        fmt::format("components {} and {} are degenerate: they mostly cancel each other; lower "
+                    "the rank, or pass `nonnegative`",
+                    pairs[0][0] + 1, pairs[0][1] + 1));
+  }
+  return result;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "cubesvd/data/dataset_builder.hpp"
+#include "io/columns/column_plan.hpp"
+#include "io/columns/time_parser.hpp"
+
+namespace cubesvd {
+
+/// Finds the labels in the cells of one mode's column: the cell itself, the items of a list, the
+/// words of a text, or the period of a time. It gives them as the builder's codes.
+class CellLabels {
+ public:
+  CellLabels(Mode mode, CellKind kind, const ColumnOptions& options, DatasetBuilder& builder);
+
+  /// Reads a column of the source's last batch.
+  void read(const Column& column, Count rows, const BatchSource& source);
+
+  [[nodiscard]] std::span<const Index> operator[](Count row) const {
+    return std::span(codes_).subspan(rows_[row].begin, rows_[row].size());
+  }
+
+  /// The unit of Unix times is known only at the end, so until this call a period has a stand-in.
+  void finish();
+
+ private:
+  Range read_cell(const Column& column, const Row& row);
+  void add(std::string_view label) { codes_.push_back(builder_.code_of(mode_, label)); }
+  void add_list(std::string_view cell);
+
+  Mode mode_;
+  CellKind kind_;
+  DatasetBuilder& builder_;
+  LabelTable stop_words_;
+  TimeParser times_;
+  std::string scratch_;
+  std::vector<Index> codes_;
+  /// Each row's part of `codes_`.
+  std::vector<Range> rows_;
+};
+
+}  // namespace cubesvd

@@ -1,0 +1,56 @@
+#include "io/columns/cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/columns/periods.hpp"
+
+namespace cubesvd {
+namespace {
+
+bool has_rows(const TextColumn& column, Count rows) { return column.cells.size() == rows; }
+bool has_rows(const NumberColumn& column, Count rows) { return column.values.size() == rows; }
+bool has_rows(const TimeColumn& column, Count rows) {
+  return column.seconds.size() == rows && std::ranges::none_of(column.seconds, [](double time) {
+           return std::abs(time) >= kMostSeconds;
+         });
+}
+bool has_rows(const CategoryColumn& column, Count rows) {
+  return column.codes.size() == rows && std::ranges::all_of(column.codes, [&](auto code) {
+           return code < std::ssize(column.dictionary);
+         });
+}
+
+}  // namespace
+
+ColumnBatch checked_batch(BatchSource& source, std::span<const ColumnRequest> requests) {
+  ColumnBatch batch = source.next(requests);
+  const auto is_whole = [&](const Column& column) {
+    return std::visit([&](const auto& cells) { return has_rows(cells, batch.rows); }, column);
+  };
+  if (batch.rows > 0 &&
+      (batch.columns.size() != requests.size() || !std::ranges::all_of(batch.columns, is_whole))) {
+    throw InvalidArgument(source.name() +
+                          ": a batch needs a column per request and a cell per row, with codes "
+                          "inside their dictionary and times in seconds");
+  }
+  return batch;
+}
+
+std::string_view cell_text(const Column& column, Count row, std::string& scratch) {
+  if (const auto* texts = std::get_if<TextColumn>(&column)) return trim(texts->cells[row]);
+  if (const auto* categories = std::get_if<CategoryColumn>(&column)) {
+    const std::int32_t code = categories->codes[row];
+    return code < 0 ? std::string_view{} : trim(categories->dictionary[code]);
+  }
+  if (const auto* numbers = std::get_if<NumberColumn>(&column))
+    return scratch = std::isnan(numbers->values[row]) ? "" : fmt::to_string(numbers->values[row]);
+  const double time = std::get<TimeColumn>(column).seconds[row];
+  return scratch = std::isnan(time) ? "" : iso_text(time);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,215 @@
+#include "io/columns/column_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/roles.hpp"
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd {
+namespace {
+
+std::vector<Count> columns_with(Role role, const BatchSource& source,
+                                std::span<const Count> taken) {
+  std::vector<Count> found;
+  for (Count i = 0; const std::string& name : source.columns()) {
+    if (!name.empty() && role_of(name) == role && std::ranges::count(taken, i) == 0)
+      found.push_back(i);
+    ++i;
+  }
+  return found;
+}
+
+std::vector<Count> recognize_taggings(const BatchSource& source, const ColumnPlan& plan) {
+  std::vector<Count> taken = plan.values;
+  if (plan.time) taken.push_back(*plan.time);
+  const auto with_role = [&](Role role) { return columns_with(role, source, taken); };
+  const auto users = with_role(Role::user);
+  auto items = with_role(Role::other);
+  std::ranges::copy(with_role(Role::term), std::back_inserter(items));
+  const auto tags = with_role(Role::tag);
+  if (users.size() != 1 || items.size() != 1 || tags.size() != 1 ||
+      (!plan.time && with_role(Role::time).size() > 1)) {
+    throw DataError(fmt::format(
+        "{}: the columns are {}, and not just a user, an item, a tag and a time; choose the modes "
+        "with `columns=A,B,C` (by number with `no-header`, if that row is data)",
+        source.where_header(), list_columns(source)));
+  }
+  return {users[0], items[0], tags[0]};
+}
+
+void plan_taggings(const BatchSource& source, const ColumnOptions& options, ColumnPlan& plan) {
+  const std::vector<Count> chosen = plan.labels;
+  std::vector<std::string> names(chosen.size());
+  std::ranges::transform(chosen, names.begin(),
+                         [&](Count column) { return column_name(source, column); });
+  std::ranges::transform(tagging_order(names), plan.labels.begin(),
+                         [&](Mode mode) { return chosen[mode]; });
+  if (plan.values.size() > 1) throw InvalidArgument("taggings can have only one column of values");
+  if (options.finds_time) find_time_column(source, plan);
+}
+
+Count binned_column(const BatchSource& source, const BinnedColumn& bin, const ColumnPlan& plan) {
+  if (!bin.column.empty()) return find_column(source, bin.column);
+  const std::vector<Count> times =
+      plan.time ? std::vector{*plan.time} : columns_with(Role::time, source, {});
+  if (times.size() == 1) return times[0];
+  throw InvalidArgument(
+      fmt::format("{}: say which column holds the times, as in `bin=COL=day`; the columns are {}",
+                  source.where_header(), list_columns(source)));
+}
+
+// Its name if that finds it again, and else its number.
+std::string column_key(const BatchSource& source, Count column) {
+  const std::string& name = source.columns()[column];
+  const auto is_same = [&](const std::string& other) { return same_name(name, other); };
+  const bool is_findable = !name.empty() &&
+                           !(is_position(name) && std::stoul(name) <= source.columns().size()) &&
+                           std::ranges::count_if(source.columns(), is_same) == 1;
+  return is_findable ? name : std::to_string(column + 1);
+}
+
+}  // namespace
+
+bool is_position(std::string_view text) {
+  return !text.empty() && text.size() < 10 &&
+         text.find_first_not_of("0123456789") == std::string::npos;
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  return is_utf8(a) && is_utf8(b) && fold_case(a) == fold_case(b);
+}
+
+std::string list_columns(const BatchSource& source) {
+  constexpr Count kMostListed = 50;
+  const auto& columns = source.columns();
+  if (std::ranges::all_of(columns, &std::string::empty))
+    return fmt::format("1 to {}", columns.size());
+  std::vector<std::string> names;
+  for (Count i = 0; i < std::min(columns.size(), kMostListed); ++i)
+    names.push_back(in_quotes(columns[i]));
+  if (columns.size() > kMostListed) names.emplace_back("...");
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::vector<Count> find_columns(const BatchSource& source, const std::vector<std::string>& wanted) {
+  std::vector<Count> columns(wanted.size());
+  std::ranges::transform(wanted, columns.begin(),
+                         [&](const auto& name) { return find_column(source, name); });
+  return columns;
+}
+
+void find_time_column(const BatchSource& source, ColumnPlan& plan) {
+  if (plan.time) return;
+  const std::vector<Count> times = columns_with(Role::time, source, plan.labels);
+  if (times.size() > 1) {
+    throw DataError(fmt::format(
+        "{}: more than one column could hold the times; name it with `time`, or pass `no-time`",
+        source.where_header()));
+  }
+  if (!times.empty()) plan.time = times[0];
+}
+
+std::map<Count, CellKind> plan_cells(const BatchSource& source, const ColumnOptions& options,
+                                     ColumnPlan& plan) {
+  std::map<Count, CellKind> kinds;
+  const auto add = [&](Count column, const CellKind& kind) {
+    if (!kinds.emplace(column, kind).second)
+      throw InvalidArgument(
+          fmt::format("the column {} can take only one of `list`, `words` and `bin`",
+                      in_quotes(column_name(source, column))));
+    if (std::ranges::count(plan.labels, column) == 0) plan.labels.push_back(column);
+  };
+  for (const auto& [column, separator] : options.lists) {
+    if (separator.empty() || !is_utf8(separator)) throw InvalidArgument("a list needs a separator");
+    add(find_column(source, column), {.separator = separator});
+  }
+  for (const std::string& column : options.words)
+    add(find_column(source, column), {.is_text = true});
+  for (const BinnedColumn& bin : options.bins)
+    add(binned_column(source, bin, plan), {.unit = bin.unit});
+  // This checks the language before any row is read.
+  if (!options.words.empty()) std::ignore = stem("word", options.word_rules.language);
+  return kinds;
+}
+
+void require_distinct(const BatchSource& source, const ColumnPlan& plan) {
+  std::set<Count> used;
+  for (const auto& columns : {plan.labels, plan.values}) {
+    for (const Count column : columns) {
+      if (used.insert(column).second) continue;
+      throw InvalidArgument(
+          fmt::format("the column {} is chosen twice", in_quotes(column_name(source, column))));
+    }
+  }
+}
+
+Count find_column(const BatchSource& source, const std::string& wanted) {
+  const auto& columns = source.columns();
+  if (const Count number = is_position(wanted) ? std::stoul(wanted) : 0;
+      number >= 1 && number <= columns.size()) {
+    return number - 1;
+  }
+  const auto matches = [&](const std::string& name) {
+    return !name.empty() && same_name(name, wanted);
+  };
+  const auto count = std::ranges::count_if(columns, matches);
+  if (count == 1) return std::ranges::find_if(columns, matches) - columns.begin();
+  throw InvalidArgument(fmt::format("{}: there is {} column {}; the columns are {}",
+                                    source.where_header(), count == 0 ? "no" : "more than one",
+                                    in_quotes(wanted), list_columns(source)));
+}
+
+std::string column_name(const BatchSource& source, Count column) {
+  const std::string& name = source.columns()[column];
+  return name.empty() ? fmt::format("column{}", column + 1) : name;
+}
+
+ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options) {
+  ColumnPlan plan{.values = find_columns(source, options.values)};
+  if (options.time) plan.time = find_column(source, *options.time);
+  plan.labels = options.modes.empty() ? recognize_taggings(source, plan)
+                                      : find_columns(source, options.modes);
+  std::map<Count, CellKind> kinds = plan_cells(source, options, plan);
+  if (options.words.empty() && (options.word_rules != WordRules{} || options.stop_words))
+    throw InvalidArgument("`language`, `stem` and `stop-words` need `words`");
+  if (options.are_taggings) plan_taggings(source, options, plan);
+  require_distinct(source, plan);
+  for (const Count column : plan.labels) {
+    const std::string name = column_name(source, column);
+    const bool is_tag =
+        options.are_taggings ? plan.modes.size() == kTag : role_of(name) == Role::tag;
+    const CellKind& kind = plan.kinds.emplace_back(kinds[column]);
+    plan.modes.push_back({name, (is_tag || kind.is_text) && !options.keep_case,
+                          kind.is_text ? std::optional(options.word_rules) : std::nullopt});
+  }
+  if (plan.values.size() > 1) plan.modes.push_back({kMeasureMode});
+  return plan;
+}
+
+ColumnOptions resolved(const BatchSource& source, ColumnOptions options, const ColumnPlan& plan) {
+  ColumnOptions result{.time_format = std::move(options.time_format),
+                       .are_taggings = options.are_taggings,
+                       .finds_time = false,
+                       .decimal_mark = options.decimal_mark,
+                       .keep_case = options.keep_case};
+  for (Mode mode = 0; mode < plan.labels.size(); ++mode) {
+    const std::string& key = result.modes.emplace_back(column_key(source, plan.labels[mode]));
+    const auto& [separator, is_text, unit] = plan.kinds[mode];
+    if (!separator.empty()) result.lists.push_back({key, separator});
+    if (is_text) result.words.push_back(key);
+    if (unit) result.bins.push_back({key, *unit});
+  }
+  for (const Count column : plan.values) result.values.push_back(column_key(source, column));
+  if (plan.time) result.time = column_key(source, *plan.time);
+  if (result.words.empty()) return result;
+  result.word_rules = options.word_rules;
+  result.stop_words = options.stop_words.value_or(stop_words(options.word_rules.language));
+  return result;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "cubesvd/data/vocabulary.hpp"
+#include "cubesvd/io/batch_source.hpp"
+#include "cubesvd/io/input_options.hpp"
+
+namespace cubesvd {
+
+/// How a cell holds its labels. With none of these set, it is one label.
+struct CellKind {
+  std::string separator;
+  bool is_text = false;
+  std::optional<TimeUnit> unit;
+
+  bool operator==(const CellKind&) const = default;
+};
+
+/// The user's choice of columns, as positions in one source.
+struct ColumnPlan {
+  std::vector<Count> labels;
+  /// One for each of `labels`.
+  std::vector<CellKind> kinds;
+  std::vector<Count> values;
+  std::optional<Count> time;
+  /// One for each of `labels`, and one more if there are several `values`.
+  std::vector<ModeSpec> modes;
+  std::vector<std::string> notices;
+
+  [[nodiscard]] bool has_measure_mode() const { return modes.size() > labels.size(); }
+};
+
+/// @throws DataError, listing the columns, if none are chosen and they are not those of taggings.
+/// @throws InvalidArgument if a chosen column is not there, or is chosen twice.
+[[nodiscard]] ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options);
+
+/// `options` as a Schema keeps them, with nothing left to recognise.
+[[nodiscard]] ColumnOptions resolved(const BatchSource& source, ColumnOptions options,
+                                     const ColumnPlan& plan);
+
+/// The columns whose cells are more than a label. Those that are not yet modes become the last.
+[[nodiscard]] std::map<Count, CellKind> plan_cells(const BatchSource& source,
+                                                   const ColumnOptions& options, ColumnPlan& plan);
+
+/// Takes the column that is named like one of timestamps, unless `plan` has one.
+/// @throws DataError if there are several.
+void find_time_column(const BatchSource& source, ColumnPlan& plan);
+
+/// @throws InvalidArgument if a column has two uses.
+void require_distinct(const BatchSource& source, const ColumnPlan& plan);
+
+/// Whether a column is given by its number.
+[[nodiscard]] bool is_position(std::string_view text);
+
+[[nodiscard]] bool same_name(std::string_view a, std::string_view b);
+
+/// For a message.
+[[nodiscard]] std::string list_columns(const BatchSource& source);
+
+/// The position of the column with this name or number.
+[[nodiscard]] Count find_column(const BatchSource& source, const std::string& wanted);
+
+[[nodiscard]] std::vector<Count> find_columns(const BatchSource& source,
+                                              const std::vector<std::string>& wanted);
+
+/// Its name, or "column3" if it has none.
+[[nodiscard]] std::string column_name(const BatchSource& source, Count column);
+
+}  // namespace cubesvd

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/columns/cell_labels.hpp"
+#include "io/columns/model_columns.hpp"
+#include "io/columns/tally.hpp"
+#include "io/columns/value_parser.hpp"
+
+namespace cubesvd {
+
+/// Turns the batches of one or more sources into one data set.
+class ColumnReader {
+ public:
+  /// The most entries that the lists and texts of one row may give.
+  static constexpr Count kMaxEntriesPerRow = 10'000'000;
+
+  /// @param model null, or the model whose columns to look for.
+  ColumnReader(const InputOptions& options, const ModelColumns* model, const Context& context);
+
+  /// Those given, with the model's where they are silent.
+  [[nodiscard]] const InputOptions& options() const { return options_; }
+
+  /// @throws DataError if its columns do not match those of the first source.
+  void read(BatchSource& source);
+
+  [[nodiscard]] Result<Dataset> finish() &&;
+
+ private:
+  void start(const BatchSource& source);
+  [[nodiscard]] std::vector<ColumnRequest> requests() const;
+  [[nodiscard]] bool has_labels(const Row& row) const;
+  bool is_repeated_text(const ColumnBatch& batch, Count row);
+  void read_row(const ColumnBatch& batch, const Row& row, ValueParser& values);
+  /// Adds an entry for each combination of the row's labels, from `mode` on.
+  void add(Count row, Mode mode, double value, std::optional<double> time);
+
+  InputOptions options_;
+  const ModelColumns* model_;
+  const Context& context_;
+  TimeParser times_;
+  ColumnPlan plan_;
+  Schema schema_;
+  std::optional<DatasetBuilder> builder_;
+  std::vector<CellLabels> cells_;
+  std::vector<Index> cell_;
+  std::vector<Index> measures_;
+  /// Words are counted, so repeats of their rows must be caught before they add up.
+  std::optional<LabelTable> text_rows_;
+  std::string source_name_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace cubesvd

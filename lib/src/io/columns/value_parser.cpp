@@ -1,0 +1,101 @@
+#include "io/columns/value_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/columns/column_plan.hpp"
+
+namespace cubesvd {
+namespace {
+
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+// Whether `whole` is digits in groups of three, as in "-12,345,678".
+bool is_grouped(std::string_view whole, char separator) {
+  if (whole.starts_with('-') || whole.starts_with('+')) whole.remove_prefix(1);
+  if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') return false;
+  for (Count i = 0; i < whole.size(); ++i) {
+    const bool is_digit = whole[i] >= '0' && whole[i] <= '9';
+    if ((whole.size() - i) % 4 == 0 ? whole[i] != separator : !is_digit) return false;
+  }
+  return true;
+}
+
+std::optional<double> read_with_mark(std::string_view text, char mark) {
+  const char separator = other_mark(mark);
+  const bool has_separator = text.find(separator) != std::string_view::npos;
+  if (mark == '.' && !has_separator) return to_number(text);
+  const Count whole = std::min(text.find(mark), text.size());
+  if (has_separator &&
+      (!is_grouped(text.substr(0, whole), separator) || text.rfind(separator) > whole)) {
+    return std::nullopt;
+  }
+  std::string plain(text);
+  std::erase(plain, separator);
+  std::ranges::replace(plain, mark, '.');
+  return to_number(plain);
+}
+
+}  // namespace
+
+ValueParser::ValueParser(const BatchSource& source, const InputOptions& options)
+    : source_(source), options_(options) {}
+
+std::optional<double> ValueParser::read(const Column& column, Count position, Count row) {
+  const auto* numbers = std::get_if<NumberColumn>(&column);
+  if (numbers != nullptr && std::isfinite(numbers->values[row])) return numbers->values[row];
+  const std::string_view text = cell_text(column, row, scratch_);
+  if (const auto value = read_number(text, row); value && std::isfinite(*value)) return value;
+  if (options_.missing != Missing::error && is_missing_value(text)) return std::nullopt;
+  throw DataError(fmt::format(
+      "{}: {}", source_.where(row),
+      describe_bad_value(text, " in column " + in_quotes(column_name(source_, position)))));
+}
+
+std::optional<double> ValueParser::read_number(std::string_view text, Count row) {
+  if (const auto given = options_.columns.decimal_mark) return read_with_mark(text, *given);
+  const Count last = text.find_last_of(".,");
+  if (last == std::string_view::npos) return to_number(text);
+  // A mark that is there twice is not the decimal one.
+  const char mark = text.find(text[last]) == last ? text[last] : other_mark(text[last]);
+  MarkUse& use = use_of(mark);
+  if (!is_grouped(text, mark)) {
+    use.is_proven_decimal = true;
+  } else if (use.doubtful.empty()) {
+    use.doubtful = fmt::format("{}: the value {}", source_.where(row), in_quotes(text));
+  }
+  return read_with_mark(text, mark);
+}
+
+void ValueParser::finish() const {
+  for (const Count i : {0, 1}) {
+    const char mark = i == 0 ? '.' : ',';
+    const bool is_decimal = uses_[i].is_proven_decimal || mark == source_.decimal_mark();
+    if (uses_[i].doubtful.empty() || (is_decimal && !uses_[1 - i].is_proven_decimal)) continue;
+    throw DataError(
+        fmt::format("{} could have a decimal mark or a thousands separator; pass `decimal=point` "
+                    "or `decimal=comma`",
+                    uses_[i].doubtful));
+  }
+}
+
+bool is_missing_value(std::string_view text) {
+  constexpr std::array<std::string_view, 9> kSpellings{"",     "nan",  "-nan", "na", "n/a",
+                                                       "#n/a", "null", "none", "\\n"};
+  return is_utf8(text) && std::ranges::count(kSpellings, fold_case(text)) > 0;
+}
+
+std::string describe_bad_value(std::string_view text, std::string_view place) {
+  if (!is_missing_value(text)) {
+    return fmt::format("the value {}{} is not a finite number; correct it", in_quotes(text), place);
+  }
+  return fmt::format(
+      "the value {}{} is missing; correct it, or pass `missing=zero` or `missing=ignore`",
+      in_quotes(text), place);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "cubesvd/io/input_options.hpp"
+#include "io/columns/cells.hpp"
+
+namespace cubesvd {
+
+/// Reads the numbers of one source, with a decimal point or a decimal comma.
+///
+/// "1,234" could have either a decimal comma or a thousands separator. It is read as the former,
+/// and `finish` fails unless the source's delimiter or its other numbers bear that out.
+class ValueParser {
+ public:
+  ValueParser(const BatchSource& source, const InputOptions& options);
+
+  /// The value in a row of the last batch, whose `column` has this position in the source.
+  /// Nothing if it is missing and may be.
+  /// @throws DataError
+  [[nodiscard]] std::optional<double> read(const Column& column, Count position, Count row);
+
+  /// @throws DataError if a number was ambiguous.
+  void finish() const;
+
+ private:
+  struct MarkUse {
+    bool is_proven_decimal = false;
+    /// The place and text of the first number in which it may separate thousands.
+    std::string doubtful;
+  };
+
+  std::optional<double> read_number(std::string_view text, Count row);
+  MarkUse& use_of(char mark) { return uses_[mark == ',' ? 1 : 0]; }
+
+  const BatchSource& source_;
+  const InputOptions& options_;
+  std::array<MarkUse, 2> uses_;
+  std::string scratch_;
+};
+
+/// Whether `text` is empty or a usual way to write "no value", such as NaN, NA or NULL.
+[[nodiscard]] bool is_missing_value(std::string_view text);
+
+/// The cause and the cure, for a value that is missing or is not a finite number.
+[[nodiscard]] std::string describe_bad_value(std::string_view text, std::string_view place = {});
+
+}  // namespace cubesvd

@@ -1,0 +1,67 @@
+#include "io/files/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "cubesvd/io/output_file.hpp"
+#include "io/files/system_error.hpp"
+
+namespace cubesvd {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Returns 0, or the error's number.
+int sync(const fs::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  const int status = ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  return status;
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(const std::string& path) : name_(path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::exists(status)) {
+    if (!fs::is_regular_file(status)) {
+      throw IoError(fmt::format("cannot write {}: it is not a regular file", path));
+    }
+    if (::access(path.c_str(), W_OK) != 0) throw_io_error("write", path);
+  }
+  target_ = fs::absolute(path, error);
+  if (!error) target_ = fs::weakly_canonical(target_, error);
+  if (error) throw_io_error("write", path, error.value());
+  std::string pattern = target_.parent_path() / ".cubesvd-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) throw_io_error("write", path);
+  folder_ = pattern;
+}
+
+AtomicFile::~AtomicFile() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+void AtomicFile::commit() {
+  const std::string source = draft();
+  if (const int error = sync(source)) throw_io_error("write", name_, error);
+  if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) {
+    // Only root may give a file away. Without the old group, its rights must not pass to ours.
+    const bool keeps_group = ::chown(source.c_str(), old.st_uid, old.st_gid) == 0 ||
+                             ::chown(source.c_str(), ::geteuid(), old.st_gid) == 0;
+    ::chmod(source.c_str(), old.st_mode & (keeps_group ? 0777U : 0707U));
+  }
+  if (std::rename(source.c_str(), target_.c_str()) != 0) throw_io_error("write", name_);
+  // The new file is in place either way, and not every file system can sync a folder.
+  sync(target_.parent_path());
+}
+
+void require_writable(const std::string& path) { const AtomicFile trial(path); }
+
+}  // namespace cubesvd

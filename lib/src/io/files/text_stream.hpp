@@ -1,0 +1,69 @@
+#pragma once
+
+#include <iconv.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "cubesvd/base/buffer.hpp"
+#include "cubesvd/base/context.hpp"
+#include "io/files/input_file.hpp"
+
+namespace cubesvd {
+
+/// A window that slides over a text file, which is never held whole.
+///
+/// Text in another encoding becomes UTF-8, and what cannot be decoded becomes an invalid byte.
+/// So one check, `require_text`, serves every encoding, at the place that knows the line.
+class TextStream {
+ public:
+  /// The most bytes in one line or record.
+  static constexpr Count kMaxRecord = Count{16} << 20U;
+
+  /// @throws InvalidArgument if the encoding is unknown.
+  TextStream(std::unique_ptr<InputFile> file, const std::string& encoding, Context context);
+
+  [[nodiscard]] const std::string& name() const { return file_->name(); }
+  /// The text that has been read and not consumed.
+  [[nodiscard]] std::string_view window() const {
+    return {text_.data() + consumed_, text_.size() - consumed_};
+  }
+  /// Whether the text is the very bytes of a file that can be read from any place.
+  [[nodiscard]] bool is_seekable() const { return !decoder_ && file_->is_seekable(); }
+  /// Whether the window reaches the end of the file.
+  [[nodiscard]] bool is_final() const { return is_final_; }
+  void consume(Count bytes) { consumed_ += bytes; }
+  /// What a message tells the user to put before the name of an encoding.
+  void set_encoding_prefix(std::string prefix) { encoding_prefix_ = std::move(prefix); }
+
+  /// Widens the window, and moves it in memory. `line` is where it starts, for a message.
+  /// @throws LimitExceeded if it is already as wide as a record may be.
+  void read_more(Count line);
+
+  /// @throws DataError, naming `line`, if `text` could not be decoded.
+  void require_text(std::string_view text, Count line) const;
+  /// Throws a DataError that starts with the file and the line.
+  [[noreturn]] void fail(Count line, std::string_view cause) const;
+
+ private:
+  bool append_bytes(Buffer<char>& to);
+  void decode();
+
+  std::unique_ptr<InputFile> file_;
+  Context context_;
+  std::string encoding_;
+  std::string encoding_prefix_;
+  std::unique_ptr<void, decltype(&iconv_close)> decoder_{nullptr, &iconv_close};
+  Buffer<char> undecoded_;
+  Buffer<char> text_;
+  Count consumed_ = 0;
+  bool is_final_ = false;
+};
+
+inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+/// Removes the first line of `text`, with its LF, CRLF or CR, and returns it without them.
+std::string_view take_line(std::string_view& text);
+
+}  // namespace cubesvd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cubesvd/base/report.hpp"
+#include "cubesvd/data/dataset.hpp"
+#include "cubesvd/io/input_options.hpp"
+#include "io/files/text_stream.hpp"
+
+namespace cubesvd {
+
+/// A file format that holds a whole tensor. It has one of the two readers.
+struct TensorFormat {
+  Format format;
+  std::vector<std::string_view> extensions;
+  /// Whether a file that starts so is of this format, whatever its name. It may be null.
+  bool (*has_signature)(std::string_view start);
+  Result<Dataset> (*read_text)(TextStream& text, Missing missing, const Context& context);
+  Result<Dataset> (*read_bytes)(InputFile& file, Missing missing, const Context& context) = nullptr;
+};
+
+[[nodiscard]] std::span<const TensorFormat> tensor_formats();
+
+}  // namespace cubesvd

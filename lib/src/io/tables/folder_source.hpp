@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cubesvd/base/context.hpp"
+#include "cubesvd/io/batch_source.hpp"
+
+namespace cubesvd {
+
+/// A row for each file in or below a folder: its text, under "term", and its path from there,
+/// under "document". Hidden files and folders are left out.
+class FolderSource final : public BatchSource {
+ public:
+  /// @throws IoError
+  FolderSource(std::filesystem::path folder, std::string encoding, const Context& context);
+
+  [[nodiscard]] std::string name() const override { return folder_; }
+  [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
+  [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override;
+  [[nodiscard]] std::string where(Count /*row*/) const override { return files_[next_ - 1]; }
+
+ private:
+  std::filesystem::path folder_;
+  std::string encoding_;
+  const Context& context_;
+  std::vector<std::string> columns_{"term", "document"};
+  std::vector<std::filesystem::path> files_;
+  Count next_ = 0;
+  std::string text_;
+  std::string document_;
+  std::array<std::string_view, 2> record_;
+};
+
+}  // namespace cubesvd

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "io/columns/model_columns.hpp"
+
+namespace cubesvd {
+
+/// One trimmed UTF-8 field per column.
+using Record = std::span<const std::string_view>;
+
+/// Whether a row could be the header that the caller is after. Rows above it are titles.
+using HeaderTest = std::function<bool(Record)>;
+
+/// Passes the header that `options` speak of, or else one that suits `model`, which may be null. It
+/// is empty if the columns go by number alone.
+/// @throws InvalidArgument if they do, and it is not said whether there is a header.
+[[nodiscard]] HeaderTest header_test(const InputOptions& options, const ModelColumns* model);
+
+}  // namespace cubesvd

@@ -1,0 +1,108 @@
+#include "io/tables/row_splitter.hpp"
+
+#include <algorithm>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/files/text_stream.hpp"
+
+namespace cubesvd {
+namespace {
+
+// The first quote of `text` that is not doubled.
+Count find_lone_quote(std::string_view text) {
+  Count place = text.find('"');
+  while (place != std::string_view::npos && text.substr(place).starts_with("\"\"")) {
+    place = text.find('"', place + 2);
+  }
+  return place;
+}
+
+// Halves the doubled quotes, and makes every line end LF.
+std::string unescape(std::string_view text) {
+  std::string result;
+  for (Count i = 0; i < text.size(); ++i) {
+    result += text[i] == '\r' ? '\n' : text[i];
+    if (text[i] == '"' || text.substr(i).starts_with("\r\n")) ++i;
+  }
+  return result;
+}
+
+}  // namespace
+
+RowSplitter::RowSplitter(std::string delimiter, bool has_quoting)
+    : delimiter_(std::move(delimiter)), has_quoting_(has_quoting) {
+  if (delimiter_.empty() || delimiter_.find_first_of("\"\r\n") != std::string::npos) {
+    throw InvalidArgument("a delimiter cannot be empty, or hold a quote or a line end");
+  }
+  for (const char c : {delimiter_[0], '\n', '\r'})
+    may_end_field_[static_cast<unsigned char>(c)] = true;
+}
+
+RowSplitter::Row RowSplitter::split(std::string_view text) {
+  fields_.clear();
+  if (!unescaped_.empty()) unescaped_.clear();
+  Row row;
+  std::string_view rest = text;
+  for (;; rest.remove_prefix(delimiter_.size())) {
+    if (delimiter_ == " ") rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
+    skip_blanks(rest);
+    if (!(has_quoting_ && rest.starts_with('"') && take_quoted(rest, row))) take_bare(rest);
+    if (row.is_unclosed || rest.empty() || is_line_end(rest[0])) break;
+  }
+  if (!row.is_unclosed) take_line(rest);
+  row.bytes = text.size() - rest.size();
+  return row;
+}
+
+Count RowSplitter::filled_width() const {
+  Count width = fields_.size();
+  while (width > 0 && fields_[width - 1].empty()) --width;
+  return width;
+}
+
+bool RowSplitter::ends_field(std::string_view rest) const {
+  return rest.empty() ||
+         (may_end_field_[static_cast<unsigned char>(rest[0])] &&
+          (delimiter_.size() == 1 || is_line_end(rest[0]) || rest.starts_with(delimiter_)));
+}
+
+void RowSplitter::skip_blanks(std::string_view& rest) const {
+  while ((rest.starts_with(' ') || rest.starts_with('\t')) && !ends_field(rest)) {
+    rest.remove_prefix(1);
+  }
+}
+
+// Returns false, and takes nothing, if the quote turns out to be part of the field.
+bool RowSplitter::take_quoted(std::string_view& rest, Row& row) {
+  const Count length = find_lone_quote(rest.substr(1));
+  std::string_view field = rest.substr(1, length);
+  std::string_view after = rest.substr(std::min(field.size() + 2, rest.size()));
+  skip_blanks(after);
+  const bool is_closed = length != std::string_view::npos && ends_field(after);
+  const bool has_line_end = std::ranges::any_of(field, is_line_end);
+  // A long delimiter may be cut by the end of the text, which makes the row reach that end too.
+  if (!is_closed && length != std::string_view::npos && !has_line_end) return false;
+  rest = after.size() < delimiter_.size() && !is_closed ? std::string_view{} : after;
+  row.is_unclosed = !is_closed;
+  if (!is_closed) return true;
+  if (has_line_end || field.find('"') != std::string_view::npos) {
+    field = unescaped_.emplace_back(unescape(field));
+    row.inner_lines += std::ranges::count(field, '\n');
+  }
+  fields_.push_back(trim(field));
+  return true;
+}
+
+void RowSplitter::take_bare(std::string_view& rest) {
+  Count length = 0;
+  for (;; ++length) {
+    while (length < rest.size() && !may_end_field_[static_cast<unsigned char>(rest[length])])
+      ++length;
+    if (ends_field(rest.substr(length))) break;
+  }
+  fields_.push_back(trim(rest.substr(0, length)));
+  rest.remove_prefix(length);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,165 @@
+#include "io/tables/table_layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/tables/row_splitter.hpp"
+
+namespace cubesvd {
+namespace {
+
+constexpr Count kPreviewLines = 200;
+constexpr Count kLongestHeader = Count{1} << 20U;
+
+struct Line {
+  Count number = 0;
+  std::string_view own_text;
+  /// From here on, since a row may go on past its line.
+  std::string_view onwards;
+};
+
+// The first lines that are not blank.
+std::vector<Line> preview(const TextStream& text) {
+  std::vector<Line> lines;
+  std::string_view rest = text.window();
+  for (Count number = 1; !rest.empty() && lines.size() < kPreviewLines; ++number) {
+    const std::string_view onwards = rest.substr(0, kLongestHeader);
+    const std::string_view own_text = take_line(rest);
+    if (!trim(own_text).empty()) lines.push_back({number, own_text, onwards});
+  }
+  return lines;
+}
+
+// Excel's way to name the delimiter, which it may quote or pad with delimiters.
+std::optional<std::string> declared_delimiter(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || !(line.starts_with("sep=") || line.starts_with("SEP="))) return {};
+  return std::string(1, line[4]);
+}
+
+// How well a delimiter fits: the most rows that it cuts into the same number of fields.
+struct Fit {
+  Count rows = 0;
+  Count usual_width = 0;
+};
+
+Fit measure(RowSplitter& splitter, std::span<const Line> lines) {
+  std::map<Count, Count> by_fields;
+  std::map<Count, Count> by_width;
+  for (const Line& line : lines) {
+    if (splitter.split(line.own_text).is_unclosed || splitter.fields().size() < 2) continue;
+    ++by_fields[splitter.fields().size()];
+    if (splitter.filled_width() > 0) ++by_width[splitter.filled_width()];
+  }
+  Fit fit;
+  for (const auto& [fields, rows] : by_fields) fit.rows = std::max(fit.rows, rows);
+  for (Count most = 0; const auto& [width, rows] : by_width) {
+    if (rows <= most) continue;
+    most = rows;
+    fit.usual_width = width;
+  }
+  return fit;
+}
+
+class LayoutFinder {
+ public:
+  LayoutFinder(const TextStream& text, const TableOptions& options)
+      : text_(text), options_(options), lines_(preview(text)) {
+    std::optional<std::string> known = options.delimiter;
+    if (const auto declared =
+            lines_.empty() ? std::nullopt : declared_delimiter(lines_[0].own_text)) {
+      known = known.value_or(*declared);
+      lines_.erase(lines_.begin());
+    }
+    if (lines_.empty()) throw DataError(fmt::format("{}: the input is empty", text.name()));
+    for (const char* usual : {"\t", ",", ";", "|", "::", " "}) {
+      splitters_.emplace_back(known.value_or(usual), options.has_quoting);
+      if (known) break;
+    }
+  }
+
+  std::optional<TableLayout> by_header(const HeaderTest& is_header) {
+    for (Count i = 0; i < lines_.size(); ++i) {
+      for (RowSplitter& splitter : splitters_) {
+        // A title may well name the columns, with spaces between them.
+        if (i > 0 && splitter.delimiter() == " " && splitters_.size() > 1) continue;
+        if (!splitter.split(lines_[i].onwards).is_unclosed &&
+            std::ranges::all_of(splitter.fields(), is_utf8) && is_header(splitter.fields()) &&
+            (splitter.delimiter() != " " || &best_splitter() == &splitter)) {
+          return layout(splitter, i);
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  TableLayout by_widths() {
+    RowSplitter& splitter = best_splitter();
+    const Count least =
+        options_.has_header.value_or(true) ? measure(splitter, lines_).usual_width : 1;
+    for (Count i = 0; i < lines_.size(); ++i) {
+      splitter.split(lines_[i].onwards);
+      if (splitter.filled_width() >= least) return layout(splitter, i);
+    }
+    return layout(splitter, 0);
+  }
+
+ private:
+  RowSplitter& best_splitter() {
+    RowSplitter* best = &splitters_.front();
+    const RowSplitter* rival = nullptr;
+    Count most = 0;
+    for (RowSplitter& splitter : splitters_) {
+      const Count rows = measure(splitter, lines_).rows;
+      // Tabs are never text, and spaces nearly always are.
+      const bool is_space = splitter.delimiter() == " ";
+      if (rows > (is_space ? 2 * most : most)) {
+        best = &splitter;
+        most = rows;
+        rival = nullptr;
+      } else if (rows == most && most > 0 && !is_space && best->delimiter() != "\t") {
+        rival = &splitter;
+      }
+    }
+    if (rival != nullptr) {
+      text_.fail(lines_[0].number,
+                 fmt::format("the delimiter could be {} or {}; say which with `delimiter`",
+                             in_quotes(best->delimiter()), in_quotes(rival->delimiter())));
+    }
+    return *best;
+  }
+
+  TableLayout layout(RowSplitter& splitter, Count first) const {
+    TableLayout result{splitter.delimiter(),
+                       static_cast<Count>(lines_[first].onwards.data() - text_.window().data()),
+                       lines_[first].number - 1};
+    for (const Line& line : std::span(lines_).first(first)) {
+      if (splitter.split(line.own_text).is_unclosed || splitter.filled_width() > 0) {
+        ++result.title_lines;
+      }
+    }
+    return result;
+  }
+
+  const TextStream& text_;
+  const TableOptions& options_;
+  std::vector<Line> lines_;
+  std::vector<RowSplitter> splitters_;
+};
+
+}  // namespace
+
+TableLayout find_layout(const TextStream& text, const TableOptions& options,
+                        const HeaderTest& is_header) {
+  LayoutFinder finder(text, options);
+  if (is_header && options.has_header.value_or(true)) {
+    if (auto layout = finder.by_header(is_header)) return *layout;
+  }
+  return finder.by_widths();
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "cubesvd/io/input_options.hpp"
+#include "io/files/text_stream.hpp"
+#include "io/tables/header_test.hpp"
+
+namespace cubesvd {
+
+/// Where a table starts, and what separates its fields.
+struct TableLayout {
+  std::string delimiter;
+  /// What comes before the header, or before the first row if there is none.
+  Count skipped_bytes = 0;
+  Count skipped_lines = 0;
+  /// The skipped lines that hold text, a `sep=` line aside.
+  Count title_lines = 0;
+};
+
+/// Looks at the first lines. The header is the first to pass `is_header`, under any of the usual
+/// delimiters. Failing that, the delimiter is the one that gives most rows the same width, and
+/// the header is the first row that is as wide.
+/// @throws DataError if the text is empty, or two delimiters fit equally well.
+[[nodiscard]] TableLayout find_layout(const TextStream& text, const TableOptions& options,
+                                      const HeaderTest& is_header);
+
+}  // namespace cubesvd

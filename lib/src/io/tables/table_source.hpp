@@ -1,0 +1,57 @@
+#pragma once
+
+#include "io/columns/tally.hpp"
+#include "io/columns/text_buffer.hpp"
+#include "io/tables/row_splitter.hpp"
+#include "io/tables/table_layout.hpp"
+
+namespace cubesvd {
+
+/// The rows of a delimited text file. Empty rows and repeats of the header are passed over.
+/// A row of another width is an error, since its fields may be under the wrong columns.
+class TableSource final : public BatchSource {
+ public:
+  TableSource(TextStream text, const TableOptions& options, const HeaderTest& is_header);
+
+  [[nodiscard]] std::string name() const override { return text_.name(); }
+  [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
+  [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override;
+  [[nodiscard]] std::string where(Count row) const override { return place(batch_lines_[row]); }
+  [[nodiscard]] std::string where_header() const override {
+    return place(layout_.skipped_lines + 1);
+  }
+  [[nodiscard]] char decimal_mark() const override { return layout_.delimiter == ";" ? ',' : '.'; }
+  [[nodiscard]] std::vector<std::string> notices() const override;
+
+  /// For small tables, row by row. It is valid until the next call, and empty at the end.
+  [[nodiscard]] Record next_record();
+  /// Where that row starts.
+  [[nodiscard]] std::string where() const { return place(line_); }
+
+ private:
+  [[nodiscard]] std::string place(Count line) const;
+  bool read_row();
+  void require_width() const;
+
+  TextStream text_;
+  TableLayout layout_;
+  mutable RowSplitter splitter_;
+  bool has_header_;
+  std::vector<std::string> columns_;
+  /// Columns past this have no name, and a row need not reach them.
+  Count least_width_ = 0;
+  Count line_ = 0;
+  Count next_line_;
+  bool holds_unread_row_ = false;
+  std::vector<TextBuffer> batch_;
+  std::vector<Count> batch_lines_;
+  Tally repeated_headers_;
+  Tally swallowing_rows_;
+};
+
+[[nodiscard]] std::unique_ptr<TableSource> open_table(const std::string& path,
+                                                      const InputOptions& options,
+                                                      const HeaderTest& is_header,
+                                                      const Context& context);
+
+}  // namespace cubesvd

@@ -1,0 +1,250 @@
+#include "io/tensors/coordinate_lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/dataset_builder.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/columns/value_parser.hpp"
+
+namespace cubesvd {
+namespace {
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+// Parses whole lines into entries, up to the first line that is wrong.
+class BlockParser {
+ public:
+  BlockParser(const LineFormat& format, IndexLabels& labels)
+      : format_(format), labels_(labels), entries_(format.order) {}
+
+  // Returns how many lines came before the end or the fault.
+  Count parse(std::string_view text) {
+    entries_.values.clear();
+    for (auto& indices : entries_.coordinates) indices.clear();
+    Count lines = 0;
+    for (; !text.empty(); ++lines) {
+      if (take_plain_line(text)) continue;
+      last_line_ = take_line(text);
+      fault_ = add_line(words_of(last_line_));
+      if (!fault_.empty()) break;
+    }
+    return lines;
+  }
+
+  [[nodiscard]] const Entries& entries() const { return entries_; }
+  /// In all blocks so far, with those whose value is missing.
+  [[nodiscard]] Count entry_lines() const { return entry_lines_; }
+  [[nodiscard]] const std::string& fault() const { return fault_; }
+  [[nodiscard]] std::string_view last_line() const { return last_line_; }
+
+ private:
+  // The form of nearly every line: short runs of digits, one blank after each, and a value.
+  // Anything else is left for `add_line`.
+  bool take_plain_line(std::string_view& text) {
+    constexpr std::ptrdiff_t kMostDigits = 9;
+    const char* next = text.begin();
+    const char* const end = text.end();
+    const auto take_digits = [&](Index& number) {
+      const char* const first = next;
+      for (number = 0; next != end && static_cast<unsigned>(*next - '0') < 10; ++next) {
+        number = 10 * number + static_cast<Index>(*next - '0');
+      }
+      return next != first && next - first <= kMostDigits && next != end;
+    };
+    for (Mode mode = 0; mode < format_.order; ++mode) {
+      if (!take_digits(cell_[mode]) || !is_inside(mode, cell_[mode])) return false;
+      if ((format_.has_value || mode + 1 < format_.order) && !is_blank(*next++)) return false;
+    }
+    const char* const first = next;
+    Index whole = 0;
+    double value = 1;
+    if (!format_.has_value) {
+      if (!is_line_end(*next)) return false;
+    } else if (take_digits(whole) && is_line_end(*next)) {
+      value = whole;
+    } else {
+      const auto [stop, error] = std::from_chars(first, end, value);
+      if (error != std::errc{} || stop == end || !is_line_end(*stop) || !std::isfinite(value)) {
+        return false;
+      }
+      next = stop;
+    }
+    if (*next++ == '\r' && next != end && *next == '\n') ++next;
+    add(value);
+    text = {next, end};
+    return true;
+  }
+
+  [[nodiscard]] bool is_inside(Mode mode, std::uint64_t index) const {
+    return index >= format_.least && index <= format_.largest[mode];
+  }
+
+  // Returns what is wrong with the line, if anything is.
+  std::string add_line(const std::vector<std::string_view>& words) {
+    if (words.empty()) return {};
+    if (words.size() != format_.order + (format_.has_value ? 1 : 0)) {
+      return fmt::format("the line has {}, where {} indices{} are expected",
+                         counted(words.size(), "field"), format_.order,
+                         format_.has_value ? " and a value" : "");
+    }
+    for (Mode mode = 0; mode < format_.order; ++mode) {
+      const auto index = to_index(words[mode]);
+      if (!index) {
+        return fmt::format(
+            "the index {} is not a whole number from 0 up; for other labels, use a table with a "
+            "header",
+            in_quotes(words[mode]));
+      }
+      if (!is_inside(mode, *index))
+        return fmt::format("the index {} is outside the size {} that the header gives", *index,
+                           format_.largest[mode]);
+      cell_[mode] = labels_.encode(*index);
+    }
+    if (const double value = format_.has_value ? to_number(words.back()).value_or(NAN) : 1;
+        std::isfinite(value)) {
+      add(value);
+    } else if (format_.missing == Missing::error || !is_missing_value(words.back())) {
+      return describe_bad_value(words.back());
+    } else if (format_.missing == Missing::zero) {
+      add(0);
+    } else {
+      ++entry_lines_;
+    }
+    return {};
+  }
+
+  void add(double value) {
+    for (Mode mode = 0; mode < format_.order; ++mode)
+      entries_.coordinates[mode].push_back(cell_[mode]);
+    entries_.values.push_back(value);
+    ++entry_lines_;
+    if (format_.mirror != 0 && cell_[0] != cell_[1])
+      entries_.add(std::array{cell_[1], cell_[0]}, format_.mirror * value);
+  }
+
+  const LineFormat& format_;
+  IndexLabels& labels_;
+  Entries entries_;
+  std::array<Index, kMaxOrder> cell_{};
+  Count entry_lines_ = 0;
+  std::string fault_;
+  std::string_view last_line_;
+};
+
+// The window up to its last line end. A CR at its very end may be half of a CRLF.
+std::string_view whole_lines(const TextStream& text) {
+  std::string_view window = text.window();
+  if (text.is_final()) return window;
+  if (window.ends_with('\r')) window.remove_suffix(1);
+  return window.substr(0, window.find_last_of("\r\n") + 1);
+}
+
+std::vector<std::string_view> cut_at_lines(std::string_view text, Count parts) {
+  std::vector<std::string_view> blocks;
+  for (; parts > 0; --parts) {
+    std::string_view rest = text.substr(text.size() / parts);
+    take_line(rest);
+    blocks.push_back(text.substr(0, text.size() - rest.size()));
+    text = rest;
+  }
+  return blocks;
+}
+
+// One array per thread: the copies are as slow as the parsing.
+void append(Entries& all, std::span<const BlockParser> parsers, Share share, Count& seen) {
+  const Mode order = all.coordinates.size();
+  for_each_part(order + 1, [&](Mode mode) {
+    Count place = seen;
+    const auto extend = [&](auto& to, const auto& more) {
+      if (share.count == 1 && share.number == 0) {
+        to.resize(to.size() + more.size());
+        std::ranges::copy_backward(more, to.end());
+      } else {
+        std::ranges::copy_if(more, std::back_inserter(to),
+                             [&](auto) { return place++ % share.count == share.number; });
+      }
+    };
+    for (const BlockParser& parser : parsers)
+      mode == order ? extend(all.values, parser.entries().values)
+                    : extend(all.coordinates[mode], parser.entries().coordinates[mode]);
+  });
+  for (const BlockParser& parser : parsers) seen += parser.entries().size();
+}
+
+}  // namespace
+
+std::vector<std::string_view> words_of(std::string_view line) {
+  std::vector<std::string_view> words;
+  line = trim(line.substr(0, line.find_first_of("#%")));
+  while (!line.empty()) {
+    words.push_back(line.substr(0, line.find_first_of(" \t")));
+    line = trim(line.substr(words.back().size()));
+  }
+  return words;
+}
+
+std::optional<std::uint64_t> to_index(std::string_view word) {
+  std::uint64_t index = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), index);
+  if (error == std::errc{} && end == word.end()) return index;
+  // From 2^53 on, a double stands for several whole numbers.
+  const double value = to_number(word).value_or(-1);
+  if (!(value >= 0 && value < 0x1p53) || value != std::floor(value)) return std::nullopt;
+  return static_cast<std::uint64_t>(value);
+}
+
+IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat& format,
+                                  const Context& context) {
+  const ThreadScope threads(context);
+  IndexLabels labels;
+  Entries entries(format.order);
+  std::vector parsers(part_count(text.window().size()), BlockParser(format, labels));
+  std::vector<Count> lines(parsers.size());
+  for (Count seen = 0;; text.read_more(line)) {
+    const std::string_view ready = whole_lines(text);
+    const auto blocks = cut_at_lines(ready, parsers.size());
+    for_each_part(parsers.size(), [&](Count i) { lines[i] = parsers[i].parse(blocks[i]); });
+    for (Count i = 0; i < parsers.size(); ++i) {
+      line += lines[i];
+      if (parsers[i].fault().empty()) continue;
+      text.require_text(parsers[i].last_line(), line);
+      text.fail(line, parsers[i].fault());
+    }
+    append(entries, parsers, format.share, seen);
+    context.require_memory(sorting_memory(format.order, entries.size()),
+                           fmt::format("reading the first {} entries", entries.size()));
+    text.consume(ready.size());
+    if (text.is_final()) break;
+  }
+  Count entry_lines = 0;
+  for (const BlockParser& parser : parsers) entry_lines += parser.entry_lines();
+  if (entry_lines != format.declared_lines.value_or(entry_lines)) {
+    text.fail(line, fmt::format("the file ends after {}, and its header gives {}",
+                                counted(entry_lines, "entry", "entries"), *format.declared_lines));
+  }
+  parsers.clear();
+  std::vector<std::vector<std::uint64_t>> indices(format.order);
+  for_each_part(format.order,
+                [&](Mode mode) { indices[mode] = labels.decode(entries.coordinates[mode]); });
+  return {std::move(entries), std::move(indices)};
+}
+
+Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFormat& format,
+                                      const Context& context) {
+  const ThreadScope threads(context);
+  IndexedEntries read = read_indexed_lines(text, line, format, context);
+  if (read.entries.size() == 0)
+    throw DataError(fmt::format("{}: the input has no entries", text.name()));
+  Vocabularies modes(format.order, Vocabulary({}, {}));
+  for_each_part(format.order,
+                [&](Mode mode) { modes[mode] = Vocabulary::of_numbers(mode, read.indices[mode]); });
+  return make_dataset(std::move(modes), std::move(read.entries), Repeats::sum, {}, context);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,112 @@
+#include "io/tensors/matrix_market.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/columns/value_parser.hpp"
+#include "io/tensors/coordinate_lines.hpp"
+#include "io/tensors/dense_input.hpp"
+#include "io/tensors/header_lines.hpp"
+
+namespace cubesvd {
+namespace {
+
+struct Banner {
+  bool is_array = false;
+  bool is_pattern = false;
+  /// What the cell across the diagonal is, as a multiple of the one given. 0 for neither.
+  double mirror = 0;
+};
+
+Banner read_banner(const TextStream& text) {
+  std::string_view window = text.window();
+  const std::string_view line = trim(take_line(window));
+  text.require_text(line, 1);
+  const std::string folded =
+      fold_case(line.substr(std::min(line.find_first_not_of('%'), line.size())));
+  const std::vector<std::string_view> words = words_of(folded);
+  if (words.size() != 5 || words[0] != "matrixmarket" || words[1] != "matrix")
+    text.fail(1,
+              "a Matrix Market file starts like \"%%MatrixMarket matrix coordinate real general\"");
+  const auto require_one_of = [&](std::string_view word,
+                                  std::initializer_list<std::string_view> known) {
+    if (std::ranges::count(known, word) == 0)
+      text.fail(1, fmt::format("matrices of the kind {} cannot be read", in_quotes(word)));
+  };
+  const Banner banner{words[2] == "array", words[3] == "pattern",
+                      words[4] == "general"          ? 0.0
+                      : words[4] == "skew-symmetric" ? -1
+                                                     : 1};
+  require_one_of(words[2], {"coordinate", banner.is_pattern ? "coordinate" : "array"});
+  require_one_of(words[3], {"real", "double", "integer", "pattern"});
+  require_one_of(words[4], {"general", "symmetric", "skew-symmetric", "hermitian"});
+  return banner;
+}
+
+// Nothing is allocated for the sizes in the header until the file has shown that many values.
+Buffer<double> read_values(HeaderLines& lines, Count wanted, Missing missing) {
+  Buffer<double> values;
+  for (auto words = lines.peek(); !words.empty(); lines.skip(), words = lines.peek()) {
+    for (const std::string_view word : words) {
+      const double value = to_number(word).value_or(NAN);
+      if (!std::isfinite(value) && (missing == Missing::error || !is_missing_value(word)))
+        lines.fail(describe_bad_value(word));
+      if (values.size() == wanted)
+        lines.fail(fmt::format("there are more than the {} values that the header gives", wanted));
+      values.push_back(value);
+    }
+  }
+  if (values.size() < wanted)
+    lines.fail(fmt::format("the file ends after {} of {} values", values.size(), wanted));
+  return values;
+}
+
+// Column by column; with a symmetry, only what lies on or below the diagonal.
+DenseTensor read_array(HeaderLines& lines, const Shape& shape, double mirror, Missing missing,
+                       const Context& context) {
+  const Count side = shape[0];
+  const Index below = mirror < 0 ? 1 : 0;
+  context.require_memory(3 * dense_bytes(shape), "reading the array");
+  const Buffer<double> values = read_values(
+      lines, mirror == 0 ? cell_count(shape) : side * (side + 1) / 2 - below * side, missing);
+  DenseTensor array(shape);
+  auto next = values.begin();
+  for (Index j = 0; j < shape[1] && next != values.end(); ++j) {
+    for (Index i = mirror == 0 ? 0 : j + below; i < shape[0]; ++i, ++next) {
+      array.values()[Count{i} * shape[1] + j] = *next;
+      if (mirror != 0) array.values()[j * side + i] = mirror * *next;
+    }
+  }
+  return array;
+}
+
+}  // namespace
+
+Result<Dataset> read_matrix_market(TextStream& text, Missing missing, const Context& context) {
+  const Banner banner = read_banner(text);
+  HeaderLines header(text);
+  const auto sizes = banner.is_array ? header.numbers(2, "the rows and the columns")
+                                     : header.numbers(3, "the rows, the columns and the entries");
+  if (banner.mirror != 0 && sizes[0] != sizes[1])
+    text.fail(header.line() - 1, "a symmetric matrix must be square");
+  if (banner.is_array) {
+    const Shape shape{narrow<Index>(sizes[0]), narrow<Index>(sizes[1])};
+    return {label_array(read_array(header, shape, banner.mirror, missing, context), missing,
+                        text.name(), context),
+            {}};
+  }
+  const LineFormat format{.order = 2,
+                          .missing = missing,
+                          .has_value = !banner.is_pattern,
+                          .mirror = banner.mirror,
+                          .least = 1,
+                          .largest = {sizes[0], sizes[1]},
+                          .declared_lines = sizes[2]};
+  return read_coordinate_lines(text, header.line(), format, context);
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/error.hpp"
+#include "data/matching.hpp"
+#include "model/new_entries.hpp"
+
+namespace cubesvd {
+namespace {
+
+using Places = std::vector<std::optional<Index>>;
+
+// For each of the model's modes, that of `more`.
+std::vector<Mode> match_modes(const Model& model, const Dataset& more) {
+  const std::vector<std::string> names = names_of(model.modes);
+  if (more.modes().size() != names.size())
+    throw InvalidArgument(
+        fmt::format("what is folded in needs the model's modes: {}", fmt::join(names, ", ")));
+  std::vector<Mode> modes;
+  for (const auto place : match_names(names, roles_of(model.modes, model.recommender.has_value()),
+                                      names_of(more.modes()), true))
+    modes.push_back(*place);
+  return modes;
+}
+
+// Appends the new labels that `indices` use, and renumbers those from `more` to the result.
+Vocabulary extend_labels(const Vocabulary& known, const Vocabulary& more, Places places,
+                         std::span<Index> indices) {
+  std::vector is_used(more.size(), false);
+  for (const Index index : indices) is_used[index] = true;
+  std::vector<std::string> labels = known.labels();
+  LabelDetails details = known.details();
+  LabelTable new_keys;
+  for (Index i = 0; i < more.size(); ++i) {
+    if (places[i] || !is_used[i]) continue;
+    places[i] = known.size() + new_keys.intern(known.spec().key(more.label(i)));
+    if (*places[i] < labels.size()) continue;
+    labels.push_back(more.label(i));
+    if (more.details().names.empty()) continue;
+    details.names.resize(labels.size());
+    details.names.back() = more.details().names[i];
+  }
+  if (!details.names.empty()) details.names.resize(labels.size());
+  for (std::vector<double>* numbers : {&details.weights, &details.means, &details.deviations}) {
+    if (!numbers->empty()) numbers->resize(labels.size(), 0.0);
+  }
+  for (Index& index : indices) index = *places[index];
+  return {known.spec(), std::move(labels), std::move(details)};
+}
+
+}  // namespace
+
+Result<NewEntries> place_entries(const Model& model, const Dataset& more, const Context& context) {
+  const std::vector<Mode> order = match_modes(model, more);
+  std::optional<SparseTensor> from_array;
+  // Where absent cells are unknown, the zeros of an array are not absent.
+  if (const auto* array = std::get_if<DenseTensor>(&more.tensor()))
+    from_array = to_sparse(
+        *array, context,
+        model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore ? NAN
+                                                                                            : 0);
+  const SparseTensor& x = from_array ? *from_array : more.sparse();
+
+  Result<NewEntries> result;
+  auto& [placed, report] = result;
+  std::vector<Places> places;
+  for (Mode mode = 0; mode < order.size(); ++mode)
+    places.push_back(report.take(match_labels(model.modes[mode], more.modes()[order[mode]])));
+
+  std::vector<bool> is_used(x.size());
+  for (Count entry = 0; entry < x.size(); ++entry) {
+    Count new_labels = 0;
+    for (Mode mode = 0; mode < order.size(); ++mode)
+      new_labels += places[mode][x.coordinates(order[mode])[entry]] ? 0 : 1;
+    if (new_labels != 1) ++(new_labels == 0 ? placed.all_known : placed.new_twice);
+    is_used[entry] = new_labels == 1 || model.recommender;
+  }
+
+  placed.entries.values = select_items(x.values(), is_used);
+  placed.times = select_items(more.times(), is_used);
+  for (Mode mode = 0; mode < order.size(); ++mode) {
+    auto& indices =
+        placed.entries.coordinates.emplace_back(select_items(x.coordinates(order[mode]), is_used));
+    placed.modes.push_back(extend_labels(model.modes[mode], more.modes()[order[mode]],
+                                         std::move(places[mode]), indices));
+  }
+  return result;
+}
+
+}  // namespace cubesvd

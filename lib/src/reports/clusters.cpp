@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cubesvd/reports/text_table.hpp"
+#include "reports/summary.hpp"
+
+namespace cubesvd {
+namespace {
+
+std::vector<std::vector<Index>> members_of(const Coclustering& clustering, Mode mode) {
+  std::vector<std::vector<Index>> members(clustering.blocks.shape()[mode]);
+  for (Index i = 0; const Index group : clustering.groups[mode]) members[group].push_back(i++);
+  return members;
+}
+
+Json groups_json(const Vocabularies& modes, const Coclustering& clustering) {
+  Json all;
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    Json groups(clustering.blocks.shape()[mode], Json::array());
+    for (Index i = 0; const Index group : clustering.groups[mode])
+      groups[group].push_back(modes[mode].shown(i++));
+    all.push_back(std::move(groups));
+  }
+  return all;
+}
+
+}  // namespace
+
+void write_json(const Sink& sink, const Result<Clusters>& result) {
+  const auto& [clusters, report] = result;
+  Json json = tensor_json(clusters.modes, clusters.entries, clusters.norm);
+  json.update({{"groups", groups_json(clusters.modes, clusters.clustering)},
+               {"information", clusters.clustering.information},
+               {"information_kept", clusters.clustering.information_kept},
+               {"converged", report.converged()},
+               {"iterations", report.iterations}});
+  write_line(sink, json);
+}
+
+void write_text(const Sink& sink, const Result<Clusters>& result) {
+  const Vocabularies& modes = result.value.modes;
+  const Coclustering& clustering = result.value.clustering;
+  sink(fmt::format("{} groups keep {:.4g} of {:.4g} bits of mutual information\n",
+                   fmt::join(clustering.blocks.shape(), " x "), clustering.information_kept,
+                   clustering.information));
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    TextTable table("rrl");
+    table.add({modes[mode].name(), "size", "heaviest labels"});
+    for (Count number = 0; std::vector<Index> & members : members_of(clustering, mode)) {
+      std::ranges::stable_sort(members, std::greater{},
+                               [&](Index i) { return clustering.totals[mode][i]; });
+      std::vector<std::string> labels;
+      for (const Index i : std::span(members).first(std::min(result.value.listed, members.size())))
+        labels.push_back(modes[mode].shown(i));
+      table.add({fmt::to_string(++number), fmt::to_string(members.size()),
+                 fmt::format("{}", fmt::join(labels, ", "))});
+    }
+    sink("\n");
+    table.write(sink);
+  }
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cubesvd/reports/text_table.hpp"
+#include "reports/loadings.hpp"
+#include "reports/summary.hpp"
+
+namespace cubesvd {
+namespace {
+
+void write_mode(const Sink& sink, const Components& components, Mode mode) {
+  const Vocabulary& labels = components.model.modes[mode];
+  const Decomposition& result = *components.model.decomposition;
+  TextTable table("rrrl");
+  table.add({labels.name(), "singular value", "energy", "top labels"});
+  for (Index j = 0; j < components.top[mode].size(); ++j) {
+    table.add({fmt::to_string(j + 1), fmt::format("{:.6g}", result.singular_values()[mode][j]),
+               fmt::format("{:.2f}%", 100 * result.energy(mode, j)),
+               loadings_text(labels, components.top[mode][j])});
+  }
+  sink("\n");
+  table.write(sink);
+}
+
+void write_joint_component(const Sink& sink, const Components& components, Count j) {
+  const Model& model = components.model;
+  sink(fmt::format("\ncomponent {}, weight {:.6g}\n", j + 1,
+                   model.decomposition->singular_values()[0][j]));
+  TextTable table("l");
+  for (Mode mode = 0; mode < model.modes.size(); ++mode)
+    table.add({"  " + model.modes[mode].name(),
+               loadings_text(model.modes[mode], components.top[mode].at(j))});
+  table.write(sink);
+}
+
+}  // namespace
+
+void write_json(const Sink& sink, const Components& components) {
+  const Model& model = components.model;
+  const Decomposition& result = *model.decomposition;
+  std::string value_key(result.terms().value);
+  std::ranges::replace(value_key, ' ', '_');
+  Json json = summary_json(model);
+  json["components"] = Json::array();
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    for (Index j = 0; j < components.top[mode].size(); ++j) {
+      json["components"].push_back(
+          {{"mode", model.modes[mode].name()},
+           {"component", j + 1},
+           {value_key, result.singular_values()[mode][j]},
+           {"energy", result.energy(mode, j)},
+           {"labels", loadings_json(model.modes[mode], components.top[mode][j])}});
+    }
+  }
+  write_line(sink, json);
+}
+
+void write_text(const Sink& sink, const Components& components) {
+  const Decomposition& result = *components.model.decomposition;
+  write_text(sink, components.model);
+  if (result.has_joint_components()) {
+    for (Count j = 0; j < components.listed(); ++j) write_joint_component(sink, components, j);
+  } else {
+    for (Mode mode = 0; mode < result.order(); ++mode) write_mode(sink, components, mode);
+  }
+  if (const Index rank = std::ranges::max(result.ranks()); components.listed() < rank)
+    sink(fmt::format("... and {} more, of {} components\n", rank - components.listed(), rank));
+}
+
+void write_factors_json(const Sink& sink, const Model& model, const std::optional<ModeRef>& only) {
+  Json factors = Json::array();
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    if (only && mode != only->in(model.modes)) continue;
+    Json rows = Json::array();
+    for (Count i = 0; i < model.modes[mode].size(); ++i) rows.push_back(model.factor(mode).row(i));
+    factors.push_back({{"mode", model.modes[mode].name()},
+                       {"labels", model.modes[mode].labels()},
+                       {"rows", std::move(rows)}});
+  }
+  write_line(sink, {{"factors", std::move(factors)}});
+}
+
+}  // namespace cubesvd

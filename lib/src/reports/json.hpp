@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "cubesvd/reports/reports.hpp"
+
+namespace cubesvd {
+
+using Json = nlohmann::ordered_json;
+
+/// In ASCII, so that no control character is left raw.
+inline std::string json_text(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+inline void write_line(const Sink& sink, const Json& json) { sink(json_text(json) + '\n'); }
+
+/// The object `head` with one more member, whose many numbers are never held as JSON.
+inline void write_line(const Sink& sink, const Json& head, std::string_view key,
+                       std::span<const double> numbers) {
+  std::string text = json_text(head);
+  text.pop_back();
+  sink(text + (head.empty() ? "\"" : ",\"") + std::string(key) + "\":[");
+  for (Count i = 0; i < numbers.size(); ++i) sink((i > 0 ? "," : "") + json_text(numbers[i]));
+  sink("]}\n");
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,62 @@
+#include "reports/pages/heat_map.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "reports/pages/svg.hpp"
+
+namespace cubesvd {
+namespace {
+
+// From orange at -1 through white to blue at 1. The root keeps small values in sight.
+std::string colour_of(double share) {
+  constexpr std::array<double, 3> kBlue{0, 90, 156};
+  constexpr std::array<double, 3> kOrange{196, 78, 0};
+  std::string colour = "#";
+  for (const double full : share < 0 ? kOrange : kBlue)
+    colour += fmt::format(
+        "{:02x}", std::lround(std::lerp(250, full, std::sqrt(std::min(std::abs(share), 1.0)))));
+  return colour;
+}
+
+}  // namespace
+
+std::string HeatMap::svg() const {
+  constexpr Point kCorner{44, 8};
+  constexpr int kLegendSteps = 40;
+  const auto rows = static_cast<double>(values.rows());
+  const auto columns = static_cast<double>(values.columns());
+  const double side = std::min(56.0, 240 / std::max(rows, columns));
+  const Point end{kCorner.x + side * columns, kCorner.y + side * rows};
+  const double legend_height = std::max(side * rows, 80.0);
+  Svg drawing(end.x + 104, kCorner.y + legend_height + 44);
+  const auto along = [&](double start, Count i, double offset) {
+    return start + side * (static_cast<double>(i) + offset);
+  };
+  for (Count i = 0; i < values.rows(); ++i) {
+    drawing.text({kCorner.x - 6, along(kCorner.y, i, 0.5)}, fmt::to_string(i + 1), "end");
+    for (Count j = 0; j < values.columns(); ++j) {
+      if (i == 0)
+        drawing.text({along(kCorner.x, j, 0.5), end.y + 11}, fmt::to_string(j + 1), "middle");
+      drawing.box({along(kCorner.x, j, 0), along(kCorner.y, i, 0)}, {side - 1, side - 1},
+                  colour_of(limit > 0 ? values(i, j) / limit : 0),
+                  fmt::format("{:.4g}", values(i, j)));
+    }
+  }
+  drawing.text({(kCorner.x + end.x) / 2, end.y + 31}, shortened(x_title, 28), "middle", Svg::kInk);
+  drawing.text({9, (kCorner.y + end.y) / 2}, shortened(y_title, 28), "middle", Svg::kInk, -90);
+  for (int step = 0; step < kLegendSteps; ++step) {
+    drawing.box({end.x + 14, kCorner.y + legend_height * step / kLegendSteps},
+                {12, legend_height / kLegendSteps + 0.5},
+                colour_of(1 - (2.0 * step + 1) / kLegendSteps));
+  }
+  for (const double share : {1.0, 0.0, -1.0})
+    drawing.text({end.x + 31, kCorner.y + legend_height * (1 - share) / 2},
+                 fmt::format("{:.3g}", share * limit));
+  return drawing.markup();
+}
+
+}  // namespace cubesvd

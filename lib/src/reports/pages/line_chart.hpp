@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/pages/svg.hpp"
+
+namespace cubesvd {
+
+struct Series {
+  /// If it is empty, the legend leaves the series out.
+  std::string name;
+  std::vector<Point> points;
+};
+
+struct LineChart {
+  std::string x_title;
+  std::string y_title;
+  std::vector<Series> series;
+  /// If given, x is a position in this list, and ticks show these texts.
+  std::vector<std::string> x_labels;
+  bool y_from_zero = true;
+  Point size{600, 340};
+
+  [[nodiscard]] std::string svg() const;
+};
+
+}  // namespace cubesvd

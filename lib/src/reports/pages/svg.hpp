@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cubesvd/base/types.hpp"
+
+namespace cubesvd {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+/// A drawing that carries its own styles, so that it can be cut out of its page.
+class Svg {
+ public:
+  static constexpr const char* kInk = "#1c2330";
+  static constexpr const char* kMuted = "#5b6478";
+  static constexpr const char* kGrid = "#e4e7ec";
+
+  Svg(double width, double height);
+
+  /// `anchor` is "start", "middle" or "end". The text is escaped.
+  void text(Point at, std::string_view words, std::string_view anchor = "start",
+            std::string_view colour = kMuted, double degrees = 0);
+  void line(Point from, Point to, std::string_view colour, double width = 1);
+  /// `tip` shows when the pointer rests on it.
+  void box(Point corner, Point size, std::string_view colour, std::string_view tip = {});
+  void dot(Point at, std::string_view colour);
+  /// `steps` is the `d` of an SVG path.
+  void path(std::string_view steps, std::string_view colour, double width, bool is_dashed);
+
+  [[nodiscard]] std::string markup() const { return markup_ + "</svg>\n"; }
+
+ private:
+  std::string markup_;
+};
+
+/// Colours that stay apart for colour-blind readers, after Okabe and Ito. They repeat.
+[[nodiscard]] std::string_view series_colour(Count series);
+inline constexpr Count kSeriesColours = 7;
+
+/// About how many pixels the widest of these takes, once `shortened`.
+[[nodiscard]] double text_width(const std::vector<std::string>& texts, Count columns);
+
+/// Cut to at most `columns` characters, with an ellipsis.
+[[nodiscard]] std::string shortened(std::string_view text, Count columns);
+
+}  // namespace cubesvd

@@ -1,0 +1,166 @@
+#include "cubesvd/tasks/reconstruct.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/data/value_scale.hpp"
+#include "cubesvd/linalg/vector.hpp"
+#include "data/matching.hpp"
+#include "io/columns/periods.hpp"
+#include "io/columns/time_parser.hpp"
+#include "io/read_for_model.hpp"
+
+namespace cubesvd {
+namespace {
+
+std::optional<Index> find_period(const Model& model, Mode mode, std::string_view text) {
+  const auto unit = model.schema.time_unit(mode);
+  const auto time = unit ? lone_time(trim(text), model.schema.columns->time_format) : std::nullopt;
+  return time ? model.modes[mode].find_label(period_of(*time, *unit)) : std::nullopt;
+}
+
+Selection select_part(const Model& model, const std::vector<std::string>& at, Report& report) {
+  const Vocabularies& modes = model.modes;
+  if (!at.empty() && at.size() != modes.size()) {
+    throw InvalidArgument(
+        fmt::format("`at` takes {} labels ({}), not {}; put a label with a comma in double quotes",
+                    modes.size(), fmt::join(names_of(modes), ","), at.size()));
+  }
+  Selection selection(modes.size());
+  for (Mode mode = 0; mode < at.size(); ++mode) {
+    selection[mode] = modes[mode].find(at[mode]);
+    // No label is empty, so that stands for the whole mode even where ":" is a label.
+    if (!selection[mode] && (at[mode].empty() || at[mode] == ":")) continue;
+    if (!selection[mode]) selection[mode] = find_period(model, mode, at[mode]);
+    if (!selection[mode]) throw DataError(modes[mode].describe_unknown(at[mode]));
+    if (auto doubt = modes[mode].describe_doubt(at[mode]))
+      report.notices.push_back(std::move(*doubt));
+  }
+  return selection;
+}
+
+// Nothing if the values stay as they are.
+std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& modes, Units units,
+                                        Report& report) {
+  if (units == Units::model) return std::nullopt;
+  if (!model.schema.is_recorded) {
+    report.notices.emplace_back(
+        "the model was saved in format 1, which does not record weights or standardising; if it "
+        "had "
+        "any, these values are on that scale, and making it again gives them in your units");
+    return std::nullopt;
+  }
+  const ValueScale scale(model.schema.weight, modes);
+  return scale.is_identity() ? std::nullopt : std::optional(scale);
+}
+
+void notify_lost_values(std::span<const double> values, Report& report) {
+  if (const Count lost =
+          std::ranges::count_if(values, [](double value) { return std::isnan(value); })) {
+    report.notices.push_back(
+        fmt::format("{} no value: tf-idf gives a term that is in every document the weight 0, so "
+                    "the model holds nothing of it",
+                    counted(lost, "cell has", "cells have")));
+  }
+}
+
+// Each mode gets one more label, whose factor row and scales are the means of the others'.
+std::pair<Decomposition, Vocabularies> with_average_labels(const Model& model) {
+  std::vector<Matrix> factors;
+  Vocabularies modes;
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    const Matrix& known = model.factor(mode);
+    const auto size = static_cast<double>(known.rows());
+    Matrix& factor = factors.emplace_back(known.rows() + 1, known.columns());
+    std::ranges::copy(known.values(), factor.values().begin());
+    for (Count i = 0; i < known.rows(); ++i)
+      add_scaled(factor.row(known.rows()), 1 / size, known.row(i));
+
+    const LabelDetails& own = model.modes[mode].details();
+    LabelDetails details{{}, own.weights, own.means, own.deviations};
+    for (std::vector<double>* numbers : {&details.weights, &details.means, &details.deviations}) {
+      if (!numbers->empty())
+        numbers->push_back(std::reduce(numbers->begin(), numbers->end()) / size);
+    }
+    modes.push_back(
+        Vocabulary::counting(mode, model.modes[mode].size() + 1).with_details(std::move(details)));
+  }
+  return {model.decomposition->with_factors(std::move(factors)), std::move(modes)};
+}
+
+// The cells in the model's indices, where an unknown label has the one past the last.
+Entries place_cells(const Model& model, const LabelRows& rows, Report& report) {
+  Entries cells = rows.cells;
+  std::vector is_unknown(cells.size(), false);
+  std::string example;
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    const Vocabulary& known = model.modes[mode];
+    auto places = report.take(match_labels(known, rows.texts[mode]));
+    for (Index i = 0; i < places.size(); ++i) {
+      if (!places[i]) places[i] = find_period(model, mode, rows.texts[mode].label(i));
+      if (!places[i] && example.empty())
+        example = fmt::format("the {} {}", known.name(), in_quotes(rows.texts[mode].label(i)));
+    }
+    for (Count row = 0; Index & index : cells.coordinates[mode]) {
+      if (!places[index]) is_unknown[row] = true;
+      index = places[index].value_or(known.size());
+      ++row;
+    }
+  }
+  if (const Count unknown = std::ranges::count(is_unknown, true)) {
+    report.notices.push_back(
+        fmt::format("{} an unknown label, such as {}; an average label stands in for each",
+                    counted(unknown, "row has", "rows have"), example));
+  }
+  return cells;
+}
+
+}  // namespace
+
+Result<Reconstruction> reconstruct(const Model& model, const std::vector<std::string>& at,
+                                   Units units, const Context& context) {
+  Report report;
+  const Selection selection = select_part(model, at, report);
+  Reconstruction part{{}, reconstruct(*model.decomposition, selection, context)};
+  for (Mode mode = 0; mode < selection.size(); ++mode) {
+    if (!selection[mode]) part.modes.push_back(model.modes[mode]);
+  }
+  if (const auto scale = scale_to_undo(model, model.modes, units, report)) {
+    Shape place(part.modes.size(), 0);
+    Shape cell(selection.size());
+    for (double& value : part.values.values()) {
+      for (Mode mode = 0, whole = 0; mode < cell.size(); ++mode)
+        cell[mode] = selection[mode] ? *selection[mode] : place[whole++];
+      value = scale->to_user_units(cell, value);
+      next_cell(place, part.values.shape());
+    }
+    notify_lost_values(part.values.values(), report);
+  }
+  return {std::move(part), std::move(report)};
+}
+
+Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
+                                     const InputOptions& reading, Units units,
+                                     const Context& context) {
+  Report report;
+  LabelRows rows = report.take(read_label_rows(
+      input, {model.modes, model.schema, model.recommender.has_value()}, reading, context));
+  const Entries cells = place_cells(model, rows, report);
+  const auto [decomposition, modes] = with_average_labels(model);
+  const std::vector<double> values = values_at(decomposition, cells);
+  const auto scale = scale_to_undo(model, modes, units, report);
+  Shape cell(modes.size());
+  for (Count row = 0; row < values.size(); ++row) {
+    cells.read_cell(row, cell);
+    rows.cells.values[row] = scale ? scale->to_user_units(cell, values[row]) : values[row];
+  }
+  notify_lost_values(rows.cells.values, report);
+  return {{std::move(rows.texts), std::move(rows.cells)}, std::move(report)};
+}
+
+}  // namespace cubesvd
