@@ -98,7 +98,8 @@ void DatasetBuilder::add(std::span<const std::string_view> labels, double value,
     throw InvalidArgument("a row needs a label for each mode");
   }
   std::array<Index, kMaxOrder> codes{};
-  for (Mode mode = 0; mode < labels.size(); ++mode) codes[mode] = code_of(mode, labels[mode]);
+  for (Mode mode = 0; mode < labels.size(); ++mode)
+    codes[mode] = spellings_[mode].intern(labels[mode]);
   add_coded(std::span(codes).first(labels.size()), value, time);
 }
 

@@ -25,8 +25,24 @@ double LabelTable::memory() const {
                              slots_.size() * sizeof(Slot));
 }
 
-Index LabelTable::intern(std::string_view label) {
-  const std::uint32_t hash = hash_of(label);
+Index LabelTable::intern(std::string_view label) { return intern(label, hash_of(label)); }
+
+std::vector<Index> LabelTable::intern_all(std::span<const std::string_view> labels) {
+  constexpr Count kAhead = 8;
+  std::vector<std::uint32_t> hashes(labels.size() + 2 * kAhead);
+  std::ranges::transform(labels, hashes.begin(), hash_of);
+  const auto first_slot = [&](Count i) { return &slots_[hashes[i] & (slots_.size() - 1)]; };
+  std::vector<Index> numbers(labels.size());
+  for (Count i = 0; i < labels.size(); ++i) {
+    // A lookup misses the cache twice: for its slot, and then for the text that this points to.
+    __builtin_prefetch(first_slot(i + 2 * kAhead));
+    __builtin_prefetch(text_.data() + first_slot(i + kAhead)->start);
+    numbers[i] = intern(labels[i], hashes[i]);
+  }
+  return numbers;
+}
+
+Index LabelTable::intern(std::string_view label, std::uint32_t hash) {
   Slot& slot = slots_[locate(label, hash)];
   if (slot.index != Slot::kFree) return slot.index;
   if (size() == kMaxSize) {

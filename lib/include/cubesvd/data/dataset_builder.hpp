@@ -38,10 +38,10 @@ class DatasetBuilder {
     add(std::span(labels), value, time);
   }
 
-  /// For a caller that has a label in many rows: a code that `add_coded` takes in its place. A
-  /// label that no row uses is left out of the data set. It must not be blank.
-  [[nodiscard]] Index code_of(Mode mode, std::string_view label) {
-    return spellings_[mode].intern(label);
+  /// For a caller that has whole columns: the codes that `add_coded` takes for these labels, none
+  /// of which may be blank. A label that no row uses is left out of the data set.
+  [[nodiscard]] std::vector<Index> codes_of(Mode mode, std::span<const std::string_view> labels) {
+    return spellings_[mode].intern_all(labels);
   }
   /// As `add`. Codes are valid until `relabel`.
   void add_coded(std::span<const Index> codes, double value = 1, std::optional<double> time = {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,8 @@ class LabelTable {
   /// The number of `label`, which is added if it is new.
   /// @throws LimitExceeded past `kMaxSize`.
   Index intern(std::string_view label);
+  /// The number of each label. It is faster than one by one, since it fetches ahead.
+  [[nodiscard]] std::vector<Index> intern_all(std::span<const std::string_view> labels);
 
   bool operator==(const LabelTable& other) const {
     return text_ == other.text_ && starts_ == other.starts_;
@@ -42,6 +45,7 @@ class LabelTable {
   };
 
   [[nodiscard]] Count locate(std::string_view label, std::uint32_t hash) const;
+  Index intern(std::string_view label, std::uint32_t hash);
   void grow();
 
   Buffer<char> text_;

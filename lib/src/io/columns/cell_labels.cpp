@@ -25,7 +25,7 @@ CellLabels::CellLabels(Mode mode, CellKind kind, const ColumnOptions& options,
 }
 
 void CellLabels::read(const Column& column, Count rows, const BatchSource& source) {
-  codes_.clear();
+  labels_.clear();
   rows_.resize(rows);
   // Each text of a dictionary is read once, however many rows have it.
   const auto* categories = std::get_if<CategoryColumn>(&column);
@@ -40,32 +40,33 @@ void CellLabels::read(const Column& column, Count rows, const BatchSource& sourc
     if (!known) known = read_cell(column, {source, row});
     rows_[row] = *known;
   }
+  codes_ = builder_.codes_of(mode_, labels_.column().cells);
 }
 
 Range CellLabels::read_cell(const Column& column, const Row& row) {
-  const Count first = codes_.size();
+  const Count first = labels_.size();
   if (kind_.unit) {
     if (const auto count = times_.read(column, row))
-      add(fmt::to_string(std::floor(*count / kCountsPerStandIn) + 0.5));
-    return {first, codes_.size()};
+      labels_.add(fmt::to_string(std::floor(*count / kCountsPerStandIn) + 0.5));
+    return {first, labels_.size()};
   }
   const std::string_view cell = cell_text(column, row.number, scratch_);
   if (kind_.is_text) {
     for (const std::string_view word : split_words(cell)) {
-      if (!stop_words_.find(word_key(word))) add(word);
+      if (!stop_words_.find(word_key(word))) labels_.add(word);
     }
   } else if (!kind_.separator.empty()) {
     add_list(cell);
   } else if (!cell.empty()) {
-    add(cell);
+    labels_.add(cell);
   }
-  return {first, codes_.size()};
+  return {first, labels_.size()};
 }
 
 void CellLabels::add_list(std::string_view cell) {
   while (!cell.empty()) {
     const std::string_view item = cell.substr(0, cell.find(kind_.separator));
-    if (!trim(item).empty()) add(item);
+    if (!trim(item).empty()) labels_.add(item);
     cell.remove_prefix(std::min(item.size() + kind_.separator.size(), cell.size()));
   }
 }

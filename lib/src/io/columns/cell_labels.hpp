@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "cubesvd/data/dataset_builder.hpp"
 #include "io/columns/column_plan.hpp"
+#include "io/columns/text_buffer.hpp"
 #include "io/columns/time_parser.hpp"
 
 namespace cubesvd {
@@ -28,7 +29,7 @@ class CellLabels {
 
  private:
   Range read_cell(const Column& column, const Row& row);
-  void add(std::string_view label) { codes_.push_back(builder_.code_of(mode_, label)); }
+
   void add_list(std::string_view cell);
 
   Mode mode_;
@@ -37,6 +38,8 @@ class CellLabels {
   LabelTable stop_words_;
   TimeParser times_;
   std::string scratch_;
+  /// Those of the batch, and their codes.
+  TextBuffer labels_;
   std::vector<Index> codes_;
   /// Each row's part of `codes_`.
   std::vector<Range> rows_;

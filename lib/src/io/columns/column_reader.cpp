@@ -54,8 +54,9 @@ void ColumnReader::start(const BatchSource& source) {
     cells_.emplace_back(cells_.size(), kind, options_.columns, *builder_);
   cell_.resize(plan_.modes.size());
   if (!plan_.has_measure_mode()) return;
-  for (const Count column : plan_.values)
-    measures_.push_back(builder_->code_of(cells_.size(), column_name(source, column)));
+  TextBuffer names;
+  for (const Count column : plan_.values) names.add(column_name(source, column));
+  measures_ = builder_->codes_of(cells_.size(), names.column().cells);
 }
 
 // The labels, then the values, then the time.

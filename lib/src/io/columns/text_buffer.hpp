@@ -11,7 +11,7 @@ namespace cubesvd {
 inline constexpr Count kBatchRows = 2048;
 inline constexpr Count kBatchBytes = Count{1} << 20U;
 
-/// Holds the cells of a TextColumn, for a source that reads row by row.
+/// Holds the cells of a TextColumn that is made cell by cell.
 class TextBuffer {
  public:
   void clear() {
@@ -21,6 +21,7 @@ class TextBuffer {
 
   void add(std::string_view cell) { ends_.push_back(bytes_.append(cell).size()); }
 
+  [[nodiscard]] Count size() const { return ends_.size(); }
   /// It is valid until the next change.
   [[nodiscard]] TextColumn column() {
     cells_.resize(ends_.size());
