@@ -60,6 +60,6 @@ function(cubesvd_install_package)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   # Any OpenBLAS would meet the need that dpkg finds, but only this one gets on with our threads.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenblas0-openmp, tzdata")
   include(CPack)
 endfunction()

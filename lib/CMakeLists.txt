@@ -5,13 +5,15 @@ cubesvd_compile_options(cubesvd)
 cubesvd_install_library(cubesvd cubesvd)
 target_include_directories(cubesvd
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-set_source_files_properties(src/base/version.cpp PROPERTIES
-  COMPILE_DEFINITIONS CUBESVD_VERSION="${PROJECT_VERSION}")
+# The date library then reads English names of months, whatever the host's locale is.
+target_compile_definitions(cubesvd PRIVATE CUBESVD_VERSION="${PROJECT_VERSION}" ONLY_C_LOCALE=1)
+cubesvd_precompile_headers(cubesvd)
 set_source_files_properties(src/spectral/lanczos.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
 cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS
   third_party::openblas third_party::lapacke third_party::cxsparse third_party::spectra
-  third_party::stemmer third_party::utf8proc third_party::xgboost third_party::zip
+  third_party::stemmer third_party::utf8proc third_party::icu third_party::cctz third_party::date
+  third_party::xgboost third_party::zip third_party::bzip2 third_party::lzma third_party::zstd
   Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json)
 
 # An optional library, cubesvd::<module>, from one module's folder.
@@ -25,9 +27,10 @@ function(cubesvd_add_module module)
   cubesvd_link_dependencies(cubesvd_${module} ${ARGN})
 endfunction()
 
-if(CUBESVD_POSTGRES AND TARGET PostgreSQL::PostgreSQL)
-  cubesvd_add_module(postgres TARGETS PostgreSQL::PostgreSQL fmt::fmt FILES ${PostgreSQL_LIBRARY_RELEASE})
+if(CUBESVD_HAS_POSTGRES)
+  cubesvd_add_module(postgres TARGETS PostgreSQL::PostgreSQL fmt::fmt third_party::cctz
+    FILES ${PostgreSQL_LIBRARY_RELEASE})
 endif()
-if(CUBESVD_MPI AND TARGET MPI::MPI_CXX)
-  cubesvd_add_module(mpi TARGETS MPI::MPI_CXX fmt::fmt FILES ${MPI_CXX_LIBRARIES})
+if(CUBESVD_HAS_MPI)
+  cubesvd_add_module(mpi TARGETS MPI::MPI_CXX fmt::fmt third_party::cctz FILES ${MPI_CXX_LIBRARIES})
 endif()

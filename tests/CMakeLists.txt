@@ -6,9 +6,8 @@ target_include_directories(cubesvd_test_support PUBLIC .)
 target_compile_definitions(cubesvd_test_support PUBLIC CUBESVD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(cubesvd_test_support
   PUBLIC cubesvd_harness Boost::unit_test_framework OpenMP::OpenMP_CXX)
-# Optimising tests fully would double the time of a build. At -Og, GCC 12 warns falsely.
-target_compile_options(cubesvd_test_support PUBLIC
-  $<$<CONFIG:Release>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Optimising tests fully would double the time of a build.
+target_compile_options(cubesvd_test_support PUBLIC $<$<CONFIG:Release>:-Og>)
 
 # One program, and one CTest test for the suite in each file, which is named after the file.
 file(GLOB suites CONFIGURE_DEPENDS */*_test.cpp)
@@ -21,16 +20,17 @@ endif()
 add_executable(cubesvd-tests ${suites} ${fuzz_targets})
 cubesvd_compile_options(cubesvd-tests)
 target_link_libraries(cubesvd-tests
-  PRIVATE cubesvd_test_support third_party::openblas third_party::zip PkgConfig::httplib)
-if(CMAKE_UNITY_BUILD)
+  PRIVATE cubesvd_test_support third_party::openblas third_party::zip)
+cubesvd_precompile_headers(cubesvd-tests <boost/test/unit_test.hpp> <nlohmann/json.hpp>)
+if(CUBESVD_UNITY)
   # GCC takes an included source for a header, where a private fixture would be a fault.
   target_compile_options(cubesvd-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 if(NOT CUBESVD_SANITIZE)
   set(loadable $<TARGET_LINKER_FILE:cubesvd>)
 endif()
-set_source_files_properties(capi/ctypes_test.cpp
-  PROPERTIES COMPILE_DEFINITIONS CUBESVD_LOADABLE_LIBRARY="${loadable}")
+target_compile_definitions(cubesvd-tests PRIVATE CUBESVD_LOADABLE_LIBRARY="${loadable}"
+  CUBESVD_IS_SANITIZED=$<BOOL:${CUBESVD_SANITIZE}>)
 add_dependencies(cubesvd-tests cubesvd_cli cubesvd-serve)
 foreach(suite IN LISTS suites)
   string(REGEX MATCH "([^/]+)/([^/]+)_test\\.cpp$" matched "${suite}")

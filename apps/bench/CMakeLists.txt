@@ -1,5 +1,6 @@
-# Child processes and a running service, which the tests use too.
-add_library(cubesvd_harness STATIC harness/process.cpp harness/running_service.cpp)
+# Child processes, a running service and its client, which the tests use too.
+add_library(cubesvd_harness STATIC
+  harness/http_client.cpp harness/process.cpp harness/running_service.cpp)
 cubesvd_compile_options(cubesvd_harness)
 target_link_libraries(cubesvd_harness PUBLIC cubesvd_app_common)
 

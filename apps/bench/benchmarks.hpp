@@ -7,6 +7,8 @@ namespace cubesvd::app {
 
 Command hosvd_benchmark();
 Command load_benchmark();
+Command growth_benchmark();
+Command strain_benchmark();
 Command recommend_benchmark();
 Command serve_benchmark();
 Command splatt_benchmark();

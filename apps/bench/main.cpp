@@ -8,6 +8,6 @@ int main(int argc, char** argv) {
       "Measure cubesvd's speed and memory beside its peers",
       {hosvd_benchmark(), load_benchmark(), recommend_benchmark(), serve_benchmark(),
        splatt_benchmark(), dense_benchmark(), kernels_benchmark(), scale_benchmark(),
-       mpi_benchmark(), samples_command()}};
+       growth_benchmark(), strain_benchmark(), mpi_benchmark(), samples_command()}};
   return run_program(program, {argv, argv + argc});
 }

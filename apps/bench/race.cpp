@@ -1,6 +1,7 @@
 #include "race.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "benchmarks.hpp"
 #include "common/output.hpp"
@@ -13,7 +14,7 @@ void run_samples(const Call& call) {
   const Count order = call.integer("order", 3, 5).value_or(3);
   const bool has_values = call.has("values");
   Random random(call.seed());
-  write_output(call.required("output"), [&](const Sink& sink) {
+  write_file(call.required("output"), [&](const Sink& sink) {
     generate_taggings(
         {.scale = call.number("scale").value_or(1), .seed = call.seed()},
         [&](const GeneratedTagging& tagging) {

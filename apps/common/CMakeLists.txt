@@ -10,3 +10,13 @@ if(TARGET cubesvd::postgres)
   target_link_libraries(cubesvd_app_common PUBLIC cubesvd::postgres)
   target_compile_definitions(cubesvd_app_common PUBLIC CUBESVD_HAS_POSTGRES)
 endif()
+
+# What a program does before `main` and in `operator new`. Sanitizers need both places themselves.
+add_library(cubesvd_app_start INTERFACE)
+if(NOT CUBESVD_SANITIZE)
+  add_library(cubesvd_app_start_objects OBJECT start/allocation.cpp start/environment.cpp)
+  cubesvd_compile_options(cubesvd_app_start_objects)
+  set_target_properties(cubesvd_app_start_objects PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(cubesvd_app_start_objects PRIVATE cubesvd::cubesvd)
+  target_sources(cubesvd_app_start INTERFACE $<TARGET_OBJECTS:cubesvd_app_start_objects>)
+endif()

@@ -1,11 +1,12 @@
 #include "common/input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/io/csv.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/postgres/postgres.hpp"
 
@@ -28,16 +29,19 @@ std::string separator_named(const std::string& text) {
 
 TableOptions table_options(const Call& call) {
   call.require_apart("header", "no-header");
-  TableOptions table{.has_quoting = !call.has("no-quoting")};
+  call.require_apart("quoting", "no-quoting");
+  TableOptions table;
+  if (call.has("quoting") || call.has("no-quoting")) table.has_quoting = call.has("quoting");
   if (const auto delimiter = call.text("delimiter")) table.delimiter = separator_named(*delimiter);
   if (call.has("header") || call.has("no-header")) table.has_header = call.has("header");
   return table;
 }
 
-BinnedColumn binned_column(const std::string& text) {
+void add_bins(const std::string& text, std::vector<BinnedColumn>& bins) {
   const Count at = text.rfind('=');
-  const Count unit = to_choice("bin", text.substr(at + 1), kTimeUnitNames);
-  return {at == std::string::npos ? "" : text.substr(0, at), static_cast<TimeUnit>(unit)};
+  for (const std::string& unit : split_csv_line(text.substr(at + 1)))
+    bins.push_back({at == std::string::npos ? "" : text.substr(0, at),
+                    static_cast<TimeUnit>(to_choice("bin", unit, kTimeUnitNames))});
 }
 
 void add_word_options(const Call& call, ColumnOptions& columns) {
@@ -57,7 +61,8 @@ ColumnOptions column_options(const Call& call) {
                         .time = call.text("time"),
                         .time_format = call.text("time-format").value_or(""),
                         .finds_time = !call.has("no-time"),
-                        .keep_case = call.has("keep-case")};
+                        .keep_case = call.has("keep-case"),
+                        .time_zone = call.text("time-zone").value_or("")};
   call.require_apart("time", "no-time");
   constexpr std::array<std::string_view, 2> kMarks{"point", "comma"};
   if (const auto mark = call.choice<Count>("decimal", kMarks)) columns.decimal_mark = ".,"[*mark];
@@ -65,7 +70,7 @@ ColumnOptions column_options(const Call& call) {
     const auto [column, separator] = split_setting("list", text, "COL=SEP");
     columns.lists.push_back({column, separator_named(separator)});
   }
-  for (const std::string& text : call.texts("bin")) columns.bins.push_back(binned_column(text));
+  for (const std::string& text : call.texts("bin")) add_bins(text, columns.bins);
   add_word_options(call, columns);
   return columns;
 }
@@ -98,22 +103,33 @@ bool is_database(const std::string& path) {
 OptionGroup input_option_group(const std::vector<std::string>& only) {
   OptionGroup group{
       "Input",
-      {{"columns", "A,B,...", "the modes, by header name or number (default: user, item and tag)"},
+      {{"columns", "A,B,...",
+        "the modes, by header name or number (default: user, item and tag, or a model's own)"},
        {"value", "V,...",
-        "the column of values, or several as one more mode (default: each distinct row counts 1)"},
+        "the column of values, or several as one more mode (default: a cell holds its number of "
+        "rows, and a tagging is 1)"},
+       {"aggregate", "sum|mean",
+        "for repeated cells (default: mean with --missing ignore, else sum)"},
        {"missing", "zero|ignore",
         "read an empty or NaN value as 0, or fit only the cells given (default: it is an error)"},
-       {"list", "COL=SEP", "the cell holds several labels", true},
+       {"list", "COL=SEP", "the cell holds several labels; SEP may be json", true},
        {"words", "COL", "the cell is text, and each word is a label", true},
-       {"language", "NAME", "of the words: english (default), german, or another to stem"},
+       {"language", "NAME",
+        "of the words, by name or code: english (default), german, or another to stem"},
        {"stem", "", "take the forms of a word as one label"},
        {"stop-words", "FILE|none", "the words to leave out (default: those of the language)"},
        {"names", "COL=FILE", "a table of labels and their display names", true},
        {"time", "T", "the column of timestamps (default for taggings: the one named so)"},
        {"no-time", "", "read no timestamps"},
        {"time-format", "F",
-        "seconds, milliseconds, or a pattern such as %d/%m/%Y (default: Unix times or ISO 8601)"},
-       {"bin", "[COL=]UNIT", "make times a mode, by hour, day, month or year", true},
+        "seconds, milliseconds, or a pattern such as %d/%m/%Y (default: auto, for Unix times or "
+        "ISO 8601)"},
+       {"time-zone", "NAME",
+        "of the bins and of times without one, such as Europe/Berlin (default: UTC)"},
+       {"bin", "[COL=]UNIT,...",
+        "make times a mode for each unit: hour, day, week, month, year, hour-of-day, weekday or "
+        "month-of-year",
+        true},
        {"top", "N", "keep each mode's N most frequent labels"},
        {"core", "P", "keep the users, items and tags that are in P posts or more"},
        {"weight", "NAME", "binary, log or tfidf"},
@@ -130,6 +146,7 @@ OptionGroup input_option_group(const std::vector<std::string>& only) {
        {"decimal", "MARK", "point or comma, where the numbers leave it open"},
        {"header", "", "a row names the columns"},
        {"no-header", "", "the first row is data"},
+       {"quoting", "", "a quoted field may span lines that look like rows"},
        {"no-quoting", "", "quotes are ordinary characters"}}};
   if (!only.empty())
     std::erase_if(group.options,
@@ -152,6 +169,9 @@ InputOptions input_options(const Call& call) {
       .core = call.integer("core"),
       .weight = call.choice<Weight>("weight", kWeightNames),
       .standardize = call.text("standardize")};
+  constexpr std::array<std::string_view, 2> kAggregates{"sum", "mean"};
+  if (const auto is_mean = call.choice<bool>("aggregate", kAggregates))
+    options.aggregate = *is_mean ? Repeats::mean : Repeats::sum;
   add_names_and_encodings(call, options);
   return options;
 }
@@ -167,7 +187,13 @@ OpenInput::OpenInput(const Call& call, const std::vector<std::string>& paths) : 
   }
   if (paths.size() > 1) throw InvalidArgument("a database must be the only input");
 #ifdef CUBESVD_HAS_POSTGRES
-  database_ = open_postgres(paths[0], call.required("query"), call.context());
+  // Once the query runs, a signal must leave time to cancel it on the server.
+  Context context = call.context();
+  context.on_progress = [this, report = context.on_progress](const Progress& progress) {
+    if (!signals_) signals_.emplace();
+    report(progress);
+  };
+  database_ = open_postgres(paths[0], call.required("query"), context);
 #else
   throw InvalidArgument("this build has no PostgreSQL; install libpq's headers and build again");
 #endif

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/command.hpp"
+#include "common/terminal.hpp"
 #include "cubesvd/io/read.hpp"
 
 namespace cubesvd::app {
@@ -21,6 +22,7 @@ class OpenInput {
 
  private:
   std::vector<std::string> paths_;
+  std::optional<DeferredSignals> signals_;
   std::unique_ptr<BatchSource> database_;
 };
 

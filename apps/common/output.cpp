@@ -1,6 +1,7 @@
 #include "common/output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,6 +11,21 @@
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
+
+namespace {
+
+using Producer = std::function<void(const Sink&)>;
+
+Producer heeding_signals(const Producer& produce) {
+  return [&produce](const Sink& sink) {
+    produce([&](std::string_view bytes) {
+      DeferredSignals::throw_if_pending();
+      sink(bytes);
+    });
+  };
+}
+
+}  // namespace
 
 void check_output(const Call& call, const std::string& path, Count replaceable) {
   if (path == "-") return;
@@ -29,30 +45,32 @@ void check_output(const Call& call, const std::string& path, Count replaceable) 
   require_writable(path);
 }
 
-void check_output_option(const Call& call, std::string_view option) {
-  if (const auto path = call.text(option)) check_output(call, *path);
-}
-
-void write_output(const std::string& path, const std::function<void(const Sink&)>& produce) {
-  if (path == "-") return produce(print);
-  const DeferredSignals signals;
-  write_file(path, [&](const Sink& sink) {
-    produce([&](std::string_view bytes) {
-      DeferredSignals::throw_if_pending();
-      sink(bytes);
-    });
-  });
+void check_output_options(const Call& call, const std::vector<std::string_view>& options) {
+  std::vector<std::string> paths;
+  for (const std::string_view option : options)
+    std::ranges::copy(call.texts(option), std::back_inserter(paths));
+  require_distinct_files(paths);
+  for (const std::string& path : paths) check_output(call, path);
 }
 
 void write_outputs(const Call& call, const Outputs& outputs) {
-  std::vector<std::string> files;
-  for (const Output& output : outputs) {
-    check_output(call, output.path);
-    if (output.path != "-") files.push_back(output.path);
+  Outputs files;
+  std::vector<std::string> paths;
+  for (const auto& [path, produce] : outputs) {
+    check_output(call, path);
+    if (path == "-") continue;
+    files.push_back({path, produce ? heeding_signals(produce) : nullptr});
+    if (produce) paths.push_back(path);
   }
-  for (const auto& [path, produce] : outputs) write_output(path, produce);
-  if (!files.empty() && !call.has("json"))
-    call.notify(fmt::format("wrote {}", fmt::join(files, ", ")));
+  if (!files.empty()) {
+    const DeferredSignals signals;
+    write_files(files);
+  }
+  for (const auto& [path, produce] : outputs) {
+    if (path == "-") produce(print);
+  }
+  if (!paths.empty() && !call.has("json"))
+    call.notify(fmt::format("wrote {}", fmt::join(paths, ", ")));
 }
 
 bool takes_standard_output(const Outputs& outputs) {

@@ -10,13 +10,10 @@ namespace cubesvd::app {
 /// @param replaceable how many of the first operands it may replace all the same.
 void check_output(const Call& call, const std::string& path, Count replaceable = 0);
 
-/// The same for the file that `option` names, if it is given.
-void check_output_option(const Call& call, std::string_view option);
+/// The same for the files that these options name, no two of which may be one.
+void check_output_options(const Call& call, const std::vector<std::string_view>& options);
 
-/// Writes a file atomically, or standard output if `path` is "-".
-void write_output(const std::string& path, const std::function<void(const Sink&)>& produce);
-
-/// Checks all of them, writes them, and tells the user which files were written.
+/// Checks all of them, writes all or none, and tells the user which files were written.
 void write_outputs(const Call& call, const Outputs& outputs);
 
 /// Whether one of them goes to standard output, which then has no room for a report.
@@ -32,7 +29,7 @@ void print_report(const Call& call, const T& result) {
 template <class T>
 void print_report_and_page(const Call& call, const T& result, const T& for_page) {
   const auto page = call.text("html");
-  if (page) write_output(*page, [&](const Sink& sink) { write_page(sink, for_page); });
+  if (page) write_outputs(call, {{*page, [&](const Sink& sink) { write_page(sink, for_page); }}});
   if (page != "-") print_report(call, result);
 }
 

@@ -1,6 +1,6 @@
 #include "common/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/program_options.hpp>
@@ -9,6 +9,7 @@
 #include "common/secrets.hpp"
 #include "common/terminal.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/limits.hpp"
 #include "cubesvd/base/version.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/linalg/blas.hpp"
@@ -21,14 +22,14 @@ namespace po = boost::program_options;
 constexpr unsigned kHelpWidth = 100;
 
 OptionGroup general_options() {
-  return {
-      "General",
-      {{"json", "", "print one JSON object"},
-       {"threads", "N", "threads to use (default: all cores)"},
-       {"seed", "N", "seed of all random choices (default: 1)"},
-       {"memory", "SIZE", "refuse a job that needs more, such as 2G (default: 80% of the machine)"},
-       {"quiet,q", "", "no progress and no notices"},
-       {"help,h", "", "show this help"}}};
+  return {"General",
+          {{"json", "", "print one JSON object"},
+           {"threads", "N", "threads to use (default: all cores that are allowed)"},
+           {"seed", "N", "seed of all random choices (default: 1)"},
+           {"memory", "SIZE",
+            "refuse a job that needs more, such as 2G (default: 80% of what is allowed)"},
+           {"quiet,q", "", "no progress and no notices"},
+           {"help,h", "", "show this help"}}};
 }
 
 po::options_description describe(const Command& command) {
@@ -98,6 +99,9 @@ void run_command(const std::string& title, const Command& command,
     throw InvalidArgument(
         fmt::format("an argument is missing; usage: {} {}", title, command.usage));
   }
+  // The program's own code takes a part, so a smaller limit is left to the estimates.
+  constexpr Count kLeastCap = Count{64} << 20U;
+  cap_resident_memory(std::max(call.context().memory_budget(), kLeastCap));
   command.run(call);
 }
 
@@ -142,6 +146,8 @@ int run_program(const Program& program, std::span<char* const> arguments) noexce
     flush_output();
   } catch (const InvalidArgument& error) {
     return end_with(2, error.what());
+  } catch (const OverMemoryCap& error) {
+    return end_with(1, error.what());
   } catch (const std::bad_alloc&) {
     return end_with(1, "out of memory");
   } catch (const std::exception& error) {

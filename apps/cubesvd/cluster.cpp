@@ -17,8 +17,7 @@ void run_cluster(const Call& call) {
   if (const auto sweeps = call.integer("iterations", 1, kMost))
     options.clustering.max_sweeps = static_cast<int>(*sweeps);
   options.listed = call.integer("count").value_or(options.listed);
-  for (const char* option : {"output", "approximation", "members"})
-    check_output_option(call, option);
+  check_output_options(call, {"output", "approximation", "members"});
 
   const Result<Clusters> result = cluster(read_input(call), options, call.context());
   call.notify(result.report.notices);

@@ -12,7 +12,7 @@ void run_evaluate(const Call& call) {
   if (call.has("method")) options.methods = call.list("method");
   for (const std::string& name : call.list("split"))
     options.splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
-  check_output_option(call, "html");
+  check_output_options(call, {"html"});
 
   const OpenInput input(call, call.operands());
   const OpenInput test(call, call.texts("test"));

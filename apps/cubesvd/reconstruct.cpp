@@ -9,7 +9,7 @@ namespace {
 
 OptionGroup batch_options() {
   return {"Input of --batch", input_option_group({"columns", "query", "encoding", "delimiter",
-                                                  "header", "no-header", "no-quoting"})
+                                                  "header", "no-header", "quoting", "no-quoting"})
                                   .options};
 }
 
@@ -26,7 +26,7 @@ void run_reconstruct(const Call& call) {
   if (!call.has("output") && !call.has("at") && !call.has("batch"))
     throw InvalidArgument("give --at LABEL,LABEL,..., --batch FILE or -o FILE.npy");
   if (!call.has("batch")) call.refuse_without(batch_options(), "--batch");
-  check_output_option(call, "output");
+  check_output_options(call, {"output"});
 
   const Units units = call.has("model-scale") ? Units::model : Units::user;
   const Model model = load_decomposition(call.operands()[0], call.context());

@@ -14,7 +14,7 @@ void run_show(const Call& call) {
   if (const auto count = call.integer("components")) listing.components = page.components = *count;
   if (const auto count = call.integer("count")) listing.labels = page.labels = *count;
   std::ranges::copy(call.list("lines"), std::back_inserter(page.lines));
-  check_output_option(call, "html");
+  check_output_options(call, {"html"});
 
   const Model model = load_decomposition(call.operands()[0], call.context());
   print_report_and_page(call, show(model, listing), show(model, page));

@@ -13,7 +13,7 @@ void run_track(const Call& call) {
                        .step = static_cast<Index>(call.integer("step").value_or(1))};
   options.decomposition = decompose_options(call, options.decomposition);
   options.listed = call.integer("count").value_or(options.listed);
-  check_output_option(call, "html");
+  check_output_options(call, {"html"});
 
   const LabelledTracking result = call.take(track(read_input(call), options, call.context()));
   print_report_and_page(call, result, result);

@@ -1,6 +1,7 @@
 #include "training.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cubesvd::app {
 

@@ -27,17 +27,17 @@ void run(mpi::Job& job, const Call& call) {
 }
 
 Command decompose_command(mpi::Job& job) {
-  return {
-      .name = "decompose",
-      .usage = "FILE.tns... [--method hosvd|hooi|cp] [--rank R | --energy E] [-o MODEL]",
-      .summary =
-          "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
-          "number of the process",
-      .most_operands = Command::kAny,
-      .groups = {decompose_option_group(), input_option_group({"missing", "names", "encoding"})},
-      .examples = {"big.tns --rank 10 -o model.npz",
-                   "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
-      .run = [&job](const Call& call) { run(job, call); }};
+  return {.name = "decompose",
+          .usage = "FILE.tns... [--method hosvd|hooi|cp] [--rank R | --energy E] [-o MODEL]",
+          .summary =
+              "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
+              "number of the process",
+          .most_operands = Command::kAny,
+          .groups = {decompose_option_group(),
+                     input_option_group({"missing", "aggregate", "names", "encoding"})},
+          .examples = {"big.tns --rank 10 -o model.npz",
+                       "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
+          .run = [&job](const Call& call) { run(job, call); }};
 }
 
 }  // namespace

@@ -1,39 +1,38 @@
 #pragma once
 
-#include <httplib.h>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
 
-#include <atomic>
-
-#include "connection.hpp"
+#include "serve/session.hpp"
 
 namespace cubesvd::app {
 
-/// Sets a response with the JSON {"error": cause}.
-void refuse(httplib::Response& response, int status, const std::string& cause);
-
-/// cpp-httplib's server, with limits on each request and a stop that drains.
-class HttpServer final : public httplib::Server {
+/// Accepts connections and keeps their deadlines. One thread does all the waiting on the network.
+class HttpServer {
  public:
-  static constexpr size_t kMaxHead = size_t{32} << 10U;
-  static constexpr size_t kMaxBody = size_t{1} << 20U;
-
-  /// Told of each response, with the seconds since its request began.
-  using Observer = std::function<void(const httplib::Request&, int status, double seconds)>;
-
-  explicit HttpServer(const Observer& observer);
-
-  /// Returns the port, which the system chooses if `port` is 0.
+  /// @param port 0 lets the system choose.
   /// @throws IoError
-  int bind(const std::string& host, int port);
+  HttpServer(Service& service, const std::string& host, int port);
 
-  /// Stops accepting. `listen_after_bind` returns once the requests under way have their answers.
+  [[nodiscard]] int port() const { return acceptor_.local_endpoint().port(); }
+
+  /// Returns after `drain`, once the requests under way have their answers.
+  void run();
+  /// Stops accepting. Any thread may call it.
   void drain();
 
  private:
-  bool process_and_close_socket(socket_t socket) override;
-  [[nodiscard]] bool wait_for_request(const Connection& connection) const;
+  void accept();
+  void tick();
 
-  std::atomic<bool> is_draining_ = false;
+  // Sessions that are left pending end with `network_`, and need `hub_` until then.
+  Hub hub_;
+  boost::asio::io_context network_{1};
+  boost::asio::ip::tcp::acceptor acceptor_{network_};
+  boost::asio::steady_timer timer_{network_};
+  Workers workers_;
+  bool is_accepting_ = false;
+  Session::Clock::time_point drain_deadline_;
 };
 
 }  // namespace cubesvd::app

@@ -7,6 +7,7 @@
 #include "common/json.hpp"
 #include "common/program.hpp"
 #include "cubesvd/base/error.hpp"
+#include "serve/http_server.hpp"
 #include "service.hpp"
 
 namespace cubesvd::app {
@@ -40,23 +41,25 @@ void run(const Call& call) {
   // More threads would only take cores from the requests during a reload.
   Service service(call.operands()[0], {static_cast<int>(call.integer("threads").value_or(1)),
                                        call.context().memory_limit});
-  const int port = service.server().bind(host, asked_port);
+  HttpServer server(service, host, asked_port);
+  const int port = server.port();
   call.has("json") ? print_json({{"host", host}, {"port", port}})
                    : print(fmt::format("listening on {} port {}\n", host, port));
   flush_output();
 
-  std::atomic<bool> is_asked_to_stop = false;
-  std::atomic<bool> has_failed = false;
-  std::jthread listener([&] {
-    service.server().listen_after_bind();
-    has_failed = !is_asked_to_stop;
-    if (has_failed) ::kill(::getpid(), SIGTERM);
+  std::exception_ptr failure;
+  std::jthread network([&] {
+    try {
+      server.run();
+    } catch (...) {
+      failure = std::current_exception();
+      ::kill(::getpid(), SIGTERM);
+    }
   });
   for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) reload(call, service);
-  is_asked_to_stop = true;
-  service.server().drain();
-  listener.join();
-  if (has_failed) throw IoError("the service can accept no more connections");
+  server.drain();
+  network.join();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace

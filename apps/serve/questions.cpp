@@ -1,6 +1,7 @@
 #include "questions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -49,14 +50,14 @@ Count count_of(const Parameters& parameters, Count usual) {
   return static_cast<Count>(count);
 }
 
-Answer recommend_one(const Model& model, const Parameters& parameters, Count usual_count) {
+std::pair<Request, Count> request_of(const Parameters& parameters, Count usual_count) {
   require_known(parameters, {"user", "item", "given", "n"});
   Request request{value_of(parameters, "user"), value_of(parameters, "item")};
   for (auto [tag, end] = parameters.equal_range("given"); tag != end; ++tag)
     request.given.push_back(tag->second);
   if (request.user.empty() && request.item.empty() && request.given.empty())
     throw InvalidArgument("user or item is required");
-  return recommend(model, request, count_of(parameters, usual_count));
+  return {std::move(request), count_of(parameters, usual_count)};
 }
 
 // The members of an object as parameters. An id may be a number, and a list repeats its name.
@@ -82,7 +83,8 @@ Parameters parameters_of(const nlohmann::json& object) {
 }  // namespace
 
 std::string answer_recommend(const Model& model, const Parameters& parameters) {
-  return json_of(recommend_one(model, parameters, 5));
+  const auto [request, count] = request_of(parameters, 5);
+  return json_of(recommend(model, request, count));
 }
 
 std::string answer_similar(const Model& model, const Parameters& parameters) {
@@ -91,8 +93,8 @@ std::string answer_similar(const Model& model, const Parameters& parameters) {
   return json_of(similar(model, mode, required(parameters, "label"), count_of(parameters, 10)));
 }
 
-std::string answer_batch(const Model& model, const Parameters& parameters,
-                         const std::string& body) {
+Batch::Batch(const Model& model, const Parameters& parameters, const std::string& body)
+    : recommender_(model) {
   nlohmann::json rest = nlohmann::json::parse(body, nullptr, false);
   if (rest.is_discarded()) throw InvalidArgument("the body is not JSON");
   if (!rest.contains("requests") || !rest["requests"].is_array())
@@ -105,15 +107,22 @@ std::string answer_batch(const Model& model, const Parameters& parameters,
   shared.insert(parameters.begin(), parameters.end());
   require_known(shared, {"n"});
   const Count count = count_of(shared, 5);
-  std::vector<Answer> results;
+
   for (const nlohmann::json& request : requests) {
     try {
-      results.push_back(recommend_one(model, parameters_of(request), count));
+      requests_.push_back(request_of(parameters_of(request), count));
     } catch (const InvalidArgument& error) {
-      throw InvalidArgument(fmt::format("request {}: {}", results.size() + 1, error.what()));
+      throw InvalidArgument(fmt::format("request {}: {}", requests_.size() + 1, error.what()));
     }
   }
-  return json_of(results);
+}
+
+std::optional<std::string> Batch::step() {
+  if (answered_ == requests_.size()) return std::move(json_.append("]}\n"));
+  const auto& [request, count] = requests_[answered_];
+  json_.append(answered_++ > 0 ? "," : "")
+      .append(trim(json_of(recommender_.answer(request, count))));
+  return std::nullopt;
 }
 
 }  // namespace cubesvd::app

@@ -1,19 +1,31 @@
 #pragma once
 
-#include <map>
-
 #include "common/json.hpp"
 #include "cubesvd/model/model.hpp"
+#include "cubesvd/tasks/recommend.hpp"
+#include "serve/http.hpp"
 
 // The service's questions, apart from HTTP. Each throws InvalidArgument with the cause if it is
 // malformed or past a limit, and DataError if it needs a label that is unknown.
 namespace cubesvd::app {
 
-using Parameters = std::multimap<std::string, std::string>;
-
 [[nodiscard]] std::string answer_recommend(const Model& model, const Parameters& parameters);
 [[nodiscard]] std::string answer_similar(const Model& model, const Parameters& parameters);
-[[nodiscard]] std::string answer_batch(const Model& model, const Parameters& parameters,
-                                       const std::string& body);
+
+/// The requests of one POST, to be answered one at a time. It borrows the model.
+class Batch {
+ public:
+  Batch(const Model& model, const Parameters& parameters, const std::string& body);
+
+  /// Answers one more request. After the last, it gives the JSON of all.
+  [[nodiscard]] std::optional<std::string> step();
+
+ private:
+  BatchRecommender recommender_;
+  /// Each with its number of results.
+  std::vector<std::pair<Request, Count>> requests_;
+  Count answered_ = 0;
+  std::string json_ = R"({"results":[)";
+};
 
 }  // namespace cubesvd::app

@@ -1,6 +1,9 @@
 #include "service.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/reports/reports.hpp"
@@ -10,97 +13,71 @@
 namespace cubesvd::app {
 namespace {
 
-using httplib::Response;
-using HttpRequest = httplib::Request;
-
 constexpr std::array<std::string_view, 5> kPaths{"/recommend", "/similar", "/info", "/healthz",
                                                  "/metrics"};
-constexpr const char* kJson = "application/json";
 
-bool is_known(const std::string& path) { return std::ranges::count(kPaths, path) > 0; }
+bool is_known(std::string_view path) { return std::ranges::count(kPaths, path) > 0; }
 
-// Before any body is read.
-HttpServer::HandlerResponse screen(const HttpRequest& request, Response& response) {
-  const bool takes_post = request.path == "/recommend";
-  const bool is_post = takes_post && request.method == "POST";
-  if (!is_known(request.path)) {
-    refuse(response, 404,
-           fmt::format("there is no such path; there are {}", fmt::join(kPaths, ", ")));
-  } else if (request.method != "GET" && request.method != "HEAD" && !is_post) {
-    response.set_header("Allow", takes_post ? "GET, HEAD, POST" : "GET, HEAD");
-    refuse(response, 405, "this path does not take that method");
-  } else if (is_post && request.is_multipart_form_data()) {
-    refuse(response, 415, "the body must be JSON");
-  } else if (is_post && !request.has_header("Content-Length") &&
-             !request.has_header("Transfer-Encoding")) {
-    refuse(response, 411, "the body needs a Content-Length");
-  } else if (request.get_header_value<uint64_t>("Content-Length") > HttpServer::kMaxBody) {
-    response.status = 413;
-  } else {
-    return HttpServer::HandlerResponse::Unhandled;
+std::optional<HttpResponse> take_step(const Model& model, HttpRequest& request,
+                                      std::optional<Batch>& batch) {
+  if (request.path == "/similar")
+    return HttpResponse{200, answer_similar(model, request.parameters)};
+  if (request.method != "POST")
+    return HttpResponse{200, answer_recommend(model, request.parameters)};
+  if (!batch) {
+    if (auto refused = unpack_body(request)) return refused;
+    batch.emplace(model, request.parameters, std::exchange(request.body, {}));
   }
-  return HttpServer::HandlerResponse::Handled;
-}
-
-void report(const HttpRequest& /*request*/, Response& response, const std::exception_ptr& failure) {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const InvalidArgument& error) {
-    refuse(response, 400, error.what());
-  } catch (const DataError& error) {
-    refuse(response, 404, error.what());
-  } catch (const std::exception& error) {
-    print_message("error", error.what());
-    refuse(response, 500, "the service failed; see its log");
-  }
-}
-
-// The limit is on the unpacked bytes, so a small compressed body cannot get round it.
-std::optional<std::string> read_body(const httplib::ContentReader& read, Response& response) {
-  std::string body;
-  const bool is_whole = read([&](const char* bytes, size_t size) {
-    return body.append(bytes, size).size() <= HttpServer::kMaxBody;
-  });
-  if (is_whole) return body;
-  response.status = body.size() > HttpServer::kMaxBody ? 413 : 400;
-  return std::nullopt;
+  auto json = batch->step();
+  return json ? std::optional(HttpResponse{200, std::move(*json)}) : std::nullopt;
 }
 
 }  // namespace
 
 Service::Service(std::string path, Context context)
-    : path_(std::move(path)),
-      context_(std::move(context)),
-      loaded_(load()),
-      server_([this](const HttpRequest& request, int status, double seconds) {
-        metrics_.count_request(is_known(request.path) ? request.path : "other", status, seconds);
-      }) {
-  server_.set_pre_routing_handler(screen);
-  server_.set_exception_handler(report);
-  add_routes();
+    : path_(std::move(path)), context_(std::move(context)), loaded_(load()) {}
+
+std::optional<HttpResponse> Service::respond_at_once(const HttpRequest& request) const {
+  if (!is_known(request.path))
+    return refusal(404,
+                   fmt::format("there is no such path; there are {}", fmt::join(kPaths, ", ")));
+  const bool takes_post = request.path == "/recommend";
+  if (takes_post && request.method == "POST") {
+    if (request.content_type.starts_with("multipart/"))
+      return refusal(415, "the body must be JSON");
+    if (!request.has_length) return refusal(411, "the body needs a Content-Length");
+  } else if (request.method != "GET" && request.method != "HEAD") {
+    HttpResponse response = refusal(405, "this path does not take that method");
+    response.allow = takes_post ? "GET, HEAD, POST" : "GET, HEAD";
+    return response;
+  }
+  if (request.path == "/healthz") return HttpResponse{200, to_text({{"status", "ok"}})};
+  if (request.path == "/info") return HttpResponse{200, current()->info};
+  if (request.path == "/metrics")
+    return HttpResponse{200, metrics_.text(), "text/plain; version=0.0.4"};
+  return std::nullopt;
 }
 
-void Service::add_routes() {
-  server_.Get("/recommend", [this](const HttpRequest& request, Response& response) {
-    response.set_content(answer_recommend(current()->model, request.params), kJson);
-  });
-  server_.Post("/recommend", [this](const HttpRequest& request, Response& response,
-                                    const httplib::ContentReader& read) {
-    if (const auto body = read_body(read, response))
-      response.set_content(answer_batch(current()->model, request.params, *body), kJson);
-  });
-  server_.Get("/similar", [this](const HttpRequest& request, Response& response) {
-    response.set_content(answer_similar(current()->model, request.params), kJson);
-  });
-  server_.Get("/info", [this](const HttpRequest&, Response& response) {
-    response.set_content(current()->info, kJson);
-  });
-  server_.Get("/healthz", [](const HttpRequest&, Response& response) {
-    response.set_content(to_text({{"status", "ok"}}), kJson);
-  });
-  server_.Get("/metrics", [this](const HttpRequest&, Response& response) {
-    response.set_content(metrics_.text(), "text/plain; version=0.0.4");
-  });
+Work Service::work_for(HttpRequest request) const {
+  return [loaded = current(), request = std::move(request),
+          batch = std::optional<Batch>()]() mutable -> std::optional<HttpResponse> {
+    try {
+      return take_step(loaded->model, request, batch);
+    } catch (const InvalidArgument& error) {
+      return refusal(400, error.what());
+    } catch (const LimitExceeded& error) {
+      return refusal(400, error.what());
+    } catch (const DataError& error) {
+      return refusal(404, error.what());
+    } catch (const std::exception& error) {
+      print_message("error", error.what());
+      return refusal(500, "the service failed; see its log");
+    }
+  };
+}
+
+void Service::count_request(std::string_view path, int status, double seconds) {
+  metrics_.count_request(is_known(path) ? path : "other", status, seconds);
 }
 
 std::shared_ptr<const Service::Loaded> Service::load() const {

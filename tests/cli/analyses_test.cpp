@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(cluster_writes_the_smaller_tensor) {
   BOOST_CHECK_EQUAL(result["groups"].dump(),
                     R"([[["a","b"],["c"]],[["p"],["q"]],[["=x"],["y","z"]]])");
   BOOST_CHECK_EQUAL(read_whole_file(path("small.tns")), "1 1 1 2\n2 2 2 2\n");
-  BOOST_CHECK(mentions(read_whole_file(path("members.csv")), {"tag,'=x,1\n"}));
+  BOOST_CHECK(mentions(read_whole_file(path("members.csv")), {"tag,\"'=x\",1\n"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -41,8 +41,8 @@ BOOST_AUTO_TEST_CASE(reconstruct_takes_labels) {
       cli_json({"reconstruct", model, "--at", "ada,p2,\"A,B\""}).at("value").get<double>(), 1));
   BOOST_CHECK(near(cli_json({"reconstruct", model, "--at", "bob,p1,:"}).at("values").get<Values>(),
                    Values{1, 0, 1}));
-  BOOST_CHECK(
-      mentions(cli_text({"reconstruct", model, "--at", ":,p1,:"}), {"user,tag,value\nada,'=1+1,"}));
+  BOOST_CHECK(mentions(cli_text({"reconstruct", model, "--at", ":,p1,:"}),
+                       {"user,tag,value\nada,\"'=1+1\","}));
   cli_text({"reconstruct", model, "-o", path("x.npy")});
   BOOST_CHECK(
       near(read_dataset(path("x.npy")).value.values(), Values{1, 0, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0}));
@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(show_lists_labels_without_control_characters) {
 BOOST_AUTO_TEST_CASE(export_keeps_labels_as_text) {
   BOOST_CHECK(mentions(cli_text({"export", model}),
                        {"mode,label,component1,component2,component3\nuser,ada,",
-                        "\ntag,'=1+1,0.85", "\ntag,\"a,b\","}));
+                        "\ntag,\"'=1+1\",0.85", "\ntag,\"a,b\","}));
   cli_text({"export", model, "-o", path("parts")});
   BOOST_CHECK_EQUAL(read_whole_file(path("parts/factor2.csv")),
                     cli_text({"export", model, "--mode", "3"}));

@@ -43,7 +43,8 @@ BOOST_AUTO_TEST_CASE(other_modes_and_similar_labels) {
 BOOST_AUTO_TEST_CASE(a_batch_with_or_without_a_header) {
   const std::string answers =
       cli_text({"recommend", model, "-n", "1", "--batch", write("a.csv", "ada,p1\n=who,p3\n")});
-  BOOST_CHECK(mentions(answers, {"user,item,rank,tag,score\nada,p1,1,'=x,", "\n'=who,p3,1,"}));
+  BOOST_CHECK(
+      mentions(answers, {"user,item,rank,tag,score\nada,p1,1,\"'=x\",", "\n\"'=who\",p3,1,"}));
   BOOST_CHECK_EQUAL(cli_text({"recommend", model, "-n", "1", "--batch",
                               write("b.csv", "Item;User\r\np1;ada\r\np3;=who\r\n")}),
                     answers);

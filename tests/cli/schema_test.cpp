@@ -200,11 +200,42 @@ BOOST_AUTO_TEST_CASE(a_batch_has_a_value_for_each_row_in_order) {
       write("cells.csv", "B,note,a\nlight,,2\ntemp,,1\nlight,,2\ntemp,,=9\nlight,,\n")};
   BOOST_CHECK(each_near(cli_json(call).at("values").get<Values>(), {1100, 20, 1100, 23, 800}));
   const app::Finished run = run_cli(call);
-  BOOST_CHECK(mentions(run.out, {"a,b,value\n2,light,", "\n'=9,temp,"}));
+  BOOST_CHECK(mentions(run.out, {"a,b,value\n2,light,", "\n\"'=9\",temp,"}));
   BOOST_CHECK(mentions(run.err, {"2 rows have an unknown label"}));
   BOOST_CHECK_EQUAL(std::ranges::count(run.err, '\n'), 1);
   BOOST_CHECK(cli_fails({"reconstruct", model, "--batch", write("bad.csv", "a,c\n1,temp\n")}, 2,
                         {"mode \"b\""}));
+}
+
+BOOST_AUTO_TEST_CASE(a_new_file_is_read_in_the_light_of_the_first) {
+  const auto make = [&](const std::string& rows, Strings options) {
+    options.insert(options.begin(),
+                   {"decompose", write("first.csv", rows), "--rank", "2", "-o", path("first.npz")});
+    cli_text(options);
+  };
+  const auto folding = [&](const std::string& rows, Strings options = {}) {
+    options.insert(options.begin(),
+                   {"fold-in", path("first.npz"), write("next.csv", rows), "-o", path("next.npz")});
+    return options;
+  };
+  const auto value_at = [&](const std::string& cell) {
+    return cli_json({"reconstruct", path("next.npz"), "--at", cell}).at("value").get<double>();
+  };
+
+  make("a\tb\tv\nx\tp\t1.200,5\ny\tq\t3\n", {"--columns", "a,b", "--value", "v"});
+  BOOST_CHECK(cli_fails(folding("a\tb\tv\nz\tp\t1.200\n"), 1, {"--decimal"}));
+
+  make("day#heat#light\n1#20#5\n2#10#9\n",
+       {"--columns", "day", "--value", "heat,light", "--delimiter", "#"});
+  cli_text(folding("LIGHT#Heat#day\n7#30#3\n"));
+  BOOST_CHECK(near(value_at("3,heat"), 30));
+  cli_text(folding("day,h,l\n3,40,7\n", {"--value", "h,l"}));
+  BOOST_CHECK(near(value_at("3,heat"), 40));
+
+  cli_text({"train", write("first.csv", "ada,p1,sea\nbob,p2,sky\n"), "--no-header", "--columns",
+            "1,2,3", "--method", "mix", "-o", path("first.npz")});
+  for (const char* rows : {"tag,user,item\nsea,cy,p1\n", "cy,p1,sea\n"})
+    BOOST_CHECK_EQUAL(cli_json(folding(rows)).at("shape"), Json({3, 2, 2}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

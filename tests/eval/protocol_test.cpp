@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -73,6 +75,13 @@ BOOST_AUTO_TEST_CASE(the_post_core_counts_posts_until_nothing_changes) {
   BOOST_CHECK(post_core(taggings_of(core + ", w r a, w r c, u r b, v q b"), 2) ==
               taggings_of(core));
   CHECK_FAILS(post_core(taggings_of(core), 3), DataError, "`core=3");
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_is_peeled_to_its_end) {
+  // Each removal dooms only the next label, so a pass over all entries for each would never end.
+  std::string rows = "u p a, u q a, v p a, v q a";
+  for (int k = 0; k < 100'000; ++k) rows += fmt::format(", u{0} p{0} a, u{1} p{0} a", k, k + 1);
+  BOOST_CHECK(post_core(taggings_of(rows), 2) == taggings_of("u p a, u q a, v p a, v q a"));
 }
 
 BOOST_AUTO_TEST_CASE(top_counts_in_the_whole_data) {

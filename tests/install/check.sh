@@ -76,7 +76,7 @@ case $kind in
     cp -r "$source"/{CMakeLists.txt,README.md,CHANGELOG.md,cmake,docs,lib,third_party} origin
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm Test
-    use -DCUBESVD_URL="file://$work/origin" -DCUBESVD_INSTALL=ON -DCMAKE_UNITY_BUILD=ON --no-warn-unused-cli \
+    use -DCUBESVD_URL="file://$work/origin" -DCUBESVD_INSTALL=ON  --no-warn-unused-cli \
       -DCMAKE_DISABLE_FIND_PACKAGE_{Boost,PostgreSQL,MPI}=ON
     # That build is static, so it serves to test a static package too.
     cmake --install consumer-build --prefix "$work/static" >/dev/null

@@ -1,5 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "cubesvd/io/convert.hpp"
 #include "cubesvd/io/csv.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
@@ -53,7 +54,7 @@ BOOST_AUTO_TEST_CASE(columns_go_by_name_in_any_case_or_by_number) {
   BOOST_CHECK(read(titled, numbered).value.tensor() == clean);
   numbered.table.has_header = false;
   BOOST_CHECK(read(rows, numbered).value.tensor() == clean);
-  CHECK_FAILS(read(titled), DataError, "\"Note\", \"TAG\", \"Item\", \"User\"", "`columns");
+  CHECK_FAILS(read("a,b,c\n1,2,3\n"), DataError, "\"a\", \"b\", \"c\"", "`columns");
   CHECK_FAILS(read(titled, {.columns = {.modes = {"user", "colour"}}}), InvalidArgument,
               "no column \"colour\"", "\"Note\"");
   CHECK_FAILS(read("a,a,b\n1,2,3\n", {.columns = {.modes = {"a", "b"}}}), InvalidArgument,
@@ -71,8 +72,78 @@ BOOST_AUTO_TEST_CASE(quotes) {
   CHECK_FAILS(tags("u,i,\"a\nb\"\nu,i,\"open\nu,i,c\n"), DataError, "in.csv:4:", "never closed");
   BOOST_CHECK(tags("u,i,\"open\nu,i,c\n", {.table = {.has_quoting = false}}) ==
               (Strings{"\"open", "c"}));
-  BOOST_CHECK(mentions(read("user,item,tag\nu,i,\"a\nv,j,b\"\n").report.notices,
-                       {"in.csv:2", "`no-quoting`"}));
+  BOOST_CHECK(tags(R"(u,i,"12\" single"
+u,i,"7\""
+u,i,"C:\dir\"
+"u",i,"\"a\", b"
+)") == (Strings{"\"a\", b", "12\" single", "7\"", "C:\\dir\\"}));
+}
+
+BOOST_AUTO_TEST_CASE(stray_quotes_swallow_no_rows) {
+  const char* text =
+      "user\titem\ttag\nu\ti\t\"heroes\nv\ti\trock\n\nw\tj\tvinyl 12\"\nx\tj\t\"folk\"\n";
+  CHECK_FAILS(read(text), DataError, "in.csv:2:", "`no-quoting`", "`quoting`");
+  BOOST_CHECK_EQUAL(read(text, {.table = {.has_quoting = false}}).value.values().size(), 4);
+  BOOST_CHECK_EQUAL(read(text, {.table = {.has_quoting = true}}).value.values().size(), 2);
+  // Another field over several lines, or a header in quotes, shows that the quotes are meant.
+  BOOST_CHECK_EQUAL(read("user,item,tag\nu,i,\"a\nb,c,d\"\nv,i,\"e\nf\"\n").value.values().size(),
+                    2);
+  BOOST_CHECK_EQUAL(read("\"user\",\"item\",\"tag\"\nu,i,\"a\nb,c,d\"\n").value.values().size(), 1);
+}
+
+BOOST_AUTO_TEST_CASE(row_names_of_r_are_no_column) {
+  const Dataset clean = read(kClean).value;
+  for (const char mark : {' ', '\t', ','}) {
+    std::string text =
+        "\"user\"|\"item\"|\"tag\"\n\"1\"|\"ada\"|\"p1\"|\"café\"\n\"7\"|\"bob\"|\"p2\"|\"old "
+        "town\"\n\"3\"|\"bob\"|\"p1\"|\"1900\"\n";
+    std::ranges::replace(text, '|', mark);
+    BOOST_CHECK(read(text).value == clean);
+    BOOST_CHECK(
+        read(text, {.table = {.has_header = true}, .columns = {.modes = {"2", "3", "4"}}}).value ==
+        clean);
+  }
+  BOOST_CHECK(
+      read("user\titem\ttag\n1\tada\tp1\tcafé\n2\tbob\tp2\told town\n3\tbob\tp1\t1900\n").value ==
+      clean);
+  CHECK_FAILS(read("a,b,v\n1,y,1,5\n2,z,2,5\n", valued()), DataError, "in.csv:2:", "4 fields");
+}
+
+BOOST_AUTO_TEST_CASE(further_columns_of_taggings_are_passed_over_unless_in_doubt) {
+  for (const auto& [header, item] : {std::pair{"item,colour", "x"},
+                                     {"gene,remarks", "x"},
+                                     {"id,picture", "y"},
+                                     {"title,movieId", "y"},
+                                     {"rating,thing", "y"}}) {
+    const auto [data, report] = read(fmt::format("user,{},tag\nu,x,y,t\n", header));
+    BOOST_CHECK_MESSAGE(data.modes()[1].label(0) == item && mentions(report.notices, {"not used"}),
+                        header);
+  }
+  for (const char* header : {"artist,album", "id,colour", "remarks,notes"})
+    CHECK_FAILS(read(fmt::format("user,{},tag\nu,x,y,t\n", header)), DataError, "`columns");
+}
+
+BOOST_AUTO_TEST_CASE(many_files_get_one_total) {
+  Strings days;
+  for (int day = 0; day < 30; ++day)
+    days.push_back(write(fmt::format("{}.csv", day),
+                         fmt::format("A title\nuser,item,tag\nu,{},t\n,p,t\n", day)));
+  const Strings notices = read_dataset(days).report.notices;
+  BOOST_CHECK(mentions(notices, {"0.csv:4 and later", "30 rows with an empty label"}));
+  BOOST_CHECK(mentions(notices, {"30 files"}));
+  BOOST_CHECK_EQUAL(notices.size(), 5);
+}
+
+BOOST_AUTO_TEST_CASE(the_guard_of_a_formula_is_taken_off_again) {
+  const Dataset data = read("user,item,tag\n@ada,=1,+1 fav\n@ada,'=1,-ish\nbob,''=1,'tis\n").value;
+  BOOST_CHECK(data.modes()[1].labels() == (Strings{"''=1", "'=1", "=1"}));
+  std::string text;
+  write_dataset([&](std::string_view piece) { text += piece; }, data, Format::table);
+  BOOST_CHECK(mentions(text, {"\"'@ada\",\"'=1\",\"'+1 fav\"", "\"''=1\""}));
+  BOOST_CHECK(read(text).value == data);
+  BOOST_CHECK_EQUAL(
+      read("\"user\",\"item\",\"tag\"\n\"u\",\"=1\",\"t\"\n\"u\",\"'=1\",\"t\"\n").value.shape()[1],
+      2);
 }
 
 BOOST_AUTO_TEST_CASE(no_row_is_lost_in_silence) {
@@ -95,9 +166,9 @@ BOOST_AUTO_TEST_CASE(odd_labels_are_text) {
                            "b\"\nu,p,=1+1\nu,p,<b>x</b>\n")
                            .value;
   BOOST_CHECK_EQUAL(data.shape()[2], 8);
-  BOOST_CHECK_EQUAL(csv_field("=1+1"), "'=1+1");
+  BOOST_CHECK_EQUAL(csv_field("=1+1"), "\"'=1+1\"");
   BOOST_CHECK_EQUAL(csv_field("@a,\"b\""), "\"'@a,\"\"b\"\"\"");
-  BOOST_CHECK_EQUAL(csv_field("-1+1"), "'-1+1");
+  BOOST_CHECK_EQUAL(csv_field("-1+1"), "\"'-1+1\"");
   BOOST_CHECK_EQUAL(csv_field("-1.5"), "-1.5");
 }
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
@@ -68,9 +69,10 @@ BOOST_AUTO_TEST_CASE(each_method_matches_the_serial_program) {
       check(processes, input, input,
             {"--method", method, "--rank", "4", "--iterations", "20", "--tolerance", "0"});
   }
-  for (const char* method : {"hooi", "cp"})
+  for (const auto& [method, aggregate] : {std::pair{"hooi", "sum"}, {"cp", "mean"}})
     check(3, input, input,
-          {"--method", method, "--rank", "2", "--iterations", "5", "--missing", "ignore"});
+          {"--method", method, "--rank", "2", "--iterations", "5", "--missing", "ignore",
+           "--aggregate", aggregate});
   cli_text({"generate", "--scale", "0.1", "-o", path("large.tns")});
   check(2, {path("large.tns")}, {path("large.tns")},
         {"--method", "hooi", "--rank", "30", "--iterations", "2"});

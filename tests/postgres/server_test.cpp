@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 
 #include "cubesvd/store/model_file.hpp"
@@ -104,6 +105,52 @@ BOOST_AUTO_TEST_CASE(failures_are_errors_that_keep_the_password) {
              "END b FROM generate_series(1, 900000) n",
              1, {"rows"});
   BOOST_CHECK(cli_fails({"info", url()}, 2, {"--query"}));
+}
+
+BOOST_AUTO_TEST_CASE(the_server_keeps_its_zone_and_its_types) {
+  BOOST_REQUIRE(run({"psql", url(), "-c", "ALTER DATABASE postgres SET TimeZone = 'Asia/Tokyo'"}));
+  const auto rows = [&](const std::string& query, Strings options) {
+    options.insert(options.begin(), {"convert", url(), "--query", query, "--columns", "a,b", "--to",
+                                     "table", "-o", "-"});
+    return cli_text(options);
+  };
+  const std::string new_year =
+      "SELECT 'x' a, b FROM (VALUES (timestamptz '2023-12-31 14:00Z'), ('2023-12-31 16:00Z')) t "
+      "(b) WHERE b >= '2024-01-01'";
+  BOOST_CHECK_EQUAL(rows(new_year, {"--bin", "b=hour"}), "a,b,value\nx,2023-12-31T16,1\n");
+  BOOST_CHECK_EQUAL(rows("SELECT 'x' a, timestamp '2024-01-01 23:00' b",
+                         {"--bin", "b=hour", "--time-zone", "Europe/Berlin"}),
+                    "a,b,value\nx,2024-01-01T23,1\n");
+  for (const Strings& options : {Strings{}, Strings{"--list", "b=,"}})
+    BOOST_CHECK_EQUAL(rows("SELECT 'x' a, ARRAY['sql', 'outer joins', NULL] b", options),
+                      "a,b,value\nx,outer joins,1\nx,sql,1\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_signal_cancels_the_query) {
+  const auto sleepers_become = [&](int count) {
+    // The division fails until the count is right.
+    const std::string query = fmt::format(
+        "SELECT 1 / (count(*) = {})::int FROM pg_stat_activity WHERE wait_event = 'PgSleep'",
+        count);
+    for (int tries = 0; tries < 500; ++tries) {
+      if (run({"psql", url(), "-c", query})) return true;
+    }
+    return false;
+  };
+  app::Process client(
+      {app::sibling_program("cubesvd"), "info", url(), "--query", "SELECT pg_sleep(600)"});
+  BOOST_REQUIRE(sleepers_become(1));
+  ::kill(client.id(), SIGTERM);
+  BOOST_CHECK_EQUAL(client.wait().status, 128 + SIGTERM);
+  BOOST_CHECK(sleepers_become(0));
+}
+
+BOOST_AUTO_TEST_CASE(the_environment_sets_the_timeout) {
+  const app::Finished finished =
+      app::Process({app::sibling_program("cubesvd"), "info", url(), "--query", "SELECT 1"},
+                   {"PGCONNECT_TIMEOUT=soon"})
+          .wait();
+  BOOST_CHECK(mentions(finished.err, {"\"soon\"", "connect_timeout"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -69,7 +69,8 @@ BOOST_AUTO_TEST_CASE(sensors) {
 }
 
 BOOST_AUTO_TEST_CASE(hits) {
-  const Dataset links = data("web-links.csv", {.columns = {.modes = {"source", "target"}}});
+  const Dataset links =
+      data("web-links.csv", {.columns = {.modes = {"source", "target"}}, .weight = Weight::binary});
   const Decomposition model = fitted(links, {.ranks = {3}});
   BOOST_CHECK(each_near(model.singular_values()[0], {54.898379, 36.896869, 33.541506}));
   const Ranking top = top_loadings(model.factor(1), 0, 3);

@@ -1,6 +1,7 @@
 #include "cubesvd/store/model_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

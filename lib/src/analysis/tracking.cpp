@@ -99,7 +99,8 @@ class Tracker {
     auto [model, report] = decompose(*make_operator(part, is_partial_), options_.decomposition,
                                      context_, warm_start(first));
     if (!last_ && report.converged()) overall.notices = report.notices;
-    if (!report.converged()) overall.stop_reason = StopReason::max_sweeps;
+    if (!report.converged() && overall.stop_reason != StopReason::max_sweeps)
+      overall.stop_reason = report.stop_reason;
     overall.iterations += report.iterations;
 
     Window window{first, part.size(), model.fit(), report.iterations};
@@ -202,7 +203,10 @@ Result<Tracking> track(const SparseTensor& x, bool is_partial, const TrackOption
   }
   mark_bad_fits(result.value.windows);
   result.value.worst = tracker.worst();
-  if (!result.report.converged())
+  if (result.report.stop_reason == StopReason::stalled)
+    result.report.notices.emplace_back(
+        "in some windows a sweep lowered the fit, so they have not converged");
+  if (result.report.stop_reason == StopReason::max_sweeps)
     result.report.notices.emplace_back(
         "in some windows the fit was still rising; raise `iterations` to go on");
   result.report.seconds = stopwatch.seconds();

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "cubesvd/base/limits.hpp"
+
 // Large arrays go straight to and from the system. malloc would keep freed ones in its heap, which
 // can double the peak.
 namespace cubesvd::detail {
@@ -17,6 +19,7 @@ Count in_huge_pages(Count bytes) { return (bytes + kHugePage - 1) / kHugePage * 
 
 void* allocate_buffer(Count bytes) {
   if (bytes < kHugePage) return ::operator new(bytes);
+  admit_allocation(bytes);
   const Count size = in_huge_pages(bytes);
   void* mapped =
       ::mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -1,25 +1,21 @@
 #include "cubesvd/base/context.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <fstream>
+#include <cstdlib>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/limits.hpp"
 
 namespace cubesvd {
 namespace {
 
-Count machine_memory() {
-  Count bytes = static_cast<Count>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (Count limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
+const MachineLimits& own_limits() {
+  static const MachineLimits limits = machine_limits();
+  return limits;
 }
 
 }  // namespace
@@ -29,12 +25,22 @@ int Context::thread_count() const {
     throw InvalidArgument(
         fmt::format("the thread count must be from 1 to {}, not {}", kMaxThreads, threads));
   }
-  return threads > 0 ? threads : omp_get_max_threads();
+  static const int most = most_threads_within(address_space_limit().value_or(~Count{0}));
+  if (threads > most) {
+    throw LimitExceeded(
+        fmt::format("the limit on address space has room for {} of the {} threads; raise it with "
+                    "ulimit -v, or pass `threads={}`",
+                    most, threads, most));
+  }
+  if (threads > 0) return threads;
+  static const bool is_chosen = std::getenv("OMP_NUM_THREADS") != nullptr;
+  return std::min({omp_get_max_threads(), most, is_chosen ? most : own_limits().cores});
 }
 
 Count Context::memory_budget() const {
   if (memory_limit > 0) return memory_limit;
-  static const Count default_budget = machine_memory() / 5 * 4;
+  static const Count default_budget =
+      std::min(own_limits().memory, address_space_limit().value_or(~Count{0})) / 5 * 4;
   return default_budget;
 }
 

@@ -1,6 +1,6 @@
 #include "cubesvd/data/dataset_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +10,8 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "data/calendar.hpp"
+#include "data/repeats.hpp"
 #include "tensor/entry_order.hpp"
 #include "tensor/shape.hpp"
 
@@ -17,11 +19,15 @@ namespace cubesvd {
 namespace {
 
 // Numbers first and by value, so that years and wavelengths come in their own order.
-std::vector<Index> natural_order(const LabelTable& keys) {
+std::vector<Index> natural_order(const ModeSpec& spec, const LabelTable& keys) {
   std::vector<std::pair<double, Index>> sorted(keys.size());
   for (Index i = 0; i < keys.size(); ++i) {
     const double number = to_number(keys[i]).value_or(NAN);
     sorted[i] = {std::isfinite(number) ? number : std::numeric_limits<double>::infinity(), i};
+  }
+  for (double place = 0;
+       const std::string_view name : period_names(spec.period.value_or(TimeUnit::day))) {
+    if (const auto key = keys.find(spec.key(name))) sorted[*key].first = ++place;
   }
   std::ranges::sort(sorted, [&](const auto& a, const auto& b) {
     return a.first != b.first ? a.first < b.first : keys[a.second] < keys[b.second];
@@ -59,7 +65,7 @@ Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<I
 
   std::vector<std::string> labels;
   std::vector<Index> place(keys.size());
-  for (const Index key : natural_order(keys)) {
+  for (const Index key : natural_order(spec, keys)) {
     place[key] = static_cast<Index>(labels.size());
     labels.emplace_back(forms[usual_form[key]]);
   }
@@ -152,16 +158,12 @@ Result<Dataset> make_dataset(Vocabularies modes, Entries entries, Repeats repeat
   const Shape shape = shape_of(modes);
   require_inside(shape, entries);
   Buffer<double> latest = latest_times(entries, shape, times);
-  SparseTensor tensor(shape, std::move(entries), context);
-  if (repeats == Repeats::count_once) tensor = std::move(tensor).pattern();
+  SparseTensor tensor = merge_repeats(shape, std::move(entries), repeats, context);
   Report report;
-  if (tensor.size() < rows) {
-    report.notices.push_back(fmt::format(
-        "merged {}: {}", counted(rows - tensor.size(), "repeated entry", "repeated entries"),
-        repeats == Repeats::sum ? "values with the same labels are summed"
-                                : "each distinct row counts 1"));
-  }
-  return {Dataset(std::move(modes), std::move(tensor), std::move(latest)), std::move(report)};
+  if (tensor.size() < rows) report.notices.push_back(describe_merge(rows - tensor.size(), repeats));
+  return {Dataset(std::move(modes), std::move(tensor), std::move(latest))
+              .with_schema({.repeats = repeats}),
+          std::move(report)};
 }
 
 }  // namespace cubesvd

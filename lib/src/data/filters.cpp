@@ -1,12 +1,13 @@
 #include "cubesvd/data/filters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/roles.hpp"
+#include "tensor/entry_order.hpp"
 
 namespace cubesvd {
 namespace {
@@ -31,18 +32,73 @@ Dataset select_or_fail(const Dataset& data, const std::vector<bool>& keep,
   return select_entries(data, keep, context);
 }
 
-// Numbers the (user, item) pair of each entry.
-std::vector<Count> post_numbers(std::span<const Index> users, std::span<const Index> items) {
-  std::vector<Count> order(users.size());
-  std::iota(order.begin(), order.end(), Count{0});
-  const auto pair_of = [&](Count entry) { return std::pair(users[entry], items[entry]); };
-  std::ranges::stable_sort(order, {}, pair_of);
-  std::vector<Count> posts(order.size(), 0);
-  for (Count i = 1; i < order.size(); ++i) {
-    posts[order[i]] = posts[order[i - 1]] + (pair_of(order[i]) == pair_of(order[i - 1]) ? 0 : 1);
+// Removes the labels that are in too few posts, and then those that this leaves so. Each entry is
+// visited once for each of its labels, however long the chain of removals is.
+class CorePeeler {
+ public:
+  CorePeeler(const SparseTensor& x, const std::array<Mode, 3>& modes, Count level)
+      : level_(level), post_of_(x.size()), keep_(x.size(), true) {
+    const Runs posts = sort_into_runs(x.entries(), x.shape(), std::span(modes).first(2), 2);
+    for (const Mode role : {kUser, kItem, kTag}) {
+      Labels& labels = labels_[role];
+      labels.of_entry = x.coordinates(modes[role]);
+      labels.entries = sort_entries(x.entries(), x.shape(), std::span(modes).subspan(role, 1));
+      labels.posts.assign(x.shape()[modes[role]], 0);
+    }
+    for (Count post = 0; post < posts.size(); ++post) {
+      post_sizes_.push_back(posts.length(post));
+      for (const Mode role : {kUser, kItem})
+        ++labels_[role].posts[labels_[role].of_entry[posts[post][0]]];
+      for (const Count entry : posts[post]) {
+        post_of_[entry] = post;
+        ++labels_[kTag].posts[labels_[kTag].of_entry[entry]];
+      }
+    }
   }
-  return posts;
-}
+
+  std::vector<bool> peel(const Context& context) && {
+    for (const Mode role : {kUser, kItem, kTag}) {
+      for (Index label = 0; label < labels_[role].posts.size(); ++label) {
+        if (labels_[role].posts[label] < level_) doomed_.emplace_back(role, label);
+      }
+    }
+    for (; !doomed_.empty(); context.check_stop()) {
+      const auto [role, label] = doomed_.back();
+      doomed_.pop_back();
+      const Labels& labels = labels_[role];
+      for (const Count entry : std::ranges::equal_range(
+               labels.entries, label, {}, [&](Count i) { return labels.of_entry[i]; }))
+        remove(entry);
+    }
+    return std::move(keep_);
+  }
+
+ private:
+  struct Labels {
+    std::span<const Index> of_entry;
+    /// Sorted by their label.
+    Buffer<Count> entries;
+    std::vector<Count> posts;
+  };
+
+  void remove(Count entry) {
+    if (!keep_[entry]) return;
+    keep_[entry] = false;
+    const bool ends_post = --post_sizes_[post_of_[entry]] == 0;
+    for (const Mode role : {kUser, kItem, kTag}) {
+      const Index label = labels_[role].of_entry[entry];
+      if ((role == kTag || ends_post) && labels_[role].posts[label]-- == level_)
+        doomed_.emplace_back(role, label);
+    }
+  }
+
+  Count level_;
+  std::array<Labels, 3> labels_;
+  std::vector<Count> post_of_;
+  std::vector<Count> post_sizes_;
+  std::vector<bool> keep_;
+  std::vector<std::pair<Mode, Index>> doomed_;
+};
 
 }  // namespace
 
@@ -84,31 +140,11 @@ Dataset keep_top(const Dataset& data, Count count, const Context& context) {
 }
 
 Dataset post_core(const Dataset& data, Count level, const Context& context) {
-  const SparseTensor& x = data.sparse();
+  const ThreadScope threads(context);
   const std::array modes = tagging_order(names_of(data.modes()));
-  const std::vector<Count> post_of =
-      post_numbers(x.coordinates(modes[kUser]), x.coordinates(modes[kItem]));
-  std::vector<bool> keep(x.size(), true);
-  for (bool has_changed = true; has_changed; context.check_stop()) {
-    has_changed = false;
-    for (const Mode role : {kUser, kItem, kTag}) {
-      const auto indices = x.coordinates(modes[role]);
-      std::vector<Count> posts(x.shape()[modes[role]], 0);
-      std::vector<bool> is_counted(x.size(), false);
-      for (Count entry = 0; entry < x.size(); ++entry) {
-        // Each tagging of a tag is in another post.
-        if (!keep[entry] || (role != kTag && is_counted[post_of[entry]])) continue;
-        is_counted[post_of[entry]] = true;
-        ++posts[indices[entry]];
-      }
-      for (Count entry = 0; entry < x.size(); ++entry) {
-        if (!keep[entry] || posts[indices[entry]] >= level) continue;
-        keep[entry] = false;
-        has_changed = true;
-      }
-    }
-  }
-  return select_or_fail(data, keep, fmt::format("`core={}`", level), context);
+  context.require_memory(3 * sorting_memory(3, data.sparse().size()), "finding the core");
+  return select_or_fail(data, CorePeeler(data.sparse(), modes, level).peel(context),
+                        fmt::format("`core={}`", level), context);
 }
 
 }  // namespace cubesvd

@@ -1,6 +1,6 @@
 #include "cubesvd/data/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

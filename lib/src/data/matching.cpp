@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <unordered_map>
 
 #include "cubesvd/data/text.hpp"
+#include "data/spelling.hpp"
 
 namespace cubesvd {
 namespace {
@@ -17,6 +20,29 @@ bool holds_only_ids(const Vocabulary& known, const Vocabulary& column) {
   };
   return std::ranges::any_of(column.labels(), is_id) &&
          std::ranges::none_of(column.labels(), is_name);
+}
+
+// A data frame turns the ids of a column with gaps into 1.0, 2.0 and so on.
+std::optional<std::string> describe_lookalikes(const Vocabulary& known, const Vocabulary& column,
+                                               std::span<const std::optional<Index>> places) {
+  std::unordered_map<double, Index> strangers;
+  for (Index i = 0; i < places.size(); ++i) {
+    if (const auto number = places[i] ? std::nullopt : exact_number(column.label(i)))
+      strangers.emplace(*number, i);
+  }
+  Count count = 0;
+  std::string example;
+  for (Index i = 0; i < known.size() && !strangers.empty(); ++i) {
+    const auto twin = strangers.find(exact_number(known.label(i)).value_or(NAN));
+    if (twin != strangers.end() && count++ == 0)
+      example = fmt::format("{} beside the known {}", in_quotes(column.label(twin->second)),
+                            in_quotes(known.label(i)));
+  }
+  if (count == 0) return std::nullopt;
+  return fmt::format(
+      "{} of {} unknown only for the way a number is written, such as {}; labels are text, so "
+      "write them alike",
+      counted(count, "label"), known.name() + (count == 1 ? " is" : " are"), example);
 }
 
 }  // namespace
@@ -67,6 +93,10 @@ Result<std::vector<std::optional<Index>>> match_labels(const Vocabulary& known,
         result.value.emplace_back(takes_names ? known.find(text) : known.find_label(text));
     if (!may_be_names) continue;
     if (auto doubt = known.describe_doubt(text)) notices.push_back(std::move(*doubt));
+    if (index && to_number(text) && !known.find_label(text)) {
+      notices.push_back(fmt::format("{} is no known id, so it is taken as the name of the {} {}",
+                                    in_quotes(text), known.name(), in_quotes(known.label(*index))));
+    }
     if (const auto named = index ? std::nullopt : known.find(text)) {
       notices.push_back(fmt::format(
           "{} is taken as a new id, like the rest of its column; for the {} of that name, give {}",
@@ -76,9 +106,10 @@ Result<std::vector<std::optional<Index>>> match_labels(const Vocabulary& known,
   if (const Count doubts = notices.size(); doubts > kMostNotices) {
     notices.resize(kMostNotices);
     notices.push_back(
-        fmt::format("{} labels of {} are both an id and a name, and each is taken as the id",
-                    doubts, known.name()));
+        fmt::format("{} labels of {} could be an id or a name", doubts, known.name()));
   }
+  if (auto notice = describe_lookalikes(known, column, result.value))
+    notices.push_back(std::move(*notice));
   return result;
 }
 

@@ -1,8 +1,10 @@
 #include "cubesvd/data/roles.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "cubesvd/base/error.hpp"
@@ -10,13 +12,60 @@
 
 namespace cubesvd {
 
-Role role_of(std::string_view name) {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+std::string bare_name(std::string_view name) {
   std::string word = fold_case(name);
   std::erase_if(word,
                 [](char c) { return std::string_view(" _-.#").find(c) != std::string::npos; });
-  const auto is_any = [&](std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+  return word;
+}
+
+// Whether the name is one of `words`, also as a plural or as an id.
+bool is_named(std::string_view name, Words words) {
+  const std::string bare = bare_name(name);
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    const std::string_view ending =
+        bare.starts_with(word) ? std::string_view(bare).substr(word.size()) : "?";
+    return ending.empty() || ending == "s" || ending == "id";
+  });
+}
+
+}  // namespace
+
+std::optional<Count> find_item(std::span<const std::string> names) {
+  const auto only = [&](const auto& suits) -> std::optional<Count> {
+    if (std::ranges::count_if(names, suits) != 1) return std::nullopt;
+    return std::ranges::find_if(names, suits) - names.begin();
   };
+  const auto is_remark = [](std::string_view name) {
+    return is_named(name, {"remark", "comment", "note", "description", "rating", "score", "count",
+                           "weight", "index", "row", "unnamed:0"});
+  };
+  // Each of these could be the item, but not beside a column that names a thing.
+  const auto is_vague = [](std::string_view name) {
+    return is_named(name, {"id", "title", "name"});
+  };
+  if (names.size() == 1) return 0;
+  if (const auto item = only([](std::string_view name) {
+        return is_named(name, {"item", "resource"});
+      }))
+    return item;
+  if (const auto item = only(std::not_fn(is_remark))) return item;
+  const auto item =
+      only([&](std::string_view name) { return !is_remark(name) && !is_vague(name); });
+  return item && is_named(names[*item],
+                          {"picture", "photo", "image", "movie", "film", "video", "artist", "track",
+                           "song", "book", "url", "document", "article", "product"})
+             ? item
+             : std::nullopt;
+}
+
+Role role_of(std::string_view name) {
+  const std::string word = bare_name(name);
+  const auto is_any = [&](Words words) { return std::ranges::find(words, word) != words.end(); };
   if (is_any({"user", "users", "userid", "username", "uid"})) return Role::user;
   if (is_any({"tag", "tags", "tagid", "tagname", "tagvalue", "tagtext"})) return Role::tag;
   if (is_any({"term", "terms", "word", "words"})) return Role::term;

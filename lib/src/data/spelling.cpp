@@ -1,6 +1,7 @@
 #include "data/spelling.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "cubesvd/data/text.hpp"
@@ -32,11 +33,22 @@ Count edit_distance(std::string_view a, std::string_view b, Count limit) {
 
 }  // namespace
 
+std::optional<double> exact_number(std::string_view label) {
+  const std::optional<double> number = to_number(label);
+  return number && std::abs(*number) < 0x1p53 ? number : std::nullopt;
+}
+
 std::vector<Index> nearest_spellings(std::span<const std::string> labels, std::string_view typed) {
   constexpr Count kMostSuggestions = 3;
   constexpr Count kLongestTyped = 200;
-  // Every id is one digit away from many others.
-  if (typed.size() > kLongestTyped || !is_utf8(typed) || to_number(typed)) return {};
+  if (typed.size() > kLongestTyped || !is_utf8(typed)) return {};
+  // Every id is one digit away from many others, so only the same number will do, as 1.0 for 1.
+  if (const auto number = exact_number(typed)) {
+    const auto same = std::ranges::find(labels, number, exact_number);
+    return same == labels.end() ? std::vector<Index>{}
+                                : std::vector{static_cast<Index>(same - labels.begin())};
+  }
+  if (to_number(typed)) return {};
   const std::string wanted = fold_case(typed);
   Count limit = std::clamp<Count>(wanted.size() / 3, 1, 3);
   std::vector<Index> nearest;

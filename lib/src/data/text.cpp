@@ -1,6 +1,6 @@
 #include "cubesvd/data/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -37,7 +37,23 @@ bool is_control(utf8proc_int32_t point) {
          (point >= 0x2066 && point <= 0x2069);
 }
 
+// Normalising sorts the accents on a letter, in time that grows with the square of their number.
+void require_few_accents(std::string_view text) {
+  constexpr Count kMostAccents = 1000;
+  Count accents = 0;
+  for (std::string_view rest = text; rest.size() + accents > kMostAccents && !rest.empty();) {
+    const utf8proc_category_t category =
+        utf8proc_category(std::max(take_code_point(rest).value, 0));
+    accents =
+        category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? accents + 1 : 0;
+    if (accents > kMostAccents)
+      throw LimitExceeded(fmt::format("the text {} has over {} accents on one letter",
+                                      in_quotes(text), kMostAccents));
+  }
+}
+
 std::string map_text(std::string_view text, unsigned options) {
+  require_few_accents(text);
   utf8proc_uint8_t* mapped = nullptr;
   const auto length =
       utf8proc_map(as_utf8(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,

@@ -1,11 +1,13 @@
 #include "cubesvd/data/vocabulary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/options.hpp"
 #include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/spelling.hpp"
@@ -104,10 +106,12 @@ Index Vocabulary::at(std::string_view label) const {
   throw DataError(describe_unknown(label));
 }
 
-std::string Vocabulary::describe_unknown(std::string_view label) const {
+std::string Vocabulary::describe_unknown(std::string_view label, bool suggests) const {
   std::vector<std::string> near;
-  for (const Index i : nearest_spellings(shown_.empty() ? labels_ : details_.names, label))
-    near.push_back(in_quotes(shown(i)));
+  if (suggests) {
+    for (const Index i : nearest_spellings(shown_.empty() ? labels_ : details_.names, label))
+      near.push_back(in_quotes(shown(i)));
+  }
   return fmt::format(
       "there is no {} {}{}", name(), in_quotes(label),
       near.empty() ? "" : fmt::format(" (did you mean {}?)", fmt::join(near, " or ")));
@@ -152,6 +156,11 @@ Mode find_mode(const Vocabularies& modes, std::string_view name) {
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     if (trim(name) == std::to_string(mode + 1)) return mode;
   }
+  const auto has_unit = [&](const Vocabulary& mode) {
+    return mode.spec().period && name_of(*mode.spec().period, kTimeUnitNames) == name;
+  };
+  if (std::ranges::count_if(modes, has_unit) == 1)
+    return std::ranges::find_if(modes, has_unit) - modes.begin();
   // "tag" also finds "tagID", and "item" the mode between a user and a tag.
   const std::vector<std::string> names = names_of(modes);
   const Role role = is_utf8(name) ? role_of(name) : Role::other;

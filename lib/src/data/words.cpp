@@ -1,13 +1,18 @@
 #include "cubesvd/data/words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <libstemmer.h>
+#include <unicode/locid.h>
 
+#include <algorithm>
+#include <map>
 #include <memory>
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/code_points.hpp"
+#include "data/word_segmenter.hpp"
 
 namespace cubesvd {
 namespace {
@@ -54,8 +59,16 @@ bool starts_word(std::string_view text) {
 
 // Whether the word goes on after a character that is not a letter.
 bool joins(CodePoint mark, std::string_view rest) {
-  if (mark.bytes != "'" && mark.bytes != kCurlyApostrophe) return false;
-  return starts_word(rest);
+  // Persian and the Indic scripts have zero-width joiners inside words.
+  const bool is_joiner = mark.value == 0x200C || mark.value == 0x200D;
+  return (is_joiner || mark.bytes == "'" || mark.bytes == kCurlyApostrophe) && starts_word(rest);
+}
+
+// The length of the signs in "C++" and "C#", without which both would be "C".
+Count sign_length(std::string_view word, std::string_view rest) {
+  if (is_finite_number(word)) return 0;
+  if (rest.starts_with("++")) return 2;
+  return word.size() == 1 && rest.starts_with('#') && !starts_word(rest.substr(1)) ? 1 : 0;
 }
 
 std::string_view without_possessive(std::string_view word) {
@@ -69,6 +82,7 @@ std::string_view without_possessive(std::string_view word) {
 
 std::vector<std::string_view> split_words(std::string_view text) {
   std::vector<std::string_view> words;
+  WordSegmenter segmenter;
   while (!text.empty()) {
     const std::string_view onwards = text;
     Count length = 0;
@@ -77,16 +91,45 @@ std::vector<std::string_view> split_words(std::string_view text) {
       if (!is_word_character(point.value) && !(length > 0 && joins(point, text))) break;
       length += point.bytes.size();
     }
-    if (length > 0) words.push_back(without_possessive(onwards.substr(0, length)));
+    if (length == 0) continue;
+    const std::string_view run = onwards.substr(0, length);
+    if (lacks_spaces(run)) {
+      segmenter.split(run, words);
+    } else {
+      words.push_back(
+          without_possessive(onwards.substr(0, length + sign_length(run, onwards.substr(length)))));
+    }
   }
   return words;
 }
 
+std::string language_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const char** known = sb_stemmer_list(); *known != nullptr; ++known)
+    names.emplace_back(*known);
+  const std::string typed = fold_case(printable(name));
+  if (std::ranges::count(names, typed) > 0) return typed;
+  // ICU knows the codes of ISO 639, but not the second ones that libraries use for some.
+  const std::map<std::string_view, std::string_view> others{
+      {"ger", "german"}, {"fre", "french"}, {"dut", "dutch"}, {"nb", "norwegian"}};
+  if (others.contains(typed)) return std::string(others.at(typed));
+  icu::UnicodeString english;
+  std::string spelled;
+  icu::Locale(typed.c_str())
+      .getDisplayLanguage(icu::Locale::getEnglish(), english)
+      .toLower(icu::Locale::getRoot())
+      .toUTF8String(spelled);
+  if (std::ranges::count(names, spelled) > 0) return spelled;
+  throw InvalidArgument(fmt::format("there is no language {}; the languages are {}",
+                                    in_quotes(name), fmt::join(names, ", ")));
+}
+
 std::vector<std::string> stop_words(std::string_view language) {
   std::vector<std::string> words;
-  const std::string_view list = language == "english"  ? kEnglish
-                                : language == "german" ? kGerman
-                                                       : "";
+  // "porter" is an older stemmer for English.
+  const std::string_view list = language == "english" || language == "porter" ? kEnglish
+                                : language == "german"                        ? kGerman
+                                                                              : "";
   for (const std::string_view word : split_words(list)) words.push_back(word_key(word));
   return words;
 }
@@ -107,12 +150,8 @@ std::string stem(std::string_view word, const std::string& language) {
   // A stemmer has state, so each call has its own, and any number of threads may ask.
   const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
       sb_stemmer_new(language.c_str(), nullptr), &sb_stemmer_delete);
-  if (!stemmer) {
-    std::vector<std::string_view> names;
-    for (const char** name = sb_stemmer_list(); *name != nullptr; ++name) names.emplace_back(*name);
-    throw InvalidArgument(fmt::format("there is no language {}; the languages are {}",
-                                      in_quotes(language), fmt::join(names, ", ")));
-  }
+  if (!stemmer)
+    throw InvalidArgument(fmt::format("there is no stemmer for {}", in_quotes(language)));
   const std::string key = word_key(word);
   const sb_symbol* root = sb_stemmer_stem(stemmer.get(), as_utf8(key), narrow<int>(key.size()));
   if (root == nullptr) throw std::bad_alloc();

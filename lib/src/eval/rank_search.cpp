@@ -1,6 +1,7 @@
 #include "cubesvd/eval/rank_search.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

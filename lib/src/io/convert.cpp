@@ -1,9 +1,12 @@
 #include "cubesvd/io/convert.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <optional>
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/io/csv.hpp"
@@ -16,17 +19,22 @@ namespace {
 
 using Texts = std::vector<std::vector<std::string>>;
 
-// The cells that are not 0, and a 0 for each label that would otherwise be lost.
-SparseTensor entries_of(const DenseTensor& array, const Context& context) {
-  Entries entries = to_sparse(array, context).entries();
-  for (Mode mode = 0; mode < array.order(); ++mode) {
-    std::vector is_used(array.shape()[mode], false);
-    for (const Index index : entries.coordinates[mode]) is_used[index] = true;
-    for (Shape cell(array.order(), 0); cell[mode] < is_used.size(); ++cell[mode]) {
-      if (!is_used[cell[mode]]) entries.add(cell, 0);
+// A format without sizes would lose a label that has no entry, so each such label gets a 0.
+std::optional<SparseTensor> with_every_label(const SparseTensor& x, const Context& context) {
+  std::optional<Entries> entries;
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    std::vector is_used(x.shape()[mode], false);
+    for (const Index index : x.coordinates(mode)) is_used[index] = true;
+    for (Shape cell(x.order(), 0); cell[mode] < is_used.size(); ++cell[mode]) {
+      if (!is_used[cell[mode]]) (entries ? *entries : entries.emplace(x.entries())).add(cell, 0);
     }
   }
-  return {array.shape(), std::move(entries), context};
+  return entries ? std::optional(SparseTensor(x.shape(), std::move(*entries), context))
+                 : std::nullopt;
+}
+
+bool has_sizes(Format format) {
+  return format == Format::sptensor || format == Format::matrix_market;
 }
 
 void write_array(const Sink& sink, const Dataset& data, const Context& context) {
@@ -80,20 +88,33 @@ void write_dataset(const Sink& sink, const Dataset& data, Format format, const C
     throw InvalidArgument(
         fmt::format("Matrix Market holds 2 modes, and the data has {}", data.modes().size()));
   if (format == Format::npy) return write_array(sink, data, context);
-  if (const auto* array = std::get_if<DenseTensor>(&data.tensor()))
-    return write_entries(sink, data, entries_of(*array, context), format);
-  write_entries(sink, data, data.sparse(), format);
+  const auto* array = std::get_if<DenseTensor>(&data.tensor());
+  const auto from_array =
+      array != nullptr ? std::optional(to_sparse(*array, context)) : std::nullopt;
+  const SparseTensor& x = from_array ? *from_array : data.sparse();
+  // Where absent cells are unknown, a 0 would be made up.
+  const auto padded = data.is_partial() || (has_sizes(format) && x.size() > 0)
+                          ? std::nullopt
+                          : with_every_label(x, context);
+  write_entries(sink, data, padded ? *padded : x, format);
 }
 
 bool keeps_labels(const Vocabulary& labels, Format format) {
   if (format == Format::table) return true;
   if (format == Format::npy)
     return labels.labels() == Vocabulary::counting(0, labels.size()).labels();
-  // Other programs count from 1, in 32 bits.
-  return std::ranges::all_of(labels.labels(), [](const std::string& label) {
+  // Other programs count from 1, in 32 bits. Under a header with sizes, each gap is an empty slice.
+  const Count largest = has_sizes(format) ? labels.size() + kMostEmptySlices : LabelTable::kMaxSize;
+  return std::ranges::all_of(labels.labels(), [&](const std::string& label) {
     const std::uint64_t index = to_index(label).value_or(0);
-    return index >= 1 && index <= LabelTable::kMaxSize && std::to_string(index) == label;
+    return index >= 1 && index <= largest && std::to_string(index) == label;
   });
+}
+
+bool holds_label_positions(const std::string& path) {
+  std::error_code error;
+  return std::filesystem::is_regular_file(path, error) &&
+         InputFile(path).head().starts_with("id,name\n1,");
 }
 
 void write_label_positions(const Sink& sink, const Vocabulary& labels) {

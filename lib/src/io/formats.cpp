@@ -5,7 +5,6 @@
 
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/read.hpp"
-#include "io/tensors/dense_input.hpp"
 #include "io/tensors/matrix_market.hpp"
 #include "io/tensors/npy.hpp"
 #include "io/tensors/tns.hpp"
@@ -15,7 +14,7 @@ namespace cubesvd {
 std::span<const TensorFormat> tensor_formats() {
   static const std::vector<TensorFormat> table{
       {Format::tns, {".tns"}, nullptr, read_tns},
-      {Format::sptensor, {".sptensor"}, looks_like_sptensor, read_tns},
+      {Format::sptensor, {".sptensor"}, looks_like_toolbox_file, read_tns},
       {Format::matrix_market,
        {".mtx", ".mm"},
        [](std::string_view start) { return trim(start).starts_with(kMatrixMarketBanner); },
@@ -24,16 +23,14 @@ std::span<const TensorFormat> tensor_formats() {
        {".npy"},
        [](std::string_view start) { return start.starts_with(kNpyMagic); },
        nullptr,
-       [](InputFile& file, Missing missing, const Context& context) -> Result<Dataset> {
-         return {label_array(read_npy(file, context), missing, file.name(), context), {}};
-       }},
+       read_npy},
   };
   return table;
 }
 
 Format format_by_name(const std::string& path) {
   std::filesystem::path name = fold_case(printable(path));
-  if (name.extension() == ".gz") name = name.stem();
+  if (names_compression(name.extension().string())) name = name.stem();
   const std::string extension = name.extension();
   if (extension.empty()) return Format::automatic;
   for (const TensorFormat& known : tensor_formats()) {

@@ -4,6 +4,7 @@
 #include "cubesvd/data/dataset.hpp"
 #include "cubesvd/io/input_options.hpp"
 #include "io/files/text_stream.hpp"
+#include "io/tensors/indexed_entries.hpp"
 
 namespace cubesvd {
 
@@ -13,8 +14,8 @@ struct TensorFormat {
   std::vector<std::string_view> extensions;
   /// Whether a file that starts so is of this format, whatever its name. It may be null.
   bool (*has_signature)(std::string_view start);
-  Result<Dataset> (*read_text)(TextStream& text, Missing missing, const Context& context);
-  Result<Dataset> (*read_bytes)(InputFile& file, Missing missing, const Context& context) = nullptr;
+  RawTensor (*read_text)(TextStream& text, Missing missing, const Context& context);
+  DenseTensor (*read_bytes)(ByteSource& file, const Context& context) = nullptr;
 };
 
 [[nodiscard]] std::span<const TensorFormat> tensor_formats();

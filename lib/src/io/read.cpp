@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/filters.hpp"
@@ -17,6 +18,7 @@
 #include "io/tables/display_names.hpp"
 #include "io/tables/folder_source.hpp"
 #include "io/tables/table_source.hpp"
+#include "io/tensors/dense_input.hpp"
 #include "io/tensors/tns.hpp"
 
 namespace cubesvd {
@@ -52,9 +54,9 @@ void require_no_columns(const std::string& name, const InputOptions& options) {
 }
 
 // A table goes to `reader`, and a tensor is returned.
-std::optional<Result<Dataset>> read_file(const std::string& path, ColumnReader& reader,
-                                         const ModelColumns* model, const InputOptions& options,
-                                         const Context& context) {
+std::optional<RawTensor> read_file(const std::string& path, ColumnReader& reader,
+                                   const ModelColumns* model, const InputOptions& options,
+                                   const Context& context) {
   auto file = std::make_unique<InputFile>(path);
   const Format named = options.format == Format::automatic ? format_by_name(path) : options.format;
   for (const TensorFormat& known : tensor_formats()) {
@@ -62,13 +64,7 @@ std::optional<Result<Dataset>> read_file(const std::string& path, ColumnReader& 
         (named != known.format && !known.has_signature(file->head())))
       continue;
     require_no_columns(file->name(), options);
-    return known.read_bytes(*file, options.missing, context);
-  }
-  if (file->head().starts_with("PK\3\4")) {
-    throw DataError(
-        fmt::format("{}: this is a zip archive, such as a model or a workbook; unpack it, or save "
-                    "the sheet as CSV",
-                    file->name()));
+    return known.read_bytes(*file, context);
   }
   TextStream text(std::move(file), options.encoding, context);
   const Format format = text_format(named, text.window(), options);
@@ -77,38 +73,37 @@ std::optional<Result<Dataset>> read_file(const std::string& path, ColumnReader& 
     return std::ranges::find(tensor_formats(), format, &TensorFormat::format)
         ->read_text(text, options.missing, context);
   }
-  TableSource table(std::move(text), reader.options().table, header_test(reader.options(), model));
+  TableOptions layout = reader.options().table;
+  // The model's own file had no header, but this one may.
+  if (!options.table.has_header && layout.has_header == false &&
+      starts_with_header(text, layout, names_taggings))
+    layout.has_header = true;
+  TableSource table(std::move(text), layout, header_test(reader.options(), model));
   reader.read(table);
   return std::nullopt;
 }
 
-Result<Dataset> join(std::span<const Result<Dataset>> parts, const Context& context) {
-  std::vector<ModeSpec> modes;
-  for (const Vocabulary& mode : parts[0].value.modes()) modes.push_back(mode.spec());
-  DatasetBuilder builder(modes, Repeats::sum, context);
-  std::vector<std::string_view> labels(modes.size());
-  std::vector<std::string> notices;
-  for (const auto& [data, report] : parts) {
-    if (data.modes().size() != modes.size())
-      throw DataError("the inputs differ in their number of modes");
-    if (std::holds_alternative<DenseTensor>(data.tensor()) || data.is_partial())
-      throw InvalidArgument("an array must be the only input");
-    for (Count entry = 0; entry < data.values().size(); ++entry) {
-      for (Mode mode = 0; mode < modes.size(); ++mode)
-        labels[mode] = data.modes()[mode].label(data.sparse().coordinates(mode)[entry]);
-      builder.add(labels, data.values()[entry]);
+Result<Dataset> label_tensors(std::vector<RawTensor> tensors, const std::string& name,
+                              Missing missing, Repeats repeats, const Context& context) {
+  std::vector<IndexedEntries> parts;
+  for (RawTensor& tensor : tensors) {
+    if (auto* array = std::get_if<DenseTensor>(&tensor)) {
+      if (tensors.size() > 1) throw InvalidArgument("an array must be the only input");
+      return {label_array(std::move(*array), missing, name, context), {}};
     }
-    notices.insert(notices.end(), report.notices.begin(), report.notices.end());
+    parts.push_back(std::get<IndexedEntries>(std::move(tensor)));
   }
-  Result<Dataset> all = std::move(builder).build();
-  all.report.notices.insert(all.report.notices.begin(), notices.begin(), notices.end());
-  return all;
+  const ThreadScope threads(context);
+  const Mode order = parts[0].indices.size();
+  auto [modes, entries] = join_parts(std::move(parts), order);
+  if (entries.size() == 0) throw DataError(fmt::format("{}: the input has no entries", name));
+  return make_dataset(std::move(modes), std::move(entries), repeats, {}, context);
 }
 
 Result<Dataset> read_files(std::span<const std::string> paths, const InputOptions& options,
                            const ModelColumns* model, const Context& context) {
   ColumnReader reader(options, model, context);
-  std::vector<Result<Dataset>> tensors;
+  std::vector<RawTensor> tensors;
   for (const std::string& path : paths) {
     if (auto tensor = read_file(path, reader, model, options, context))
       tensors.push_back(std::move(*tensor));
@@ -116,7 +111,9 @@ Result<Dataset> read_files(std::span<const std::string> paths, const InputOption
   if (tensors.empty()) return std::move(reader).finish();
   if (tensors.size() < paths.size())
     throw InvalidArgument("tables and tensor files cannot be one input");
-  return tensors.size() == 1 ? std::move(tensors[0]) : join(tensors, context);
+  return label_tensors(
+      std::move(tensors), paths[0] == "-" ? "standard input" : paths[0], options.missing,
+      repeats_of_values(options, model != nullptr ? &model->schema : nullptr), context);
 }
 
 Result<Dataset> read_source(BatchSource& source, const InputOptions& options,

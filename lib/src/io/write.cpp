@@ -1,6 +1,7 @@
 #include "cubesvd/io/write.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/io/csv.hpp"

@@ -1,7 +1,7 @@
 #include "cubesvd/linalg/blas.hpp"
 
 #include <cblas.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,8 +4,11 @@
 #include <omp.h>
 #include <semaphore.h>
 
+#include <algorithm>
 #include <mutex>
 
+#include "base/process_memory.hpp"
+#include "cubesvd/base/limits.hpp"
 #include "cubesvd/linalg/blas.hpp"
 
 namespace cubesvd {
@@ -28,7 +31,13 @@ Gate& gate() {
 }  // namespace
 
 BlasCall::BlasCall() {
-  if (omp_in_parallel() != 0 || omp_get_max_threads() == 1) {
+  const bool is_single = omp_in_parallel() != 0 || omp_get_max_threads() == 1;
+  // Each caller at a time may need a new work space, and so may each thread that OpenBLAS adds.
+  const int work_spaces = is_single
+                              ? omp_get_num_threads()
+                              : 1 + std::max(omp_get_max_threads() - openblas_get_num_threads(), 0);
+  require_address_space(work_spaces * kBlasWorkSpace);
+  if (is_single) {
     while (::sem_wait(&gate().single_calls) != 0) {
     }
     return;

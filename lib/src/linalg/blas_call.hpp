@@ -8,6 +8,7 @@ namespace cubesvd {
 /// work space. They do not nest.
 class BlasCall {
  public:
+  /// @throws LimitExceeded if OpenBLAS might find no address space for its work.
   BlasCall();
   ~BlasCall();
   BlasCall(const BlasCall&) = delete;

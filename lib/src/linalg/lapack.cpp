@@ -1,6 +1,6 @@
 #include "cubesvd/linalg/lapack.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lapacke.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "cubesvd/linalg/matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

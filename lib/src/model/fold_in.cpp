@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -69,11 +70,12 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
     if (added < placed.entries.size())
       notices.push_back(fmt::format("the model had {} already, or the value was 0",
                                     entries(placed.entries.size() - added)));
-    if (const Count unfitted = placed.all_known + placed.new_twice; unfitted > 0)
+    const Count known_before = placed.entries.size() - added;
+    if (const Count unfitted = placed.all_known + placed.new_twice; unfitted > known_before)
       notices.push_back(
-          fmt::format("the recommender counts {} with no new label or with several, but its "
-                      "factors change with those only when it is trained again",
-                      entries(unfitted)));
+          fmt::format("the model stores {} with no new label or with several, but its factors take "
+                      "those in only when it is trained again",
+                      entries(unfitted - known_before)));
     return;
   }
   if (placed.all_known > 0)

@@ -1,6 +1,6 @@
 #include "cubesvd/model/queries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,11 +11,16 @@
 namespace cubesvd {
 namespace {
 
+// To find near spellings takes a pass over all labels, so only the first few notices have them.
+constexpr Count kMostSpellingHints = 3;
+
 std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view label,
-                                    Answer& answer) {
+                                    Answer& answer, Hints hints = Hints::spelling) {
   const auto index = labels.find(label);
+  const bool suggests = hints == Hints::spelling && answer.notices.size() < kMostSpellingHints;
   if (!index && !trim(label).empty())
-    answer.notices.push_back(labels.describe_unknown(label) + "; the answer does without it");
+    answer.notices.push_back(labels.describe_unknown(label, suggests) +
+                             "; the answer does without it");
   if (auto doubt = labels.describe_doubt(label)) answer.notices.push_back(std::move(*doubt));
   return index;
 }
@@ -52,36 +57,36 @@ std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& sc
 }
 
 // A model that was only decomposed does not know which tags the post had in the data.
-Answer recommend_by_decomposition(const Model& model, const Request& request, Count count) {
+Answer recommend_by_decomposition(const Model& model, const Request& request, Count count,
+                                  Hints hints) {
   const std::array modes = tagging_order(names_of(model.modes));
   const Vocabulary& tags = model.modes[modes[kTag]];
   std::vector<std::string> at(3);
   at[modes[kUser]] = request.user;
   at[modes[kItem]] = request.item;
   count = std::min<Count>(count, tags.size());
-  Answer answer = rank_labels(model, modes[kTag], at, count + request.given.size());
+  Answer answer = rank_labels(model, modes[kTag], at, count + request.given.size(), hints);
   for (const std::string& given : request.given) {
-    const auto tag = find_or_notify(tags, given, answer);
+    const auto tag = find_or_notify(tags, given, answer, hints);
     std::erase_if(answer.results,
                   [&](const Suggestion& result) { return tag && result.id == tags.label(*tag); });
   }
   answer.results.resize(std::min(answer.results.size(), count));
   answer.notices.emplace_back(
       "a decomposition holds no taggings, so it may suggest tags that the post has; a trained "
-      "model "
-      "does not");
+      "model does not");
   return answer;
 }
 
 }  // namespace
 
-Answer recommend(const Model& model, const Request& request, Count count) {
-  if (!model.recommender) return recommend_by_decomposition(model, request, count);
+Answer recommend(const Model& model, const Request& request, Count count, Hints hints) {
+  if (!model.recommender) return recommend_by_decomposition(model, request, count, hints);
   Answer answer;
-  Query query{find_or_notify(model.modes[kUser], request.user, answer),
-              find_or_notify(model.modes[kItem], request.item, answer)};
+  Query query{find_or_notify(model.modes[kUser], request.user, answer, hints),
+              find_or_notify(model.modes[kItem], request.item, answer, hints)};
   for (const std::string& given : request.given) {
-    if (const auto tag = find_or_notify(model.modes[kTag], given, answer))
+    if (const auto tag = find_or_notify(model.modes[kTag], given, answer, hints))
       query.given.push_back(*tag);
   }
   add_results(model.modes[kTag], model.recommender->recommend(std::move(query), count), answer);
@@ -125,14 +130,15 @@ Answer search(const Model& model, const ModeRef& from, const std::vector<std::st
 }
 
 Answer rank_labels(const Model& model, const ModeRef& mode, const std::vector<std::string>& at,
-                   Count count) {
+                   Count count, Hints hints) {
   const Mode ranked = mode.in(model.modes);
   if (at.size() != model.modes.size()) throw InvalidArgument("each mode needs one label");
   Answer answer{.mode = model.modes[ranked].name()};
   Conditions conditions(at.size());
   for (Mode other = 0; other < at.size(); ++other) {
-    const auto index =
-        other == ranked ? std::nullopt : find_or_notify(model.modes[other], at[other], answer);
+    const auto index = other == ranked
+                           ? std::nullopt
+                           : find_or_notify(model.modes[other], at[other], answer, hints);
     if (!index) continue;
     if (says_nothing_of(*model.decomposition, other, *index)) {
       answer.notices.push_back(outside_components(model, other, *index));

@@ -23,6 +23,7 @@ std::optional<RequestColumns> find_columns(Record names, const Vocabularies& mod
   std::optional<Count> item;
   std::optional<Count> given;
   std::vector<Count> others;
+  std::vector<std::string> other_names;
   for (Count i = 0; i < names.size(); ++i) {
     const std::string name = fold_case(names[i]);
     if (name == fold_case(modes[order[kUser]].name()) || role_of(name) == Role::user) {
@@ -33,10 +34,12 @@ std::optional<RequestColumns> find_columns(Record names, const Vocabularies& mod
       given = i;
     } else if (!name.empty() && (role_of(name) == Role::other || role_of(name) == Role::term)) {
       others.push_back(i);
+      other_names.push_back(name);
     }
   }
-  if (!user || (!item && others.size() != 1)) return std::nullopt;
-  return RequestColumns{*user, item ? *item : others[0], given};
+  if (const auto other = item ? std::nullopt : find_item(other_names)) item = others[*other];
+  if (!user || !item) return std::nullopt;
+  return RequestColumns{*user, *item, given};
 }
 
 Request request_of(Record record, const RequestColumns& columns) {
@@ -64,8 +67,12 @@ Result<std::vector<Request>> read_requests(const std::string& path, const Vocabu
     columns.emplace();
     if (!options.table.has_header) requests.push_back(request_of(first, *columns));
   }
-  for (Record record = table->next_record(); !record.empty(); record = table->next_record())
+  for (Record record = table->next_record(); !record.empty(); record = table->next_record()) {
+    if (requests.size() == requests.capacity())
+      context.require_memory(3.0 * sizeof(Request) * static_cast<double>(requests.size()),
+                             "reading the batch", "split it");
     requests.push_back(request_of(record, *columns));
+  }
   return {std::move(requests), {.notices = table->notices()}};
 }
 

@@ -4,6 +4,7 @@
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/value_scale.hpp"
 #include "data/moments.hpp"
+#include "data/repeats.hpp"
 #include "model/new_entries.hpp"
 
 namespace cubesvd {
@@ -57,10 +58,6 @@ void fit_new_moments(Index known, std::span<const Index> slices, std::span<const
   labels = labels.with_details(std::move(details));
 }
 
-bool counts_each_row_once(const Schema& schema) {
-  return schema.columns && schema.columns->values.empty() && schema.columns->words.empty();
-}
-
 }  // namespace
 
 SparseTensor scaled_slices(const Model& model, NewEntries& placed, bool is_partial,
@@ -70,11 +67,12 @@ SparseTensor scaled_slices(const Model& model, NewEntries& placed, bool is_parti
   const std::optional<Mode> standardized = scale.standardized_mode();
 
   // A cell can come twice, by an id and by a name.
-  SparseTensor merged(shape, placed.entries, context);
-  if (counts_each_row_once(model.schema) &&
-      std::ranges::count(placed.entries.values, 1.0) == std::ssize(placed.entries.values))
-    merged = std::move(merged).pattern();
-  Entries entries = std::move(merged).release();
+  const bool are_ones =
+      std::ranges::count(placed.entries.values, 1.0) == std::ssize(placed.entries.values);
+  const Repeats repeats = model.schema.repeats == Repeats::count_once && !are_ones
+                              ? Repeats::sum
+                              : model.schema.repeats;
+  Entries entries = merge_repeats(shape, placed.entries, repeats, context).release();
   if (standardized && !is_partial) {
     add_absent_cells(shape_of(model.modes), shape, entries, context);
     entries = SparseTensor(shape, std::move(entries), context).release();

@@ -189,9 +189,11 @@ std::unique_ptr<TensorOperator> operator_of(Job& job, SparseTensor own, bool is_
 }  // namespace
 
 std::unique_ptr<TensorOperator> distribute(Job& job, const Shape& shape, Entries own,
-                                           bool is_partial, const Context& context) {
+                                           bool is_partial, const Context& context,
+                                           Repeats repeats) {
   require_inside(shape, own);
-  return operator_of(job, gather_fibers(job, shape, std::move(own), 0, context), is_partial, 0);
+  return operator_of(job, gather_fibers(job, shape, std::move(own), 0, context, repeats),
+                     is_partial, 0);
 }
 
 }  // namespace cubesvd::mpi

@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/base/random.hpp"
+#include "data/repeats.hpp"
 #include "tensor/shape.hpp"
 
 namespace cubesvd::mpi {
@@ -97,7 +98,7 @@ std::vector<std::uint64_t> union_of(Job& job, std::span<const std::uint64_t> num
 }
 
 SparseTensor gather_fibers(Job& job, const Shape& shape, Entries entries, Mode mode,
-                           const Context& context) {
+                           const Context& context, Repeats repeats) {
   if (job.size() > 1) {
     const ThreadScope threads(context);
     std::ignore = narrow<int>(entries.size());
@@ -115,7 +116,7 @@ SparseTensor gather_fibers(Job& job, const Shape& shape, Entries entries, Mode m
     for (auto& indices : entries.coordinates)
       trade(job, indices, MPI_UINT32_T, owners, sent, received);
   }
-  return {shape, std::move(entries), context};
+  return merge_repeats(shape, std::move(entries), repeats, context);
 }
 
 }  // namespace cubesvd::mpi

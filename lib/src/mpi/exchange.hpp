@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cubesvd/data/schema.hpp"
 #include "cubesvd/mpi/job.hpp"
 #include "cubesvd/tensor/sparse_tensor.hpp"
 
@@ -14,8 +15,8 @@ void sum(Job& job, std::span<double> values);
 /// The numbers of all processes, ascending and distinct.
 [[nodiscard]] std::vector<std::uint64_t> union_of(Job& job, std::span<const std::uint64_t> numbers);
 
-/// Trades entries until each fiber along `mode` lies on one process, which sums repeated cells.
+/// Trades entries until each fiber along `mode` lies on one process, which merges repeated cells.
 [[nodiscard]] SparseTensor gather_fibers(Job& job, const Shape& shape, Entries entries, Mode mode,
-                                         const Context& context);
+                                         const Context& context, Repeats repeats = Repeats::sum);
 
 }  // namespace cubesvd::mpi

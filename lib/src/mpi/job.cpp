@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <thread>
+
+#include "cubesvd/base/limits.hpp"
 
 namespace cubesvd::mpi {
 
@@ -34,9 +35,7 @@ Context Job::share_of_machine(Context context) {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_size(machine, &neighbours);
   MPI_Comm_free(&machine);
-  if (context.threads == 0)
-    threads =
-        std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / neighbours, 1, threads);
+  if (context.threads == 0) threads = std::clamp(machine_limits().cores / neighbours, 1, threads);
   // The same count everywhere gives the same rounding, and so the same decisions.
   MPI_Allreduce(&threads, &context.threads, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
   if (context.memory_limit == 0) context.memory_limit = context.memory_budget() / neighbours;

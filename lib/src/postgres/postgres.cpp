@@ -1,24 +1,36 @@
 #include "cubesvd/postgres/postgres.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libpq-fe.h>
 #include <poll.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/columns/periods.hpp"
 #include "io/columns/text_buffer.hpp"
-#include "io/columns/time_parser.hpp"
 #include "io/files/text_stream.hpp"
+#include "io/times/iso_time.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 namespace {
 
-using Connection = std::unique_ptr<PGconn, decltype(&PQfinish)>;
+// The server would notice that the client has gone only when it next had a row to send.
+void cancel_and_finish(PGconn* connection) {
+  if (PGcancel* request =
+          PQtransactionStatus(connection) == PQTRANS_ACTIVE ? PQgetCancel(connection) : nullptr) {
+    std::array<char, 256> ignored{};
+    PQcancel(request, ignored.data(), ignored.size());
+    PQfreeCancel(request);
+  }
+  PQfinish(connection);
+}
+
+using Connection = std::unique_ptr<PGconn, decltype(&cancel_and_finish)>;
 using Rows = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 // libpq quotes a URL that it cannot parse, and takes the rest of a password with a bare @, / or ?
@@ -45,22 +57,30 @@ Connection connect(const std::string& url) {
   // The URL overrules what comes before it, and not what comes after.
   const std::array<const char*, 5> keys{"connect_timeout", "fallback_application_name", "dbname",
                                         "client_encoding", nullptr};
-  const std::array<const char*, 5> values{"30", "cubesvd", url.c_str(), "UTF8", nullptr};
-  Connection connection(PQconnectdbParams(keys.data(), values.data(), 1), &PQfinish);
+  const char* timeout = std::getenv("PGCONNECT_TIMEOUT") != nullptr ? nullptr : "30";
+  const std::array<const char*, 5> values{timeout, "cubesvd", url.c_str(), "UTF8", nullptr};
+  Connection connection(PQconnectdbParams(keys.data(), values.data(), 1), &cancel_and_finish);
   if (!connection) throw std::bad_alloc();
   return connection;
 }
 
-enum class CellType { text, number, time };
+enum class CellType { text, number, time, local_time };
 
 // A label stays as the server spells it, since a double would round a long id.
 CellType cell_type(Oid type, ColumnUse use) {
   // The built-in types' numbers never change, and only the server's headers name them.
   constexpr std::array<Oid, 6> kNumbers{20, 21, 23, 700, 701, 1700};  // int, float and numeric
-  constexpr std::array<Oid, 3> kTimes{1082, 1114, 1184};              // date and timestamps
+  constexpr std::array<Oid, 2> kLocalTimes{1082, 1114};               // date and timestamp
+  constexpr Oid kTimestampWithZone = 1184;
   if (use != ColumnUse::labels && std::ranges::count(kNumbers, type) > 0) return CellType::number;
-  return use == ColumnUse::times && std::ranges::count(kTimes, type) > 0 ? CellType::time
-                                                                         : CellType::text;
+  if (use != ColumnUse::times) return CellType::text;
+  if (type == kTimestampWithZone) return CellType::time;
+  return std::ranges::count(kLocalTimes, type) > 0 ? CellType::local_time : CellType::text;
+}
+
+std::optional<double> seconds_of(std::string_view text) {
+  const auto time = iso_time(text);
+  return time ? std::optional(time->seconds - time->offset.value_or(0)) : std::nullopt;
 }
 
 struct BatchColumn {
@@ -71,7 +91,8 @@ struct BatchColumn {
 
   [[nodiscard]] Column column() {
     if (type == CellType::text) return texts.column();
-    return type == CellType::number ? Column(NumberColumn{numbers}) : TimeColumn{numbers};
+    return type == CellType::number ? Column(NumberColumn{numbers})
+                                    : TimeColumn{numbers, type == CellType::time};
   }
 };
 
@@ -84,7 +105,7 @@ class PostgresSource final : public BatchSource {
     PQsetNoticeReceiver(
         server(), [](void*, const PGresult*) {}, nullptr);
     const Rows begun(PQexec(server(),
-                            "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL TimeZone = UTC; "
+                            "BEGIN READ ONLY; SET LOCAL DateStyle = ISO;  "
                             "SET LOCAL extra_float_digits = 3"),
                      &PQclear);
     // This call takes one statement only, so the query cannot end the transaction and go on.
@@ -94,8 +115,10 @@ class PostgresSource final : public BatchSource {
       fail("the query failed");
     }
     fetch();
-    for (int i = 0; i < PQnfields(rows_.get()); ++i)
+    for (int i = 0; i < PQnfields(rows_.get()); ++i) {
       columns_.push_back(normalize_label(PQfname(rows_.get(), i)));
+      types_.push_back(PQftype(rows_.get(), i));
+    }
   }
 
   [[nodiscard]] std::string name() const override { return "the query"; }
@@ -104,12 +127,18 @@ class PostgresSource final : public BatchSource {
     return fmt::format("row {} of the query", rows_before_batch_ + row + 1);
   }
 
+  [[nodiscard]] std::string list_separator(Count position) const override {
+    // Arrays of name, the integers, text, char, varchar, numeric and uuid.
+    constexpr std::array<Oid, 9> kArrays{1003, 1005, 1007, 1016, 1009, 1014, 1015, 1231, 2951};
+    return std::ranges::count(kArrays, types_[position]) > 0 ? "," : "";
+  }
+
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
     batch_.clear();
     if (!has_row()) return {};
     for (const auto& [position, use] : requests) {
       const auto field = static_cast<int>(position);
-      batch_.push_back({field, cell_type(PQftype(rows_.get(), field), use)});
+      batch_.push_back({field, cell_type(types_[position], use)});
     }
     rows_before_batch_ = row_;
     ColumnBatch batch;
@@ -134,8 +163,8 @@ class PostgresSource final : public BatchSource {
       column.texts.add(text);
       return text.size();
     }
-    const bool is_time = column.type == CellType::time;
-    const auto number = text.empty() ? NAN : is_time ? iso_time(text) : to_number(text);
+    const bool is_time = column.type != CellType::number;
+    const auto number = text.empty() ? NAN : is_time ? seconds_of(text) : to_number(text);
     if (!number || (is_time && *number >= kMostSeconds)) {
       throw DataError(
           fmt::format("{}: {} in column {} is out of range; leave such rows out of the query",
@@ -177,6 +206,7 @@ class PostgresSource final : public BatchSource {
   Connection connection_;
   Rows rows_{nullptr, &PQclear};
   std::vector<std::string> columns_;
+  std::vector<Oid> types_;
   std::vector<BatchColumn> batch_;
   Count rows_before_batch_ = 0;
   Count row_ = 0;

@@ -22,12 +22,6 @@ Json answer_json(const Answer& answer) {
 
 void write_json(const Sink& sink, const Answer& answer) { write_line(sink, answer_json(answer)); }
 
-void write_json(const Sink& sink, std::span<const Answer> answers) {
-  Json results = Json::array();
-  for (const Answer& answer : answers) results.push_back(answer_json(answer));
-  write_line(sink, {{"results", std::move(results)}});
-}
-
 void write_text(const Sink& sink, const Answer& answer) {
   TextTable table("lr");
   table.add({answer.mode, answer.measure});

@@ -68,17 +68,20 @@ void write_text(const Sink& sink, const Components& components) {
     sink(fmt::format("... and {} more, of {} components\n", rank - components.listed(), rank));
 }
 
+// Row by row, since as JSON the factors would take several times their size.
 void write_factors_json(const Sink& sink, const Model& model, const std::optional<ModeRef>& only) {
-  Json factors = Json::array();
-  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    if (only && mode != only->in(model.modes)) continue;
-    Json rows = Json::array();
-    for (Count i = 0; i < model.modes[mode].size(); ++i) rows.push_back(model.factor(mode).row(i));
-    factors.push_back({{"mode", model.modes[mode].name()},
-                       {"labels", model.modes[mode].labels()},
-                       {"rows", std::move(rows)}});
+  const Mode first = only ? only->in(model.modes) : 0;
+  sink(R"({"factors":[)");
+  for (Mode mode = first; mode < (only ? first + 1 : model.modes.size()); ++mode) {
+    const Vocabulary& labels = model.modes[mode];
+    sink(fmt::format(R"({}{{"mode":{},"labels":[)", mode > first ? "," : "",
+                     json_text(labels.name())));
+    for (Index i = 0; i < labels.size(); ++i) write_item(sink, i, labels.label(i));
+    sink(R"(],"rows":[)");
+    for (Index i = 0; i < labels.size(); ++i) write_item(sink, i, model.factor(mode).row(i));
+    sink("]}");
   }
-  write_line(sink, {{"factors", std::move(factors)}});
+  sink("]}\n");
 }
 
 }  // namespace cubesvd

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cubesvd/reports/text_table.hpp"
 #include "reports/json.hpp"

@@ -4,7 +4,9 @@ namespace cubesvd {
 
 void write_json(const Sink& sink, const Outputs& outputs) {
   Json files = Json::array();
-  for (const Output& output : outputs) files.push_back(output.path);
+  for (const Output& output : outputs) {
+    if (output.produce) files.push_back(output.path);
+  }
   write_line(sink, {{"files", std::move(files)}});
 }
 

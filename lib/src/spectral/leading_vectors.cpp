@@ -1,6 +1,6 @@
 #include "cubesvd/spectral/leading_vectors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,6 @@
 #include "store/archive.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -86,6 +87,7 @@ void ArchiveWriter::commit(const Context& context) {
   if (zip_close(zip_.get()) != 0) fail();
   std::ignore = zip_.release();
   context.checkpoint("writing", 1);
+  file_.prepare();
   file_.commit();
 }
 

@@ -23,6 +23,7 @@ Manifest describe_columns(const ColumnOptions& columns) {
   Manifest json{{"modes", columns.modes},
                 {"values", columns.values},
                 {"time_format", columns.time_format},
+                {"time_zone", columns.time_zone},
                 {"are_taggings", columns.are_taggings},
                 {"keep_case", columns.keep_case},
                 {"words", columns.words},
@@ -30,7 +31,7 @@ Manifest describe_columns(const ColumnOptions& columns) {
                 {"bins", Manifest::object()}};
   for (const auto& [column, separator] : columns.lists) json["lists"][column] = separator;
   for (const auto& [column, unit] : columns.bins)
-    json["bins"][column] = name_of(unit, kTimeUnitNames);
+    json["bins"][column].push_back(name_of(unit, kTimeUnitNames));
   if (columns.time) json["time"] = *columns.time;
   if (columns.decimal_mark) json["decimal_comma"] = *columns.decimal_mark == ',';
   if (columns.stop_words) json["stop_words"] = *columns.stop_words;
@@ -44,13 +45,15 @@ ColumnOptions read_columns(const Manifest& json) {
   json.at("modes").get_to(columns.modes);
   json.at("values").get_to(columns.values);
   json.at("time_format").get_to(columns.time_format);
+  json.at("time_zone").get_to(columns.time_zone);
   json.at("are_taggings").get_to(columns.are_taggings);
   json.at("keep_case").get_to(columns.keep_case);
   json.at("words").get_to(columns.words);
   for (const auto& [column, separator] : json.at("lists").items())
     columns.lists.push_back({column, separator.get<std::string>()});
-  for (const auto& [column, unit] : json.at("bins").items())
-    columns.bins.push_back({column, enum_named<TimeUnit>(unit, kTimeUnitNames)});
+  for (const auto& [column, units] : json.at("bins").items()) {
+    for (const Manifest& unit : units) columns.bins.push_back({column, read_time_unit(unit)});
+  }
   read_if_there(json, "time", columns.time);
   read_if_there(json, "stop_words", columns.stop_words);
   if (json.contains("decimal_comma"))
@@ -61,6 +64,8 @@ ColumnOptions read_columns(const Manifest& json) {
 }
 
 }  // namespace
+
+TimeUnit read_time_unit(const Manifest& name) { return enum_named<TimeUnit>(name, kTimeUnitNames); }
 
 Manifest to_manifest(const Settings& settings) {
   Manifest options = Manifest::object();
@@ -96,7 +101,9 @@ Settings read_settings(const Manifest& options) {
 Manifest to_manifest(const Schema& schema) {
   Manifest json{{"is_recorded", schema.is_recorded},
                 {"missing", name_of(schema.missing, kMissingNames)},
-                {"has_quoting", schema.table.has_quoting}};
+                {"repeats", name_of(schema.repeats, kRepeatsNames)}};
+  if (schema.table.has_quoting) json["has_quoting"] = *schema.table.has_quoting;
+  if (schema.saw_decimal_comma) json["saw_decimal_comma"] = true;
   if (schema.columns) json["columns"] = describe_columns(*schema.columns);
   if (schema.table.delimiter) json["delimiter"] = *schema.table.delimiter;
   if (schema.table.has_header) json["has_header"] = *schema.table.has_header;
@@ -107,8 +114,10 @@ Manifest to_manifest(const Schema& schema) {
 
 Schema read_schema(const Manifest& json) {
   Schema schema{.is_recorded = json.at("is_recorded").get<bool>(),
-                .table = {.has_quoting = json.at("has_quoting").get<bool>()},
-                .missing = enum_named<Missing>(json.at("missing"), kMissingNames)};
+                .missing = enum_named<Missing>(json.at("missing"), kMissingNames),
+                .repeats = enum_named<Repeats>(json.at("repeats"), kRepeatsNames)};
+  read_if_there(json, "has_quoting", schema.table.has_quoting);
+  schema.saw_decimal_comma = json.value("saw_decimal_comma", false);
   if (json.contains("columns")) schema.columns = read_columns(json.at("columns"));
   read_if_there(json, "delimiter", schema.table.delimiter);
   read_if_there(json, "has_header", schema.table.has_header);

@@ -25,9 +25,8 @@ void from_format_1(Manifest& manifest) {
       options[name] = value;
     }
   }
-  manifest["schema"] = {{"is_recorded", false},
-                        {"missing", options.value("missing", "error")},
-                        {"has_quoting", true}};
+  manifest["schema"] = {
+      {"is_recorded", false}, {"missing", options.value("missing", "error")}, {"repeats", "sum"}};
   manifest["options"] = std::move(options);
   for (Manifest& mode : manifest.at("labels")) {
     if (mode.at("has_idf").get<bool>()) manifest["schema"]["weight"] = "tfidf";

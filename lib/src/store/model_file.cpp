@@ -1,6 +1,6 @@
 #include "cubesvd/store/model_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -71,6 +71,7 @@ Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& label
                  {"has_names", !names.empty()},
                  {"has_idf", !weights.empty()},
                  {"is_standardized", !means.empty()}};
+  if (const auto unit = labels.spec().period) rules["period"] = name_of(*unit, kTimeUnitNames);
   if (const auto& words = labels.spec().words)
     rules["words"] = {{"language", words->language}, {"stems", words->stems}};
   return rules;
@@ -111,23 +112,34 @@ std::vector<double> read_numbers(ArchiveReader& archive, const std::string& memb
   return {array.values().begin(), array.values().end()};
 }
 
+// Each text is taken as it is parsed, so the list is never held as JSON too.
+std::vector<std::string> read_texts(ArchiveReader& archive, const std::string& member) {
+  std::vector<std::string> texts;
+  const auto take = [&](int depth, Manifest::parse_event_t event, Manifest& value) {
+    const bool is_text = depth == 1 && event == Manifest::parse_event_t::value && value.is_string();
+    if (is_text) texts.push_back(std::move(value.get_ref<std::string&>()));
+    return !is_text;
+  };
+  require(Manifest::parse(archive.text(member), take) == Manifest::array(),
+          member + " is not a list of texts");
+  return texts;
+}
+
 Vocabulary read_labels(ArchiveReader& archive, Mode mode, const std::string& name,
                        const Manifest& rules) {
-  const auto texts = [&](const std::string& member) {
-    return Manifest::parse(archive.text(member)).get<std::vector<std::string>>();
-  };
   ModeSpec spec{name, rules.at("ignores_case").get<bool>()};
   if (rules.contains("words"))
     spec.words = {rules.at("words").at("language").get<std::string>(),
                   rules.at("words").at("stems").get<bool>()};
+  if (rules.contains("period")) spec.period = read_time_unit(rules.at("period"));
   LabelDetails details;
-  if (rules.at("has_names").get<bool>()) details.names = texts(names_name(mode));
+  if (rules.at("has_names").get<bool>()) details.names = read_texts(archive, names_name(mode));
   if (rules.at("has_idf").get<bool>()) details.weights = read_numbers(archive, idf_name(mode));
   if (rules.at("is_standardized").get<bool>()) {
     details.means = read_numbers(archive, means_name(mode));
     details.deviations = read_numbers(archive, deviations_name(mode));
   }
-  return {std::move(spec), texts(labels_name(mode)), std::move(details)};
+  return {std::move(spec), read_texts(archive, labels_name(mode)), std::move(details)};
 }
 
 Vocabularies read_modes(ArchiveReader& archive, const Manifest& manifest) {
@@ -165,8 +177,11 @@ Decomposition read_decomposition(ArchiveReader& archive, const Manifest& manifes
 Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) {
   Schema schema = read_schema(manifest.at("schema"));
   if (schema.columns) {
-    const Count measures = schema.columns->values.size() > 1 ? 1 : 0;
-    require(schema.columns->modes.size() + measures == modes.size(), "its schema has other modes");
+    Count count = schema.columns->values.size() > 1 ? 1 : 0;
+    for (const std::string& column : schema.columns->modes)
+      count += std::max<Count>(
+          std::ranges::count(schema.columns->bins, column, &BinnedColumn::column), 1);
+    require(count == modes.size(), "its schema has other modes");
   }
   // This throws if tf-idf lacks its weights.
   const ValueScale scale(schema.weight, modes);

@@ -21,16 +21,19 @@ Result<Outputs> convert(std::shared_ptr<const Dataset> data, const std::string& 
   result.value.push_back({path, [data, format, context](const Sink& sink) {
                             write_dataset(sink, *data, format, context);
                           }});
-  for (Mode mode = 0; mode < data->modes().size(); ++mode) {
-    if (keeps_labels(data->modes()[mode], format)) continue;
-    if (path == "-") {
+  for (Mode mode = 0; mode < kMaxOrder; ++mode) {
+    const std::string labels_path = fmt::format("{}.mode{}.csv", path, mode + 1);
+    if (mode >= data->modes().size() || keeps_labels(data->modes()[mode], format)) {
+      // An older conversion's labels would be taken for this one's.
+      if (path != "-" && holds_label_positions(labels_path)) result.value.push_back({labels_path});
+    } else if (path == "-") {
       result.report.notices.push_back(
           fmt::format("the labels of {} are numbered from 1; `output=FILE` keeps them too",
                       data->modes()[mode].name()));
     } else {
-      result.value.push_back(
-          {fmt::format("{}.mode{}.csv", path, mode + 1),
-           [data, mode](const Sink& sink) { write_label_positions(sink, data->modes()[mode]); }});
+      result.value.push_back({labels_path, [data, mode](const Sink& sink) {
+                                write_label_positions(sink, data->modes()[mode]);
+                              }});
     }
   }
   return result;

@@ -70,7 +70,11 @@ Result<SplitResult> evaluate_halves(const Split& halves, std::optional<SplitKind
                       counted(seen, "test tagging is", "test taggings are")));
     }
     const auto& factors = recommender.state().decomposition;
-    method.ranks = factors ? factors->ranks() : options.ranks;
+    if (factors) {
+      method.ranks = factors->ranks();
+    } else if (!options.ranks.empty()) {
+      method.ranks = {std::ranges::max(options.ranks)};
+    }
     method.metrics = measure(recommender, posts, context);
     result.methods.push_back(std::move(method));
   }
@@ -102,8 +106,15 @@ Result<Evaluation> evaluate(const Split& halves, const EvaluateOptions& options,
   Report report;
   SplitResult result =
       report.take(evaluate_halves(halves, std::nullopt, methods, options.training, context));
-  for (const Mode mode : {kUser, kItem, kTag})
-    report.take(match_labels(halves.train.modes()[mode], halves.test.modes()[mode]));
+  for (const Mode mode : {kUser, kItem, kTag}) {
+    const Vocabulary& known = halves.train.modes()[mode];
+    const Vocabulary& tested = halves.test.modes()[mode];
+    const auto places = report.take(match_labels(known, tested));
+    if (std::ranges::any_of(places, &std::optional<Index>::has_value)) continue;
+    report.notices.push_back(fmt::format(
+        "no test {} is known to training: the test starts with {}, and training with {}",
+        known.name(), in_quotes(tested.label(0)), in_quotes(known.label(0))));
+  }
   return {{std::move(result)}, std::move(report)};
 }
 

@@ -1,6 +1,7 @@
 #include "cubesvd/tasks/export.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -13,6 +14,8 @@
 
 namespace cubesvd {
 namespace {
+
+constexpr const char* kSingularValues = "singular_values.csv";
 
 // One table for all modes. A mode of lower rank leaves its last cells empty.
 void write_all_factors(const Sink& sink, const Model& model) {
@@ -60,14 +63,9 @@ Output factor_output(const Model& model, Mode mode, bool as_array, std::string p
 }
 
 // The names are fixed, since a mode's name is the user's text and could be any path.
-Outputs folder_outputs(const Model& model, const std::filesystem::path& folder, bool as_arrays) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    throw IoError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-
+void add_folder_files(const Model& model, const std::filesystem::path& folder, bool as_arrays,
+                      Outputs& outputs) {
   const std::string_view extension = as_arrays ? "npy" : "csv";
-  Outputs outputs;
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     outputs.push_back(factor_output(model, mode, as_arrays,
                                     folder / fmt::format("factor{}.{}", mode, extension)));
@@ -79,10 +77,45 @@ Outputs folder_outputs(const Model& model, const std::filesystem::path& folder, 
   outputs.push_back(
       {folder / fmt::format("{}.{}", model.decomposition->terms().core, extension),
        [&model, as_arrays](const Sink& sink) { write_core(sink, model, as_arrays); }});
+}
+
+// The files of an earlier export of this kind, which are known by their belonging together.
+std::vector<std::string> older_export(const std::filesystem::path& folder, bool as_arrays) {
+  const std::string_view extension = as_arrays ? "npy" : "csv";
+  std::vector<std::string> paths;
+  const auto take = [&](const std::string& name) {
+    std::error_code error;
+    const bool is_there = std::filesystem::is_regular_file(folder / name, error);
+    if (is_there) paths.push_back(folder / name);
+    return is_there;
+  };
+  Mode order = 0;
+  for (; take(fmt::format("factor{}.{}", order, extension)); ++order) {
+    if (as_arrays) take(fmt::format("labels{}.csv", order));
+  }
+  const bool has_core =
+      take(fmt::format("{}.{}", take(kSingularValues) ? "core" : "weights", extension));
+  return order >= kMinOrder && has_core ? paths : std::vector<std::string>{};
+}
+
+// No file of an older export stays: the other kind is written anew too, and the rest goes.
+Outputs folder_outputs(const Model& model, const std::filesystem::path& folder, bool as_arrays) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error)
+    throw IoError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  Outputs outputs;
+  std::vector<std::string> older = older_export(folder, !as_arrays);
+  add_folder_files(model, folder, as_arrays, outputs);
+  if (!older.empty()) add_folder_files(model, folder, !as_arrays, outputs);
   // A CP model's would repeat its weights.
   if (model.decomposition->form() == Form::tucker)
-    outputs.push_back({folder / "singular_values.csv",
+    outputs.push_back({folder / kSingularValues,
                        [&model](const Sink& sink) { write_singular_values(sink, model); }});
+  std::ranges::move(older_export(folder, as_arrays), std::back_inserter(older));
+  for (const std::string& path : older) {
+    if (std::ranges::count(outputs, path, &Output::path) == 0) outputs.push_back({path});
+  }
   return outputs;
 }
 

@@ -1,6 +1,7 @@
 #include "cubesvd/tasks/recommend.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -41,22 +42,29 @@ Answer ask(const Model& model, const Question& question, Count count) {
   return rank_labels(model, modes[user ? kItem : kUser], labels, count);
 }
 
+Answer BatchRecommender::answer(const Request& request, Count count) {
+  Answer result =
+      recommend(model_, request, count, noticed_ < kMostHinted ? Hints::spelling : Hints::none);
+  noticed_ += result.notices.empty() ? 0 : 1;
+  return result;
+}
+
 Report recommend_batch(const Model& model, const std::string& path, const InputOptions& reading,
                        Count count,
                        const std::function<void(const Request&, const Answer&)>& on_answer,
                        const Context& context) {
-  constexpr Count kMostNoticed = 5;
   Report report;
-  Count noticed = 0;
+  BatchRecommender batch(model);
   for (const Request& request : report.take(read_requests(path, model.modes, reading, context))) {
     context.check_stop();
-    const Answer answer = recommend(model, request, count);
-    if (!answer.notices.empty() && ++noticed <= kMostNoticed)
+    const Answer answer = batch.answer(request, count);
+    if (batch.noticed() <= BatchRecommender::kMostHinted)
       std::ranges::copy(answer.notices, std::back_inserter(report.notices));
     on_answer(request, answer);
   }
-  if (noticed > kMostNoticed)
-    report.notices.push_back(fmt::format("{} had notices like these", counted(noticed, "request")));
+  if (batch.noticed() > BatchRecommender::kMostHinted)
+    report.notices.push_back(
+        fmt::format("{} had notices like these", counted(batch.noticed(), "request")));
   return report;
 }
 

@@ -1,6 +1,7 @@
 #include "cubesvd/tasks/reconstruct.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,17 +12,23 @@
 #include "cubesvd/data/value_scale.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "data/matching.hpp"
-#include "io/columns/periods.hpp"
-#include "io/columns/time_parser.hpp"
 #include "io/read_for_model.hpp"
+#include "io/times/periods.hpp"
+#include "io/times/time_parser.hpp"
 
 namespace cubesvd {
 namespace {
 
 std::optional<Index> find_period(const Model& model, Mode mode, std::string_view text) {
-  const auto unit = model.schema.time_unit(mode);
-  const auto time = unit ? lone_time(trim(text), model.schema.columns->time_format) : std::nullopt;
-  return time ? model.modes[mode].find_label(period_of(*time, *unit)) : std::nullopt;
+  const Vocabulary& periods = model.modes[mode];
+  const std::optional<TimeUnit> unit = periods.spec().period;
+  if (!unit || !model.schema.columns) return std::nullopt;
+  const TimeParser times(*model.schema.columns);
+  if (const auto time = times.lone_time(trim(text)))
+    return periods.find_label(period_of(times.zone().civil_time(*time), *unit));
+  // Such as "09" for the hour 9.
+  const auto number = to_number(trim(text));
+  return number ? periods.find_label(fmt::to_string(*number)) : std::nullopt;
 }
 
 Selection select_part(const Model& model, const std::vector<std::string>& at, Report& report) {
@@ -50,9 +57,8 @@ std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& 
   if (units == Units::model) return std::nullopt;
   if (!model.schema.is_recorded) {
     report.notices.emplace_back(
-        "the model was saved in format 1, which does not record weights or standardising; if it "
-        "had "
-        "any, these values are on that scale, and making it again gives them in your units");
+        "the model was saved in format 1, so these values keep any weights and standardising that "
+        "it had; make it again to have them in your units");
     return std::nullopt;
   }
   const ValueScale scale(model.schema.weight, modes);

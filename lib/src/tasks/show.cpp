@@ -25,7 +25,7 @@ bool is_smooth(const Matrix& factor) {
 
 bool seems_ordered(const Vocabulary& labels, const Matrix& factor) {
   if (labels.size() < 3 || !labels.details().names.empty()) return false;
-  return std::ranges::all_of(labels.labels(), is_iso_date) ||
+  return labels.spec().period || std::ranges::all_of(labels.labels(), is_iso_date) ||
          (std::ranges::all_of(labels.labels(), is_finite_number) &&
           (role_of(labels.name()) == Role::time || is_smooth(factor)));
 }

@@ -13,6 +13,7 @@ namespace {
 
 // Labels are sorted as numbers or else as text, which would scramble "1/2/2024" or "March".
 void require_sequence(const Vocabulary& labels) {
+  if (labels.spec().period) return;
   const auto is_in_order = [&](const std::string& label) {
     return to_number(label) || is_iso_date(label);
   };

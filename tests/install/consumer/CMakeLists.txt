@@ -7,6 +7,7 @@ if(CUBESVD_URL)
   FetchContent_Declare(cubesvd GIT_REPOSITORY ${CUBESVD_URL} GIT_TAG main)
   FetchContent_MakeAvailable(cubesvd)
 else()
+  # A project that asks for an earlier release is served too.
   find_package(cubesvd 0.1 REQUIRED)
 endif()
 

@@ -20,15 +20,16 @@ struct Progress {
 struct Context {
   static constexpr int kMaxThreads = 1024;
 
-  /// 0 takes OpenMP's default: `OMP_NUM_THREADS`, or else every core.
+  /// 0 takes `OMP_NUM_THREADS`, or else every core that the container or the scheduler allows.
   int threads = 0;
-  /// In bytes. 0 takes 80% of the machine's memory, or of its container's limit.
+  /// In bytes. 0 takes 80% of the machine's memory, or of the container's or scheduler's limit.
   Count memory_limit = 0;
   std::stop_token stop;
   /// Called often, and only from the calling thread.
   std::function<void(const Progress&)> on_progress;
 
   /// @throws InvalidArgument if `threads` is out of range.
+  /// @throws LimitExceeded if `ulimit -v` has no room for them.
   [[nodiscard]] int thread_count() const;
   [[nodiscard]] Count memory_budget() const;
 

@@ -16,14 +16,18 @@ enum class StopReason {
   /// The fit is 1.
   exact,
   max_sweeps,
+  /// A sweep lowered the fit, and was undone.
+  stalled,
 };
 
-inline constexpr std::array<std::string_view, 4> kStopReasonNames{"direct", "tolerance", "exact",
-                                                                  "iterations"};
+inline constexpr std::array<std::string_view, 5> kStopReasonNames{"direct", "tolerance", "exact",
+                                                                  "iterations", "stalled"};
 
 /// How a call went.
 struct Report {
-  [[nodiscard]] bool converged() const { return stop_reason != StopReason::max_sweeps; }
+  [[nodiscard]] bool converged() const {
+    return stop_reason != StopReason::max_sweeps && stop_reason != StopReason::stalled;
+  }
 
   /// Adds the notices of a step, and returns its value.
   template <class Step>

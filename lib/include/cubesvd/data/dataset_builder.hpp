@@ -9,15 +9,9 @@
 
 namespace cubesvd {
 
-/// What rows with the same labels add up to.
-enum class Repeats {
-  sum,
-  /// Every entry is 1.
-  count_once,
-};
-
 /// Collects labelled rows. The data set does not depend on their order: each mode's labels are
-/// sorted, numbers first and by value, and a label is spelled as most of its rows spell it.
+/// sorted, numbers first and by value, periods as in the calendar, and a label is spelled as most
+/// of its rows spell it.
 class DatasetBuilder {
  public:
   /// @throws InvalidArgument unless there are 2 to 12 modes.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ enum class Role { user, tag, time, term, other };
 
 /// What a column holds, going by its name: "userID", "Tag name", "created_at".
 [[nodiscard]] Role role_of(std::string_view name);
+
+/// Which of the columns beside a user, a tag and a time is the item, if their names leave no doubt.
+[[nodiscard]] std::optional<Count> find_item(std::span<const std::string> names);
 
 /// Which of three modes are the user, the item and the tag. Those whose names do not tell
 /// take the places that are left, in their order.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cubesvd/base/types.hpp"
+#include "cubesvd/data/time_unit.hpp"
 #include "cubesvd/data/words.hpp"
 
 namespace cubesvd {
@@ -21,26 +22,36 @@ enum class Missing {
 
 inline constexpr std::array<std::string_view, 3> kMissingNames{"error", "zero", "ignore"};
 
+/// What rows with the same labels add up to.
+enum class Repeats {
+  sum,
+  /// Every entry is 1.
+  count_once,
+  mean,
+};
+inline constexpr std::array<std::string_view, 3> kRepeatsNames{"sum", "count-once", "mean"};
+
 /// How delimited text is written, where the file does not make it plain.
 struct TableOptions {
   std::optional<std::string> delimiter;
   /// Whether a row names the columns. It must be said when they are chosen by number.
   std::optional<bool> has_header;
-  /// If false, a quote is a character like any other.
-  bool has_quoting = true;
+  /// If false, a quote is a character like any other. It must be said when a quoted field spans
+  /// lines that could as well be rows.
+  std::optional<bool> has_quoting;
+  /// Without `delimiter`, this is tried before the usual ones, and wins a tie.
+  std::optional<std::string> likely_delimiter;
 };
 
 /// A column whose cells hold several labels.
 struct ListColumn {
   std::string column;
+  /// "json" stands for a JSON array. Brackets around the whole list are never part of a label.
   std::string separator;
 };
 
-enum class TimeUnit { hour, day, month, year };
-
-inline constexpr std::array<std::string_view, 4> kTimeUnitNames{"hour", "day", "month", "year"};
-
-/// A column of times whose labels are periods in UTC, such as "2010-03" for a month.
+/// A column of times whose labels are periods. One that is listed with several units gives a mode
+/// for each, which is named after the unit.
 struct BinnedColumn {
   /// If empty, the column of timestamps.
   std::string column;
@@ -54,11 +65,13 @@ inline constexpr const char* kMeasureMode = "measure";
 struct ColumnOptions {
   /// If empty, the columns must be a user, an item, a tag and perhaps a time.
   std::vector<std::string> modes;
-  /// If empty, each distinct row counts 1. Several become one more, last, mode.
+  /// If empty, a cell holds its number of rows, but taggings stay 0 or 1. Several become one more,
+  /// last, mode.
   std::vector<std::string> values;
   /// The column of timestamps.
   std::optional<std::string> time;
-  /// Empty for Unix times and ISO 8601; "seconds", "milliseconds", or a pattern for strptime.
+  /// Empty or "auto" for Unix times and ISO 8601; "seconds", "milliseconds", or a pattern such as
+  /// "%d/%m/%Y".
   std::string time_format;
   /// The modes become user, item and tag, in this order, whatever their names.
   bool are_taggings = false;
@@ -77,6 +90,8 @@ struct ColumnOptions {
   WordRules word_rules;
   /// The words to leave out. If not given, those of the language.
   std::optional<std::vector<std::string>> stop_words;
+  /// Of the bins, and of times that have none: such as "Europe/Berlin" or "+05:30". Empty for UTC.
+  std::string time_zone;
 };
 
 enum class Weight {
@@ -97,8 +112,8 @@ inline constexpr std::array<std::string_view, 3> kWeightNames{"binary", "log", "
 struct Schema {
   /// False for a model from format 1, which kept only the rules for words, the idf and `missing`.
   bool is_recorded = true;
-  /// Set if the input was a table. Nothing is left to recognise: `modes` has a column for each
-  /// mode but that of several values, and the lists, words, bins and times go by the same names.
+  /// Set if the input was a table. Nothing is left to recognise: `modes` has each column that
+  /// gives labels, and the lists, words, bins and times go by the same names.
   std::optional<ColumnOptions> columns;
   /// What was said of the table's layout.
   TableOptions table;
@@ -109,14 +124,9 @@ struct Schema {
   /// How many documents tf-idf counted, for the idf of new terms. It is 0 if that is not known.
   Count documents = 0;
 
-  /// The bins of a mode whose labels are periods.
-  [[nodiscard]] std::optional<TimeUnit> time_unit(Mode mode) const {
-    if (!columns || mode >= columns->modes.size()) return std::nullopt;
-    for (const BinnedColumn& bin : columns->bins) {
-      if (bin.column == columns->modes[mode]) return bin.unit;
-    }
-    return std::nullopt;
-  }
+  Repeats repeats = Repeats::sum;
+  /// The values showed that they have a decimal comma.
+  bool saw_decimal_comma = false;
 };
 
 }  // namespace cubesvd

@@ -8,6 +8,7 @@
 
 #include "cubesvd/base/types.hpp"
 #include "cubesvd/data/label_table.hpp"
+#include "cubesvd/data/time_unit.hpp"
 #include "cubesvd/data/words.hpp"
 
 namespace cubesvd {
@@ -19,6 +20,8 @@ struct ModeSpec {
   bool ignores_case = false;
   /// Set if the labels are words of free text.
   std::optional<WordRules> words;
+  /// Set if the labels are periods of time.
+  std::optional<TimeUnit> period;
 
   /// Equal for all spellings of one label.
   [[nodiscard]] std::string key(std::string_view label) const;
@@ -70,7 +73,8 @@ class Vocabulary {
   /// @throws DataError, with the nearest spellings, if there is no such label.
   [[nodiscard]] Index at(std::string_view label) const;
   /// Says that `label` is unknown, and asks "did you mean" if some labels are spelled nearly so.
-  [[nodiscard]] std::string describe_unknown(std::string_view label) const;
+  /// @param suggests whether to look for those, which takes a pass over all labels.
+  [[nodiscard]] std::string describe_unknown(std::string_view label, bool suggests = true) const;
   /// A notice if `label` is both a label and the display name of another.
   [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view label) const;
 

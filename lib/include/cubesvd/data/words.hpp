@@ -17,7 +17,12 @@ struct WordRules {
 };
 
 /// The runs of letters and digits in `text`. An apostrophe between them stays, but not a final 's.
+/// "C++" and "C#" keep their signs. Chinese, Japanese, Thai and the like are split by dictionary.
 [[nodiscard]] std::vector<std::string_view> split_words(std::string_view text);
+
+/// Snowball's name for a language that is given by its name or its code, such as "de" or "en-GB".
+/// @throws InvalidArgument, with the languages, if this is not one.
+[[nodiscard]] std::string language_named(std::string_view name);
 
 /// Words that say nothing of a topic, as `word_key` gives them. Empty for a language without a
 /// list.
@@ -26,7 +31,7 @@ struct WordRules {
 /// Without letter case, and with one kind of apostrophe.
 [[nodiscard]] std::string word_key(std::string_view word);
 
-/// @throws InvalidArgument, with the languages, if this is not one.
+/// @throws InvalidArgument if Snowball does not know the language.
 [[nodiscard]] std::string stem(std::string_view word, const std::string& language);
 
 }  // namespace cubesvd

@@ -22,6 +22,7 @@ struct HooiOptions {
 [[nodiscard]] Result<Decomposition> refine_tucker(const TensorOperator& x,
                                                   std::vector<Matrix> start,
                                                   const Stopping& stopping = {},
-                                                  const Context& context = {});
+                                                  const Context& context = {},
+                                                  std::uint64_t seed = kDefaultSeed);
 
 }  // namespace cubesvd

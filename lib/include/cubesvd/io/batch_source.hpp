@@ -31,6 +31,8 @@ struct NumberColumn {
 /// Unix seconds. NaN is missing.
 struct TimeColumn {
   std::span<const double> seconds;
+  /// If false, they count as if a local clock were in UTC, and the input's `time_zone` applies.
+  bool has_zone = true;
 };
 
 using Column = std::variant<TextColumn, CategoryColumn, NumberColumn, TimeColumn>;
@@ -77,6 +79,8 @@ class BatchSource {
   /// What "1,234" and "1.234" in text are taken to use, unless other numbers show otherwise.
   [[nodiscard]] virtual char decimal_mark() const { return '.'; }
 
+  /// If a column is known to hold lists, their separator, as a ListColumn takes it.
+  [[nodiscard]] virtual std::string list_separator(Count /*position*/) const { return {}; }
   /// What the user should be told of the rows so far.
   [[nodiscard]] virtual std::vector<std::string> notices() const { return {}; }
 };

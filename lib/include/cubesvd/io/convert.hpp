@@ -18,5 +18,7 @@ void write_dataset(const Sink& sink, const Dataset& data, Format format,
 
 /// CSV with each label's position from 1, which can be read back as display names.
 void write_label_positions(const Sink& sink, const Vocabulary& labels);
+/// Whether there is such a file at `path`.
+[[nodiscard]] bool holds_label_positions(const std::string& path);
 
 }  // namespace cubesvd

@@ -6,7 +6,8 @@
 
 namespace cubesvd {
 
-/// A label as a CSV field. If a spreadsheet would run it as a formula, an apostrophe goes first.
+/// A label as a CSV field. If a spreadsheet would run it as a formula, it is put in quotes with
+/// an apostrophe first, which the table reader takes off again.
 [[nodiscard]] std::string csv_field(std::string_view label);
 
 /// Whether an output of this name is CSV, as standard output is.

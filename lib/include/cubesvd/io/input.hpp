@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,12 +9,13 @@
 
 namespace cubesvd {
 
-/// What to read: a file, gzipped or not; a folder of documents; "-" for standard input; several
+/// What to read: a file, compressed or not; a folder of documents; "-" for standard input; several
 /// tables or several files of coordinates, as one; or a source, which it borrows.
 struct Input {
   // NOLINTBEGIN(google-explicit-constructor): it stands in for any of these arguments.
   Input(std::string path) : paths{std::move(path)} {}
   Input(const char* path) : paths{path} {}
+  Input(const std::filesystem::path& path) : paths{path.string()} {}
   Input(std::vector<std::string> several) : paths(std::move(several)) {}
   Input(std::span<const std::string> several) : paths(several.begin(), several.end()) {}
   Input(BatchSource& rows) : source(&rows) {}

@@ -38,6 +38,10 @@ struct InputOptions {
   /// The mode whose slices get the mean 0 and the variance 1.
   std::optional<std::string> standardize;
   std::vector<NamesFile> names;
+
+  /// For repeated cells. If not given, values are averaged under `Missing::ignore`, and else
+  /// summed.
+  std::optional<Repeats> aggregate;
 };
 
 }  // namespace cubesvd

@@ -14,6 +14,7 @@ using Sink = std::function<void(std::string_view)>;
 struct Output {
   /// "-" stands for standard output.
   std::string path;
+  /// If it is empty, the file is a part of an older result, and is to go.
   std::function<void(const Sink&)> produce;
 };
 
@@ -23,6 +24,13 @@ using Outputs = std::vector<Output>;
 /// if anything fails or throws, a file that was at `path` stays as it was.
 /// @throws IoError
 void write_file(const std::string& path, const std::function<void(const Sink&)>& produce);
+
+/// The same for several files: none is replaced or removed until all new ones are on disk.
+/// @throws InvalidArgument if two are the same file.
+void write_files(const Outputs& outputs);
+
+/// @throws InvalidArgument if two of these outputs are the same file.
+void require_distinct_files(const std::vector<std::string>& paths);
 
 /// Fails as writing to `path` would, so that a long job need not run first.
 /// @throws IoError

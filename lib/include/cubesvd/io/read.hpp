@@ -20,7 +20,8 @@ namespace cubesvd {
 [[nodiscard]] Result<Dataset> read_taggings(const Input& input, InputOptions options = {},
                                             const Context& context = {});
 
-/// What the extension says, under any ".gz". It is `automatic` if there is none.
+/// What the extension says, under any ".gz", ".bz2", ".xz" or ".zst". It is `automatic` if there is
+/// none.
 [[nodiscard]] Format format_by_name(const std::string& path);
 
 /// A whole text file, as UTF-8.

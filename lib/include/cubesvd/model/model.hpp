@@ -63,7 +63,8 @@ void require_valid(const RecommenderOptions& options);
 /// The model with more entries, whose new labels go after the known ones. Nothing is trained
 /// again: a recommender counts the new taggings, and each new label gets the factor row that fits
 /// its entries best. Known labels keep their rows. A notice tells of any entries that are not used.
-/// @param more in the user's units. Its modes are matched by name, then by role, then in order.
+/// @param more in the user's units, with its times already binned and its texts split. Its modes
+/// are matched by name, then by role, then in order.
 /// @throws InvalidArgument unless it has as many modes, and no weights or scales of its own.
 [[nodiscard]] Result<Model> fold_in(const Model& model, const Dataset& more,
                                     const Context& context = {});

@@ -39,9 +39,13 @@ struct Request {
   std::vector<std::string> given;
 };
 
+/// Whether the notice of an unknown label asks "did you mean". That costs more than the answer.
+enum class Hints { spelling, none };
+
 /// The best `count` tags that the post does not have.
 /// @throws InvalidArgument unless the model has three modes.
-[[nodiscard]] Answer recommend(const Model& model, const Request& request, Count count = 5);
+[[nodiscard]] Answer recommend(const Model& model, const Request& request, Count count = 5,
+                               Hints hints = Hints::spelling);
 
 /// The labels of `mode` that are nearest to `label`, by cosine in the weighted factor space.
 /// @throws DataError, with the nearest spellings, if the label is unknown.
@@ -60,6 +64,7 @@ struct Request {
 /// one per mode, of which that for `mode` is not read. An empty or unknown one stands for all.
 /// @throws InvalidArgument unless `at` has a label for each mode.
 [[nodiscard]] Answer rank_labels(const Model& model, const ModeRef& mode,
-                                 const std::vector<std::string>& at, Count count = 5);
+                                 const std::vector<std::string>& at, Count count = 5,
+                                 Hints hints = Hints::spelling);
 
 }  // namespace cubesvd

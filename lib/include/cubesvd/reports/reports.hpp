@@ -29,7 +29,7 @@ void write_text(const Sink& sink, const Components& components);
 void write_page(const Sink& sink, const Components& components);
 
 void write_json(const Sink& sink, const Answer& answer);
-void write_json(const Sink& sink, std::span<const Answer> answers);
+
 void write_text(const Sink& sink, const Answer& answer);
 
 /// Writes the answers of `recommend_batch` as they come, as JSON or as CSV.

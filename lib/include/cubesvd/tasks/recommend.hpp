@@ -24,6 +24,23 @@ void require_valid(const Question& question);
 
 [[nodiscard]] Answer ask(const Model& model, const Question& question, Count count = 5);
 
+/// Answers the requests of a batch in turn. Only the first few answers with notices have hints on
+/// spelling. It borrows the model.
+class BatchRecommender {
+ public:
+  static constexpr Count kMostHinted = 5;
+
+  explicit BatchRecommender(const Model& model) : model_(model) {}
+
+  [[nodiscard]] Answer answer(const Request& request, Count count);
+  /// How many answers so far had notices.
+  [[nodiscard]] Count noticed() const { return noticed_; }
+
+ private:
+  const Model& model_;
+  Count noticed_ = 0;
+};
+
 /// Answers each row of a table that `read_requests` reads, and hands on each answer at once. The
 /// report has the notices of the first few answers, and says how many others had some.
 [[nodiscard]] Report recommend_batch(

@@ -73,7 +73,7 @@ class CpSolver {
         x_, options_.stopping, title,
         [&](std::optional<double> fit) {
           return observed_ ? undone_if_worse(factors_, fit, [&] { return sweep(fit.value_or(0)); })
-                           : sweep(0);
+                           : Swept{sweep(0)};
         },
         context_);
     const Count rank = grams_[0].rows();

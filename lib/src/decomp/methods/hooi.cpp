@@ -1,12 +1,14 @@
 #include "cubesvd/decomp/hooi.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/base/random.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/products.hpp"
@@ -110,10 +112,67 @@ Decomposition in_standard_form(State state, double norm, double fit, const Conte
           fit};
 }
 
+// The one that suits the tensor is set.
+struct Kernels {
+  std::unique_ptr<TuckerKernel> whole;
+  std::unique_ptr<ObservedKernel> observed;
+};
+
+Result<Decomposition> descend(const TensorOperator& x, const Kernels& kernels,
+                              std::vector<Matrix> start, const Stopping& stopping,
+                              const Context& context) {
+  State state{scale_of(x), std::move(start), DenseTensor{}};
+  for (Matrix& factor : state.factors) orthonormalize_columns(factor);
+  state.core = scaled(
+      kernels.whole ? kernels.whole->project(state.factors) : x.project(state.factors, context),
+      1 / state.scale);
+  const auto step = [&](std::optional<double> fit) -> Swept {
+    if (x.norm() == 0) return {1};
+    if (kernels.whole) return {sweep(*kernels.whole, state, context)};
+    return undone_if_worse(state, fit, [&] {
+      return sweep(*kernels.observed, state,
+                   unknown_cell_weight(x, fit.value_or(0), inner_product(state.core, state.core)),
+                   context);
+    });
+  };
+  Report report = run_sweeps(x, stopping, "HOOI", step, context);
+  return {in_standard_form(std::move(state), x.norm(), report.fits.back(), context),
+          std::move(report)};
+}
+
+constexpr int kMostShakes = 3;
+constexpr double kLeastGain = 1e-9;
+
+// Where singular values tie, the modes' leading vectors may belong to different parts of the data.
+// Sweeps cannot leave such a start: they gain nothing, or some component stays without weight.
+bool may_be_at_a_saddle(const Result<Decomposition>& result) {
+  const auto& [model, report] = result;
+  if (model.fit() == 1 || model.order() == 2) return false;
+  const Shape ranks = model.ranks();
+  for (Mode mode = 0; mode < model.order(); ++mode) {
+    const std::vector<double>& weights = model.singular_values()[mode];
+    const Count attainable = std::min<Count>(ranks[mode], cell_count(ranks) / ranks[mode]);
+    if (weights[attainable - 1] <= 1e-8 * model.norm()) return true;
+  }
+  return report.stop_reason == StopReason::tolerance &&
+         report.fits.back() - report.fits.front() < 1e-14;
+}
+
+// Each column gets noise that is half as long as itself.
+std::vector<Matrix> shaken(std::span<const Matrix> factors, Random& random) {
+  std::vector<Matrix> moved(factors.begin(), factors.end());
+  for (Matrix& factor : moved) {
+    const double width = std::sqrt(3 / static_cast<double>(factor.rows()));
+    for (double& value : factor.values()) value += width * (random.uniform() - 0.5);
+  }
+  return moved;
+}
+
 }  // namespace
 
 Result<Decomposition> refine_tucker(const TensorOperator& x, std::vector<Matrix> start,
-                                    const Stopping& stopping, const Context& context) {
+                                    const Stopping& stopping, const Context& context,
+                                    std::uint64_t seed) {
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   require_valid(stopping);
@@ -127,31 +186,17 @@ Result<Decomposition> refine_tucker(const TensorOperator& x, std::vector<Matrix>
   context.require_memory(bytes, fmt::format("HOOI at rank {}", fmt::join(ranks, ",")),
                          "lower the rank");
 
-  State state{scale_of(x), std::move(start), DenseTensor{}};
-  for (Matrix& factor : state.factors) orthonormalize_columns(factor);
-  const auto iterate = [&](DenseTensor projection, const Sweep& step) {
-    state.core = scaled(std::move(projection), 1 / state.scale);
-    return run_sweeps(
-        x, stopping, "HOOI", [&](auto fit) { return x.norm() == 0 ? 1 : step(fit); }, context);
-  };
-  Report report;
-  if (x.is_partial()) {
-    const auto kernel = x.observed_kernel(context);
-    report = iterate(x.project(state.factors, context), [&](std::optional<double> fit) {
-      return undone_if_worse(state, fit, [&] {
-        return sweep(*kernel, state,
-                     unknown_cell_weight(x, fit.value_or(0), inner_product(state.core, state.core)),
-                     context);
-      });
-    });
-  } else {
-    const auto kernel = x.tucker_kernel(context);
-    report = iterate(kernel->project(state.factors),
-                     [&](auto) { return sweep(*kernel, state, context); });
+  const Kernels kernels{x.is_partial() ? nullptr : x.tucker_kernel(context),
+                        x.is_partial() ? x.observed_kernel(context) : nullptr};
+  Result<Decomposition> best = descend(x, kernels, std::move(start), stopping, context);
+  Random random(seed);
+  for (int shake = 0; shake < kMostShakes && may_be_at_a_saddle(best); ++shake) {
+    Result<Decomposition> next =
+        descend(x, kernels, shaken(best.value.factors(), random), stopping, context);
+    if (next.value.fit() > best.value.fit() + kLeastGain) best = std::move(next);
   }
-  Decomposition result = in_standard_form(std::move(state), x.norm(), report.fits.back(), context);
-  report.seconds = stopwatch.seconds();
-  return {std::move(result), std::move(report)};
+  best.report.seconds = stopwatch.seconds();
+  return best;
 }
 
 Result<Decomposition> hooi(const TensorOperator& x, const HooiOptions& options,
@@ -159,7 +204,8 @@ Result<Decomposition> hooi(const TensorOperator& x, const HooiOptions& options,
   const Stopwatch stopwatch;
   require_valid(options.stopping);
   auto [factors, started] = hosvd_start(x, options.start, context);
-  Result<Decomposition> result = refine_tucker(x, std::move(factors), options.stopping, context);
+  Result<Decomposition> result =
+      refine_tucker(x, std::move(factors), options.stopping, context, options.start.seed);
   Report& report = result.report;
   report.notices.insert(report.notices.begin(), started.notices.begin(), started.notices.end());
   report.operator_calls = started.operator_calls;

@@ -1,6 +1,7 @@
 #include "cubesvd/decomp/hosvd.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

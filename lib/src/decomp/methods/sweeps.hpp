@@ -16,17 +16,23 @@ namespace cubesvd {
 /// @throws InvalidArgument if a value is out of range.
 void require_valid(const Stopping& stopping);
 
-/// Takes the fit after the last sweep, if there was one, and returns the new fit.
-using Sweep = std::function<double(std::optional<double>)>;
+struct Swept {
+  double fit = 0;
+  /// The sweep reached that fit, and was then undone.
+  bool is_undone = false;
+};
+
+/// Takes the fit after the last sweep, if there was one.
+using Sweep = std::function<Swept(std::optional<double>)>;
 
 /// For a sweep that also weighs unknown cells, and so may give up some fit on the known ones.
 template <class State, class Step>
-double undone_if_worse(State& state, std::optional<double> fit, const Step& step) {
+Swept undone_if_worse(State& state, std::optional<double> fit, const Step& step) {
   State before = state;
   const double next = step();
-  if (!fit || next >= *fit) return next;
+  if (!fit || next >= *fit) return {next};
   state = std::move(before);
-  return *fit;
+  return {next, true};
 }
 
 /// Calls `sweep` until `stopping` says to end.

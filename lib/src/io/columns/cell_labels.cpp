@@ -3,25 +3,29 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/columns/periods.hpp"
+#include "io/columns/list_cell.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 namespace {
 
-// This many counts divide an hour evenly, whether they turn out to be seconds or less.
-constexpr double kCountsPerStandIn = 3600;
+// This many counts divide a quarter of an hour evenly, whether they turn out to be seconds or less,
+// and every zone's offset since 1980 is in quarters.
+constexpr double kCountsPerStandIn = 900;
+constexpr char kStandInMark = '~';
 
 }  // namespace
 
-CellLabels::CellLabels(Mode mode, CellKind kind, const ColumnOptions& options,
+CellLabels::CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options,
                        DatasetBuilder& builder)
-    : mode_(mode), kind_(std::move(kind)), builder_(builder), times_(options.time_format) {
-  if (!kind_.is_text) return;
-  for (const std::string& word :
-       options.stop_words.value_or(stop_words(options.word_rules.language)))
-    stop_words_.intern(word_key(word));
+    : mode_(mode), spec_(std::move(spec)), builder_(builder), times_(options) {
+  if (spec_.period) times_.require_fields_for(*spec_.period);
+  if (!spec_.words || !options.stop_words) return;
+  for (const std::string& word : *options.stop_words) stop_words_.intern(word_key(word));
 }
 
 void CellLabels::read(const Column& column, Count rows, const BatchSource& source) {
@@ -45,38 +49,54 @@ void CellLabels::read(const Column& column, Count rows, const BatchSource& sourc
 
 Range CellLabels::read_cell(const Column& column, const Row& row) {
   const Count first = labels_.size();
-  if (kind_.unit) {
-    if (const auto count = times_.read(column, row))
-      labels_.add(fmt::to_string(std::floor(*count / kCountsPerStandIn) + 0.5));
+  if (spec_.period) {
+    add_period(column, row);
     return {first, labels_.size()};
   }
   const std::string_view cell = cell_text(column, row.number, scratch_);
-  if (kind_.is_text) {
+  if (spec_.words) {
     for (const std::string_view word : split_words(cell)) {
       if (!stop_words_.find(word_key(word))) labels_.add(word);
     }
-  } else if (!kind_.separator.empty()) {
-    add_list(cell);
+  } else if (!separator_.empty()) {
+    add_list(cell, row);
   } else if (!cell.empty()) {
     labels_.add(cell);
   }
   return {first, labels_.size()};
 }
 
-void CellLabels::add_list(std::string_view cell) {
-  while (!cell.empty()) {
-    const std::string_view item = cell.substr(0, cell.find(kind_.separator));
-    if (!trim(item).empty()) labels_.add(item);
-    cell.remove_prefix(std::min(item.size() + kind_.separator.size(), cell.size()));
+void CellLabels::add_period(const Column& column, const Row& row) {
+  const auto time = times_.read(column, row);
+  if (!time) return;
+  labels_.add(time->is_unix
+                  ? kStandInMark + fmt::to_string(std::floor(time->count / kCountsPerStandIn) + 0.5)
+                  : period_of(times_.zone().civil_time(time->count), *spec_.period));
+}
+
+void CellLabels::add_list(std::string_view cell, const Row& row) {
+  const auto items = split_list(cell, separator_);
+  if (!items) {
+    throw DataError(fmt::format(
+        "{}: {} is not {}", row.where(), in_quotes(cell),
+        separator_ == kJsonList ? "a JSON array of labels; correct it, or give `list` its separator"
+                                : "a flat list; correct it"));
+  }
+  // A row falls in a cell once, however often it lists the label.
+  std::set<std::string> keys;
+  for (const std::string& item : *items) {
+    if (keys.insert(spec_.key(item)).second) labels_.add(item);
   }
 }
 
 void CellLabels::finish() {
-  if (!kind_.unit) return;
+  if (!spec_.period) return;
   times_.require_true_times();
   const double seconds = kCountsPerStandIn * times_.seconds_per_count();
-  builder_.relabel(mode_, [&](std::string_view stand_in) {
-    return period_of(to_number(stand_in).value_or(0) * seconds, *kind_.unit);
+  builder_.relabel(mode_, [&](std::string_view label) {
+    if (label[0] != kStandInMark) return std::string(label);
+    return period_of(times_.zone().civil_time(to_number(label.substr(1)).value_or(0) * seconds),
+                     *spec_.period);
   });
 }
 

@@ -5,9 +5,8 @@
 
 #include "base/parallel.hpp"
 #include "cubesvd/data/dataset_builder.hpp"
-#include "io/columns/column_plan.hpp"
 #include "io/columns/text_buffer.hpp"
-#include "io/columns/time_parser.hpp"
+#include "io/times/time_parser.hpp"
 
 namespace cubesvd {
 
@@ -15,7 +14,11 @@ namespace cubesvd {
 /// words of a text, or the period of a time. It gives them as the builder's codes.
 class CellLabels {
  public:
-  CellLabels(Mode mode, CellKind kind, const ColumnOptions& options, DatasetBuilder& builder);
+  /// @param options as `resolved` gives them.
+  CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options, DatasetBuilder& builder);
+
+  /// Makes each cell a list, unless this is empty.
+  void set_separator(std::string separator) { separator_ = std::move(separator); }
 
   /// Reads a column of the source's last batch.
   void read(const Column& column, Count rows, const BatchSource& source);
@@ -30,10 +33,12 @@ class CellLabels {
  private:
   Range read_cell(const Column& column, const Row& row);
 
-  void add_list(std::string_view cell);
+  void add_period(const Column& column, const Row& row);
+  void add_list(std::string_view cell, const Row& row);
 
   Mode mode_;
-  CellKind kind_;
+  ModeSpec spec_;
+  std::string separator_;
   DatasetBuilder& builder_;
   LabelTable stop_words_;
   TimeParser times_;

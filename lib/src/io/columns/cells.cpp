@@ -7,7 +7,7 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/columns/periods.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 namespace {
@@ -47,8 +47,13 @@ std::string_view cell_text(const Column& column, Count row, std::string& scratch
     const std::int32_t code = categories->codes[row];
     return code < 0 ? std::string_view{} : trim(categories->dictionary[code]);
   }
-  if (const auto* numbers = std::get_if<NumberColumn>(&column))
-    return scratch = std::isnan(numbers->values[row]) ? "" : fmt::to_string(numbers->values[row]);
+  if (const auto* numbers = std::get_if<NumberColumn>(&column)) {
+    const double number = numbers->values[row];
+    // An id has neither an exponent nor a sign on its zero.
+    if (std::abs(number) < 0x1p63 && number == std::floor(number))
+      return scratch = fmt::to_string(static_cast<std::int64_t>(number));
+    return scratch = std::isnan(number) ? "" : fmt::to_string(number);
+  }
   const double time = std::get<TimeColumn>(column).seconds[row];
   return scratch = std::isnan(time) ? "" : iso_text(time);
 }

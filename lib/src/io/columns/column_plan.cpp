@@ -1,14 +1,17 @@
 #include "io/columns/column_plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/base/options.hpp"
 #include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
+#include "data/calendar.hpp"
 
 namespace cubesvd {
 namespace {
@@ -24,22 +27,72 @@ std::vector<Count> columns_with(Role role, const BatchSource& source,
   return found;
 }
 
-std::vector<Count> recognize_taggings(const BatchSource& source, const ColumnPlan& plan) {
+void recognize_taggings(const BatchSource& source, ColumnPlan& plan) {
   std::vector<Count> taken = plan.values;
   if (plan.time) taken.push_back(*plan.time);
   const auto with_role = [&](Role role) { return columns_with(role, source, taken); };
   const auto users = with_role(Role::user);
-  auto items = with_role(Role::other);
-  std::ranges::copy(with_role(Role::term), std::back_inserter(items));
   const auto tags = with_role(Role::tag);
-  if (users.size() != 1 || items.size() != 1 || tags.size() != 1 ||
+  auto others = with_role(Role::other);
+  std::ranges::copy(with_role(Role::term), std::back_inserter(others));
+  // `convert` writes the values under this name.
+  const auto values = std::ranges::find_if(
+      others, [&](Count column) { return source.columns()[column] == "value"; });
+  if (values != others.end() && others.size() > 1 && plan.values.empty()) {
+    plan.values = {*values};
+    others.erase(values);
+  }
+  const auto item = item_column(source, others);
+  if (users.size() != 1 || !item || tags.size() != 1 ||
       (!plan.time && with_role(Role::time).size() > 1)) {
     throw DataError(fmt::format(
         "{}: the columns are {}, and not just a user, an item, a tag and a time; choose the modes "
         "with `columns=A,B,C` (by number with `no-header`, if that row is data)",
         source.where_header(), list_columns(source)));
   }
-  return {users[0], items[0], tags[0]};
+  plan.labels = {users[0], *item, tags[0]};
+  std::erase(others, *item);
+  if (others.empty()) return;
+  plan.notices.push_back(fmt::format(
+      "the items are in the column {}, and {} not used", in_quotes(source.columns()[*item]),
+      others.size() == 1 ? in_quotes(source.columns()[others[0]]) + " is"
+                         : counted(others.size(), "other column") + " are"));
+}
+
+// A language tells the stop words and the stems, so one that can give neither would be ignored.
+WordRules checked_word_rules(const ColumnOptions& options, ColumnPlan& plan) {
+  if (options.words.empty()) {
+    if (options.word_rules == WordRules{} && !options.stop_words) return {};
+    throw InvalidArgument("`language`, `stem` and `stop-words` need `words`");
+  }
+  WordRules rules{language_named(options.word_rules.language), options.word_rules.stems};
+  if (options.stop_words || !stop_words(rules.language).empty()) return rules;
+  const std::string lack = fmt::format(
+      "there is no list of stop words for {}; give `stop-words=FILE` or `stop-words=none`",
+      rules.language);
+  if (!rules.stems) throw InvalidArgument(lack);
+  plan.notices.push_back(lack);
+  return rules;
+}
+
+void add_period_modes(const std::string& column, const CellKind& kind, bool has_short_names,
+                      ColumnPlan& plan) {
+  for (const TimeUnit unit : kind.units) {
+    const std::string unit_name = name_of(unit, kTimeUnitNames);
+    plan.modes.push_back({.name = kind.units.size() == 1 ? column
+                                  : has_short_names      ? unit_name
+                                                         : column + ' ' + unit_name,
+                          .ignores_case = !period_names(unit).empty(),
+                          .period = unit});
+  }
+}
+
+void notify_idle_options(const ColumnOptions& options, ColumnPlan& plan) {
+  if (!plan.time && options.bins.empty() &&
+      !(options.time_format.empty() && options.time_zone.empty()))
+    plan.notices.emplace_back("no times are read, so `time-format` and `time-zone` have no effect");
+  if (plan.values.empty() && options.decimal_mark)
+    plan.notices.emplace_back("no values are read, so `decimal` has no effect");
 }
 
 void plan_taggings(const BatchSource& source, const ColumnOptions& options, ColumnPlan& plan) {
@@ -96,6 +149,23 @@ std::string list_columns(const BatchSource& source) {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
+std::optional<Count> item_column(const BatchSource& source, const std::vector<Count>& columns) {
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(),
+                         [&](Count column) { return source.columns()[column]; });
+  const auto item = find_item(names);
+  return item ? std::optional(columns[*item]) : std::nullopt;
+}
+
+void take_evident_list(const BatchSource& source, Count column, CellKind& kind, ColumnPlan& plan) {
+  std::string separator = source.list_separator(column);
+  if (separator.empty() || kind.is_text || !kind.units.empty()) return;
+  if (kind.separator.empty())
+    plan.notices.push_back(fmt::format("the column {} holds lists, and each item is a label",
+                                       in_quotes(column_name(source, column))));
+  kind.separator = std::move(separator);
+}
+
 std::vector<Count> find_columns(const BatchSource& source, const std::vector<std::string>& wanted) {
   std::vector<Count> columns(wanted.size());
   std::ranges::transform(wanted, columns.begin(),
@@ -130,10 +200,17 @@ std::map<Count, CellKind> plan_cells(const BatchSource& source, const ColumnOpti
   }
   for (const std::string& column : options.words)
     add(find_column(source, column), {.is_text = true});
-  for (const BinnedColumn& bin : options.bins)
-    add(binned_column(source, bin, plan), {.unit = bin.unit});
-  // This checks the language before any row is read.
-  if (!options.words.empty()) std::ignore = stem("word", options.word_rules.language);
+  std::vector<std::pair<Count, CellKind>> binned;
+  for (const BinnedColumn& bin : options.bins) {
+    const Count column = binned_column(source, bin, plan);
+    auto found = std::ranges::find(binned, column, &std::pair<Count, CellKind>::first);
+    if (found == binned.end()) found = binned.insert(found, {column, {}});
+    if (std::ranges::count(found->second.units, bin.unit) > 0)
+      throw InvalidArgument(
+          fmt::format("`bin={}` is given twice", name_of(bin.unit, kTimeUnitNames)));
+    found->second.units.push_back(bin.unit);
+  }
+  for (const auto& [column, kind] : binned) add(column, kind);
   return kinds;
 }
 
@@ -172,22 +249,31 @@ std::string column_name(const BatchSource& source, Count column) {
 ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options) {
   ColumnPlan plan{.values = find_columns(source, options.values)};
   if (options.time) plan.time = find_column(source, *options.time);
-  plan.labels = options.modes.empty() ? recognize_taggings(source, plan)
-                                      : find_columns(source, options.modes);
+  plan.labels = find_columns(source, options.modes);
+  if (options.modes.empty()) recognize_taggings(source, plan);
   std::map<Count, CellKind> kinds = plan_cells(source, options, plan);
-  if (options.words.empty() && (options.word_rules != WordRules{} || options.stop_words))
-    throw InvalidArgument("`language`, `stem` and `stop-words` need `words`");
+  const WordRules word_rules = checked_word_rules(options, plan);
   if (options.are_taggings) plan_taggings(source, options, plan);
   require_distinct(source, plan);
+  notify_idle_options(options, plan);
+  const bool has_short_names =
+      std::ranges::count_if(kinds, [](const auto& kind) { return kind.second.modes() > 1; }) == 1;
   for (const Count column : plan.labels) {
     const std::string name = column_name(source, column);
     const bool is_tag =
         options.are_taggings ? plan.modes.size() == kTag : role_of(name) == Role::tag;
-    const CellKind& kind = plan.kinds.emplace_back(kinds[column]);
-    plan.modes.push_back({name, (is_tag || kind.is_text) && !options.keep_case,
-                          kind.is_text ? std::optional(options.word_rules) : std::nullopt});
+    CellKind& kind = plan.kinds.emplace_back(kinds[column]);
+    if (kind.separator.empty()) take_evident_list(source, column, kind, plan);
+    add_period_modes(name, kind, has_short_names, plan);
+    if (kind.units.empty())
+      plan.modes.push_back({name, (is_tag || kind.is_text) && !options.keep_case,
+                            kind.is_text ? std::optional(word_rules) : std::nullopt});
   }
-  if (plan.values.size() > 1) plan.modes.push_back({kMeasureMode});
+  if (options.are_taggings && plan.modes.size() > plan.labels.size())
+    throw InvalidArgument("taggings have three modes, so `bin` takes one unit");
+  if (plan.values.size() < 2) return plan;
+  plan.modes.push_back({kMeasureMode});
+  for (const Count column : plan.values) plan.measures.push_back(column_name(source, column));
   return plan;
 }
 
@@ -196,19 +282,20 @@ ColumnOptions resolved(const BatchSource& source, ColumnOptions options, const C
                        .are_taggings = options.are_taggings,
                        .finds_time = false,
                        .decimal_mark = options.decimal_mark,
-                       .keep_case = options.keep_case};
-  for (Mode mode = 0; mode < plan.labels.size(); ++mode) {
-    const std::string& key = result.modes.emplace_back(column_key(source, plan.labels[mode]));
-    const auto& [separator, is_text, unit] = plan.kinds[mode];
+                       .keep_case = options.keep_case,
+                       .time_zone = std::move(options.time_zone)};
+  for (Count i = 0; i < plan.labels.size(); ++i) {
+    const std::string& key = result.modes.emplace_back(column_key(source, plan.labels[i]));
+    const auto& [separator, is_text, units] = plan.kinds[i];
     if (!separator.empty()) result.lists.push_back({key, separator});
     if (is_text) result.words.push_back(key);
-    if (unit) result.bins.push_back({key, *unit});
+    for (const TimeUnit unit : units) result.bins.push_back({key, unit});
   }
   for (const Count column : plan.values) result.values.push_back(column_key(source, column));
   if (plan.time) result.time = column_key(source, *plan.time);
   if (result.words.empty()) return result;
-  result.word_rules = options.word_rules;
-  result.stop_words = options.stop_words.value_or(stop_words(options.word_rules.language));
+  result.word_rules = {language_named(options.word_rules.language), options.word_rules.stems};
+  result.stop_words = options.stop_words.value_or(stop_words(result.word_rules.language));
   return result;
 }
 

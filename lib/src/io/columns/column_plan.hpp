@@ -13,8 +13,10 @@ namespace cubesvd {
 struct CellKind {
   std::string separator;
   bool is_text = false;
-  std::optional<TimeUnit> unit;
+  /// Each gives a mode.
+  std::vector<TimeUnit> units;
 
+  [[nodiscard]] Count modes() const { return std::max<Count>(units.size(), 1); }
   bool operator==(const CellKind&) const = default;
 };
 
@@ -25,11 +27,11 @@ struct ColumnPlan {
   std::vector<CellKind> kinds;
   std::vector<Count> values;
   std::optional<Count> time;
-  /// One for each of `labels`, and one more if there are several `values`.
+  /// Those of each of `labels`, and one more if there are `measures`.
   std::vector<ModeSpec> modes;
+  /// Where the values are a mode, the label of each.
+  std::vector<std::string> measures;
   std::vector<std::string> notices;
-
-  [[nodiscard]] bool has_measure_mode() const { return modes.size() > labels.size(); }
 };
 
 /// @throws DataError, listing the columns, if none are chosen and they are not those of taggings.
@@ -44,12 +46,19 @@ struct ColumnPlan {
 [[nodiscard]] std::map<Count, CellKind> plan_cells(const BatchSource& source,
                                                    const ColumnOptions& options, ColumnPlan& plan);
 
+/// Where a column is one label and the source knows it to hold lists, it is read as those.
+void take_evident_list(const BatchSource& source, Count column, CellKind& kind, ColumnPlan& plan);
+
 /// Takes the column that is named like one of timestamps, unless `plan` has one.
 /// @throws DataError if there are several.
 void find_time_column(const BatchSource& source, ColumnPlan& plan);
 
 /// @throws InvalidArgument if a column has two uses.
 void require_distinct(const BatchSource& source, const ColumnPlan& plan);
+
+/// The one of `columns` that is the item of taggings, if their names leave no doubt.
+[[nodiscard]] std::optional<Count> item_column(const BatchSource& source,
+                                               const std::vector<Count>& columns);
 
 /// Whether a column is given by its number.
 [[nodiscard]] bool is_position(std::string_view text);

@@ -11,6 +11,8 @@
 namespace cubesvd {
 namespace {
 
+constexpr Count kMostSourcesNoticed = 3;
+
 std::string describe(const ColumnPlan& plan) {
   std::string text;
   for (const ModeSpec& mode : plan.modes) text += (text.empty() ? "" : ", ") + fold_case(mode.name);
@@ -23,6 +25,16 @@ TableOptions layout_to_keep(TableOptions table, const ColumnOptions& columns) {
   return table;
 }
 
+// A user, an item and a tag, and perhaps periods of time.
+bool are_tagging_modes(std::span<const ModeSpec> modes) {
+  std::vector<Role> roles;
+  for (const ModeSpec& mode : modes) {
+    if (!mode.period) roles.push_back(role_of(mode.name));
+  }
+  return roles.size() == 3 && std::ranges::count(roles, Role::user) == 1 &&
+         std::ranges::count(roles, Role::tag) == 1;
+}
+
 }  // namespace
 
 ColumnReader::ColumnReader(const InputOptions& options, const ModelColumns* model,
@@ -30,41 +42,56 @@ ColumnReader::ColumnReader(const InputOptions& options, const ModelColumns* mode
     : options_(model != nullptr ? model->complete(options) : options),
       model_(model),
       context_(context),
-      times_(options_.columns.time_format) {}
+      times_(options_.columns) {}
 
 void ColumnReader::start(const BatchSource& source) {
   const std::string before = describe(plan_);
   plan_ = model_ != nullptr ? model_->plan(source, options_.columns)
                             : plan_columns(source, options_.columns);
-  if (builder_) {
-    if (describe(plan_) == before) return;
+  if (builder_ && describe(plan_) != before) {
     throw DataError(fmt::format("{} has the modes {}, but {} has {}", source.name(),
                                 describe(plan_), source_name_, before));
   }
-  source_name_ = source.name();
-  notices_ = plan_.notices;
-  schema_.columns = resolved(source, options_.columns, plan_);
-  schema_.table = layout_to_keep(options_.table, *schema_.columns);
-
-  if (plan_.values.empty() && !schema_.columns->words.empty()) text_rows_.emplace();
-  builder_.emplace(plan_.modes,
-                   plan_.values.empty() && !text_rows_ ? Repeats::count_once : Repeats::sum,
-                   context_);
-  for (const CellKind& kind : plan_.kinds)
-    cells_.emplace_back(cells_.size(), kind, options_.columns, *builder_);
-  cell_.resize(plan_.modes.size());
-  if (!plan_.has_measure_mode()) return;
-  TextBuffer names;
-  for (const Count column : plan_.values) names.add(column_name(source, column));
-  measures_ = builder_->codes_of(cells_.size(), names.column().cells);
+  if (!builder_) {
+    source_name_ = source.name();
+    notices_ = plan_.notices;
+    schema_.columns = resolved(source, options_.columns, plan_);
+    schema_.table = layout_to_keep(options_.table, *schema_.columns);
+    schema_.repeats = repeats();
+    builder_.emplace(plan_.modes, schema_.repeats, context_);
+    cell_.resize(plan_.modes.size());
+    for (Mode mode = 0; mode < cell_.size() - (plan_.measures.empty() ? 0 : 1); ++mode)
+      cells_.emplace_back(mode, plan_.modes[mode], *schema_.columns, *builder_);
+    const std::vector<std::string_view> measures(plan_.measures.begin(), plan_.measures.end());
+    if (!measures.empty()) measures_ = builder_->codes_of(cells_.size(), measures);
+  }
+  for (Mode mode = 0; const CellKind& kind : plan_.kinds) {
+    if (!kind.separator.empty()) cells_[mode].set_separator(kind.separator);
+    mode += kind.modes();
+  }
 }
 
-// The labels, then the values, then the time.
+Repeats ColumnReader::repeats() const {
+  if (!plan_.values.empty())
+    return repeats_of_values(options_, model_ != nullptr ? &model_->schema : nullptr);
+  if (options_.aggregate == Repeats::mean) throw InvalidArgument("`aggregate=mean` needs `value`");
+  if (options_.aggregate || !schema_.columns->words.empty())
+    return options_.aggregate.value_or(Repeats::sum);
+  if (model_ == nullptr)
+    return options_.columns.are_taggings || are_tagging_modes(plan_.modes) ? Repeats::count_once
+                                                                           : Repeats::sum;
+  // Before format 2, rows were never counted.
+  return model_->schema.is_recorded && model_->schema.repeats != Repeats::count_once
+             ? Repeats::sum
+             : Repeats::count_once;
+}
+
+// The labels of each mode, then the values, then the time.
 std::vector<ColumnRequest> ColumnReader::requests() const {
   std::vector<ColumnRequest> all;
-  for (Mode mode = 0; mode < plan_.labels.size(); ++mode)
-    all.push_back(
-        {plan_.labels[mode], plan_.kinds[mode].unit ? ColumnUse::times : ColumnUse::labels});
+  for (Count i = 0; const CellKind& kind : plan_.kinds)
+    all.insert(all.end(), kind.modes(),
+               {plan_.labels[i++], kind.units.empty() ? ColumnUse::labels : ColumnUse::times});
   for (const Count column : plan_.values) all.push_back({column, ColumnUse::values});
   if (plan_.time) all.push_back({*plan_.time, ColumnUse::times});
   return all;
@@ -74,31 +101,22 @@ void ColumnReader::read(BatchSource& source) {
   start(source);
   const std::vector<ColumnRequest> wanted = requests();
   ValueParser values(source, options_);
-  Tally unlabelled;
-  Tally repeated;
   for (ColumnBatch batch; (batch = checked_batch(source, wanted)).rows > 0; context_.check_stop()) {
     for (Mode mode = 0; mode < cells_.size(); ++mode)
       cells_[mode].read(batch.columns[mode], batch.rows, source);
-    for (Row row{source, 0}; row.number < batch.rows; ++row.number) {
-      if (!has_labels(row)) {
-        unlabelled.count(row);
-      } else if (text_rows_ && is_repeated_text(batch, row.number)) {
-        repeated.count(row);
-      } else {
-        read_row(batch, row, values);
-      }
-    }
+    for (Row row{source, 0}; row.number < batch.rows; ++row.number)
+      has_labels(row) ? read_row(batch, row, values) : unlabelled_.count(row);
   }
-  values.finish();
+  const bool expects_comma =
+      schema_.saw_decimal_comma || (model_ != nullptr && model_->schema.saw_decimal_comma);
+  values.finish(expects_comma ? ',' : source.decimal_mark());
+  schema_.saw_decimal_comma = schema_.saw_decimal_comma || values.saw_decimal_comma();
+  add_source_notices(source.notices());
+}
 
-  std::ranges::move(source.notices(), std::back_inserter(notices_));
-  if (schema_.columns->words.empty()) {
-    unlabelled.report(notices_, "skipped {} with an empty label");
-  } else {
-    unlabelled.report(notices_, "skipped {} with an empty label or only stop words");
-  }
-  repeated.report(notices_,
-                  "skipped {} that repeat earlier ones, since each distinct row counts 1");
+void ColumnReader::add_source_notices(std::vector<std::string> notices) {
+  if (!notices.empty() && ++sources_with_notices_ <= kMostSourcesNoticed)
+    std::ranges::move(notices, std::back_inserter(notices_));
 }
 
 bool ColumnReader::has_labels(const Row& row) const {
@@ -110,16 +128,6 @@ bool ColumnReader::has_labels(const Row& row) const {
                     row.where(), entries, kMaxEntriesPerRow));
   }
   return entries > 0;
-}
-
-bool ColumnReader::is_repeated_text(const ColumnBatch& batch, Count row) {
-  std::string key;
-  std::string scratch;
-  for (Mode mode = 0; mode < cells_.size(); ++mode)
-    key += normalize_label(cell_text(batch.columns[mode], row, scratch)) + '\0';
-  const Index known = text_rows_->size();
-  context_.require_memory(2 * text_rows_->memory(), "reading the texts");
-  return text_rows_->intern(key) < known;
 }
 
 void ColumnReader::read_row(const ColumnBatch& batch, const Row& row, ValueParser& values) {
@@ -148,15 +156,28 @@ Result<Dataset> ColumnReader::finish() && {
     throw DataError(fmt::format("{}: no row has {}a label for each mode", source_name_,
                                 plan_.values.empty() ? "" : "a value and "));
   }
-  const bool counts_words = std::exchange(text_rows_, std::nullopt).has_value();
   builder_->scale_times(times_.seconds_per_count());
   for (CellLabels& labels : cells_) labels.finish();
-
-  Report report{.notices = std::move(notices_)};
+  if (sources_with_notices_ > kMostSourcesNoticed)
+    notices_.push_back(fmt::format("{} files had notices like these", sources_with_notices_));
+  const bool has_words = !schema_.columns->words.empty();
+  has_words ? unlabelled_.report(notices_, "skipped {} with an empty label or only stop words")
+            : unlabelled_.report(notices_, "skipped {} with an empty label");
   Result<Dataset> built = std::move(*builder_).build();
-  // That words are counted needs no notice.
-  if (counts_words) built.report.notices.clear();
+  std::vector<std::string>& merged = built.report.notices;
+  if (plan_.values.empty() && schema_.repeats == Repeats::sum && !merged.empty()) {
+    // That words are counted goes without saying.
+    merged.assign(has_words ? 0 : 1,
+                  "each cell holds its number of rows; `weight=binary` makes that 1");
+  }
+  Report report{.notices = std::move(notices_)};
   return {report.take(std::move(built)).with_schema(std::move(schema_)), std::move(report)};
+}
+
+Repeats repeats_of_values(const InputOptions& options, const Schema* model) {
+  if (options.aggregate) return *options.aggregate;
+  if (model != nullptr && model->repeats != Repeats::count_once) return model->repeats;
+  return options.missing == Missing::ignore ? Repeats::mean : Repeats::sum;
 }
 
 }  // namespace cubesvd

@@ -30,9 +30,10 @@ class ColumnReader {
 
  private:
   void start(const BatchSource& source);
+  [[nodiscard]] Repeats repeats() const;
   [[nodiscard]] std::vector<ColumnRequest> requests() const;
   [[nodiscard]] bool has_labels(const Row& row) const;
-  bool is_repeated_text(const ColumnBatch& batch, Count row);
+  void add_source_notices(std::vector<std::string> notices);
   void read_row(const ColumnBatch& batch, const Row& row, ValueParser& values);
   /// Adds an entry for each combination of the row's labels, from `mode` on.
   void add(Count row, Mode mode, double value, std::optional<double> time);
@@ -47,10 +48,14 @@ class ColumnReader {
   std::vector<CellLabels> cells_;
   std::vector<Index> cell_;
   std::vector<Index> measures_;
-  /// Words are counted, so repeats of their rows must be caught before they add up.
-  std::optional<LabelTable> text_rows_;
+  Tally unlabelled_;
+  Count sources_with_notices_ = 0;
   std::string source_name_;
   std::vector<std::string> notices_;
 };
+
+/// What becomes of several values for one cell: what is asked, or what `model` did, or else their
+/// mean if they are readings with gaps, and their sum if not.
+[[nodiscard]] Repeats repeats_of_values(const InputOptions& options, const Schema* model = nullptr);
 
 }  // namespace cubesvd

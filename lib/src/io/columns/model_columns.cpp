@@ -1,6 +1,7 @@
 #include "io/columns/model_columns.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -30,27 +31,71 @@ std::vector<Count> spare_columns(const BatchSource& source, const ColumnPlan& pl
   return spare;
 }
 
-CellKind stored_kind(const ModelColumns& model, Mode mode) {
-  CellKind kind{.is_text = model.modes[mode].spec().words.has_value()};
-  if (!model.schema.columns) return kind;
-  const ColumnOptions& stored = *model.schema.columns;
-  for (const auto& [column, separator] : stored.lists) {
-    if (column == stored.modes.at(mode)) kind.separator = separator;
+// One of the columns that the model's labels came from.
+struct StoredColumn {
+  /// What to look for in a header.
+  std::string name;
+  Role role;
+  /// Its number, if it went by that.
+  std::optional<std::string> number;
+  CellKind kind;
+};
+
+std::vector<StoredColumn> stored_columns(const ModelColumns& model, Count modes) {
+  const std::vector<Role> roles = roles_of(model.modes, model.are_taggings);
+  const ColumnOptions stored = model.schema.columns.value_or(ColumnOptions{});
+  std::vector<StoredColumn> columns;
+  for (Mode mode = 0; mode < modes; mode += columns.back().kind.modes()) {
+    const std::string key =
+        columns.size() < stored.modes.size() ? stored.modes[columns.size()] : "";
+    StoredColumn column{model.modes[mode].name(),
+                        roles[mode],
+                        is_position(key) ? std::optional(key) : std::nullopt,
+                        {.is_text = model.modes[mode].spec().words.has_value()}};
+    for (const ListColumn& list : stored.lists) {
+      if (list.column == key) column.kind.separator = list.separator;
+    }
+    for (const BinnedColumn& bin : stored.bins) {
+      if (bin.column == key) column.kind.units.push_back(bin.unit);
+    }
+    if (column.kind.modes() > 1) std::tie(column.name, column.role) = std::pair(key, role_of(key));
+    columns.push_back(std::move(column));
   }
-  kind.unit = model.schema.time_unit(mode);
-  return kind;
+  return columns;
 }
 
 // A list may have another separator in another file. Other words or bins would be other labels.
-CellKind kind_of(const ModelColumns& model, Mode mode, const CellKind& given) {
-  CellKind stored = stored_kind(model, mode);
-  if (given == CellKind{}) return stored;
-  if (given.is_text != stored.is_text || (model.schema.columns && given.unit != stored.unit)) {
+CellKind kind_of(const StoredColumn& stored, const CellKind& given, bool knows_bins) {
+  if (given == CellKind{}) return stored.kind;
+  if (given.is_text != stored.kind.is_text ||
+      (knows_bins ? given.units != stored.kind.units : given.modes() > 1)) {
     throw InvalidArgument(
         fmt::format("the model reads {} in another way; leave out `list`, `words` and `bin`",
-                    in_quotes(model.modes[mode].name())));
+                    in_quotes(stored.name)));
   }
   return given;
+}
+
+// Columns of values go by name, or in order if all of the model's are given under other names.
+std::vector<std::string> measures_of(const BatchSource& source, const std::vector<Count>& values,
+                                     const Vocabulary& known,
+                                     const std::vector<std::string>& stored) {
+  std::vector<std::string> measures;
+  Count matched = 0;
+  for (const Count column : values) {
+    const std::string name = column_name(source, column);
+    auto same = std::ranges::find(known.labels(), name);
+    if (same == known.labels().end())
+      same = std::ranges::find_if(known.labels(),
+                                  [&](const std::string& label) { return same_name(label, name); });
+    matched += same == known.labels().end() ? 0 : 1;
+    measures.push_back(same == known.labels().end() ? name : *same);
+  }
+  const bool are_renamed = matched == 0 && stored.size() == values.size() &&
+                           std::ranges::all_of(stored, [&](const std::string& name) {
+                             return known.find_label(name).has_value();
+                           });
+  return are_renamed ? stored : measures;
 }
 
 // Without a record of the columns, only a file that leaves no doubt is read without options.
@@ -67,6 +112,16 @@ void require_no_doubt(const ModelColumns& model, const BatchSource& source,
                   in_quotes(source.columns()[spare[0]])));
 }
 
+[[noreturn]] void refuse_missing_column(const BatchSource& source,
+                                        const std::vector<std::string>& names, Count missing) {
+  throw InvalidArgument(
+      fmt::format("{}: there is no column for the model's mode {}; the columns are {}; {}",
+                  source.where_header(), in_quotes(names[missing]), list_columns(source),
+                  names[missing] == kMeasureMode
+                      ? "add one that names, in each row, the column of values that is asked for"
+                      : fmt::format("give those for {} with `columns`", fmt::join(names, ", "))));
+}
+
 void complete_words(const Vocabularies& modes, ColumnOptions& given) {
   const auto has_words = [](const Vocabulary& mode) { return mode.spec().words.has_value(); };
   if (std::ranges::none_of(modes, has_words) &&
@@ -74,11 +129,13 @@ void complete_words(const Vocabularies& modes, ColumnOptions& given) {
     throw InvalidArgument("the model has no words; leave out `language`, `stem` and `stop-words`");
   for (const Vocabulary& mode : modes) {
     const ModeSpec& spec = mode.spec();
-    if (given.keep_case && spec.ignores_case)
+    if (given.keep_case && spec.ignores_case && !spec.period)
       throw InvalidArgument(fmt::format(
           "the model ignores letter case in {}; leave out `keep-case`", in_quotes(spec.name)));
-    if (spec.words && given.word_rules == WordRules{}) given.word_rules = *spec.words;
-    if (spec.words.value_or(given.word_rules) != given.word_rules)
+    if (!spec.words) continue;
+    if (given.word_rules == WordRules{}) given.word_rules = *spec.words;
+    if (spec.words->stems != given.word_rules.stems ||
+        language_named(spec.words->language) != language_named(given.word_rules.language))
       throw InvalidArgument("the model has other rules for words; leave out `language` and `stem`");
   }
 }
@@ -87,12 +144,13 @@ void complete_words(const Vocabularies& modes, ColumnOptions& given) {
 
 InputOptions ModelColumns::complete(InputOptions given) const {
   complete_words(modes, given.columns);
-  if (!given.table.delimiter) given.table.delimiter = schema.table.delimiter;
+  given.table.likely_delimiter = schema.table.delimiter;
   if (!given.table.has_header) given.table.has_header = schema.table.has_header;
-  given.table.has_quoting = given.table.has_quoting && schema.table.has_quoting;
+  if (!given.table.has_quoting) given.table.has_quoting = schema.table.has_quoting;
   if (!schema.columns) return given;
   ColumnOptions& columns = given.columns;
   if (columns.time_format.empty()) columns.time_format = schema.columns->time_format;
+  if (columns.time_zone.empty()) columns.time_zone = schema.columns->time_zone;
   if (!columns.decimal_mark) columns.decimal_mark = schema.columns->decimal_mark;
   if (!columns.stop_words) columns.stop_words = schema.columns->stop_words;
   return given;
@@ -101,47 +159,45 @@ InputOptions ModelColumns::complete(InputOptions given) const {
 void ModelColumns::match(const BatchSource& source, Count count, const std::vector<Count>& chosen,
                          bool in_order, ColumnPlan& plan) const {
   constexpr Count kNone = ~Count{0};
-  const std::vector<std::string> names = names_of(modes);
-  const std::vector<Role> roles = roles_of(modes, are_taggings);
-  std::vector<std::string> offered;
-  for (const Count column : chosen) offered.push_back(column_name(source, column));
-  const auto places = match_names(std::span(names).first(count), roles, offered, in_order);
-  if (std::ranges::count(places, std::optional<Count>{}) + chosen.size() != count) {
+  const std::vector<StoredColumn> stored = stored_columns(*this, count);
+  std::vector<std::string> names;
+  std::vector<Role> roles;
+  for (const StoredColumn& column : stored) {
+    names.push_back(column.name);
+    roles.push_back(column.role);
+  }
+  std::vector<std::string> offered(chosen.size());
+  std::ranges::transform(chosen, offered.begin(),
+                         [&](Count column) { return column_name(source, column); });
+  const auto places = match_names(names, roles, offered, in_order);
+  if (std::ranges::count(places, std::optional<Count>{}) + chosen.size() != names.size()) {
     throw InvalidArgument(fmt::format("the columns {} do not match the model's modes, which are {}",
                                       fmt::join(offered, ", "), fmt::join(names, ", ")));
   }
-
   std::vector<std::string> header = source.columns();
   for (const auto& used : {chosen, plan.values}) {
     for (const Count column : used) header[column].clear();
   }
-  const auto in_header = match_names(std::span(names).first(count), roles, header, false);
-  for (Mode mode = 0; mode < count; ++mode) {
-    const bool is_numbered = schema.columns && mode < schema.columns->modes.size() &&
-                             is_position(schema.columns->modes[mode]) && !in_header[mode];
-    plan.labels.push_back(places[mode]  ? chosen[*places[mode]]
-                          : is_numbered ? find_column(source, schema.columns->modes[mode])
-                                        : in_header[mode].value_or(kNone));
+  const auto in_header = match_names(names, roles, header, false);
+  // Numbers are of the model's own file, so they serve only where the header names no column.
+  const bool takes_numbers =
+      std::ranges::none_of(in_header, &std::optional<Count>::has_value) || !has_user_and_tag(roles);
+  for (Count i = 0; i < names.size(); ++i) {
+    const bool is_numbered = stored[i].number && takes_numbers && !in_header[i];
+    plan.labels.push_back(places[i]     ? chosen[*places[i]]
+                          : is_numbered ? find_column(source, *stored[i].number)
+                                        : in_header[i].value_or(kNone));
   }
-
-  for (Mode mode = 0; mode < count; ++mode) {
-    // The item of taggings has no usual name, and is known as the one column that is left.
-    const std::vector<Count> spare = spare_columns(source, plan);
-    if (plan.labels[mode] == kNone && has_user_and_tag(roles) && could_be_item(roles[mode]) &&
-        spare.size() == 1 && could_be_item(role_of(header[spare[0]]))) {
-      plan.labels[mode] = spare[0];
+  for (Count i = 0; i < names.size(); ++i) {
+    // The item of taggings has no usual name, and is known among the columns that are left.
+    if (plan.labels[i] == kNone && has_user_and_tag(roles) && could_be_item(roles[i])) {
+      const auto item = item_column(source, spare_columns(source, plan));
+      if (item && could_be_item(role_of(header[*item]))) plan.labels[i] = *item;
     }
-    if (plan.labels[mode] == kNone) {
-      throw InvalidArgument(
-          fmt::format("{}: there is no column for the model's mode {}; the columns are {}; give "
-                      "those for {} with `columns`",
-                      source.where_header(), in_quotes(names[mode]), list_columns(source),
-                      fmt::join(std::span(names).first(count), ", ")));
-    }
-    if (const std::string name = column_name(source, plan.labels[mode]);
-        !same_name(name, names[mode]))
+    if (plan.labels[i] == kNone) refuse_missing_column(source, names, i);
+    if (const std::string name = column_name(source, plan.labels[i]); !same_name(name, names[i]))
       plan.notices.push_back(
-          fmt::format("the column {} is read as {}", in_quotes(name), in_quotes(names[mode])));
+          fmt::format("the column {} is read as {}", in_quotes(name), in_quotes(names[i])));
   }
 }
 
@@ -164,11 +220,22 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
   const bool has_measures = std::max(plan.values.size(), stored.values.size()) > 1;
   if (has_measures && modes.back().name() != kMeasureMode)
     throw InvalidArgument("the model has one column of values, so `value` takes one");
-  match(source, modes.size() - (has_measures ? 1 : 0), chosen.labels, !given.modes.empty(), plan);
-  for (Mode mode = 0; mode < plan.labels.size(); ++mode)
-    plan.kinds.push_back(kind_of(*this, mode, kinds[plan.labels[mode]]));
-  for (const Vocabulary& mode : modes) plan.modes.push_back(mode.spec());
-
+  const Count labelled = modes.size() - (has_measures ? 1 : 0);
+  match(source, labelled, chosen.labels, !given.modes.empty(), plan);
+  for (Count i = 0; const StoredColumn& known : stored_columns(*this, labelled)) {
+    const Count column = plan.labels[i++];
+    CellKind& kind =
+        plan.kinds.emplace_back(kind_of(known, kinds[column], schema.columns.has_value()));
+    if (kinds[column].separator.empty()) take_evident_list(source, column, kind, plan);
+    for (Count k = 0; k < kind.modes(); ++k) {
+      ModeSpec& spec = plan.modes.emplace_back(modes.at(plan.modes.size()).spec());
+      spec.period = kind.units.empty() ? std::nullopt : std::optional(kind.units[k]);
+    }
+  }
+  if (has_measures) {
+    plan.modes.push_back(modes.back().spec());
+    plan.measures = measures_of(source, plan.values, modes.back(), stored.values);
+  }
   if (are_taggings && given.finds_time) {
     const auto is_stored_time = [&](const std::string& name) {
       return stored.time && same_name(name, *stored.time);

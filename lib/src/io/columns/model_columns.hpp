@@ -17,7 +17,7 @@ struct ModelColumns {
   /// @throws InvalidArgument if `given` contradicts the model.
   [[nodiscard]] InputOptions complete(InputOptions given) const;
 
-  /// The column for each of the first `count` modes. Those `chosen` by the user come first: they go
+  /// The columns for the first `count` modes. Those `chosen` by the user come first: they go
   /// by name, by role, and if `in_order` by their order. The rest are looked for in the header.
   /// @throws InvalidArgument if a mode has none, or a chosen one has no mode.
   void match(const BatchSource& source, Count count, const std::vector<Count>& chosen,

@@ -1,6 +1,6 @@
 #include "io/columns/value_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -71,10 +71,10 @@ std::optional<double> ValueParser::read_number(std::string_view text, Count row)
   return read_with_mark(text, mark);
 }
 
-void ValueParser::finish() const {
+void ValueParser::finish(char expected) const {
   for (const Count i : {0, 1}) {
     const char mark = i == 0 ? '.' : ',';
-    const bool is_decimal = uses_[i].is_proven_decimal || mark == source_.decimal_mark();
+    const bool is_decimal = uses_[i].is_proven_decimal || mark == expected;
     if (uses_[i].doubtful.empty() || (is_decimal && !uses_[1 - i].is_proven_decimal)) continue;
     throw DataError(
         fmt::format("{} could have a decimal mark or a thousands separator; pass `decimal=point` "

@@ -22,8 +22,10 @@ class ValueParser {
   /// @throws DataError
   [[nodiscard]] std::optional<double> read(const Column& column, Count position, Count row);
 
+  /// @param expected the decimal mark to assume where the numbers show none.
   /// @throws DataError if a number was ambiguous.
-  void finish() const;
+  void finish(char expected) const;
+  [[nodiscard]] bool saw_decimal_comma() const { return uses_[1].is_proven_decimal; }
 
  private:
   struct MarkUse {

@@ -1,6 +1,7 @@
 #include "io/files/atomic_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,7 +49,7 @@ AtomicFile::~AtomicFile() {
   fs::remove_all(folder_, ignored);
 }
 
-void AtomicFile::commit() {
+void AtomicFile::prepare() const {
   const std::string source = draft();
   if (const int error = sync(source)) throw_io_error("write", name_, error);
   if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) {
@@ -57,11 +58,12 @@ void AtomicFile::commit() {
                              ::chown(source.c_str(), ::geteuid(), old.st_gid) == 0;
     ::chmod(source.c_str(), old.st_mode & (keeps_group ? 0777U : 0707U));
   }
-  if (std::rename(source.c_str(), target_.c_str()) != 0) throw_io_error("write", name_);
+}
+
+void AtomicFile::commit() const {
+  if (std::rename(draft().c_str(), target_.c_str()) != 0) throw_io_error("write", name_);
   // The new file is in place either way, and not every file system can sync a folder.
   sync(target_.parent_path());
 }
-
-void require_writable(const std::string& path) { const AtomicFile trial(path); }
 
 }  // namespace cubesvd

@@ -18,8 +18,10 @@ class AtomicFile {
   /// Where to write. It is in a private folder beside `path`, on the same file system.
   [[nodiscard]] std::string draft() const { return folder_ / "draft"; }
 
-  /// Keeps the permissions of a file that it replaces, and a symbolic link to that file.
-  void commit();
+  /// Puts the draft on disk, with the permissions of a file that it replaces.
+  void prepare() const;
+  /// Moves the prepared draft into place. A symbolic link to the old file leads to the new one.
+  void commit() const;
 
  private:
   std::string name_;

@@ -1,6 +1,7 @@
 #include "io/files/input_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,58 +12,102 @@
 
 namespace cubesvd {
 
+namespace {
+
+constexpr Count kHeadBytes = 4096;
+constexpr Count kPackedBytes = Count{1} << 16U;
+
+}  // namespace
+
 InputFile::InputFile(const std::string& path) : name_(path == "-" ? "standard input" : path) {
   const int descriptor = path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                      : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw_io_error("read", name_);
-  file_.reset(gzdopen(descriptor, "rb"));
+  file_.reset(::fdopen(descriptor, "rb"));
   if (!file_) {
     ::close(descriptor);
-    throw std::bad_alloc();
+    throw_io_error("read", name_);
   }
   struct stat status {};
   if (::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) size_on_disk_ = status.st_size;
-  gzbuffer(file_.get(), 1U << 16U);
-  head_.resize(4096);
-  head_.resize(read_file(head_));
+  head_.resize(kHeadBytes);
+  head_.resize(read_stored(head_));
+  decompressor_ = decompressor_for(head_);
+  if (!decompressor_) return;
+  packed_.assign(head_.begin(), head_.end());
+  pending_ = packed_;
+  head_.resize(kHeadBytes);
+  head_.resize(read_unpacked(head_));
 }
 
 InputFile::InputFile(const std::string& path, Count begin, Count end) : InputFile(path) {
-  if (gzseek(file_.get(), static_cast<z_off_t>(begin), SEEK_SET) < 0) throw_io_error("read", name_);
+  if (::fseeko(file_.get(), static_cast<off_t>(begin), SEEK_SET) != 0)
+    throw_io_error("read", name_);
   head_.clear();
   bytes_left_ = end - begin;
 }
 
 double InputFile::most_bytes() const {
   constexpr double kBestDeflateRatio = 1032;
-  if (size_on_disk_ == 0) return std::numeric_limits<double>::infinity();
-  return static_cast<double>(size_on_disk_) * (gzdirect(file_.get()) != 0 ? 1 : kBestDeflateRatio);
+  if (size_on_disk_ == 0 || (decompressor_ && decompressor_->format() != "gzip"))
+    return std::numeric_limits<double>::infinity();
+  return static_cast<double>(size_on_disk_) * (decompressor_ ? kBestDeflateRatio : 1);
 }
 
 Count InputFile::read(std::span<char> into) {
   const Count from_head = head_.copy(into.data(), into.size(), head_read_);
   head_read_ += from_head;
-  return from_head + read_file(into.subspan(from_head));
+  into = into.subspan(from_head);
+  return from_head + (decompressor_ ? read_unpacked(into) : read_stored(into));
 }
 
 double InputFile::share_read() const {
-  if (size_on_disk_ == 0) return 0;
-  return std::min(1.0,
-                  static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_on_disk_));
+  return size_on_disk_ == 0
+             ? 0
+             : std::min(1.0, static_cast<double>(bytes_read_) / static_cast<double>(size_on_disk_));
 }
 
-Count InputFile::read_file(std::span<char> into) {
-  const Count count = gzfread(into.data(), 1, std::min(into.size(), bytes_left_), file_.get());
+Count InputFile::read_stored(std::span<char> into) {
+  const Count count = std::fread(into.data(), 1, std::min(into.size(), bytes_left_), file_.get());
+  if (std::ferror(file_.get()) != 0) throw_io_error("read", name_);
   bytes_left_ -= count;
-  // A truncated stream ends like a whole one, and only this tells them apart.
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) throw_io_error("read", name_);
-  if (status != Z_OK) {
-    throw DataError(fmt::format("{}: the gzip data is {}; get the whole file again", name_,
-                                status == Z_BUF_ERROR ? "truncated" : "corrupt"));
-  }
+  bytes_read_ += count;
   return count;
+}
+
+bool InputFile::has_packed_bytes() {
+  while (true) {
+    // Tapes and xz pad a stream with zeros.
+    while (is_between_streams_ && !pending_.empty() && pending_[0] == 0)
+      pending_ = pending_.subspan(1);
+    if (!pending_.empty()) return true;
+    packed_.resize(kPackedBytes);
+    pending_ = std::span(packed_).first(read_stored(packed_));
+    if (pending_.empty()) return false;
+  }
+}
+
+// The file may end only where a stream does, and all that follows a stream must be another.
+Count InputFile::read_unpacked(std::span<char> into) {
+  std::span<char> room = into;
+  while (!room.empty()) {
+    const bool has_more = has_packed_bytes();
+    if (!has_more && is_between_streams_) break;
+    const Count room_before = room.size();
+    const Decompressor::Status status = decompressor_->unpack(pending_, room);
+    if (status == Decompressor::Status::corrupt)
+      fail(is_between_streams_ && room.size() == room_before
+               ? "followed by something else; give each part as a file of its own"
+               : "corrupt; get the whole file again");
+    is_between_streams_ = status == Decompressor::Status::stream_end;
+    if (!has_more && !is_between_streams_ && room.size() == room_before)
+      fail("truncated; get the whole file again");
+  }
+  return into.size() - room.size();
+}
+
+void InputFile::fail(std::string_view cause) const {
+  throw DataError(fmt::format("{}: the {} data is {}", name_, decompressor_->format(), cause));
 }
 
 }  // namespace cubesvd

@@ -1,26 +1,27 @@
 #pragma once
 
-#include <zlib.h>
-
+#include <cstdio>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/files/byte_source.hpp"
+#include "io/files/decompressor.hpp"
 
 namespace cubesvd {
 
-/// The bytes of a file or of standard input, unpacked if they are gzipped.
+/// The bytes of a file or of standard input, unpacked if they are compressed.
 class InputFile final : public ByteSource {
  public:
   /// @throws IoError
   explicit InputFile(const std::string& path);
 
-  /// The bytes from `begin` up to `end` of a regular file that is not gzipped.
+  /// The bytes from `begin` up to `end` of a regular file that is not compressed.
   InputFile(const std::string& path, Count begin, Count end);
 
   /// Whether it is such a file.
-  [[nodiscard]] bool is_seekable() const { return size_on_disk_ > 0 && gzdirect(file_.get()) != 0; }
+  [[nodiscard]] bool is_seekable() const { return size_on_disk_ > 0 && !decompressor_; }
 
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] double most_bytes() const override;
@@ -32,10 +33,19 @@ class InputFile final : public ByteSource {
   [[nodiscard]] double share_read() const;
 
  private:
-  Count read_file(std::span<char> into);
+  Count read_stored(std::span<char> into);
+  Count read_unpacked(std::span<char> into);
+  bool has_packed_bytes();
+  [[noreturn]] void fail(std::string_view cause) const;
 
   std::string name_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose_r)> file_{nullptr, &gzclose_r};
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};
+  std::unique_ptr<Decompressor> decompressor_;
+  std::vector<char> packed_;
+  /// The part of `packed_` that is not yet unpacked.
+  std::span<char> pending_;
+  bool is_between_streams_ = false;
+  Count bytes_read_ = 0;
   /// 0 if it is not known.
   Count size_on_disk_ = 0;
   std::string head_;

@@ -1,12 +1,13 @@
 #include "io/files/text_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/files/foreign_formats.hpp"
 
 namespace cubesvd {
 namespace {
@@ -31,6 +32,7 @@ TextStream::TextStream(std::unique_ptr<InputFile> file, const std::string& encod
     : file_(std::move(file)),
       context_(std::move(context)),
       encoding_(encoding_of(file_->head(), encoding)) {
+  refuse_foreign_format(*file_);
   if (encoding_ != "UTF-8") {
     iconv_t decoder = iconv_open("UTF-8", encoding_.c_str());
     if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
@@ -69,13 +71,15 @@ void TextStream::decode() {
   constexpr Count kMostGrowth = 12;
   char* in = undecoded_.data();
   Count in_left = undecoded_.size();
-  Count out_left = kMostGrowth * in_left;
+  Count out_left = kMostGrowth * (in_left + 1);
   text_.resize(text_.size() + out_left);
   char* out = text_.data() + text_.size() - out_left;
   const bool stopped =
       in_left > 0 && iconv(decoder_.get(), &in, &in_left, &out, &out_left) == ~Count{0};
   // EINVAL is a character that goes on in the next chunk.
   const bool failed = stopped && (errno != EINVAL || is_final_);
+  // Hebrew and Vietnamese decoders hold a letter back, in case an accent follows.
+  if (is_final_) iconv(decoder_.get(), nullptr, nullptr, &out, &out_left);
   text_.resize(text_.size() - out_left);
   undecoded_.erase(undecoded_.begin(), undecoded_.end() - static_cast<std::ptrdiff_t>(in_left));
   if (failed) {

@@ -1,6 +1,6 @@
 #include "cubesvd/io/csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
@@ -9,10 +9,10 @@
 namespace cubesvd {
 
 std::string csv_field(std::string_view label) {
-  const bool is_formula =
-      label.find_first_of("=+-@\t\r") == 0 && !(label[0] == '-' && is_finite_number(label));
+  const bool is_formula = needs_formula_guard(label);
   // Some spreadsheets split at semicolons and tabs too, and would find a formula after one.
-  const bool needs_quotes = label.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  const bool needs_quotes =
+      is_formula || label.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   std::string field = needs_quotes ? "\"" : "";
   if (is_formula) field += '\'';
   for (const char c : label) field.append(c == '"' ? 2 : 1, c);

@@ -13,12 +13,12 @@ bool has_names(Record row, const std::vector<std::string>& names) {
          });
 }
 
+}  // namespace
+
 bool names_taggings(Record row) {
   return std::ranges::count(row, Role::user, role_of) > 0 &&
          std::ranges::count(row, Role::tag, role_of) > 0;
 }
-
-}  // namespace
 
 HeaderTest header_test(const InputOptions& options, const ModelColumns* model) {
   const ColumnOptions& columns = options.columns;
@@ -36,7 +36,7 @@ HeaderTest header_test(const InputOptions& options, const ModelColumns* model) {
   std::vector<std::string> modes =
       model->schema.columns ? model->schema.columns->modes : names_of(model->modes);
   std::erase_if(modes, is_position);
-  if (modes.empty()) return {};
+  if (modes.empty()) return names_taggings;
   return [modes](Record row) { return has_names(row, modes) || names_taggings(row); };
 }
 

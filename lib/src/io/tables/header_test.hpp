@@ -12,6 +12,9 @@ using Record = std::span<const std::string_view>;
 /// Whether a row could be the header that the caller is after. Rows above it are titles.
 using HeaderTest = std::function<bool(Record)>;
 
+/// Whether a row names a user and a tag.
+[[nodiscard]] bool names_taggings(Record row);
+
 /// Passes the header that `options` speak of, or else one that suits `model`, which may be null. It
 /// is empty if the columns go by number alone.
 /// @throws InvalidArgument if they do, and it is not said whether there is a header.

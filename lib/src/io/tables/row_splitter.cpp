@@ -30,6 +30,11 @@ std::string unescape(std::string_view text) {
 
 }  // namespace
 
+bool needs_formula_guard(std::string_view label) {
+  label.remove_prefix(std::min(label.find_first_not_of('\''), label.size()));
+  return label.find_first_of("=+-@\t\r") == 0 && !(label[0] == '-' && is_finite_number(label));
+}
+
 RowSplitter::RowSplitter(std::string delimiter, bool has_quoting)
     : delimiter_(std::move(delimiter)), has_quoting_(has_quoting) {
   if (delimiter_.empty() || delimiter_.find_first_of("\"\r\n") != std::string::npos) {
@@ -81,6 +86,7 @@ bool RowSplitter::take_quoted(std::string_view& rest, Row& row) {
   skip_blanks(after);
   const bool is_closed = length != std::string_view::npos && ends_field(after);
   const bool has_line_end = std::ranges::any_of(field, is_line_end);
+  if ((!is_closed || has_line_end) && take_backslashed(rest)) return true;
   // A long delimiter may be cut by the end of the text, which makes the row reach that end too.
   if (!is_closed && length != std::string_view::npos && !has_line_end) return false;
   rest = after.size() < delimiter_.size() && !is_closed ? std::string_view{} : after;
@@ -90,7 +96,24 @@ bool RowSplitter::take_quoted(std::string_view& rest, Row& row) {
     field = unescaped_.emplace_back(unescape(field));
     row.inner_lines += std::ranges::count(field, '\n');
   }
+  if (undoes_guards_ && field.starts_with('\'') && needs_formula_guard(field))
+    field.remove_prefix(1);
   fields_.push_back(trim(field));
+  return true;
+}
+
+// Takes a field like "12\" single" that closes on its own line, if `rest` starts with one.
+bool RowSplitter::take_backslashed(std::string_view& rest) {
+  std::string field;
+  Count end = 1;
+  for (; end < rest.size() && rest[end] != '"' && !is_line_end(rest[end]); ++end)
+    field += rest[rest.substr(end).starts_with("\\\"") ? ++end : end];
+  if (end == rest.size() || rest[end] != '"' || field.size() + 1 == end) return false;
+  std::string_view after = rest.substr(end + 1);
+  skip_blanks(after);
+  if (!ends_field(after)) return false;
+  rest = after;
+  fields_.push_back(trim(unescaped_.emplace_back(std::move(field))));
   return true;
 }
 

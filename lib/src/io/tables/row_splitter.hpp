@@ -10,11 +10,16 @@
 
 namespace cubesvd {
 
+/// Whether a spreadsheet would run `label` as a formula, or would once any apostrophes at its start
+/// were taken off.
+[[nodiscard]] bool needs_formula_guard(std::string_view label);
+
 /// Cuts delimited text into rows of trimmed fields.
 ///
 /// It reads RFC 4180, and what CSV libraries do not: a delimiter of several characters, and bare
 /// quotes that start a field, as in `"Weird Al" Yankovic`. A field is quoted only if its closing
-/// quote ends it. The delimiter " " stands for any run of spaces.
+/// quote ends it. Where only that reading fits, `\"` is a quote, as R writes it. The delimiter " "
+/// stands for any run of spaces.
 class RowSplitter {
  public:
   struct Row {
@@ -27,6 +32,9 @@ class RowSplitter {
   };
 
   RowSplitter(std::string delimiter, bool has_quoting);
+
+  /// Takes off the apostrophe that `csv_field` puts before a formula.
+  void undo_formula_guards() { undoes_guards_ = true; }
 
   /// Splits the first row of `text`.
   Row split(std::string_view text);
@@ -41,10 +49,12 @@ class RowSplitter {
   [[nodiscard]] bool ends_field(std::string_view rest) const;
   void skip_blanks(std::string_view& rest) const;
   bool take_quoted(std::string_view& rest, Row& row);
+  bool take_backslashed(std::string_view& rest);
   void take_bare(std::string_view& rest);
 
   std::string delimiter_;
   bool has_quoting_;
+  bool undoes_guards_ = false;
   std::array<bool, 256> may_end_field_{};
   std::vector<std::string_view> fields_;
   /// The fields that had doubled quotes or CRLF, which the text does not hold as they are.

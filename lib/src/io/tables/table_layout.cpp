@@ -1,12 +1,14 @@
 #include "io/tables/table_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/columns/list_cell.hpp"
 #include "io/tables/row_splitter.hpp"
 
 namespace cubesvd {
@@ -76,9 +78,11 @@ class LayoutFinder {
       lines_.erase(lines_.begin());
     }
     if (lines_.empty()) throw DataError(fmt::format("{}: the input is empty", text.name()));
+    const std::optional<std::string> first = known ? known : options.likely_delimiter;
+    if (first) splitters_.emplace_back(*first, options.has_quoting.value_or(true));
     for (const char* usual : {"\t", ",", ";", "|", "::", " "}) {
-      splitters_.emplace_back(known.value_or(usual), options.has_quoting);
-      if (known) break;
+      if (!known && first != usual)
+        splitters_.emplace_back(usual, options.has_quoting.value_or(true));
     }
   }
 
@@ -103,7 +107,9 @@ class LayoutFinder {
         options_.has_header.value_or(true) ? measure(splitter, lines_).usual_width : 1;
     for (Count i = 0; i < lines_.size(); ++i) {
       splitter.split(lines_[i].onwards);
-      if (splitter.filled_width() >= least) return layout(splitter, i);
+      if (const Count width = splitter.filled_width();
+          width >= least || (width + 1 == least && has_row_names(splitter, i)))
+        return layout(splitter, i);
     }
     return layout(splitter, 0);
   }
@@ -121,7 +127,8 @@ class LayoutFinder {
         best = &splitter;
         most = rows;
         rival = nullptr;
-      } else if (rows == most && most > 0 && !is_space && best->delimiter() != "\t") {
+      } else if (rows == most && most > 0 && !is_space && best->delimiter() != "\t" &&
+                 best->delimiter() != options_.likely_delimiter) {
         rival = &splitter;
       }
     }
@@ -133,6 +140,55 @@ class LayoutFinder {
     return *best;
   }
 
+  [[nodiscard]] bool ends_in_quote(Count line) const {
+    return trim(lines_[line].own_text).ends_with('"');
+  }
+
+  // The rows under a header, as far as the preview goes.
+  std::vector<std::vector<std::string>> rows_under(RowSplitter& splitter, Count header) const {
+    std::vector<std::vector<std::string>> rows;
+    std::string_view rest = lines_[header].onwards;
+    for (Count bytes = splitter.split(rest).bytes;
+         bytes < rest.size() && rows.size() < kPreviewLines;) {
+      rest.remove_prefix(bytes);
+      const RowSplitter::Row row = splitter.split(rest);
+      bytes = row.bytes;
+      const bool may_be_cut =
+          bytes == rest.size() && lines_[header].onwards.size() == kLongestHeader;
+      if (row.is_unclosed || may_be_cut) break;
+      if (splitter.filled_width() > 0)
+        rows.emplace_back(splitter.fields().begin(), splitter.fields().end());
+    }
+    return rows;
+  }
+
+  // A decimal comma or an unquoted space would widen the rows too, so it takes more signs of R.
+  bool has_row_names(RowSplitter& splitter, Count header) const {
+    if (!options_.has_header.value_or(true)) return false;
+    splitter.split(lines_[header].onwards);
+    const Count width = splitter.fields().size();
+    const bool is_quoted = ends_in_quote(header);
+    const bool is_blank = splitter.delimiter() == " " || splitter.delimiter() == "\t";
+    const auto rows = rows_under(splitter, header);
+    std::set<std::string_view> names;
+    return std::ranges::any_of(rows, [](const auto& row) { return !row.back().empty(); }) &&
+           std::ranges::all_of(rows, [&](const auto& row) {
+             return row.size() == width + 1 && names.insert(row[0]).second &&
+                    (is_quoted || (is_blank && row[0] == std::to_string(names.size())));
+           });
+  }
+
+  std::vector<std::string> list_separators(RowSplitter& splitter, Count header) const {
+    std::vector<std::vector<std::string>> columns;
+    for (std::vector<std::string>& row : rows_under(splitter, header)) {
+      columns.resize(std::max(columns.size(), row.size()));
+      for (Count i = 0; i < row.size(); ++i) columns[i].push_back(std::move(row[i]));
+    }
+    std::vector<std::string> separators(columns.size());
+    std::ranges::transform(columns, separators.begin(), evident_separator);
+    return separators;
+  }
+
   TableLayout layout(RowSplitter& splitter, Count first) const {
     TableLayout result{splitter.delimiter(),
                        static_cast<Count>(lines_[first].onwards.data() - text_.window().data()),
@@ -142,6 +198,9 @@ class LayoutFinder {
         ++result.title_lines;
       }
     }
+    result.has_row_names = has_row_names(splitter, first);
+    result.quotes_all = ends_in_quote(first);
+    result.list_separators = list_separators(splitter, first);
     return result;
   }
 
@@ -152,6 +211,12 @@ class LayoutFinder {
 };
 
 }  // namespace
+
+bool starts_with_header(const TextStream& text, TableOptions options, const HeaderTest& is_header) {
+  options.has_header = true;
+  const std::optional<TableLayout> layout = LayoutFinder(text, options).by_header(is_header);
+  return layout && layout->title_lines == 0;
+}
 
 TableLayout find_layout(const TextStream& text, const TableOptions& options,
                         const HeaderTest& is_header) {

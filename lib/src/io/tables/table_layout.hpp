@@ -16,6 +16,12 @@ struct TableLayout {
   Count skipped_lines = 0;
   /// The skipped lines that hold text, a `sep=` line aside.
   Count title_lines = 0;
+  /// Each row starts with a field that the header does not name, as R's `write.table` saves it.
+  bool has_row_names = false;
+  /// The header is in quotes, so whoever wrote the file quotes all text.
+  bool quotes_all = false;
+  /// For each column, what separates the lists that the first rows show it to hold, if they do.
+  std::vector<std::string> list_separators;
 };
 
 /// Looks at the first lines. The header is the first to pass `is_header`, under any of the usual
@@ -23,6 +29,10 @@ struct TableLayout {
 /// the header is the first row that is as wide.
 /// @throws DataError if the text is empty, or two delimiters fit equally well.
 [[nodiscard]] TableLayout find_layout(const TextStream& text, const TableOptions& options,
+                                      const HeaderTest& is_header);
+
+/// Whether the first row passes `is_header`, whatever `options` say of a header.
+[[nodiscard]] bool starts_with_header(const TextStream& text, TableOptions options,
                                       const HeaderTest& is_header);
 
 }  // namespace cubesvd

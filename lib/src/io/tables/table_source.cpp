@@ -1,5 +1,7 @@
 #include "io/tables/table_source.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -8,12 +10,16 @@ namespace cubesvd {
 TableSource::TableSource(TextStream text, const TableOptions& options, const HeaderTest& is_header)
     : text_(std::move(text)),
       layout_(find_layout(text_, options, is_header)),
-      splitter_(layout_.delimiter, options.has_quoting),
+      splitter_(layout_.delimiter, options.has_quoting.value_or(true)),
       has_header_(options.has_header.value_or(true)),
-      next_line_(layout_.skipped_lines + 1) {
+      next_line_(layout_.skipped_lines + 1),
+      trusts_quotes_(options.has_quoting.has_value() || layout_.quotes_all) {
+  // Our own CSV quotes only what it must, so there a quoted apostrophe is the guard of a formula.
+  if (layout_.delimiter == "," && !layout_.quotes_all) splitter_.undo_formula_guards();
   text_.consume(layout_.skipped_bytes);
   read_row();
-  least_width_ = splitter_.filled_width();
+  if (layout_.has_row_names) columns_.emplace_back();
+  least_width_ = columns_.size() + splitter_.filled_width();
   for (const std::string_view field : splitter_.fields()) {
     columns_.push_back(has_header_ ? normalize_label(field) : "");
   }
@@ -48,6 +54,7 @@ Record TableSource::next_record() {
       return splitter_.fields();
     repeated_headers_.count(*this);
   }
+  require_no_doubtful_quote();
   return {};
 }
 
@@ -60,9 +67,6 @@ std::vector<std::string> TableSource::notices() const {
                                   counted(layout_.title_lines, "line"), layout_.skipped_lines + 1));
   }
   repeated_headers_.report(notices, "skipped {} that repeat the header");
-  swallowing_rows_.report(notices,
-                          "in {}, one quoted field holds delimiters and line breaks; if these "
-                          "lines are rows and the quotes are text, pass `no-quoting`");
   return notices;
 }
 
@@ -79,21 +83,44 @@ bool TableSource::read_row() {
                "a field opens with a quote that is never closed; close it, or pass `no-quoting` if "
                "quotes are text");
   }
-  const auto could_be_rows = [&](std::string_view field) {
-    return field.find('\n') != std::string_view::npos &&
-           field.find(layout_.delimiter) != std::string_view::npos;
-  };
-  if (row.inner_lines > 0 && std::ranges::any_of(splitter_.fields(), could_be_rows)) {
-    swallowing_rows_.count(*this);
-  }
+  if (row.inner_lines > 0 && !trusts_quotes_ && !columns_.empty())
+    weigh_quoted_lines(text_.window().substr(0, row.bytes));
   text_.consume(row.bytes);
   next_line_ += 1 + row.inner_lines;
   return row.bytes > 0;
 }
 
+// Two stray quotes, as in `"heroes` and `12"`, would make one field of all rows between them.
+void TableSource::weigh_quoted_lines(std::string_view lines) {
+  RowSplitter plain(layout_.delimiter, false);
+  Count filled = 0;
+  Count row_shaped = 0;
+  while (!lines.empty()) {
+    lines.remove_prefix(plain.split(lines).bytes);
+    filled += plain.filled_width() > 0 ? 1 : 0;
+    row_shaped += plain.filled_width() > 0 && has_width_of_a_row(plain) ? 1 : 0;
+  }
+  if (2 * row_shaped <= filled) {
+    trusts_quotes_ = true;
+  } else if (!doubtful_quote_) {
+    doubtful_quote_ = line_;
+  }
+}
+
+void TableSource::require_no_doubtful_quote() const {
+  if (!doubtful_quote_ || trusts_quotes_) return;
+  text_.fail(*doubtful_quote_,
+             "a quote opens a field that takes in the next lines, which look like rows; pass "
+             "`no-quoting` if they are rows, or `quoting` if they are one field");
+}
+
+bool TableSource::has_width_of_a_row(RowSplitter& splitter) const {
+  return splitter.filled_width() <= columns_.size() && splitter.fields().size() >= least_width_;
+}
+
 void TableSource::require_width() const {
+  if (has_width_of_a_row(splitter_)) return;
   const bool is_long = splitter_.filled_width() > columns_.size();
-  if (!is_long && splitter_.fields().size() >= least_width_) return;
   text_.fail(
       line_,
       fmt::format(

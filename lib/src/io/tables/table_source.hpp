@@ -21,6 +21,9 @@ class TableSource final : public BatchSource {
     return place(layout_.skipped_lines + 1);
   }
   [[nodiscard]] char decimal_mark() const override { return layout_.delimiter == ";" ? ',' : '.'; }
+  [[nodiscard]] std::string list_separator(Count position) const override {
+    return position < layout_.list_separators.size() ? layout_.list_separators[position] : "";
+  }
   [[nodiscard]] std::vector<std::string> notices() const override;
 
   /// For small tables, row by row. It is valid until the next call, and empty at the end.
@@ -31,7 +34,10 @@ class TableSource final : public BatchSource {
  private:
   [[nodiscard]] std::string place(Count line) const;
   bool read_row();
+  [[nodiscard]] bool has_width_of_a_row(RowSplitter& splitter) const;
   void require_width() const;
+  void weigh_quoted_lines(std::string_view lines);
+  void require_no_doubtful_quote() const;
 
   TextStream text_;
   TableLayout layout_;
@@ -46,7 +52,9 @@ class TableSource final : public BatchSource {
   std::vector<TextBuffer> batch_;
   std::vector<Count> batch_lines_;
   Tally repeated_headers_;
-  Tally swallowing_rows_;
+  /// Whether quotes are known to work as in CSV, and the first line where they may be text instead.
+  bool trusts_quotes_;
+  std::optional<Count> doubtful_quote_;
 };
 
 [[nodiscard]] std::unique_ptr<TableSource> open_table(const std::string& path,

@@ -1,14 +1,14 @@
 #include "io/tensors/coordinate_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
-#include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/columns/value_parser.hpp"
 
@@ -106,8 +106,7 @@ class BlockParser {
                            format_.largest[mode]);
       cell_[mode] = labels_.encode(*index);
     }
-    if (const double value = format_.has_value ? to_number(words.back()).value_or(NAN) : 1;
-        std::isfinite(value)) {
+    if (const double value = format_.has_value ? to_value(words.back()) : 1; std::isfinite(value)) {
       add(value);
     } else if (format_.missing == Missing::error || !is_missing_value(words.back())) {
       return describe_bad_value(words.back());
@@ -177,6 +176,46 @@ void append(Entries& all, std::span<const BlockParser> parsers, Share share, Cou
   for (const BlockParser& parser : parsers) seen += parser.entries().size();
 }
 
+// Which of the two ends of the declared sizes the entries reach. A file counts from 1, unless it
+// has an index 0.
+struct IndexRange {
+  void add(const Entries& entries, const LineFormat& format) {
+    for (Mode mode = 0; format.has_sizes && mode < format.order; ++mode) {
+      has_zero = has_zero || std::ranges::count(entries.coordinates[mode], Index{0}) > 0;
+      has_size =
+          has_size || std::ranges::count(entries.coordinates[mode], format.largest[mode]) > 0;
+    }
+  }
+  bool has_zero = false;
+  bool has_size = false;
+};
+
+// Makes each declared index a label. The coordinates are still the file's own indices.
+void number_by_sizes(IndexedEntries& read, const LineFormat& format, IndexRange range,
+                     Count entries, const TextStream& text, const Context& context) {
+  constexpr double kBytesPerLabel = 120;
+  if (range.has_zero && range.has_size)
+    throw DataError(text.name() +
+                    ": the indices run from 0 up to a size in the header, which is one too many");
+  const Index first = range.has_zero ? 0 : 1;
+  double labels = 0;
+  for (Mode mode = 0; mode < format.order; ++mode) {
+    const std::uint64_t size = format.largest[mode];
+    if (size > std::min(entries + kMostEmptySlices, LabelTable::kMaxSize)) {
+      throw LimitExceeded(
+          fmt::format("{}: the size {} in the header leaves over {} slices empty, which is the "
+                      "limit; remove the header and read the "
+                      "rest with `format=tns`, which keeps only the indices that occur",
+                      text.name(), size, kMostEmptySlices));
+    }
+    context.require_memory(kBytesPerLabel * (labels += static_cast<double>(size)),
+                           "labelling the sizes in the header");
+    read.indices[mode].resize(size);
+    std::iota(read.indices[mode].begin(), read.indices[mode].end(), first);
+    for (Index& index : read.entries.coordinates[mode]) index -= first;
+  }
+}
+
 }  // namespace
 
 std::vector<std::string_view> words_of(std::string_view line) {
@@ -187,6 +226,13 @@ std::vector<std::string_view> words_of(std::string_view line) {
     line = trim(line.substr(words.back().size()));
   }
   return words;
+}
+
+double to_value(std::string_view word) {
+  std::string plain(word);
+  std::ranges::replace_if(
+      plain, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  return to_number(plain).value_or(NAN);
 }
 
 std::optional<std::uint64_t> to_index(std::string_view word) {
@@ -206,12 +252,15 @@ IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat
   Entries entries(format.order);
   std::vector parsers(part_count(text.window().size()), BlockParser(format, labels));
   std::vector<Count> lines(parsers.size());
-  for (Count seen = 0;; text.read_more(line)) {
+  Count seen = 0;
+  IndexRange range;
+  for (;; text.read_more(line)) {
     const std::string_view ready = whole_lines(text);
     const auto blocks = cut_at_lines(ready, parsers.size());
     for_each_part(parsers.size(), [&](Count i) { lines[i] = parsers[i].parse(blocks[i]); });
     for (Count i = 0; i < parsers.size(); ++i) {
       line += lines[i];
+      range.add(parsers[i].entries(), format);
       if (parsers[i].fault().empty()) continue;
       text.require_text(parsers[i].last_line(), line);
       text.fail(line, parsers[i].fault());
@@ -229,22 +278,15 @@ IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat
                                 counted(entry_lines, "entry", "entries"), *format.declared_lines));
   }
   parsers.clear();
-  std::vector<std::vector<std::uint64_t>> indices(format.order);
-  for_each_part(format.order,
-                [&](Mode mode) { indices[mode] = labels.decode(entries.coordinates[mode]); });
-  return {std::move(entries), std::move(indices)};
-}
-
-Result<Dataset> read_coordinate_lines(TextStream& text, Count line, const LineFormat& format,
-                                      const Context& context) {
-  const ThreadScope threads(context);
-  IndexedEntries read = read_indexed_lines(text, line, format, context);
-  if (read.entries.size() == 0)
-    throw DataError(fmt::format("{}: the input has no entries", text.name()));
-  Vocabularies modes(format.order, Vocabulary({}, {}));
-  for_each_part(format.order,
-                [&](Mode mode) { modes[mode] = Vocabulary::of_numbers(mode, read.indices[mode]); });
-  return make_dataset(std::move(modes), std::move(read.entries), Repeats::sum, {}, context);
+  IndexedEntries read{std::move(entries), std::vector<FileIndices>(format.order)};
+  if (format.has_sizes) {
+    number_by_sizes(read, format, range, seen, text, context);
+  } else {
+    for_each_part(format.order, [&](Mode mode) {
+      read.indices[mode] = labels.decode(read.entries.coordinates[mode]);
+    });
+  }
+  return read;
 }
 
 }  // namespace cubesvd

@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "cubesvd/base/report.hpp"
-#include "cubesvd/data/dataset.hpp"
 #include "cubesvd/io/input_options.hpp"
 #include "cubesvd/tensor/sparse_tensor.hpp"
 #include "io/files/text_stream.hpp"
 #include "io/tensors/index_labels.hpp"
+#include "io/tensors/indexed_entries.hpp"
 
 namespace cubesvd {
 
@@ -20,11 +19,8 @@ struct Share {
   Count count = 1;
 };
 
-/// Entries whose coordinates are positions in `indices`, which ascend in each mode.
-struct IndexedEntries {
-  Entries entries;
-  std::vector<std::vector<std::uint64_t>> indices;
-};
+/// The most indices of a mode that a header may declare, and no entry use.
+inline constexpr Count kMostEmptySlices = 10'000'000;
 
 /// What each line of a coordinate file holds: indices and a value, with blanks between them.
 struct LineFormat {
@@ -39,6 +35,8 @@ struct LineFormat {
   std::uint64_t least = 0;
   std::array<std::uint64_t, kMaxOrder> largest = unbounded();
   std::optional<Count> declared_lines;
+  /// `largest` holds the sizes, so each index up to them is a label, whether it has entries or not.
+  bool has_sizes = false;
 
   /// Every line is checked, but only this share of the entries is kept.
   Share share;
@@ -55,13 +53,11 @@ struct LineFormat {
 [[nodiscard]] IndexedEntries read_indexed_lines(TextStream& text, Count line,
                                                 const LineFormat& format, const Context& context);
 
-/// The same, with the indices as labels.
-[[nodiscard]] Result<Dataset> read_coordinate_lines(TextStream& text, Count line,
-                                                    const LineFormat& format,
-                                                    const Context& context);
-
 /// The words of a line, up to any comment.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
+
+/// A value, which may have Fortran's exponent, as in "1.0D+00". NaN if it is not a number.
+[[nodiscard]] double to_value(std::string_view word);
 
 /// The value of a whole number that is not negative, also if it is written as "3.0" or "3e2".
 [[nodiscard]] std::optional<std::uint64_t> to_index(std::string_view word);

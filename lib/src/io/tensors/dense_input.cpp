@@ -1,6 +1,7 @@
 #include "io/tensors/dense_input.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>

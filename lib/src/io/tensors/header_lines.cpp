@@ -1,8 +1,11 @@
 #include "io/tensors/header_lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <cmath>
 
 #include "cubesvd/data/text.hpp"
+#include "io/columns/value_parser.hpp"
 #include "io/tensors/coordinate_lines.hpp"
 
 namespace cubesvd {
@@ -38,6 +41,24 @@ std::vector<std::uint64_t> HeaderLines::numbers(Count count, std::string_view wh
   if (words.size() != count || values.size() != count)
     fail(fmt::format("the line should be {}: {}", counted(count, "whole number"), what));
   skip();
+  return values;
+}
+
+// Nothing is allocated for the sizes in a header until the file has shown that many values.
+Buffer<double> HeaderLines::values(Count count, Missing missing) {
+  Buffer<double> values;
+  for (auto words = peek(); !words.empty(); skip(), words = peek()) {
+    for (const std::string_view word : words) {
+      const double value = to_value(word);
+      if (!std::isfinite(value) && (missing == Missing::error || !is_missing_value(word)))
+        fail(describe_bad_value(word));
+      if (values.size() == count)
+        fail(fmt::format("there are more than the {} values that the header gives", count));
+      values.push_back(value);
+    }
+  }
+  if (values.size() < count)
+    fail(fmt::format("the file ends after {} of {} values", values.size(), count));
   return values;
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cubesvd/data/schema.hpp"
 #include "io/files/text_stream.hpp"
 
 namespace cubesvd {
@@ -18,6 +19,9 @@ class HeaderLines {
   void skip();
   /// Consumes the next line, which must be `count` whole numbers that are `what`.
   [[nodiscard]] std::vector<std::uint64_t> numbers(Count count, std::string_view what);
+
+  /// Consumes the rest, which must be `count` values. One that is missing, and may be, is NaN.
+  [[nodiscard]] Buffer<double> values(Count count, Missing missing);
 
   /// The number of the first line that is not consumed.
   [[nodiscard]] Count line() const { return line_; }

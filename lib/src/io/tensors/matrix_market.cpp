@@ -1,15 +1,13 @@
 #include "io/tensors/matrix_market.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/columns/value_parser.hpp"
 #include "io/tensors/coordinate_lines.hpp"
-#include "io/tensors/dense_input.hpp"
 #include "io/tensors/header_lines.hpp"
 
 namespace cubesvd {
@@ -47,32 +45,14 @@ Banner read_banner(const TextStream& text) {
   return banner;
 }
 
-// Nothing is allocated for the sizes in the header until the file has shown that many values.
-Buffer<double> read_values(HeaderLines& lines, Count wanted, Missing missing) {
-  Buffer<double> values;
-  for (auto words = lines.peek(); !words.empty(); lines.skip(), words = lines.peek()) {
-    for (const std::string_view word : words) {
-      const double value = to_number(word).value_or(NAN);
-      if (!std::isfinite(value) && (missing == Missing::error || !is_missing_value(word)))
-        lines.fail(describe_bad_value(word));
-      if (values.size() == wanted)
-        lines.fail(fmt::format("there are more than the {} values that the header gives", wanted));
-      values.push_back(value);
-    }
-  }
-  if (values.size() < wanted)
-    lines.fail(fmt::format("the file ends after {} of {} values", values.size(), wanted));
-  return values;
-}
-
 // Column by column; with a symmetry, only what lies on or below the diagonal.
 DenseTensor read_array(HeaderLines& lines, const Shape& shape, double mirror, Missing missing,
                        const Context& context) {
   const Count side = shape[0];
   const Index below = mirror < 0 ? 1 : 0;
   context.require_memory(3 * dense_bytes(shape), "reading the array");
-  const Buffer<double> values = read_values(
-      lines, mirror == 0 ? cell_count(shape) : side * (side + 1) / 2 - below * side, missing);
+  const Buffer<double> values =
+      lines.values(mirror == 0 ? cell_count(shape) : side * (side + 1) / 2 - below * side, missing);
   DenseTensor array(shape);
   auto next = values.begin();
   for (Index j = 0; j < shape[1] && next != values.end(); ++j) {
@@ -86,7 +66,7 @@ DenseTensor read_array(HeaderLines& lines, const Shape& shape, double mirror, Mi
 
 }  // namespace
 
-Result<Dataset> read_matrix_market(TextStream& text, Missing missing, const Context& context) {
+RawTensor read_matrix_market(TextStream& text, Missing missing, const Context& context) {
   const Banner banner = read_banner(text);
   HeaderLines header(text);
   const auto sizes = banner.is_array ? header.numbers(2, "the rows and the columns")
@@ -95,9 +75,7 @@ Result<Dataset> read_matrix_market(TextStream& text, Missing missing, const Cont
     text.fail(header.line() - 1, "a symmetric matrix must be square");
   if (banner.is_array) {
     const Shape shape{narrow<Index>(sizes[0]), narrow<Index>(sizes[1])};
-    return {label_array(read_array(header, shape, banner.mirror, missing, context), missing,
-                        text.name(), context),
-            {}};
+    return read_array(header, shape, banner.mirror, missing, context);
   }
   const LineFormat format{.order = 2,
                           .missing = missing,
@@ -105,8 +83,9 @@ Result<Dataset> read_matrix_market(TextStream& text, Missing missing, const Cont
                           .mirror = banner.mirror,
                           .least = 1,
                           .largest = {sizes[0], sizes[1]},
-                          .declared_lines = sizes[2]};
-  return read_coordinate_lines(text, header.line(), format, context);
+                          .declared_lines = sizes[2],
+                          .has_sizes = true};
+  return read_indexed_lines(text, header.line(), format, context);
 }
 
 }  // namespace cubesvd

@@ -1,48 +1,69 @@
 #include "io/tensors/tns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "base/parallel.hpp"
+#include "cubesvd/base/checked.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/tensors/coordinate_lines.hpp"
 #include "io/tensors/header_lines.hpp"
+#include "tensor/shape.hpp"
 
 namespace cubesvd {
 namespace {
 
-std::vector<std::string_view> first_words(std::string_view text) {
+using LineWords = std::vector<std::string_view>;
+
+LineWords take_words(std::string_view& text) {
   while (!text.empty()) {
     if (auto words = words_of(take_line(text)); !words.empty()) return words;
   }
   return {};
 }
 
-bool is_sptensor(const std::vector<std::string_view>& words) {
-  return words.size() == 1 && words[0] == "sptensor";
+bool is_keyword(const LineWords& words, std::string_view keyword) {
+  return words.size() == 1 && words[0] == keyword;
 }
 
-LineFormat read_sptensor_header(HeaderLines& header) {
-  header.skip();
-  const Mode order = header.numbers(1, "the number of modes")[0];
+// No entry is as short as the order, alone or with the number of entries.
+bool starts_with_order(const LineWords& words) {
+  const std::uint64_t order =
+      words.empty() || words.size() > 2 ? 0 : to_index(words[0]).value_or(0);
+  return order >= kMinOrder && order <= kMaxOrder;
+}
+
+LineFormat read_sizes(HeaderLines& header, Mode order) {
   if (order < kMinOrder || order > kMaxOrder)
     header.fail(fmt::format("the tensor has {}, and {} to {} are allowed", counted(order, "mode"),
                             kMinOrder, kMaxOrder));
-  LineFormat format{.order = order};
+  LineFormat format{.order = order, .has_sizes = true};
   std::ranges::copy(header.numbers(order, "the size of each mode"), format.largest.begin());
-  format.declared_lines = header.numbers(1, "the number of entries")[0];
   return format;
 }
 
+LineFormat read_toolbox_sizes(HeaderLines& header) {
+  header.skip();
+  return read_sizes(header, header.numbers(1, "the number of modes")[0]);
+}
+
 LineFormat read_format(const TextStream& text, HeaderLines& header, Missing missing) {
-  const std::vector<std::string_view> first = header.peek();
+  const LineWords first = header.peek();
   if (first.empty()) throw DataError(fmt::format("{}: the input has no entries", text.name()));
-  LineFormat format =
-      is_sptensor(first) ? read_sptensor_header(header) : LineFormat{.order = first.size() - 1};
-  if (format.order < kMinOrder || format.order > kMaxOrder) {
+  LineFormat format{.order = first.size() - 1};
+  if (is_keyword(first, "sptensor")) {
+    format = read_toolbox_sizes(header);
+    format.declared_lines = header.numbers(1, "the number of entries")[0];
+  } else if (starts_with_order(first)) {
+    const auto numbers =
+        header.numbers(first.size(), "the number of modes, and perhaps that of entries");
+    format = read_sizes(header, numbers[0]);
+    if (numbers.size() == 2) format.declared_lines = numbers[1];
+  } else if (format.order < kMinOrder || format.order > kMaxOrder) {
     header.fail(
         fmt::format("the line has {}, where {} to {} indices and a value are expected, with spaces "
                     "between them",
@@ -50,6 +71,17 @@ LineFormat read_format(const TextStream& text, HeaderLines& header, Missing miss
   }
   format.missing = missing;
   return format;
+}
+
+DenseTensor read_toolbox_array(HeaderLines& header, Missing missing, const Context& context) {
+  const LineFormat format = read_toolbox_sizes(header);
+  Shape reversed;
+  for (Mode mode = format.order; mode-- > 0;)
+    reversed.push_back(narrow<Index>(format.largest[mode]));
+  context.require_memory(3 * dense_bytes(reversed), "reading the array");
+  std::vector<Mode> modes = all_modes(format.order);
+  std::ranges::reverse(modes);
+  return permute_modes(DenseTensor(reversed, header.values(cell_count(reversed), missing)), modes);
 }
 
 // Where the first line starts that lies wholly in or after this share of the bytes.
@@ -63,10 +95,11 @@ Count start_of_share(const std::string& path, Count number, Count count) {
 
 }  // namespace
 
-Result<Dataset> read_tns(TextStream& text, Missing missing, const Context& context) {
+RawTensor read_tns(TextStream& text, Missing missing, const Context& context) {
   HeaderLines header(text);
+  if (is_keyword(header.peek(), "tensor")) return read_toolbox_array(header, missing, context);
   const LineFormat format = read_format(text, header, missing);
-  return read_coordinate_lines(text, header.line(), format, context);
+  return read_indexed_lines(text, header.line(), format, context);
 }
 
 IndexedEntries read_tns_share(const std::string& path, Share share, const InputOptions& options,
@@ -75,7 +108,7 @@ IndexedEntries read_tns_share(const std::string& path, Share share, const InputO
   HeaderLines header(whole);
   if (header.peek().empty()) return {Entries(), {}};
   LineFormat format = read_format(whole, header, options.missing);
-  if (share.count > 1 && whole.is_seekable() && !format.declared_lines) {
+  if (share.count > 1 && whole.is_seekable() && !format.has_sizes) {
     try {
       TextStream own(
           std::make_unique<InputFile>(path, start_of_share(path, share.number, share.count),
@@ -94,11 +127,22 @@ IndexedEntries read_tns_share(const std::string& path, Share share, const InputO
 }
 
 bool looks_like_tns(std::string_view text) {
-  const auto words = first_words(text);
-  return words.size() > kMinOrder &&
-         std::ranges::all_of(words, [](auto word) { return to_number(word).has_value(); });
+  const LineWords first = take_words(text);
+  const auto are_numbers = [](const LineWords& words) {
+    return std::ranges::all_of(words, [](std::string_view word) {
+      return !std::isnan(to_value(word)) || to_number(word);
+    });
+  };
+  if (!starts_with_order(first)) return first.size() > kMinOrder && are_numbers(first);
+  const Count sizes = take_words(text).size();
+  const LineWords entry = take_words(text);
+  return sizes == to_index(first[0]) && entry.size() == sizes + 1 && are_numbers(entry);
 }
 
-bool looks_like_sptensor(std::string_view text) { return is_sptensor(first_words(text)); }
+bool looks_like_toolbox_file(std::string_view text) {
+  const LineWords first = take_words(text);
+  return is_keyword(first, "sptensor") ||
+         (is_keyword(first, "tensor") && starts_with_order(take_words(text)));
+}
 
 }  // namespace cubesvd

@@ -10,16 +10,18 @@
 
 namespace cubesvd {
 
-/// Reads FROSTT's format: on each line, one index per mode and a value. Tensor Toolbox's is the
-/// same after a header: the word "sptensor", the order, the shape and the number of entries.
-[[nodiscard]] Result<Dataset> read_tns(TextStream& text, Missing missing, const Context& context);
+/// Reads FROSTT's format: on each line, one index per mode and a value. Before them may come the
+/// order, perhaps with the number of entries, and a line of sizes. Tensor Toolbox's files start
+/// with the word "sptensor", or with "tensor" if they list all values, the first index running
+/// fastest.
+[[nodiscard]] RawTensor read_tns(TextStream& text, Missing missing, const Context& context);
 
-/// Whether the first line that is not a comment could be one of FROSTT's format.
+/// Whether the first lines that are not comments could be of FROSTT's format.
 [[nodiscard]] bool looks_like_tns(std::string_view text);
-[[nodiscard]] bool looks_like_sptensor(std::string_view text);
+[[nodiscard]] bool looks_like_toolbox_file(std::string_view text);
 
 /// One share of the entries of such a file. Of plain lines it reads only its own bytes. A file
-/// that is gzipped, has a header or is not UTF-8 cannot be cut, so there it reads all.
+/// that is compressed, has a header or is not UTF-8 cannot be cut, so there it reads all.
 [[nodiscard]] IndexedEntries read_tns_share(const std::string& path, Share share,
                                             const InputOptions& options, const Context& context);
 

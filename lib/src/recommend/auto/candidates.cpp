@@ -21,6 +21,7 @@ void add_item_posts(const Situation& situation, Pool& pool) {
     if (posts[i] == situation.own_post) continue;
     const Post& post = situation.taggings.posts()[posts[i]];
     const auto tags = situation.taggings.post_tags().indices(posts[i]);
+    if (tags.size() > kMostTagsToPair) continue;
     const double likeness = situation.user.to({situation.profiles.user_tags, post.user});
     const std::array<std::pair<Feature, double>, 3> weights{
         {{peer_share, likeness * likeness},
@@ -98,6 +99,20 @@ double prior_of(const Features& f) {
   return odds / (1 + odds);
 }
 
+// A pass over the row beats a search for each candidate, unless the row is far longer.
+void copy_counts(const SparseRow& counts, Feature feature, Pool& pool) {
+  constexpr Count kStepsPerSearch = 16;
+  if (counts.size() > kStepsPerSearch * pool.candidates().size()) {
+    for (auto& [tag, features] : pool.candidates())
+      features[feature] = static_cast<float>(counts.at(tag));
+    return;
+  }
+  for (Count k = 0; k < counts.size(); ++k) {
+    if (Features* features = pool.find(counts.indices[k]))
+      (*features)[feature] = static_cast<float>(counts.values[k]);
+  }
+}
+
 void add_counts(const Situation& situation, Pool& pool) {
   const Taggings& taggings = situation.taggings;
   const Counts user(taggings.user_tags(), taggings.user_posts(), situation.query.user);
@@ -110,13 +125,8 @@ void add_counts(const Situation& situation, Pool& pool) {
   add(pool.common, given_count, static_cast<double>(situation.query.given.size()));
   add(pool.common, is_known_post, situation.own_post ? 1 : 0);
 
-  // A busy user has far more tags than the pool, but a pass over them beats a search for each.
-  for (const auto& [counts, feature] : {std::pair{&user, user_count}, {&item, item_count}}) {
-    for (Count k = 0; k < counts->tags.size(); ++k) {
-      if (Features* features = pool.find(counts->tags.indices[k]))
-        (*features)[feature] = static_cast<float>(counts->tags.values[k]);
-    }
-  }
+  copy_counts(user.tags, user_count, pool);
+  copy_counts(item.tags, item_count, pool);
   for (auto& [tag, features] : pool.candidates()) {
     const double by_user = features[user_count];
     const double on_item = features[item_count];
@@ -165,8 +175,11 @@ Situation::Situation(const Profiles& all_profiles, const Query& asked)
 
 double Situation::overlap(std::span<const Index> tags) const {
   if (query.given.empty()) return 0;
+  const std::span<const Index> given = query.given;
+  const auto [few, many] =
+      tags.size() < given.size() ? std::pair(tags, given) : std::pair(given, tags);
   const auto both = std::ranges::count_if(
-      tags, [&](Index tag) { return std::ranges::binary_search(query.given, tag); });
+      few, [longer = many](Index tag) { return std::ranges::binary_search(longer, tag); });
   return static_cast<double>(both) / static_cast<double>(query.given.size());
 }
 

@@ -97,6 +97,7 @@ CsrMatrix mean_rows(const CsrMatrix& left, const CsrMatrix& right, Scaling scali
     const Count sampled = (members.size() + stride - 1) / stride;
     for (Count i = 0; i < members.size(); i += stride) {
       const SparseRow member(right, members[i]);
+      if (member.size() > kMostTagsToPair) continue;
       for (Count k = 0; k < member.size(); ++k)
         builder.add(member.indices[k], member.values[k] / static_cast<double>(sampled));
     }

@@ -6,6 +6,10 @@
 
 namespace cubesvd {
 
+/// A post with more tags than this says nothing of which tags go together, or of what like users
+/// think. To pair its tags would take time that grows with the square of their number.
+inline constexpr Count kMostTagsToPair = 200;
+
 /// What the ranker's features need beyond the counts. A profile is a unit vector cut to its few
 /// largest entries, so the product of two is a cosine, at a cost that no busy user can raise.
 struct Profiles {

@@ -1,6 +1,6 @@
 #include "reports/pages/html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cubesvd/data/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "reports/pages/svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -4,15 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "cubesvd/data/schema.hpp"
 #include "io/columns/cells.hpp"
+#include "io/times/time_pattern.hpp"
 
 namespace cubesvd {
-
-/// The Unix seconds of an ISO 8601 date or time. Without a zone it is in UTC.
-[[nodiscard]] std::optional<double> iso_time(std::string_view text);
-
-/// One time on its own, in a TimeParser's `format` or in ISO 8601.
-[[nodiscard]] std::optional<double> lone_time(std::string_view text, const std::string& format);
 
 /// Reads one column of times, of any type. Text may be Unix times, ISO 8601, or what a given format
 /// describes.
@@ -21,15 +17,25 @@ namespace cubesvd {
 /// milliseconds looks like seconds. So `read` gives a count, and `seconds_per_count` its unit.
 class TimeParser {
  public:
-  /// @param format empty, "seconds", "milliseconds", or a pattern for strptime.
-  explicit TimeParser(std::string format);
+  /// @throws InvalidArgument if the time format or the zone cannot be honoured.
+  explicit TimeParser(const ColumnOptions& options);
 
+  struct Time {
+    double count;
+    /// Otherwise it was a date, and the count is of seconds.
+    bool is_unix;
+  };
   /// Nothing if the cell is missing.
   /// @throws DataError if it is not a time.
-  std::optional<double> read(const Column& column, const Row& row);
-
-  /// The same where a missing cell is an error.
+  std::optional<Time> read(const Column& column, const Row& row);
+  /// The count, in the column's unit, where a missing cell is an error.
   double require(const Column& column, const Row& row);
+  /// The Unix seconds of one time on its own, in the format or in ISO 8601.
+  [[nodiscard]] std::optional<double> lone_time(std::string_view text) const;
+
+  [[nodiscard]] const TimeZone& zone() const { return zone_; }
+  /// @throws InvalidArgument if the format leaves out what bins of this unit need.
+  void require_fields_for(TimeUnit unit) const;
 
   /// Call it after the last row.
   /// @throws DataError if the column seems to mix units.
@@ -40,17 +46,13 @@ class TimeParser {
   void require_true_times() const;
 
  private:
-  struct Time {
-    double count;
-    /// Otherwise it is a date, in seconds.
-    bool is_unix;
-  };
-
+  [[nodiscard]] std::optional<double> by_pattern(std::string_view text) const;
   [[nodiscard]] std::optional<Time> time_in(const Column& column, const Row& row);
   [[noreturn]] void refuse(std::string_view text, const Row& row) const;
 
   std::string format_;
-  bool is_pattern_;
+  std::optional<TimePattern> pattern_;
+  TimeZone zone_;
   bool has_dates_ = false;
   bool may_all_be_bare_dates_ = true;
   std::string scratch_;

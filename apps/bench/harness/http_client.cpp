@@ -1,0 +1,52 @@
+#include "bench/harness/http_client.hpp"
+
+#include <fmt/format.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace cubesvd::app {
+
+HttpClient::HttpClient(int port) : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const sockaddr_in address{
+      AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
+  is_connected_ =
+      ::connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
+}
+
+HttpClient::~HttpClient() { ::close(socket_); }
+
+std::string HttpClient::post_of(std::string_view body, std::string_view headers) {
+  return fmt::format("POST /recommend HTTP/1.1\r\n{}Content-Length: {}\r\n\r\n{}", headers,
+                     body.size(), body);
+}
+
+void HttpClient::send(std::string_view bytes) const {
+  ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+std::string HttpClient::receive(std::string_view wanted) const {
+  std::string all;
+  for (char byte = 0;
+       (wanted.empty() || !all.ends_with(wanted)) && ::recv(socket_, &byte, 1, 0) == 1;)
+    all += byte;
+  return all;
+}
+
+std::string HttpClient::response() const {
+  constexpr std::string_view kLength = "Content-Length: ";
+  const std::string head = receive("\r\n\r\n");
+  const std::size_t length = head.find(kLength);
+  if (length == std::string::npos) return "no answer";
+  std::string body(std::stoul(head.substr(length + kLength.size())), '\0');
+  if (!body.empty() && ::recv(socket_, body.data(), body.size(), MSG_WAITALL) != std::ssize(body))
+    return "no answer";
+  return head.substr(head.find(' ') + 1, 4) + body;
+}
+
+std::string HttpClient::get(std::string_view target) const {
+  send(fmt::format("GET {} HTTP/1.1\r\n\r\n", target));
+  return response();
+}
+
+}  // namespace cubesvd::app

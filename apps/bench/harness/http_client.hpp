@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cubesvd::app {
+
+/// A connection to a loopback port, which sends bytes as they are.
+class HttpClient {
+ public:
+  explicit HttpClient(int port);
+  ~HttpClient();
+  HttpClient(const HttpClient&) = delete;
+  HttpClient& operator=(const HttpClient&) = delete;
+
+  /// The bytes of a POST to /recommend. Each of `headers` ends its own line.
+  [[nodiscard]] static std::string post_of(std::string_view body, std::string_view headers = {});
+
+  [[nodiscard]] bool is_connected() const { return is_connected_; }
+  void send(std::string_view bytes) const;
+  /// Up to the end of the connection, or until it ends with `wanted`.
+  [[nodiscard]] std::string receive(std::string_view wanted = {}) const;
+  /// The next response's status and body, as in "200 {}", or else "no answer".
+  [[nodiscard]] std::string response() const;
+  [[nodiscard]] std::string get(std::string_view target) const;
+
+ private:
+  int socket_;
+  bool is_connected_ = false;
+};
+
+}  // namespace cubesvd::app

@@ -1,0 +1,79 @@
+#include "serve/http.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "common/json.hpp"
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+std::string_view take_until(char mark, std::string_view& text) {
+  const std::string_view part = text.substr(0, text.find(mark));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
+}
+
+// As browsers do it: "+" is a space, and a "%" without two digits is itself.
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  for (Count i = 0; i < text.size(); ++i) {
+    const std::string_view digits = text.substr(i + 1, 2);
+    unsigned char byte = 0;
+    if (text[i] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
+      plain += static_cast<char>(byte);
+      i += 2;
+    } else {
+      plain += text[i] == '+' ? ' ' : text[i];
+    }
+  }
+  return plain;
+}
+
+}  // namespace
+
+HttpResponse refusal(int status, std::string_view cause) {
+  return {status, to_text({{"error", cause}})};
+}
+
+HttpResponse body_too_long() {
+  return refusal(413, fmt::format("the body is over {} bytes", kMaxBody));
+}
+
+void parse_target(std::string_view target, HttpRequest& request) {
+  target = target.substr(0, target.find('#'));
+  request.path = percent_decoded(take_until('?', target));
+  while (!target.empty()) {
+    std::string_view value = take_until('&', target);
+    if (value.empty()) continue;
+    std::string name = percent_decoded(take_until('=', value));
+    request.parameters.emplace(std::move(name), percent_decoded(value));
+  }
+}
+
+std::optional<HttpResponse> unpack_body(HttpRequest& request) {
+  const std::string encoding = fold_case(printable(request.content_encoding));
+  if (encoding.empty() || encoding == "identity") return std::nullopt;
+  if (encoding != "gzip" && encoding != "deflate")
+    return refusal(415, "the body must be plain, or compressed with gzip or deflate");
+  constexpr int kEitherHeader = 32;
+  std::string plain(kMaxBody + 1, '\0');
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(request.body.data()),
+                  .avail_in = static_cast<uInt>(request.body.size()),
+                  .next_out = reinterpret_cast<Bytef*>(plain.data()),
+                  .avail_out = static_cast<uInt>(plain.size())};
+  const bool is_whole = inflateInit2(&stream, MAX_WBITS + kEitherHeader) == Z_OK &&
+                        inflate(&stream, Z_FINISH) == Z_STREAM_END && stream.avail_in == 0;
+  inflateEnd(&stream);
+  if (stream.total_out > kMaxBody) return body_too_long();
+  if (!is_whole) return refusal(400, "the body cannot be unpacked");
+  request.body = plain.substr(0, stream.total_out);
+  return std::nullopt;
+}
+
+}  // namespace cubesvd::app

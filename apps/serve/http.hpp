@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cubesvd/base/types.hpp"
+
+namespace cubesvd::app {
+
+// What the routes see of HTTP.
+
+inline constexpr Count kMaxUrl = Count{8} << 10U;
+inline constexpr Count kMaxHead = Count{32} << 10U;
+inline constexpr Count kMaxBody = Count{1} << 20U;
+
+using Parameters = std::multimap<std::string, std::string>;
+
+struct HttpRequest {
+  std::string method;
+  std::string path;
+  Parameters parameters;
+  std::string content_type;
+  /// Whether it says how long its body is, or sends it in chunks.
+  bool has_length = false;
+  /// As it came, perhaps compressed.
+  std::string body;
+  std::string content_encoding;
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::string body;
+  std::string content_type = "application/json";
+  /// The methods that the path takes, for status 405.
+  std::string allow;
+};
+
+/// Does a short step of a request's work, and gives the response after the last.
+using Work = std::function<std::optional<HttpResponse>()>;
+
+/// A response with the JSON {"error": cause}.
+[[nodiscard]] HttpResponse refusal(int status, std::string_view cause);
+[[nodiscard]] HttpResponse body_too_long();
+
+/// Sets the path and the parameters. A value is all that follows the first "=" of its pair.
+void parse_target(std::string_view target, HttpRequest& request);
+
+/// Unpacks a compressed body in place. Returns a refusal if that fails or passes the limit.
+[[nodiscard]] std::optional<HttpResponse> unpack_body(HttpRequest& request);
+
+}  // namespace cubesvd::app

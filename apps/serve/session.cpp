@@ -1,0 +1,200 @@
+#include "serve/session.hpp"
+
+#include <poll.h>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
+
+namespace cubesvd::app {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using namespace std::chrono_literals;
+
+constexpr auto kIdleTime = 5s;
+constexpr auto kRequestTime = 10s;
+constexpr auto kLingerTime = 1s;
+constexpr Count kRequestsPerConnection = 1000;
+constexpr Count kMostBytesHeld = Count{256} << 20U;
+// The status by which proxies log this.
+constexpr int kClientHasLeft = 499;
+constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+
+HttpResponse long_url() { return refusal(414, "the URL is too long"); }
+
+}  // namespace
+
+Session::Session(asio::ip::tcp::socket socket, Hub& hub)
+    : socket_(std::move(socket)), hub_(hub), buffer_(2 * kMaxHead) {
+  Failure ignored;
+  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  hub_.sessions.insert(this);
+}
+
+Session::~Session() {
+  hold(0);
+  hub_.sessions.erase(this);
+}
+
+void Session::enter(Phase phase, Clock::duration allowed) {
+  phase_ = phase;
+  deadline_ = Clock::now() + allowed;
+}
+
+void Session::hold(Count bytes) { hub_.bytes_held += bytes - std::exchange(bytes_held_, bytes); }
+
+void Session::check_time(Clock::time_point now) {
+  if (phase_ == Phase::working || (now < deadline_ && !(phase_ == Phase::idle && hub_.is_draining)))
+    return;
+  Failure ignored;
+  // A request that is too slow still gets its answer.
+  if (phase_ == Phase::reading) {
+    socket_.cancel(ignored);
+  } else {
+    socket_.close(ignored);
+  }
+}
+
+void Session::await_request() {
+  constexpr Count kUsualHead = 1024;
+  if (buffer_.size() > 0) return read_head();
+  enter(Phase::idle, kIdleTime);
+  if (buffer_.capacity() > 4 * kUsualHead) buffer_.shrink_to_fit();
+  socket_.async_read_some(buffer_.prepare(kUsualHead),
+                          [self = shared_from_this()](Failure failure, Count bytes) {
+                            self->buffer_.commit(bytes);
+                            if (!failure) self->read_head();
+                          });
+}
+
+void Session::read_head() {
+  enter(Phase::reading, kRequestTime);
+  began_ = Clock::now();
+  request_ = {};
+  path_.clear();
+  parser_.emplace();
+  parser_->header_limit(kMaxHead);
+  parser_->body_limit(kMaxBody);
+  http::async_read_header(
+      socket_, buffer_, *parser_,
+      [self = shared_from_this()](Failure failure, Count) { self->on_head(failure); });
+}
+
+void Session::on_head(Failure failure) {
+  const auto& head = parser_->get();
+  if (head.target().size() > kMaxUrl) return respond(long_url());
+  parse_target({head.target().data(), head.target().size()}, request_);
+  path_ = request_.path;
+  if (failure) return refuse(failure);
+  request_.method = std::string(head.method_string());
+  request_.content_type = std::string(head[http::field::content_type]);
+  request_.content_encoding = std::string(head[http::field::content_encoding]);
+  request_.has_length = parser_->chunked() || parser_->content_length();
+  if (auto response = hub_.service.respond_at_once(request_)) return respond(std::move(*response));
+  if (head.method() != http::verb::post) return start_work();
+  enter(Phase::reading, kRequestTime);
+  if (!boost::beast::iequals(head[http::field::expect], "100-continue")) return read_body({});
+  asio::async_write(
+      socket_, asio::buffer(kContinue.data(), kContinue.size()),
+      [self = shared_from_this()](Failure sending, Count) { self->read_body(sending); });
+}
+
+void Session::read_body(Failure failure) {
+  if (failure) return refuse(failure);
+  hold(parser_->get().body().size());
+  if (hub_.bytes_held > kMostBytesHeld)
+    return respond(refusal(503, "too many batches are under way; try again"));
+  if (parser_->is_done()) {
+    request_.body = std::move(parser_->get().body());
+    return start_work();
+  }
+  // Beast reads no more at once than the buffer has room for.
+  if (parser_->get().body().size() > buffer_.capacity()) buffer_.reserve(kMaxHead);
+  http::async_read_some(
+      socket_, buffer_, *parser_,
+      [self = shared_from_this()](Failure reading, Count) { self->read_body(reading); });
+}
+
+void Session::refuse(Failure failure) {
+  if (failure == asio::error::operation_aborted)
+    return respond(refusal(408, "the request took too long to arrive"));
+  if (failure == http::error::body_limit) return respond(body_too_long());
+  if (failure == http::error::header_limit && !parser_->is_header_done()) {
+    const std::string_view unread(static_cast<const char*>(buffer_.data().data()), buffer_.size());
+    const bool is_in_url = parser_->get().target().empty() && unread.find('\n') > kMaxUrl;
+    return respond(is_in_url ? long_url() : refusal(431, "the headers are too long"));
+  }
+  // Any other kind of failure means that the client has gone.
+  const bool is_of_http = failure.category() == make_error_code(http::error::bad_target).category();
+  if (is_of_http && failure != http::error::end_of_stream)
+    respond(refusal(400, "the request is malformed"));
+}
+
+void Session::start_work() {
+  phase_ = Phase::working;
+  const bool is_batch = request_.method == "POST";
+  // The session goes back with the response, so that it never ends on a worker's thread.
+  auto on_done = [self = shared_from_this(),
+                  network = socket_.get_executor()](HttpResponse response) mutable {
+    asio::post(network, [session = std::move(self), done = std::move(response)]() mutable {
+      session->respond(std::move(done));
+    });
+  };
+  hub_.workers.add({hub_.service.work_for(std::move(request_)), [this] { return interruption(); },
+                    std::move(on_done), is_batch});
+}
+
+// This runs on a worker's thread, while the network's leaves the session alone.
+std::optional<HttpResponse> Session::interruption() {
+  // A client may close its sending side and still read, so quick work is always finished.
+  constexpr auto kGrace = 200ms;
+  if (hub_.is_overdue) return refusal(503, "the service is stopping");
+  pollfd watched{socket_.native_handle(), POLLRDHUP, 0};
+  if (Clock::now() - began_ < kGrace || ::poll(&watched, 1, 0) <= 0) return std::nullopt;
+  return refusal(kClientHasLeft, "the client closed the connection");
+}
+
+void Session::respond(HttpResponse response) {
+  const auto& head = parser_->get();
+  // A body that was not read must not be taken for the next request.
+  const bool is_last = !parser_->is_done() || !parser_->keep_alive() ||
+                       ++answered_ == kRequestsPerConnection || hub_.is_draining;
+  hub_.service.count_request(path_, response.status,
+                             std::chrono::duration<double>(Clock::now() - began_).count());
+  response_ = {};
+  response_.result(static_cast<unsigned>(response.status));
+  response_.set(http::field::content_type, response.content_type);
+  response_.set("X-Content-Type-Options", "nosniff");
+  if (!response.allow.empty()) response_.set(http::field::allow, response.allow);
+  if (is_last || head.version() < 11)
+    response_.set(http::field::connection, is_last ? "close" : "keep-alive");
+  response_.content_length(response.body.size());
+  if (head.method() != http::verb::head) response_.body() = std::move(response.body);
+  parser_.reset();
+  hold(response_.body().size());
+  enter(Phase::writing, kRequestTime);
+  http::async_write(socket_, response_,
+                    [self = shared_from_this(), is_last](Failure failure, Count) {
+                      std::string().swap(self->response_.body());
+                      self->hold(0);
+                      if (failure) return;
+                      if (!is_last) return self->await_request();
+                      self->enter(Phase::closing, kLingerTime);
+                      self->socket_.shutdown(asio::socket_base::shutdown_send, failure);
+                      self->discard_input(failure);
+                    });
+}
+
+// To close on unread bytes would reset the connection, and destroy the last response.
+void Session::discard_input(Failure failure) {
+  if (failure) return;
+  buffer_.clear();
+  socket_.async_read_some(
+      buffer_.prepare(kMaxUrl),
+      [self = shared_from_this()](Failure reading, Count) { self->discard_input(reading); });
+}
+
+}  // namespace cubesvd::app

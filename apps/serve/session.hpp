@@ -1,0 +1,74 @@
+#pragma once
+
+#include <atomic>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <chrono>
+#include <memory>
+#include <unordered_set>
+
+#include "serve/service.hpp"
+#include "serve/workers.hpp"
+
+namespace cubesvd::app {
+
+class Session;
+
+/// What the connections of one server share. All but the atomic is for the network's thread alone.
+struct Hub {
+  Service& service;
+  Workers& workers;
+  std::unordered_set<Session*> sessions;
+  /// In bodies and answers that are on their way.
+  Count bytes_held = 0;
+  bool is_draining = false;
+  /// The drain has taken too long, and work is to be given up.
+  std::atomic<bool> is_overdue = false;
+};
+
+/// One client's connection. It holds no thread, and lives as long as something is pending on it.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  Session(boost::asio::ip::tcp::socket socket, Hub& hub);
+  ~Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  void await_request();
+  /// Ends a wait that has passed its deadline.
+  void check_time(Clock::time_point now);
+
+ private:
+  using Failure = boost::system::error_code;
+  enum class Phase { idle, reading, working, writing, closing };
+
+  void enter(Phase phase, Clock::duration allowed);
+  void hold(Count bytes);
+  void read_head();
+  void on_head(Failure failure);
+  void read_body(Failure failure);
+  void refuse(Failure failure);
+  void start_work();
+  [[nodiscard]] std::optional<HttpResponse> interruption();
+  void respond(HttpResponse response);
+  void discard_input(Failure failure);
+
+  boost::asio::ip::tcp::socket socket_;
+  Hub& hub_;
+  boost::beast::flat_buffer buffer_;
+  std::optional<boost::beast::http::request_parser<boost::beast::http::string_body>> parser_;
+  HttpRequest request_;
+  std::string path_;
+  boost::beast::http::response<boost::beast::http::string_body> response_;
+  Phase phase_ = Phase::idle;
+  Clock::time_point began_;
+  Clock::time_point deadline_;
+  Count bytes_held_ = 0;
+  Count answered_ = 0;
+};
+
+}  // namespace cubesvd::app

@@ -1,0 +1,117 @@
+#include "io/times/iso_time.hpp"
+
+#include <date/date.h>
+#include <date/iso_week.h>
+
+#include <algorithm>
+
+namespace cubesvd {
+namespace {
+
+// third_party/README.md says why this is not left to the date library's parser.
+class IsoScanner {
+ public:
+  explicit IsoScanner(std::string_view text) : rest_(text) {}
+
+  std::optional<ClockTime> time() {
+    ClockTime time{86'400 * static_cast<double>(day().time_since_epoch().count())};
+    if (skip("Tt ")) {
+      time.seconds += time_of_day();
+      skip(" ");
+      time.offset = offset();
+    }
+    return is_valid_ && rest_.empty() ? std::optional(time) : std::nullopt;
+  }
+
+  std::optional<double> lone_offset() {
+    const std::optional<double> seconds = offset();
+    return is_valid_ && rest_.empty() ? seconds : std::nullopt;
+  }
+
+ private:
+  bool skip(std::string_view any_of) {
+    const bool is_there = !rest_.empty() && any_of.find(rest_[0]) != std::string_view::npos;
+    if (is_there) rest_.remove_prefix(1);
+    return is_there;
+  }
+
+  [[nodiscard]] bool at_digit(std::size_t ahead = 0) const {
+    return ahead < rest_.size() && rest_[ahead] >= '0' && rest_[ahead] <= '9';
+  }
+
+  int digits(int least, int most, int limit = 9999) {
+    int value = 0;
+    int count = 0;
+    for (; count < most && at_digit(); ++count, rest_.remove_prefix(1))
+      value = 10 * value + rest_[0] - '0';
+    is_valid_ = is_valid_ && count >= least && value <= limit;
+    return value;
+  }
+
+  template <class Date>
+  date::sys_days checked(const Date& day) {
+    is_valid_ = is_valid_ && day.ok();
+    return is_valid_ ? date::sys_days(day) : date::sys_days();
+  }
+
+  date::sys_days day() {
+    const int year = digits(4, 4);
+    const bool has_dash = skip("-");
+    const bool is_extended = has_dash || skip("/.");
+    if (skip("Ww")) return week_date(year);
+    if ((has_dash || !is_extended) && at_digit() && at_digit(1) && at_digit(2) && !at_digit(3))
+      return ordinal_date(date::year(year));
+    const int month = digits(is_extended ? 1 : 2, 2);
+    const bool has_day = !rest_.empty() && (!is_extended || skip("-/."));
+    return checked(date::year(year) / month / (has_day ? digits(is_extended ? 1 : 2, 2) : 1));
+  }
+
+  date::sys_days week_date(int year) {
+    const iso_week::weeknum week(digits(2, 2));
+    const int weekday = skip("-") || at_digit() ? digits(1, 1, 7) : 1;
+    is_valid_ = is_valid_ && weekday > 0;
+    return checked(iso_week::year(year) / week / iso_week::weekday(static_cast<unsigned>(weekday)));
+  }
+
+  date::sys_days ordinal_date(date::year year) {
+    const int number = digits(3, 3, year.is_leap() ? 366 : 365);
+    is_valid_ = is_valid_ && number > 0;
+    return date::sys_days(year / 1 / 1) + date::days(number - 1);
+  }
+
+  // Such as "14", "14:30" or "143005.25".
+  double duration(int least_digits, int most_hours) {
+    double seconds = 3600 * digits(least_digits, 2, most_hours);
+    if (skip(":") || at_digit()) seconds += 60 * digits(2, 2, 59);
+    if (!skip(":") && !at_digit()) return seconds;
+    seconds += digits(2, 2, 60);
+    if (!skip(".,")) return seconds;
+    for (double unit = 0.1; at_digit(); unit /= 10) seconds += unit * digits(1, 1);
+    return seconds;
+  }
+
+  double time_of_day() {
+    const double seconds = duration(1, 24);
+    is_valid_ = is_valid_ && seconds < 86'401;
+    return seconds;
+  }
+
+  std::optional<double> offset() {
+    const bool names_utc = rest_.starts_with("UTC") || rest_.starts_with("GMT");
+    if (names_utc) rest_.remove_prefix(3);
+    const int sign = rest_.starts_with('-') ? -1 : 1;
+    if (skip("+-")) return sign * duration(names_utc ? 1 : 2, 23);
+    return names_utc || skip("Zz") ? std::optional(0.0) : std::nullopt;
+  }
+
+  std::string_view rest_;
+  bool is_valid_ = true;
+};
+
+}  // namespace
+
+std::optional<ClockTime> iso_time(std::string_view text) { return IsoScanner(text).time(); }
+
+std::optional<double> iso_offset(std::string_view text) { return IsoScanner(text).lone_offset(); }
+
+}  // namespace cubesvd

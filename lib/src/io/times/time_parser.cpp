@@ -1,0 +1,179 @@
+#include "io/times/time_parser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/base/options.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/times/iso_time.hpp"
+#include "io/times/periods.hpp"
+
+namespace cubesvd {
+namespace {
+
+std::string advice_for(std::string_view text) {
+  constexpr Count kLongestTime = 100;
+  const std::vector<std::string> patterns = fitting_patterns(text.substr(0, kLongestTime));
+  if (patterns.empty())
+    return "is neither a Unix time nor an ISO 8601 date; correct it, give `time-format`, or pass "
+           "`no-time`";
+  if (patterns.size() == 1 || patterns[0].find("%b") != std::string::npos)
+    return fmt::format("is not ISO 8601; pass `time-format={}`", patterns[0]);
+  return fmt::format(
+      "could be day-first or month-first; say which, with `time-format={}` or `time-format={}`",
+      patterns[0], patterns[1]);
+}
+
+// A year from 1500 to 2199, perhaps with a month, a day, minutes or seconds after it: 20240102,
+// or 2024032 for the 32nd day.
+// With only an hour after it, it would be as long as today's Unix times, which are far likelier.
+bool could_be_a_bare_date(double number) {
+  return std::ranges::any_of(std::array{1.0, 1e2, 1e3, 1e4, 1e8, 1e10}, [&](double after_year) {
+    return number >= 1500 * after_year && number < 2200 * after_year;
+  });
+}
+
+// From 1979 to 2096.
+bool is_recent_as_seconds(double count) { return count > 3e8 && count < 4e9; }
+
+}  // namespace
+
+TimeParser::TimeParser(const ColumnOptions& options)
+    : format_(options.time_format), zone_(options.time_zone) {
+  if (format_ == "auto") format_.clear();
+  if (format_ == "%s") format_ = "seconds";
+  if (format_.find('%') != std::string::npos) {
+    pattern_.emplace(format_);
+  } else if (!format_.empty() && format_ != "seconds" && format_ != "milliseconds") {
+    throw InvalidArgument(fmt::format(
+        "a time format is auto, seconds, milliseconds, or a pattern such as %d/%m/%Y, not {}",
+        in_quotes(format_)));
+  }
+}
+
+void TimeParser::require_fields_for(TimeUnit unit) const {
+  const auto require = [&](std::string_view letters, std::string_view field) {
+    if (!pattern_ || pattern_->has(letters)) return;
+    throw InvalidArgument(fmt::format("the time format {} has no {}, which `bin={}` needs",
+                                      in_quotes(format_), field, name_of(unit, kTimeUnitNames)));
+  };
+  if (unit == TimeUnit::hour_of_day) return require("HI", "hour");
+  if (unit == TimeUnit::month_of_year) return require("mbjUWV", "month");
+  require("YyGg", "year");
+  if (unit == TimeUnit::weekday) require("djuwa", "day");
+}
+
+std::optional<double> TimeParser::by_pattern(std::string_view text) const {
+  const auto match = pattern_->match(text);
+  if (!match) return std::nullopt;
+  if (match->time.offset || match->zone.empty()) return zone_.unix_time(match->time);
+  // An abbreviation such as IST or CST stands for several zones, so it must be that of ours.
+  if (match->zone.find('/') == std::string::npos)
+    return zone_.unix_time(match->time.seconds, match->zone);
+  const auto named = TimeZone::find(match->zone);
+  return named ? std::optional(named->unix_time(match->time)) : std::nullopt;
+}
+
+std::optional<double> TimeParser::lone_time(std::string_view text) const {
+  if (const auto time = pattern_ ? by_pattern(text) : std::nullopt) return time;
+  double count = to_number(text).value_or(NAN);
+  if (!std::isfinite(count)) {
+    const auto time = iso_time(text);
+    return time ? std::optional(zone_.unix_time(*time)) : std::nullopt;
+  }
+  if (format_ == "milliseconds") count /= 1000;
+  while (std::abs(count) >= kMostSeconds) count /= 1000;
+  // A small number is far likelier to be a mistyped label.
+  return is_recent_as_seconds(count) ? std::optional(count) : std::nullopt;
+}
+
+std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const Row& row) {
+  constexpr double kMostNanoseconds = 1e9 * kMostSeconds;
+  if (const auto* times = std::get_if<TimeColumn>(&column)) {
+    const double seconds = times->seconds[row.number];
+    if (std::isnan(seconds)) return std::nullopt;
+    return Time{times->has_zone ? seconds : zone_.unix_time({seconds}), false};
+  }
+  const auto* numbers = pattern_ ? nullptr : std::get_if<NumberColumn>(&column);
+  const double most =
+      format_.empty() ? kMostNanoseconds : kMostSeconds * (format_ == "seconds" ? 1 : 1000);
+  if (numbers != nullptr && std::abs(numbers->values[row.number]) < most)
+    return Time{numbers->values[row.number], true};
+  const std::string_view text = cell_text(column, row.number, scratch_);
+  if (text.empty()) return std::nullopt;
+  if (pattern_) {
+    if (const auto time = by_pattern(text)) return Time{*time, false};
+  } else if (const double count = to_number(text).value_or(NAN); std::abs(count) < most) {
+    return Time{count, true};
+  } else if (const auto time = format_.empty() ? iso_time(text) : std::nullopt) {
+    return Time{zone_.unix_time(*time), false};
+  }
+  refuse(text, row);
+}
+
+std::optional<TimeParser::Time> TimeParser::read(const Column& column, const Row& row) {
+  const std::optional<Time> time = time_in(column, row);
+  if (!time) return std::nullopt;
+  const auto [count, is_unix] = *time;
+  if (first_.empty())
+    first_ = fmt::format("{}: the time {}", row.where(),
+                         in_quotes(cell_text(column, row.number, scratch_)));
+  may_all_be_bare_dates_ = may_all_be_bare_dates_ && is_unix && could_be_a_bare_date(count);
+  has_dates_ = has_dates_ || !is_unix;
+  if (is_unix) largest_count_ = std::max(largest_count_, std::abs(count));
+  if (first_like_seconds_.empty() && (!is_unix || is_recent_as_seconds(count)))
+    first_like_seconds_ = row.where();
+  return time;
+}
+
+double TimeParser::require(const Column& column, const Row& row) {
+  if (const auto time = read(column, row))
+    return time->count * (!time->is_unix && format_ == "milliseconds" ? 1000 : 1);
+  refuse("", row);
+}
+
+void TimeParser::refuse(std::string_view text, const Row& row) const {
+  std::string cause = fmt::format(
+      "does not fit the format {}; correct it, or give another `time-format`, such as auto",
+      in_quotes(format_));
+  if (format_.empty()) cause = advice_for(text);
+  if (const auto match = pattern_ ? pattern_->match(text) : std::nullopt)
+    cause = fmt::format(
+        "is in the zone {}, which could be one of several; name it, as in "
+        "`time-zone=America/New_York`",
+        in_quotes(match->zone));
+  throw DataError(fmt::format("{}: the time {} {}", row.where(), in_quotes(text), cause));
+}
+
+void TimeParser::require_true_times() const {
+  // Spreadsheets count days from 1900, and these are the years up to 2173.
+  constexpr double kMostDays = 1e5;
+  if (!format_.empty() || first_.empty()) return;
+  if (!may_all_be_bare_dates_) {
+    if (has_dates_ || largest_count_ >= kMostDays) return;
+    throw DataError(first_ +
+                    " could be a spreadsheet's count of days; save the column as dates like "
+                    "2024-02-01, or pass `time-format=seconds`");
+  }
+  throw DataError(first_ +
+                  " could be a year, a date or a Unix time; say which, as in `time-format=%Y`, "
+                  "%Y%m%d, %Y%j or seconds");
+}
+
+double TimeParser::seconds_per_count() const {
+  if (!format_.empty()) return format_ == "milliseconds" ? 1e-3 : 1;
+  double counts_per_second = 1;
+  while (largest_count_ >= kMostSeconds * counts_per_second) counts_per_second *= 1000;
+  if (counts_per_second > 1 && !first_like_seconds_.empty()) {
+    throw DataError(
+        fmt::format("{}: this time looks like {}, and others like milliseconds; use one form, or "
+                    "give `time-format`",
+                    first_like_seconds_, has_dates_ ? "a date" : "seconds"));
+  }
+  return 1 / counts_per_second;
+}
+
+}  // namespace cubesvd
