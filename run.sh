@@ -27,7 +27,7 @@ install_packages() {
 
 # build PRESET [TARGET]
 build() {
-  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --preset "$1" --log-level=WARNING -DCUBESVD_WERROR="${CUBESVD_WERROR:-OFF}" >/dev/null
   cmake --build --preset "$1" --target "${2:-all}" --parallel "$(nproc)"
 }
 
@@ -61,6 +61,20 @@ lint() {
     sed '/warnings\? generated/d'
 }
 
+# Builds with conda-forge's newest compiler, fmt, Boost and Eigen, and runs the quick tests.
+newest() {
+  local tools=$PWD/build-newest/tools platform
+  [[ -d $tools ]] || micromamba create --yes --quiet --prefix "$tools" --override-channels \
+    -c conda-forge gxx fmt libboost-devel eigen
+  platform=$(g++ -print-multiarch)
+  # The other dependencies are Debian's, so the compiler must use Debian's C library too.
+  export CC=$tools/bin/gcc CXX=$tools/bin/g++ CMAKE_PREFIX_PATH=$tools
+  export CFLAGS="--sysroot=/ -B/usr/lib/$platform -idirafter /usr/include/$platform"
+  export CXXFLAGS=$CFLAGS LDFLAGS="-Wl,-rpath,$tools/lib -Wl,-rpath-link,$tools/lib:/usr/lib/$platform"
+  build newest
+  ctest --preset newest
+}
+
 # fuzz SECONDS: for each target.
 fuzz() {
   cd build-fuzz
@@ -77,8 +91,9 @@ case ${1:-} in
   test) install_packages build deb mpi test; build default; ctest --preset default ;;
   sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
   threads) install_packages build; build threads cubesvd-tests; ctest --preset threads ;;
+  newest) install_packages build test mpi; newest ;;
   deb) install_packages build deb; build default; cpack --config build/CPackConfig.cmake -B build ;;
   lint) install_packages build mpi lint; lint ;;
   fuzz) install_packages build fuzz; build fuzz cubesvd-fuzz; fuzz "${2:-600}" ;;
-  *) echo "usage: ./run.sh demo | build | test | deb | lint | sanitize | threads | fuzz [SECONDS]" >&2; exit 2 ;;
+  *) echo "usage: ./run.sh demo | build | test | deb | lint | sanitize | threads | newest | fuzz [SECONDS]" >&2; exit 2 ;;
 esac

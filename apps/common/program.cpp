@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
+#include <cstdlib>
+#include <exception>
 #include <sstream>
 
 #include "common/secrets.hpp"
@@ -132,9 +134,21 @@ void dispatch(const Program& program, std::vector<std::string> words) {
   run_command(program.name + ' ' + command->name, *command, {words.begin() + 1, words.end()});
 }
 
+// A destructor that needs memory, as that of a JSON tree does, cannot pass a refusal on.
+[[noreturn]] void end_after_escape() noexcept {
+  try {
+    if (const auto escaped = std::current_exception()) std::rethrow_exception(escaped);
+  } catch (const std::exception& error) {
+    print_message("error", error.what());
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) std::_Exit(1);
+  }
+  std::abort();
+}
+
 }  // namespace
 
 int run_program(const Program& program, std::span<char* const> arguments) noexcept {
+  std::set_terminate(end_after_escape);
   const auto end_with = [&](int status, const char* error) {
     const Ending ending = program.agree ? program.agree(status) : Ending{status};
     if (status != 0 && ending.tells_its_error)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
@@ -23,7 +24,7 @@ void require_known(const Parameters& parameters, std::initializer_list<std::stri
   for (const auto& [name, value] : parameters) {
     if (std::ranges::count(names, name) == 0)
       throw InvalidArgument(fmt::format("there is no parameter {}; there are {}", in_quotes(name),
-                                        fmt::join(names, ", ")));
+                                        fmt::join(std::span(names), ", ")));
     if (const Count most = name == "given" ? kMaxGiven : 1; parameters.count(name) > most)
       throw InvalidArgument(fmt::format("{} may be given {} at most", name, counted(most, "time")));
     if (value.size() > kMaxLabel || !is_utf8(value))

@@ -189,6 +189,20 @@ BOOST_AUTO_TEST_CASE(values_in_each_notation) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(typeset_values_are_their_numbers) {
+  for (const char* text : {"\u22121234.5", "(1,234.5)", "1234.5-", "-1\u00a0234,5", "-1 234.5",
+                           "-1'234.5", "\uff0d\uff11\uff12\uff13\uff14\uff0e\uff15"}) {
+    BOOST_TEST_INFO(text);
+    BOOST_CHECK(each_near(read(fmt::format("a\tb\tv\nx\ty\t{}\n", text), valued()).value.values(),
+                          {-1234.5}, 0));
+  }
+  BOOST_CHECK(each_near(read("a\tb\tv\nx\ty\t1,234.5\nx\tz\t12,000\n", valued()).value.values(),
+                        {1234.5, 12'000}, 0));
+  for (const char* text : {"10\u00b2", "1 2", "(-3)", "-", "3-4"})
+    CHECK_FAILS(read(fmt::format("a\tb\tv\nx\ty\t{}\n", text), valued()), DataError,
+                "not a finite number");
+}
+
 BOOST_AUTO_TEST_CASE(doubtful_values_are_errors) {
   for (const char* text :
        {"a;b;v\nx;y;1.234\n", "a,b,v\nx,y,\"1,234\"\n", "a;b;v\nx;y;1.234\nx;z;0,5\n"}) {

@@ -103,12 +103,20 @@ BOOST_AUTO_TEST_CASE(each_specifier_counts) {
     CHECK_FAILS(times({"2024"}, format), InvalidArgument, "the time format");
 }
 
+BOOST_AUTO_TEST_CASE(dates_that_leave_no_doubt_need_no_format) {
+  const Values clean = times({"2021-03-02 14:00", "2021-03-14 14:00"});
+  for (const Strings& cells : {Strings{"03/02/2021 02:00:00 PM", "03/14/2021 02:00:00 PM"},
+                               Strings{"2.3.2021 14:00", "14.3.2021 14:00"},
+                               Strings{"2 Mar 2021 14:00", "14 March 2021 14:00"}})
+    BOOST_CHECK(times(cells) == clean);
+  CHECK_FAILS(times({"14/03/2021", "03/15/2021"}), DataError, "in.csv:3:", "not written like");
+}
+
 BOOST_AUTO_TEST_CASE(the_advice_fits_the_time) {
-  for (const auto& [text, format] : {std::pair{"03/14/2021 02:00:00 PM", "%m/%d/%Y %I:%M:%S %p"},
-                                     {"14.03.21 14:00", "%d.%m.%y %H:%M"},
-                                     {"14 Mar 2021", "%d %b %Y"}}) {
+  for (const auto& [text, format] : {std::pair{"03/04/2021 02:00:00 PM", "%m/%d/%Y %I:%M:%S %p"},
+                                     {"14.03.21 14:00", "%d.%m.%y %H:%M"}}) {
     const Strings cells{text};
-    CHECK_FAILS(times(cells), DataError, fmt::format("pass `time-format={}`", format));
+    CHECK_FAILS(times(cells), DataError, fmt::format("`time-format={}`", format));
     BOOST_CHECK_EQUAL(times(cells, format).size(), 1);
   }
 }

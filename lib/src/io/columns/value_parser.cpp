@@ -7,6 +7,7 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "data/code_points.hpp"
 #include "io/columns/column_plan.hpp"
 
 namespace cubesvd {
@@ -40,6 +41,36 @@ std::optional<double> read_with_mark(std::string_view text, char mark) {
   return to_number(plain);
 }
 
+// Without what typesetting and accounting add: "−3", "(3)", "3-", "1 234,5", "1'234" and full
+// width.
+std::string plain_spelling(std::string_view text) {
+  constexpr Count kLongestNumber = 100;
+  if (text.size() > kLongestNumber || !is_utf8(text)) return {};
+  // NFKC would also make "10²" 102, so only these few signs are replaced.
+  constexpr int kFullWidthShift = 0xFEE0;
+  std::string plain;
+  while (!text.empty()) {
+    const auto [point, bytes] = take_code_point(text);
+    if (point > 0xFF00 && point < 0xFF5F) {
+      plain += static_cast<char>(point - kFullWidthShift);
+    } else {
+      plain += point == 0x2212 ? "-" : point == 0x2019 ? "'" : trim(bytes).empty() ? " " : bytes;
+    }
+  }
+  if (plain.starts_with('(') && plain.ends_with(')'))
+    plain = '-' + plain.substr(1, plain.size() - 2);
+  if (plain.ends_with('-')) std::ranges::rotate(plain, plain.end() - 1);
+  const Count whole = std::min(plain.find_first_of(".,"), plain.size());
+  for (const char separator : {' ', '\''}) {
+    if (is_grouped(std::string_view(plain).substr(0, whole), separator) &&
+        plain.rfind(separator) < whole) {
+      std::erase(plain, separator);
+      break;
+    }
+  }
+  return plain;
+}
+
 }  // namespace
 
 ValueParser::ValueParser(const BatchSource& source, const InputOptions& options)
@@ -51,6 +82,8 @@ std::optional<double> ValueParser::read(const Column& column, Count position, Co
   const std::string_view text = cell_text(column, row, scratch_);
   if (const auto value = read_number(text, row); value && std::isfinite(*value)) return value;
   if (options_.missing != Missing::error && is_missing_value(text)) return std::nullopt;
+  if (const auto value = read_number(plain_spelling(text), row); value && std::isfinite(*value))
+    return value;
   throw DataError(fmt::format(
       "{}: {}", source_.where(row),
       describe_bad_value(text, " in column " + in_quotes(column_name(source_, position)))));
@@ -64,10 +97,16 @@ std::optional<double> ValueParser::read_number(std::string_view text, Count row)
   const char mark = text.find(text[last]) == last ? text[last] : other_mark(text[last]);
   MarkUse& use = use_of(mark);
   if (!is_grouped(text, mark)) {
-    use.is_proven_decimal = true;
-  } else if (use.doubtful.empty()) {
-    use.doubtful = fmt::format("{}: the value {}", source_.where(row), in_quotes(text));
+    const std::optional<double> value = read_with_mark(text, mark);
+    use.is_proven_decimal = use.is_proven_decimal || value;
+    if (value && text.find(other_mark(mark)) != std::string_view::npos)
+      use_of(other_mark(mark)).is_proven_separator = true;
+    return value;
   }
+  if (use.is_proven_separator && !use.is_proven_decimal)
+    return read_with_mark(text, other_mark(mark));
+  if (use.doubtful.empty())
+    use.doubtful = fmt::format("{}: the value {}", source_.where(row), in_quotes(text));
   return read_with_mark(text, mark);
 }
 

@@ -11,8 +11,9 @@ namespace cubesvd {
 
 /// Reads the numbers of one source, with a decimal point or a decimal comma.
 ///
-/// "1,234" could have either a decimal comma or a thousands separator. It is read as the former,
-/// and `finish` fails unless the source's delimiter or its other numbers bear that out.
+/// "1,234" could have either a decimal comma or a thousands separator. Unless an earlier number
+/// has shown the latter, it is read as the former, and `finish` fails unless the source's delimiter
+/// or its other numbers bear that out.
 class ValueParser {
  public:
   ValueParser(const BatchSource& source, const InputOptions& options);
@@ -30,6 +31,8 @@ class ValueParser {
  private:
   struct MarkUse {
     bool is_proven_decimal = false;
+    /// A number such as "1,234.5" has shown it to separate thousands.
+    bool is_proven_separator = false;
     /// The place and text of the first number in which it may separate thousands.
     std::string doubtful;
   };

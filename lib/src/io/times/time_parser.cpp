@@ -14,9 +14,24 @@
 namespace cubesvd {
 namespace {
 
+// One day past the 12th in the batch settles the order. A year of two digits could be a day too.
+std::optional<TimePattern> evident_pattern(std::string_view text, const Column& column) {
+  std::vector<TimePattern> patterns;
+  for (const std::string& pattern : fitting_patterns(text)) {
+    if (pattern.find("%Y") != std::string::npos) patterns.emplace_back(pattern);
+  }
+  const auto* texts = std::get_if<TextColumn>(&column);
+  for (Count row = 0; texts != nullptr && row < texts->cells.size() && patterns.size() > 1; ++row) {
+    const auto misfits = [&](const TimePattern& pattern) {
+      return !pattern.match(trim(texts->cells[row]));
+    };
+    if (!std::ranges::all_of(patterns, misfits)) std::erase_if(patterns, misfits);
+  }
+  return patterns.size() == 1 ? std::optional(patterns[0]) : std::nullopt;
+}
+
 std::string advice_for(std::string_view text) {
-  constexpr Count kLongestTime = 100;
-  const std::vector<std::string> patterns = fitting_patterns(text.substr(0, kLongestTime));
+  const std::vector<std::string> patterns = fitting_patterns(text);
   if (patterns.empty())
     return "is neither a Unix time nor an ISO 8601 date; correct it, give `time-format`, or pass "
            "`no-time`";
@@ -66,8 +81,9 @@ void TimeParser::require_fields_for(TimeUnit unit) const {
   if (unit == TimeUnit::weekday) require("djuwa", "day");
 }
 
-std::optional<double> TimeParser::by_pattern(std::string_view text) const {
-  const auto match = pattern_->match(text);
+std::optional<double> TimeParser::by_pattern(const TimePattern& pattern,
+                                             std::string_view text) const {
+  const auto match = pattern.match(text);
   if (!match) return std::nullopt;
   if (match->time.offset || match->zone.empty()) return zone_.unix_time(match->time);
   // An abbreviation such as IST or CST stands for several zones, so it must be that of ours.
@@ -78,7 +94,7 @@ std::optional<double> TimeParser::by_pattern(std::string_view text) const {
 }
 
 std::optional<double> TimeParser::lone_time(std::string_view text) const {
-  if (const auto time = pattern_ ? by_pattern(text) : std::nullopt) return time;
+  if (const auto time = pattern_ ? by_pattern(*pattern_, text) : std::nullopt) return time;
   double count = to_number(text).value_or(NAN);
   if (!std::isfinite(count)) {
     const auto time = iso_time(text);
@@ -105,11 +121,15 @@ std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const 
   const std::string_view text = cell_text(column, row.number, scratch_);
   if (text.empty()) return std::nullopt;
   if (pattern_) {
-    if (const auto time = by_pattern(text)) return Time{*time, false};
+    if (const auto time = by_pattern(*pattern_, text)) return Time{*time, false};
   } else if (const double count = to_number(text).value_or(NAN); std::abs(count) < most) {
     return Time{count, true};
   } else if (const auto time = format_.empty() ? iso_time(text) : std::nullopt) {
     return Time{zone_.unix_time(*time), false};
+  } else if (format_.empty()) {
+    if (!evident_pattern_) evident_pattern_ = evident_pattern(text, column);
+    if (const auto seconds = evident_pattern_ ? by_pattern(*evident_pattern_, text) : std::nullopt)
+      return Time{*seconds, false};
   }
   refuse(text, row);
 }
@@ -139,8 +159,11 @@ void TimeParser::refuse(std::string_view text, const Row& row) const {
   std::string cause = fmt::format(
       "does not fit the format {}; correct it, or give another `time-format`, such as auto",
       in_quotes(format_));
-  if (format_.empty()) cause = advice_for(text);
-  if (const auto match = pattern_ ? pattern_->match(text) : std::nullopt)
+  if (format_.empty())
+    cause =
+        evident_pattern_ ? "is not written like the dates before it; correct it" : advice_for(text);
+  const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : evident_pattern_;
+  if (const auto match = pattern ? pattern->match(text) : std::nullopt)
     cause = fmt::format(
         "is in the zone {}, which could be one of several; name it, as in "
         "`time-zone=America/New_York`",

@@ -46,12 +46,15 @@ class TimeParser {
   void require_true_times() const;
 
  private:
-  [[nodiscard]] std::optional<double> by_pattern(std::string_view text) const;
+  [[nodiscard]] std::optional<double> by_pattern(const TimePattern& pattern,
+                                                 std::string_view text) const;
   [[nodiscard]] std::optional<Time> time_in(const Column& column, const Row& row);
   [[noreturn]] void refuse(std::string_view text, const Row& row) const;
 
   std::string format_;
   std::optional<TimePattern> pattern_;
+  /// Without a format: the only usual one that the first dates fit, if they are not ISO 8601.
+  std::optional<TimePattern> evident_pattern_;
   TimeZone zone_;
   bool has_dates_ = false;
   bool may_all_be_bare_dates_ = true;

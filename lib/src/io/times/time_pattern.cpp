@@ -136,6 +136,8 @@ std::optional<TimePattern::Match> TimePattern::match(std::string_view text) cons
 }
 
 std::vector<std::string> fitting_patterns(std::string_view text) {
+  constexpr Count kLongestTime = 100;
+  if (text.size() > kLongestTime) return {};
   std::vector<std::string> days{"%d %b %Y", "%b %d, %Y",    "%b %d %Y", "%d-%b-%Y",
                                 "%d-%b-%y", "%a, %d %b %Y", "%Y-%m-%d"};
   for (const char mark : {'/', '.', '-'}) {
