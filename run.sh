@@ -43,9 +43,9 @@ demo() {
   step generate --like artigo -o tags.csv
   step decompose tags.csv --rank 13 -o model.npz
   step show model.npz --components 5
-  step generate --like artigo --scale 0.02 -o few-tags.csv
+  step generate --like artigo --scale 0.005 -o few-tags.csv
   step train few-tags.csv -o recommender.npz
-  step recommend recommender.npz --user user-1 --item myth-24
+  step recommend recommender.npz --user user-1 --item myth-2
   step similar model.npz --mode tag harbour -n 8
 }
 

@@ -1,16 +1,31 @@
-# Compiles each module as one file, since most of the time goes to headers and to the templates that
-# each file would instantiate again. Names must then be distinct within a module.
-function(cubesvd_unite_folders target)
+# Compiles a target's files as one for each GROUP, which takes those of the rest that match its
+# pattern. Most of a compiler's time goes to headers, and to templates that each file would
+# instantiate again. Names must then be distinct within a group.
+# Usage: cubesvd_unite(TARGET [GROUP PATTERN]...)
+function(cubesvd_unite target)
+  if(NOT CUBESVD_UNITY)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
-    string(REGEX MATCH "^(src/)?([a-z]*)/" matched "${relative}")
-    set(folder "${CMAKE_MATCH_2}")
+  get_target_property(left ${target} SOURCES)
+  set(groups ${ARGN} rest .)
+  while(groups)
+    list(POP_FRONT groups group pattern)
+    set(matching ${left})
+    list(FILTER matching INCLUDE REGEX "${pattern}")
+    list(FILTER left EXCLUDE REGEX "${pattern}")
     # Clang's analyzer looks into included sources only under this name.
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${folder})
-  endforeach()
+    if(matching)
+      set_source_files_properties(${matching} PROPERTIES UNITY_GROUP UnifiedSource_${group})
+    endif()
+  endwhile()
+endfunction()
+
+# Lowers the optimisation of one such group, where the higher level gains nothing in the benchmarks.
+function(cubesvd_optimize_group target group level)
+  set_source_files_properties(
+    ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_UnifiedSource_${group}_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
 endfunction()
 
 # For a target of many files. Precompiling costs about as much as three of them save.
@@ -35,9 +50,7 @@ function(cubesvd_compile_options target)
     # Clang says this of each `omp simd` loop that a sanitizer keeps scalar.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>
     $<$<BOOL:${CUBESVD_WERROR}>:-Werror>)
-  if(CUBESVD_UNITY)
-    cubesvd_unite_folders(${target})
-  endif()
+  cubesvd_unite(${target})
   if(CUBESVD_SANITIZE)
     set(sanitizers -fsanitize=${CUBESVD_SANITIZE} -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer)

@@ -8,6 +8,13 @@ target_include_directories(cubesvd
 # The date library then reads English names of months, whatever the host's locale is.
 target_compile_definitions(cubesvd PRIVATE CUBESVD_VERSION="${PROJECT_VERSION}" ONLY_C_LOCALE=1)
 cubesvd_precompile_headers(cubesvd)
+# The JSON library is slow to compile, so all of its users are in one group.
+cubesvd_unite(cubesvd
+  tasks "/src/(eval|model|store|tasks|reports|capi)/[a-z_/]+\\.cpp$|/(boosting|list_cell)\\.cpp$"
+  input "/src/(data|io)/[a-z_/]+\\.cpp$"
+  ranking "/src/(analysis|recommend)/[a-z_/]+\\.cpp$")
+cubesvd_optimize_group(cubesvd tasks -O1)
+cubesvd_optimize_group(cubesvd input -O2)
 set_source_files_properties(src/spectral/lanczos.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
 cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(cubesvd_app_common STATIC ${sources})
 cubesvd_compile_options(cubesvd_app_common)
+cubesvd_optimize_group(cubesvd_app_common rest -Og)
 target_include_directories(cubesvd_app_common PUBLIC ..)
 target_link_libraries(cubesvd_app_common
   PUBLIC cubesvd::cubesvd fmt::fmt nlohmann_json::nlohmann_json

@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(idle_threads_spin_only_briefly_unless_the_user_decides) {
     call.insert(call.end(), {app::sibling_program("cubesvd"), "--version"});
     return app::Process(call).wait().err;
   };
-  BOOST_CHECK(mentions(spin_count({}), {"GOMP_SPINCOUNT = '300'"}));
+  BOOST_CHECK(mentions(spin_count({}), {"GOMP_SPINCOUNT = '1500'"}));
   BOOST_CHECK(mentions(spin_count({"GOMP_SPINCOUNT=7"}), {"GOMP_SPINCOUNT = '7'"}));
 }
 

@@ -21,7 +21,7 @@ namespace {
 struct MemoryCap {
   Count bytes = 0;
   std::array<char, 100> refusal{};
-} cap;
+} memory_cap;
 thread_local bool is_exempt = false;
 
 Count soft_limit(int resource) {
@@ -75,11 +75,11 @@ void require_address_space(Count bytes) {
       "fewer `threads`");
 }
 
-const char* OverMemoryCap::what() const noexcept { return cap.refusal.data(); }
+const char* OverMemoryCap::what() const noexcept { return memory_cap.refusal.data(); }
 
 void cap_resident_memory(Count bytes) {
-  cap = {bytes};
-  fmt::format_to_n(cap.refusal.data(), cap.refusal.size() - 1,
+  memory_cap = {bytes};
+  fmt::format_to_n(memory_cap.refusal.data(), memory_cap.refusal.size() - 1,
                    "the job needs more memory than the limit of {}; raise `memory`",
                    format_bytes(static_cast<double>(bytes)));
 }
@@ -88,9 +88,9 @@ void exempt_thread_from_cap() { is_exempt = true; }
 
 void admit_allocation(Count bytes) {
   // While the stack unwinds, memory is about to be freed, and a second exception would be fatal.
-  if (cap.bytes == 0 || is_exempt || std::uncaught_exceptions() > 0) return;
+  if (memory_cap.bytes == 0 || is_exempt || std::uncaught_exceptions() > 0) return;
   const auto fits = [&] {
-    return bytes <= cap.bytes && process_memory().resident + bytes <= cap.bytes;
+    return bytes <= memory_cap.bytes && process_memory().resident + bytes <= memory_cap.bytes;
   };
   if (fits()) return;
   ::malloc_trim(0);

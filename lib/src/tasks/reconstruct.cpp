@@ -25,7 +25,7 @@ std::optional<Index> find_period(const Model& model, Mode mode, std::string_view
   if (!unit || !model.schema.columns) return std::nullopt;
   const TimeParser times(*model.schema.columns);
   if (const auto time = times.lone_time(trim(text)))
-    return periods.find_label(period_of(times.zone().civil_time(*time), *unit));
+    return periods.find_label(period_of(times.zone().clock_time(*time), *unit));
   // Such as "09" for the hour 9.
   const auto number = to_number(trim(text));
   return number ? periods.find_label(fmt::to_string(*number)) : std::nullopt;

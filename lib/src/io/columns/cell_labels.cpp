@@ -69,9 +69,13 @@ Range CellLabels::read_cell(const Column& column, const Row& row) {
 void CellLabels::add_period(const Column& column, const Row& row) {
   const auto time = times_.read(column, row);
   if (!time) return;
-  labels_.add(time->is_unix
-                  ? kStandInMark + fmt::to_string(std::floor(time->count / kCountsPerStandIn) + 0.5)
-                  : period_of(times_.zone().civil_time(time->count), *spec_.period));
+  if (time->is_unix)
+    return labels_.add(kStandInMark +
+                       fmt::to_string(std::floor(time->count / kCountsPerStandIn) + 0.5));
+  // Rows often come in order of time, and no period is shorter than an hour.
+  const double hour = std::floor(times_.zone().clock_time(time->count) / 3600);
+  if (std::exchange(last_hour_, hour) != hour) last_period_ = period_of(3600 * hour, *spec_.period);
+  labels_.add(last_period_);
 }
 
 void CellLabels::add_list(std::string_view cell, const Row& row) {
@@ -95,7 +99,7 @@ void CellLabels::finish() {
   const double seconds = kCountsPerStandIn * times_.seconds_per_count();
   builder_.relabel(mode_, [&](std::string_view label) {
     if (label[0] != kStandInMark) return std::string(label);
-    return period_of(times_.zone().civil_time(to_number(label.substr(1)).value_or(0) * seconds),
+    return period_of(times_.zone().clock_time(to_number(label.substr(1)).value_or(0) * seconds),
                      *spec_.period);
   });
 }

@@ -42,6 +42,8 @@ class CellLabels {
   DatasetBuilder& builder_;
   LabelTable stop_words_;
   TimeParser times_;
+  std::optional<double> last_hour_;
+  std::string last_period_;
   std::string scratch_;
   /// Those of the batch, and their codes.
   TextBuffer labels_;

@@ -3,23 +3,29 @@
 #include <date/iso_week.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "data/calendar.hpp"
 
 namespace cubesvd {
 
-std::string period_of(const cctz::civil_second& time, TimeUnit unit) {
-  const auto day = date::sys_days(date::days(cctz::civil_day(time) - cctz::civil_day()));
+std::string period_of(double clock, TimeUnit unit) {
+  const auto days = static_cast<int>(std::floor(clock / 86'400));
+  const auto hour = static_cast<int>((std::floor(clock) - 86'400.0 * days) / 3600);
+  const date::sys_days day{date::days(days)};
+  const date::year_month_day parts(day);
+  const auto year = static_cast<int>(parts.year());
+  const auto month = static_cast<unsigned>(parts.month());
   switch (unit) {
     case TimeUnit::hour:
-      return fmt::format("{}T{:02}", period_of(time, TimeUnit::day), time.hour());
+      return fmt::format("{}T{:02}", period_of(clock, TimeUnit::day), hour);
     case TimeUnit::day:
-      return fmt::format("{:04}-{:02}-{:02}", time.year(), time.month(), time.day());
+      return fmt::format("{:04}-{:02}-{:02}", year, month, static_cast<unsigned>(parts.day()));
     case TimeUnit::month:
-      return fmt::format("{:04}-{:02}", time.year(), time.month());
+      return fmt::format("{:04}-{:02}", year, month);
     case TimeUnit::year:
-      return fmt::format("{:04}", time.year());
+      return fmt::format("{:04}", year);
     case TimeUnit::week: {
       const iso_week::year_weeknum_weekday week(day);
       return fmt::format("{:04}-W{:02}", static_cast<int>(week.year()),
@@ -28,19 +34,20 @@ std::string period_of(const cctz::civil_second& time, TimeUnit unit) {
     case TimeUnit::weekday:
       return std::string(period_names(unit)[date::weekday(day).iso_encoding() - 1]);
     case TimeUnit::hour_of_day:
-      return fmt::to_string(time.hour());
+      return fmt::to_string(hour);
     case TimeUnit::month_of_year:
-      return std::string(period_names(unit)[time.month() - 1]);
+      return std::string(period_names(unit)[month - 1]);
   }
   return {};
 }
 
-std::string iso_text(double seconds) {
-  const cctz::civil_second time = cctz::civil_second() + std::llround(std::floor(seconds));
-  if (std::fmod(seconds, 86'400) == 0) return period_of(time, TimeUnit::day);
-  const auto micros = std::min(std::llround(1e6 * (seconds - std::floor(seconds))), 999'999LL);
-  return fmt::format("{}:{:02}:{:02}{}", period_of(time, TimeUnit::hour), time.minute(),
-                     time.second(), micros == 0 ? "" : fmt::format(".{:06}", micros));
+std::string iso_text(double clock) {
+  if (std::fmod(clock, 86'400) == 0) return period_of(clock, TimeUnit::day);
+  const auto micros =
+      std::min(std::llround(1e6 * (clock - 3600 * std::floor(clock / 3600))), 3'599'999'999LL);
+  return fmt::format("{}:{:02}:{:02}{}", period_of(clock, TimeUnit::hour), micros / 60'000'000,
+                     micros / 1'000'000 % 60,
+                     micros % 1'000'000 == 0 ? "" : fmt::format(".{:06}", micros % 1'000'000));
 }
 
 }  // namespace cubesvd

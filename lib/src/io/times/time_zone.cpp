@@ -56,9 +56,12 @@ std::optional<double> TimeZone::unix_time(double clock, std::string_view abbrevi
   return std::nullopt;
 }
 
-cctz::civil_second TimeZone::civil_time(double unix_time) const {
-  return cctz::convert(
-      cctz::time_point<cctz::seconds>(cctz::seconds(std::llround(std::floor(unix_time)))), zone_);
+double TimeZone::clock_time(double unix_time) const {
+  if (zone_ == cctz::time_zone()) return unix_time;
+  return unix_time + zone_
+                         .lookup(cctz::time_point<cctz::seconds>(
+                             cctz::seconds(std::llround(std::floor(unix_time)))))
+                         .offset;
 }
 
 }  // namespace cubesvd

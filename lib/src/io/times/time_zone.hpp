@@ -29,7 +29,8 @@ class TimeZone {
   [[nodiscard]] double unix_time(const ClockTime& time) const;
   /// The same if this zone's clock went by `abbreviation`, such as "CEST", when it showed that.
   [[nodiscard]] std::optional<double> unix_time(double clock, std::string_view abbreviation) const;
-  [[nodiscard]] cctz::civil_second civil_time(double unix_time) const;
+  /// What this zone's clock shows then.
+  [[nodiscard]] double clock_time(double unix_time) const;
 
  private:
   explicit TimeZone(cctz::time_zone zone) : zone_(zone) {}
