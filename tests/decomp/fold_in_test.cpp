@@ -41,7 +41,7 @@ Decomposition checked_fold(const Decomposition& model, Mode mode, bool is_partia
   DenseTensor more = random_dense(shape, random);
   for (double& value : more.values()) value = random.below(4) == 0 ? 0 : value;
 
-  const Decomposition grown =
+  Decomposition grown =
       fold_in(model, to_sparse(more), kLeastSquares, settings_of(DecomposeOptions{}, is_partial));
   const Matrix slices = naive::unfold(more, mode);
   for (Index i = 0; i < shape[mode]; ++i) {
@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(a_nonnegative_model_gets_nonnegative_rows) {
   const SparseTensor x = tensor_of({{1, 1, 1}, {2, 2, 2}});
   const DecomposeOptions options{.method = "cp", .ranks = {2}, .nonnegative = true};
   const Decomposition model = decompose(*make_operator(x), options).value;
-  const Decomposition grown =
+  Decomposition grown =
       fold_in(model, tensor_of({{3, 1, 5}, {3, 2, -4}}), kLeastSquares, settings_of(options));
   BOOST_CHECK(near(reconstruct(grown, {2, std::nullopt}).values(), Values{5, 0}, 1e-6));
 }

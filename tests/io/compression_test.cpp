@@ -43,15 +43,15 @@ BOOST_AUTO_TEST_CASE(each_compression_is_read_whole_or_refused) {
 
 BOOST_AUTO_TEST_CASE(a_format_that_cannot_be_read_is_named) {
   using namespace std::string_literals;
-  for (const auto& [start, name] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto& format : std::vector<std::pair<std::string, std::string>>{
            {"PAR1\x15\x04\0"s, "Parquet"},
            {"ARROW1\0\0"s, "Arrow"},
            {"PK\3\4\0\0[Content_Types].xml"s, "workbook"},
            {"\xD0\xCF\x11\xE0\0"s, "workbook"},
            {"SQLite format 3\0"s, "SQLite"},
            {"name\0\0\0ustar\0"s, "tar"}}) {
-    CHECK_FAILS(read(start), DataError, "in.csv: this is", name);
-    CHECK_FAILS(read(start, {.encoding = "latin1"}, "in.gz"), DataError, name);
+    CHECK_FAILS(read(format.first), DataError, "in.csv: this is", format.second);
+    CHECK_FAILS(read(format.first, {.encoding = "latin1"}, "in.gz"), DataError, format.second);
   }
   BOOST_CHECK_EQUAL(
       read("PAR1,BZh9\na,b\n", {.columns = {.modes = {"PAR1", "BZh9"}}}).value.values().size(), 1);

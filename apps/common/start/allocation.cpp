@@ -8,7 +8,8 @@ void* operator new(std::size_t bytes) {
   // To ask the kernel costs microseconds, so small allocations are admitted together.
   constexpr std::size_t kBytesPerCheck = std::size_t{1} << 20U;
   thread_local std::size_t unchecked = 0;
-  if (bytes >= kBytesPerCheck || (unchecked += bytes) >= kBytesPerCheck) {
+  unchecked += bytes;
+  if (bytes >= kBytesPerCheck || unchecked >= kBytesPerCheck) {
     unchecked = 0;
     cubesvd::admit_allocation(bytes);
   }

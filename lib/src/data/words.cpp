@@ -107,7 +107,7 @@ std::string language_named(std::string_view name) {
   std::vector<std::string_view> names;
   for (const char** known = sb_stemmer_list(); *known != nullptr; ++known)
     names.emplace_back(*known);
-  const std::string typed = fold_case(printable(name));
+  std::string typed = fold_case(printable(name));
   if (std::ranges::count(names, typed) > 0) return typed;
   // ICU knows the codes of ISO 639, but not the second ones that libraries use for some.
   const std::map<std::string_view, std::string_view> others{

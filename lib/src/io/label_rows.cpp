@@ -20,6 +20,7 @@ Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
   ModelColumns{model.modes, {}, model.are_taggings}.match(
       source, order, find_columns(source, options.columns.modes), true, plan);
   std::vector<ColumnRequest> requests;
+  requests.reserve(order);
   for (const Count column : plan.labels) requests.push_back({column});
 
   std::vector<LabelTable> distinct(order);

@@ -14,8 +14,8 @@ Format output_format(const std::string& path, Format asked) {
   return format;
 }
 
-Result<Outputs> convert(std::shared_ptr<const Dataset> data, const std::string& path, Format format,
-                        const Context& context) {
+Result<Outputs> convert(const std::shared_ptr<const Dataset>& data, const std::string& path,
+                        Format format, const Context& context) {
   format = output_format(path, format);
   Result<Outputs> result;
   result.value.push_back({path, [data, format, context](const Sink& sink) {

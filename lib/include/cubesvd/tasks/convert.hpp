@@ -10,7 +10,8 @@ namespace cubesvd {
 [[nodiscard]] Format output_format(const std::string& path, Format asked = Format::automatic);
 
 /// The file that holds `data`, and after it one for each mode whose labels the format cannot hold.
-[[nodiscard]] Result<Outputs> convert(std::shared_ptr<const Dataset> data, const std::string& path,
-                                      Format format, const Context& context = {});
+[[nodiscard]] Result<Outputs> convert(const std::shared_ptr<const Dataset>& data,
+                                      const std::string& path, Format format,
+                                      const Context& context = {});
 
 }  // namespace cubesvd

@@ -13,7 +13,7 @@
 namespace cubesvd {
 namespace {
 
-constexpr double kSingular = 1e-7;
+constexpr double kLeastPivot = 1e-7;
 
 // The Cholesky factor of A + ridge I, and under it the forward solution for b, the last row of `a`.
 // Returns false if A is nearly singular and there is no ridge.
@@ -22,7 +22,7 @@ bool factorize(MatrixView a, double ridge, Matrix& lower) {
     for (Count j = 0; j <= i && j < lower.columns(); ++j) {
       const double cell = a.data[i * a.columns + j];
       const double rest = cell - dot(lower.row(i).first(j), lower.row(j).first(j));
-      if (i == j && ridge == 0 && rest <= kSingular * cell) return false;
+      if (i == j && ridge == 0 && rest <= kLeastPivot * cell) return false;
       lower(i, j) = i == j ? std::sqrt(std::max(rest, 0.0) + ridge) : rest / lower(j, j);
     }
   }
@@ -43,7 +43,7 @@ void solve_row(MatrixView a, std::span<double> row, Matrix& lower) {
   const Count rank = row.size();
   double trace = 0;
   for (Count i = 0; i < rank; ++i) trace += a.data[i * a.columns + i];
-  if (!factorize(a, 0, lower) && !factorize(a, kSingular * trace, lower))
+  if (!factorize(a, 0, lower) && !factorize(a, kLeastPivot * trace, lower))
     return static_cast<void>(std::ranges::fill(row, 0.0));
   std::ranges::copy(lower.row(rank), row.begin());
   back_substitute(lower, row);

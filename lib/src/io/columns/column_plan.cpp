@@ -81,7 +81,7 @@ void add_period_modes(const std::string& column, const CellKind& kind, bool has_
     const std::string unit_name = name_of(unit, kTimeUnitNames);
     plan.modes.push_back({.name = kind.units.size() == 1 ? column
                                   : has_short_names      ? unit_name
-                                                         : column + ' ' + unit_name,
+                                                         : fmt::format("{} {}", column, unit_name),
                           .ignores_case = !period_names(unit).empty(),
                           .period = unit});
   }

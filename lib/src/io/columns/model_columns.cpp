@@ -122,6 +122,16 @@ void require_no_doubt(const ModelColumns& model, const BatchSource& source,
                       : fmt::format("give those for {} with `columns`", fmt::join(names, ", "))));
 }
 
+void find_stored_time(const BatchSource& source, const ColumnOptions& stored, ColumnPlan& plan) {
+  const auto is_stored_time = [&](const std::string& name) {
+    return same_name(name, *stored.time);
+  };
+  if (!plan.time && stored.time &&
+      (is_position(*stored.time) || std::ranges::any_of(source.columns(), is_stored_time)))
+    plan.time = find_column(source, *stored.time);
+  find_time_column(source, plan);
+}
+
 void complete_words(const Vocabularies& modes, ColumnOptions& given) {
   const auto has_words = [](const Vocabulary& mode) { return mode.spec().words.has_value(); };
   if (std::ranges::none_of(modes, has_words) &&
@@ -236,15 +246,7 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
     plan.modes.push_back(modes.back().spec());
     plan.measures = measures_of(source, plan.values, modes.back(), stored.values);
   }
-  if (are_taggings && given.finds_time) {
-    const auto is_stored_time = [&](const std::string& name) {
-      return stored.time && same_name(name, *stored.time);
-    };
-    if (!plan.time && stored.time &&
-        (is_position(*stored.time) || std::ranges::any_of(source.columns(), is_stored_time)))
-      plan.time = find_column(source, *stored.time);
-    find_time_column(source, plan);
-  }
+  if (are_taggings && given.finds_time) find_stored_time(source, stored, plan);
   require_distinct(source, plan);
   if (!schema.columns && given.modes.empty()) require_no_doubt(*this, source, plan);
   return plan;

@@ -41,22 +41,23 @@ std::optional<double> read_with_mark(std::string_view text, char mark) {
   return to_number(plain);
 }
 
+// NFKC would also make "10²" 102, so only these few signs are replaced.
+std::string plain_sign(CodePoint point) {
+  constexpr int kFullWidthShift = 0xFEE0;
+  if (point.value > 0xFF00 && point.value < 0xFF5F)
+    return {static_cast<char>(point.value - kFullWidthShift)};
+  if (point.bytes == "−") return "-";
+  if (point.bytes == "’") return "'";
+  return trim(point.bytes).empty() ? " " : std::string(point.bytes);
+}
+
 // Without what typesetting and accounting add: "−3", "(3)", "3-", "1 234,5", "1'234" and full
 // width.
 std::string plain_spelling(std::string_view text) {
   constexpr Count kLongestNumber = 100;
   if (text.size() > kLongestNumber || !is_utf8(text)) return {};
-  // NFKC would also make "10²" 102, so only these few signs are replaced.
-  constexpr int kFullWidthShift = 0xFEE0;
   std::string plain;
-  while (!text.empty()) {
-    const auto [point, bytes] = take_code_point(text);
-    if (point > 0xFF00 && point < 0xFF5F) {
-      plain += static_cast<char>(point - kFullWidthShift);
-    } else {
-      plain += point == 0x2212 ? "-" : point == 0x2019 ? "'" : trim(bytes).empty() ? " " : bytes;
-    }
-  }
+  while (!text.empty()) plain += plain_sign(take_code_point(text));
   if (plain.starts_with('(') && plain.ends_with(')'))
     plain = '-' + plain.substr(1, plain.size() - 2);
   if (plain.ends_with('-')) std::ranges::rotate(plain, plain.end() - 1);
