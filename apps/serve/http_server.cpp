@@ -10,8 +10,8 @@
 
 namespace cubesvd::app {
 
-HttpServer::HttpServer(Service& service, const std::string& host, int port)
-    : hub_{service, workers_}, workers_(Context{}.thread_count()) {
+HttpServer::HttpServer(Service& service, const std::string& host, int port, int threads)
+    : hub_{service, workers_}, workers_(threads) {
   using Tcp = boost::asio::ip::tcp;
   allow_all_descriptors();
   try {

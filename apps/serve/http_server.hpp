@@ -12,7 +12,7 @@ class HttpServer {
  public:
   /// @param port 0 lets the system choose.
   /// @throws IoError
-  HttpServer(Service& service, const std::string& host, int port);
+  HttpServer(Service& service, const std::string& host, int port, int threads);
 
   [[nodiscard]] int port() const { return acceptor_.local_endpoint().port(); }
 

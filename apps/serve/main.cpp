@@ -41,7 +41,7 @@ void run(const Call& call) {
   // More threads would only take cores from the requests during a reload.
   Service service(call.operands()[0], {static_cast<int>(call.integer("threads").value_or(1)),
                                        call.context().memory_limit});
-  HttpServer server(service, host, asked_port);
+  HttpServer server(service, host, asked_port, call.context().thread_count());
   const int port = server.port();
   call.has("json") ? print_json({{"host", host}, {"port", port}})
                    : print(fmt::format("listening on {} port {}\n", host, port));

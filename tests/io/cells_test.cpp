@@ -37,12 +37,16 @@ BOOST_AUTO_TEST_CASE(brackets_around_a_list_are_no_part_of_a_label) {
                                                         {"['sql' 'hip hop']", " "},
                                                         {"('sql', 'hip hop')", ","},
                                                         {R"({sql,"hip hop",NULL})", ","},
-                                                        {"[sql|hip hop]", "|"}}) {
+                                                        {"[sql|hip hop]", "|"},
+                                                        {"['sql' 'hip\\x20hop']", "json"},
+                                                        {R"(c("sql", "hip hop"))", ","}}) {
     BOOST_TEST_INFO(cell);
     BOOST_CHECK(tags_of(cell, separator) == clean);
   }
   BOOST_CHECK(tags_of(R"({"a,b","c\"d"})", ",") == (Strings{"a,b", "c\"d"}));
   BOOST_CHECK(tags_of("[a]|[b]", "|") == (Strings{"[a]", "[b]"}));
+  BOOST_CHECK(tags_of("[REC]", "|") == Strings{"[REC]"});
+  CHECK_FAILS(tags_of(R"([{"id": 1, "name": "a"}])", ","), DataError, "flat list");
   BOOST_CHECK(tags_of("(untitled)", "|") == Strings{"(untitled)"});
   BOOST_CHECK(tags_of("[rock 'n roll, 'tis]", ",") == (Strings{"'tis", "rock 'n roll"}));
   CHECK_FAILS(tags_of("sql, joins", "json"), DataError, "in.csv:2:", "JSON array");
@@ -51,12 +55,15 @@ BOOST_AUTO_TEST_CASE(brackets_around_a_list_are_no_part_of_a_label) {
 
 BOOST_AUTO_TEST_CASE(cells_that_can_only_be_lists_need_no_option) {
   const Dataset clean = read("user,item,tags\nu,p,sql\nu,p,joins\nv,p,sql\n").value;
-  for (const char* rows :
-       {"u;p;<sql><joins>\nv;p;<sql>\n", "u;p;[\"sql\", \"joins\"]\nv;p;[\"sql\"]\nw;p;[]\n",
-        "u;p;['sql', 'joins']\nv;p;['sql']\n"}) {
+  for (const char* rows : {"u;p;<sql><joins>\nv;p;<sql>\n",
+                           "u;p;[\"sql\", \"joins\"]\nv;p;[\"sql\"]\nw;p;[]\nx;p;null\n",
+                           "u;p;['sql', 'joins']\nv;p;['sql']\n"}) {
     const auto [data, report] = read(std::string("user;item;tags\n") + rows);
     BOOST_CHECK_MESSAGE(data == clean && mentions(report.notices, {"holds lists"}), rows);
   }
+  const Strings files{write("a.csv", "user,item,tags\nu,p,<sql>\n"),
+                      write("b.csv", "user,item,tags\nu,p,<sql><joins>\n")};
+  CHECK_FAILS(read_dataset(files), DataError, "b.csv", "`list`");
   BOOST_CHECK(read("user;item;tags\nu;p;[unknown]\nv;p;<3>\n").value.modes()[2].labels() ==
               (Strings{"<3>", "[unknown]"}));
 }

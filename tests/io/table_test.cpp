@@ -85,10 +85,11 @@ BOOST_AUTO_TEST_CASE(stray_quotes_swallow_no_rows) {
   CHECK_FAILS(read(text), DataError, "in.csv:2:", "`no-quoting`", "`quoting`");
   BOOST_CHECK_EQUAL(read(text, {.table = {.has_quoting = false}}).value.values().size(), 4);
   BOOST_CHECK_EQUAL(read(text, {.table = {.has_quoting = true}}).value.values().size(), 2);
-  // Another field over several lines, or a header in quotes, shows that the quotes are meant.
-  BOOST_CHECK_EQUAL(read("user,item,tag\nu,i,\"a\nb,c,d\"\nv,i,\"e\nf\"\n").value.values().size(),
-                    2);
-  BOOST_CHECK_EQUAL(read("\"user\",\"item\",\"tag\"\nu,i,\"a\nb,c,d\"\n").value.values().size(), 1);
+  // It takes many other fields over several lines to show that the quotes are meant.
+  std::string texts = "user,item,tag\nu,i,\"a\nb,c,d\"\nv,i,\"e\nf\"\n";
+  CHECK_FAILS(read(texts), DataError, "in.csv:2:", "`quoting`");
+  for (const char* user : {"w", "x", "y"}) texts += fmt::format("{},i,\"e\nf\"\n", user);
+  BOOST_CHECK(mentions(read(texts).report.notices, {"in.csv:2", "look like rows"}));
 }
 
 BOOST_AUTO_TEST_CASE(row_names_of_r_are_no_column) {
@@ -106,6 +107,12 @@ BOOST_AUTO_TEST_CASE(row_names_of_r_are_no_column) {
   BOOST_CHECK(
       read("user\titem\ttag\n1\tada\tp1\tcafé\n2\tbob\tp2\told town\n3\tbob\tp1\t1900\n").value ==
       clean);
+  BOOST_CHECK_EQUAL(read("\"user\" \"item\" \"tag\"\n\"1\" \"u\" \"i\" \"12\\\" single\"\n")
+                        .value.modes()[2]
+                        .label(0),
+                    "12\" single");
+  CHECK_FAILS(read("\"a\",\"b\",\"v\"\n\"x\",\"y\",3,5\n", valued()), DataError, "4 fields");
+  CHECK_FAILS(read("\"a\",\"b\",\"v\"\n1,Smith, John,3\n", valued()), DataError, "4 fields");
   CHECK_FAILS(read("a,b,v\n1,y,1,5\n2,z,2,5\n", valued()), DataError, "in.csv:2:", "4 fields");
 }
 
@@ -119,7 +126,8 @@ BOOST_AUTO_TEST_CASE(further_columns_of_taggings_are_passed_over_unless_in_doubt
     BOOST_CHECK_MESSAGE(data.modes()[1].label(0) == item && mentions(report.notices, {"not used"}),
                         header);
   }
-  for (const char* header : {"artist,album", "id,colour", "remarks,notes"})
+  for (const char* header :
+       {"artist,album", "id,colour", "remarks,notes", "id,comment_id", "id,comment"})
     CHECK_FAILS(read(fmt::format("user,{},tag\nu,x,y,t\n", header)), DataError, "`columns");
 }
 

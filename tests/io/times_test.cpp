@@ -109,6 +109,11 @@ BOOST_AUTO_TEST_CASE(dates_that_leave_no_doubt_need_no_format) {
                                Strings{"2.3.2021 14:00", "14.3.2021 14:00"},
                                Strings{"2 Mar 2021 14:00", "14 March 2021 14:00"}})
     BOOST_CHECK(times(cells) == clean);
+  const InputOptions daily{.columns = {.modes = {"a"}, .bins = {{"time", TimeUnit::day}}}};
+  const Model model = decompose(read("a,time\nx,14/03/2024\n", daily).value).value;
+  BOOST_CHECK_EQUAL(
+      fold_in(model, write("more.csv", "a,time\nx,01/04/2024\n")).value.modes[1].label(1),
+      "2024-04-01");
   CHECK_FAILS(times({"14/03/2021", "03/15/2021"}), DataError, "in.csv:3:", "not written like");
 }
 
@@ -138,7 +143,14 @@ BOOST_AUTO_TEST_CASE(bins_are_in_the_given_zone) {
   BOOST_CHECK_EQUAL(period("2021-01-03", TimeUnit::week, ""), "2020-W53");
   for (const char* zone : {"Mars/Olympus", "/etc/localtime", "Europe/../UTC"})
     CHECK_FAILS(period("2024-01-01", TimeUnit::day, zone), InvalidArgument, "no time zone");
-  CHECK_FAILS(period("2024032", TimeUnit::day, ""), DataError, "%Y%j");
+  for (const char* numbers : {"2024032", "20240301\nx,0", "20240301\nx,99991231",
+                              "2024-03-01\nx,20240302", "240301", "202403011030", "20240301103000"})
+    CHECK_FAILS(period(numbers, TimeUnit::day, ""), DataError, "%Y%j");
+  CHECK_FAILS(period("2024-03", TimeUnit::weekday, ""), DataError, "has no day");
+  CHECK_FAILS(period("2024-03-01", TimeUnit::hour_of_day, ""), DataError, "has no hour");
+  BOOST_CHECK_EQUAL(period("NA\nx,2024-03-01", TimeUnit::year, ""), "2024");
+  BOOST_CHECK(times({"2024-03-01T23:30:00Z"}, "%FT%TZ", "Asia/Tokyo") ==
+              times({"2024-03-01T23:30:00Z"}));
   CHECK_FAILS(
       read("a,time\nx,10:30\n",
            {.columns = {.modes = {"a"}, .time_format = "%H:%M", .bins = {{"", TimeUnit::day}}}}),
@@ -167,6 +179,11 @@ BOOST_AUTO_TEST_CASE(several_units_give_modes_in_calendar_order) {
   // The new shop has one of the two sales of shop a, so it gets half of that shop's row.
   BOOST_CHECK(
       near(reconstruct(model, {"monday", "09", "2024-01-31", "c"}).value.values.values()[0], 0.5));
+  BOOST_CHECK(near(reconstruct_batch(model, write("cells.csv", "shop,when\nc,2024-01-15 09:10\n"))
+                       .value.cells.values[0],
+                   0.5));
+  CHECK_FAILS(fold_in(model, path("more.csv"), {.columns = {.time_zone = "UTC"}}), InvalidArgument,
+              "Asia/Tokyo");
   CHECK_FAILS(reconstruct(model, {"4", "9", "January", "c"}), DataError, "no weekday");
 }
 

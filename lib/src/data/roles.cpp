@@ -41,7 +41,8 @@ std::optional<Count> find_item(std::span<const std::string> names) {
     return std::ranges::find_if(names, suits) - names.begin();
   };
   const auto is_remark = [](std::string_view name) {
-    return is_named(name, {"remark", "comment", "note", "description", "rating", "score", "count",
+    return !bare_name(name).ends_with("id") &&
+           is_named(name, {"remark", "comment", "note", "description", "rating", "score", "count",
                            "weight", "index", "row", "unnamed:0"});
   };
   // Each of these could be the item, but not beside a column that names a thing.
@@ -53,7 +54,8 @@ std::optional<Count> find_item(std::span<const std::string> names) {
         return is_named(name, {"item", "resource"});
       }))
     return item;
-  if (const auto item = only(std::not_fn(is_remark))) return item;
+  if (const auto item = only(std::not_fn(is_remark)))
+    return bare_name(names[*item]) == "id" ? std::nullopt : item;
   const auto item =
       only([&](std::string_view name) { return !is_remark(name) && !is_vague(name); });
   return item && is_named(names[*item],

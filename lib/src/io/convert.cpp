@@ -42,17 +42,13 @@ void write_array(const Sink& sink, const Dataset& data, const Context& context) 
   write_npy(sink, to_dense(data.sparse(), context, data.is_partial() ? NAN : 0));
 }
 
-std::string header_of(const Dataset& data, const Texts& indices, Count entries, Format format) {
+std::string header_of(const Dataset& data, Count entries, Format format) {
   if (format == Format::table) {
     std::string header;
     for (const Vocabulary& mode : data.modes()) header += csv_field(mode.name()) + ',';
     return header + (data.times().empty() ? "value\n" : "value,timestamp\n");
   }
-  std::vector<std::uint64_t> sizes(indices.size(), 0);
-  for (Mode mode = 0; mode < sizes.size(); ++mode) {
-    for (const std::string& index : indices[mode])
-      sizes[mode] = std::max(sizes[mode], to_index(index).value_or(0));
-  }
+  const Shape sizes = data.shape();
   if (format == Format::sptensor)
     return fmt::format("sptensor\n{}\n{}\n{}\n", sizes.size(), fmt::join(sizes, " "), entries);
   if (format == Format::tns) return {};
@@ -67,7 +63,7 @@ void write_entries(const Sink& sink, const Dataset& data, const SparseTensor& x,
         keeps_labels(mode, format) ? mode.labels() : Vocabulary::counting(0, mode.size()).labels());
     if (format == Format::table) std::ranges::transform(mode.all_shown(), texts.begin(), csv_field);
   }
-  sink(header_of(data, indices, x.size(), format));
+  sink(header_of(data, x.size(), format));
   std::string line;
   for (Count entry = 0; entry < x.size(); ++entry) {
     line.clear();
@@ -101,13 +97,13 @@ void write_dataset(const Sink& sink, const Dataset& data, Format format, const C
 
 bool keeps_labels(const Vocabulary& labels, Format format) {
   if (format == Format::table) return true;
-  if (format == Format::npy)
+  // Where the sizes are given, a gap between labels would become an empty slice.
+  if (format != Format::tns)
     return labels.labels() == Vocabulary::counting(0, labels.size()).labels();
-  // Other programs count from 1, in 32 bits. Under a header with sizes, each gap is an empty slice.
-  const Count largest = has_sizes(format) ? labels.size() + kMostEmptySlices : LabelTable::kMaxSize;
-  return std::ranges::all_of(labels.labels(), [&](const std::string& label) {
+  // Other programs count from 1, in 32 bits.
+  return std::ranges::all_of(labels.labels(), [](const std::string& label) {
     const std::uint64_t index = to_index(label).value_or(0);
-    return index >= 1 && index <= largest && std::to_string(index) == label;
+    return index >= 1 && index <= LabelTable::kMaxSize && std::to_string(index) == label;
   });
 }
 

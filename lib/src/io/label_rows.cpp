@@ -6,6 +6,19 @@
 
 namespace cubesvd {
 
+namespace {
+
+bool lacks_a_period(const BatchSource& source, const Vocabularies& modes) {
+  return std::ranges::any_of(modes, [&](const Vocabulary& mode) {
+    return mode.spec().period &&
+           std::ranges::none_of(source.columns(), [&](const std::string& name) {
+             return same_name(name, mode.name());
+           });
+  });
+}
+
+}  // namespace
+
 Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
                                   const InputOptions& options, const Context& context) {
   std::unique_ptr<TableSource> table;
@@ -16,9 +29,18 @@ Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
   BatchSource& source = table ? *table : *input.source;
   const Mode order = model.modes.size();
   ColumnPlan plan;
-  // The header names the modes, whatever the model's own input looked like.
-  ModelColumns{model.modes, {}, model.are_taggings}.match(
+  // The header names the modes, whatever the model's own input looked like. But one column of times
+  // may serve for all of its bins.
+  const Schema bins = lacks_a_period(source, model.modes) ? model.schema : Schema{};
+  ModelColumns{model.modes, bins, model.are_taggings}.match(
       source, order, find_columns(source, options.columns.modes), true, plan);
+  for (Count i = bins.columns ? bins.columns->modes.size() : 0; i-- > 0;) {
+    const auto units =
+        std::ranges::count(bins.columns->bins, bins.columns->modes[i], &BinnedColumn::column);
+    if (units > 1)
+      plan.labels.insert(plan.labels.begin() + static_cast<std::ptrdiff_t>(i), units - 1,
+                         Count{plan.labels[i]});
+  }
   std::vector<ColumnRequest> requests;
   requests.reserve(order);
   for (const Count column : plan.labels) requests.push_back({column});

@@ -128,7 +128,9 @@ std::vector<std::string> summary_lines(const Model& model) {
 
 void write_json(const Sink& sink, const Dataset& data, const Outputs& outputs) {
   Json json = tensor_json(data.modes(), data.values().size(), norm(data.values()));
-  for (const Output& output : outputs) json["files"].push_back(output.path);
+  for (const Output& output : outputs) {
+    if (output.produce) json["files"].push_back(output.path);
+  }
   write_line(sink, json);
 }
 

@@ -93,9 +93,11 @@ std::vector<std::string> older_export(const std::filesystem::path& folder, bool 
   for (; take(fmt::format("factor{}.{}", order, extension)); ++order) {
     if (as_arrays) take(fmt::format("labels{}.csv", order));
   }
-  const bool has_core =
-      take(fmt::format("{}.{}", take(kSingularValues) ? "core" : "weights", extension));
-  return order >= kMinOrder && has_core ? paths : std::vector<std::string>{};
+  take(kSingularValues);
+  if (!take(fmt::format("core.{}", extension)) &&
+      !std::filesystem::exists(folder / kSingularValues))
+    take(fmt::format("weights.{}", extension));
+  return order >= kMinOrder ? paths : std::vector<std::string>{};
 }
 
 // No file of an older export stays: the other kind is written anew too, and the rest goes.

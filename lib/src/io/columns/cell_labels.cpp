@@ -95,7 +95,7 @@ void CellLabels::add_list(std::string_view cell, const Row& row) {
 
 void CellLabels::finish() {
   if (!spec_.period) return;
-  times_.require_true_times();
+  times_.require_true_times(*spec_.period);
   const double seconds = kCountsPerStandIn * times_.seconds_per_count();
   builder_.relabel(mode_, [&](std::string_view label) {
     if (label[0] != kStandInMark) return std::string(label);

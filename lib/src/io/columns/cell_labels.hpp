@@ -20,6 +20,9 @@ class CellLabels {
   /// Makes each cell a list, unless this is empty.
   void set_separator(std::string separator) { separator_ = std::move(separator); }
 
+  [[nodiscard]] bool is_list() const { return !separator_.empty(); }
+  [[nodiscard]] std::string time_format() const { return times_.format(); }
+
   /// Reads a column of the source's last batch.
   void read(const Column& column, Count rows, const BatchSource& source);
 

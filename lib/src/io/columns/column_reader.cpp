@@ -52,7 +52,8 @@ void ColumnReader::start(const BatchSource& source) {
     throw DataError(fmt::format("{} has the modes {}, but {} has {}", source.name(),
                                 describe(plan_), source_name_, before));
   }
-  if (!builder_) {
+  const bool is_first = !builder_;
+  if (is_first) {
     source_name_ = source.name();
     notices_ = plan_.notices;
     schema_.columns = resolved(source, options_.columns, plan_);
@@ -66,6 +67,12 @@ void ColumnReader::start(const BatchSource& source) {
     if (!measures.empty()) measures_ = builder_->codes_of(cells_.size(), measures);
   }
   for (Mode mode = 0; const CellKind& kind : plan_.kinds) {
+    if (!is_first && !kind.separator.empty() && !cells_[mode].is_list()) {
+      throw DataError(
+          fmt::format("{}: the column {} holds lists, but was not taken for lists in {}; give its "
+                      "separator with `list`",
+                      source.name(), in_quotes(plan_.modes[mode].name), source_name_));
+    }
     if (!kind.separator.empty()) cells_[mode].set_separator(kind.separator);
     mode += kind.modes();
   }
@@ -157,7 +164,11 @@ Result<Dataset> ColumnReader::finish() && {
                                 plan_.values.empty() ? "" : "a value and "));
   }
   builder_->scale_times(times_.seconds_per_count());
-  for (CellLabels& labels : cells_) labels.finish();
+  schema_.columns->time_format = times_.format();
+  for (CellLabels& labels : cells_) {
+    labels.finish();
+    if (schema_.columns->time_format.empty()) schema_.columns->time_format = labels.time_format();
+  }
   if (sources_with_notices_ > kMostSourcesNoticed)
     notices_.push_back(fmt::format("{} files had notices like these", sources_with_notices_));
   const bool has_words = !schema_.columns->words.empty();

@@ -1,9 +1,12 @@
 #include "io/columns/list_cell.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cubesvd/data/text.hpp"
+#include "io/columns/value_parser.hpp"
 
 namespace cubesvd {
 namespace {
@@ -20,18 +23,6 @@ std::string_view take_item(std::string_view& rest, std::string_view separator) {
   return item;
 }
 
-std::optional<Items> json_items(std::string_view cell) {
-  Items items;
-  if (cell.empty() || cell == "null") return items;
-  const nlohmann::json list = nlohmann::json::parse(cell, nullptr, false);
-  if (!list.is_array()) return std::nullopt;
-  for (const nlohmann::json& item : list) {
-    if (item.is_structured()) return std::nullopt;
-    if (!item.is_null()) add_item(item.is_string() ? item.get<std::string>() : item.dump(), items);
-  }
-  return items;
-}
-
 // Round ones count only around Python's quoted tuples, since "(untitled)" is a label.
 std::string_view brackets_around(std::string_view cell) {
   for (const std::string_view pair : {"[]", "{}", "<>", "()"}) {
@@ -42,23 +33,42 @@ std::string_view brackets_around(std::string_view cell) {
   return {};
 }
 
-// Takes an item in quotes, in which a backslash escapes, if `rest` starts with one.
+// A text in either kind of quotes, as JSON would spell it. Python also has \' and \xa0.
+std::string as_json_string(std::string_view inner) {
+  std::string json = "\"";
+  for (Count i = 0; i < inner.size(); ++i) {
+    const char c = inner[i];
+    const char escaped = c == '\\' && i + 1 < inner.size() ? inner[++i] : '\0';
+    if (escaped == '\0') {
+      json += c == '"' || (c >= 0 && c < ' ') ? fmt::format("\\u{:04x}", static_cast<int>(c))
+                                              : std::string(1, c);
+    } else {
+      json += escaped == '\'' ? "'" : escaped == 'x' ? "\\u00" : std::string{c, escaped};
+    }
+  }
+  return json + '"';
+}
+
+bool is_quote(char c) { return c == '"' || c == '\''; }
+
+// Takes an item in quotes, if `rest` starts with one. NumPy puts only a space between two.
 std::optional<std::string> take_quoted_item(std::string_view& rest, std::string_view separator) {
   const std::string_view text = trim(rest);
-  if (!text.starts_with('"') && !text.starts_with('\'')) return std::nullopt;
-  std::string item;
+  if (text.empty() || !is_quote(text[0])) return std::nullopt;
   Count end = 1;
-  for (; end < text.size() && text[end] != text[0]; ++end)
-    item += text[text[end] == '\\' && end + 1 < text.size() ? ++end : end];
+  while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2 : 1;
   if (end >= text.size()) return std::nullopt;
-  std::string_view after = text.substr(end + 1);
-  if (!trim(take_item(after, separator)).empty()) return std::nullopt;
+  std::string_view after = trim(text.substr(end + 1));
+  if (after.starts_with(separator)) {
+    after.remove_prefix(separator.size());
+  } else if (!after.empty() && !is_quote(after[0]) && !trim(separator).empty()) {
+    return std::nullopt;
+  }
   rest = after;
-  // JSON has escapes of its own, too.
-  const nlohmann::json json = item.size() + 1 < end
-                                  ? nlohmann::json::parse(text.substr(0, end + 1), nullptr, false)
-                                  : nlohmann::json();
-  return json.is_string() ? json.get<std::string>() : item;
+  const std::string_view inner = text.substr(1, end - 1);
+  if (inner.find('\\') == std::string_view::npos) return std::string(inner);
+  const nlohmann::json json = nlohmann::json::parse(as_json_string(inner), nullptr, false);
+  return json.is_string() ? json.get<std::string>() : std::string(inner);
 }
 
 struct Bracketed {
@@ -78,6 +88,7 @@ Bracketed split_inside(std::string_view rest, std::string_view separator,
       continue;
     }
     const std::string_view item = trim(take_item(rest, separator));
+    list.is_nested = list.is_nested || item.starts_with("{\"") || item.starts_with("{'");
     for (const char c : item) {
       depth += c == brackets[0] ? 1 : c == brackets[1] ? -1 : 0;
       list.is_whole = list.is_whole && (depth >= 0 || separator == "><");
@@ -92,11 +103,22 @@ Bracketed split_inside(std::string_view rest, std::string_view separator,
 }  // namespace
 
 std::optional<Items> split_list(std::string_view cell, std::string_view separator) {
-  if (separator == kJsonList) return json_items(cell);
+  const bool must_be_array = separator == kJsonList;
+  if (must_be_array && is_missing_value(cell)) return Items{};
+  if (must_be_array) separator = ",";
+  // R's c("a", "b")
+  if (cell.starts_with("c(\"") && cell.ends_with(')')) cell.remove_prefix(1);
   if (const auto brackets = brackets_around(cell); !brackets.empty()) {
-    Bracketed list = split_inside(cell.substr(1, cell.size() - 2), separator, brackets);
-    if (list.is_whole) return list.is_nested ? std::nullopt : std::optional(std::move(list.items));
+    const std::string_view inner = cell.substr(1, cell.size() - 2);
+    // Under a separator that no program puts inside brackets, "[REC]" is a label.
+    const bool is_one_label = separator != "," && separator != "><" && !trim(separator).empty() &&
+                              !inner.empty() && !is_quote(inner[0]) &&
+                              inner.find(separator) == std::string_view::npos;
+    Bracketed list = split_inside(inner, separator, brackets);
+    if (list.is_whole && !is_one_label)
+      return list.is_nested ? std::nullopt : std::optional(std::move(list.items));
   }
+  if (must_be_array) return std::nullopt;
   Items items;
   while (!cell.empty()) add_item(take_item(cell, separator), items);
   return items;
@@ -104,19 +126,15 @@ std::optional<Items> split_list(std::string_view cell, std::string_view separato
 
 std::string evident_separator(const std::vector<std::string>& cells) {
   const auto are_all = [&](const auto& is_list) {
-    return std::ranges::all_of(
-        cells, [&](std::string_view cell) { return cell.empty() || is_list(cell); });
+    return std::ranges::any_of(cells, is_list) &&
+           std::ranges::all_of(cells, [&](std::string_view cell) {
+             return is_list(cell) || is_missing_value(cell);
+           });
   };
-  const auto is_quoted_list = [](std::string_view cell) {
-    return brackets_around(cell) == "[]" && (cell[1] == '"' || cell[1] == '\'') &&
-           cell[cell.size() - 2] == cell[1];
-  };
-  if (std::ranges::any_of(cells, is_quoted_list) && are_all([](std::string_view cell) {
-        return brackets_around(cell) == "[]" &&
-               std::string_view("\"']").find(cell[1]) != std::string_view::npos;
-      })) {
-    return ",";
-  }
+  if (are_all([](std::string_view cell) {
+        return brackets_around(cell) == "[]" && (cell.size() == 2 || is_quote(cell[1]));
+      }))
+    return std::string(kJsonList);
   const bool has_pair = std::ranges::any_of(
       cells, [](std::string_view cell) { return cell.find("><") != std::string_view::npos; });
   return has_pair && are_all([](std::string_view cell) {

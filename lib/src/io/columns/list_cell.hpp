@@ -7,7 +7,7 @@
 
 namespace cubesvd {
 
-/// The separator that stands for a JSON array.
+/// The separator that stands for an array, as JSON or Python writes it.
 inline constexpr std::string_view kJsonList = "json";
 
 /// The items of a cell, without the blank ones. Brackets around the whole are dropped, and inside

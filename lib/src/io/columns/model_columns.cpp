@@ -160,7 +160,15 @@ InputOptions ModelColumns::complete(InputOptions given) const {
   if (!schema.columns) return given;
   ColumnOptions& columns = given.columns;
   if (columns.time_format.empty()) columns.time_format = schema.columns->time_format;
+  const auto zone_name = [](const std::string& zone) { return zone.empty() ? "UTC" : zone; };
   if (columns.time_zone.empty()) columns.time_zone = schema.columns->time_zone;
+  if (!schema.columns->bins.empty() &&
+      zone_name(columns.time_zone) != zone_name(schema.columns->time_zone)) {
+    throw InvalidArgument(
+        fmt::format("the model's bins are in the zone {}; leave out `time-zone`, and give other "
+                    "zones' times with their offset",
+                    in_quotes(zone_name(schema.columns->time_zone))));
+  }
   if (!columns.decimal_mark) columns.decimal_mark = schema.columns->decimal_mark;
   if (!columns.stop_words) columns.stop_words = schema.columns->stop_words;
   return given;

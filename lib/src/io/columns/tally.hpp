@@ -18,6 +18,9 @@ class Tally {
     if (rows_++ == 0) first_ = row.where();
   }
 
+  [[nodiscard]] Count rows() const { return rows_; }
+  [[nodiscard]] const std::string& first() const { return first_; }
+
   /// `message` has a `{}` for the count, as in "skipped {} with an empty label".
   void report(std::vector<std::string>& notices, fmt::format_string<std::string> message) const {
     if (rows_ == 0) return;

@@ -124,8 +124,8 @@ void ValueParser::finish(char expected) const {
 }
 
 bool is_missing_value(std::string_view text) {
-  constexpr std::array<std::string_view, 9> kSpellings{"",     "nan",  "-nan", "na", "n/a",
-                                                       "#n/a", "null", "none", "\\n"};
+  constexpr std::array<std::string_view, 11> kSpellings{
+      "<na>", "nat", "", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "\\n"};
   return is_utf8(text) && std::ranges::count(kSpellings, fold_case(text)) > 0;
 }
 

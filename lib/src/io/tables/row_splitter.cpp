@@ -45,6 +45,19 @@ RowSplitter::RowSplitter(std::string delimiter, bool has_quoting)
 }
 
 RowSplitter::Row RowSplitter::split(std::string_view text) {
+  const auto fits = [&](const Row& row) {
+    return !row.is_unclosed && fields_.size() >= expected_fields_ &&
+           filled_width() <= expected_fields_;
+  };
+  const Row row = split_once(text, false);
+  if (expected_fields_ == 0 || fits(row) || !has_quoting_ ||
+      text.substr(0, row.bytes).find("\\\"") == std::string_view::npos)
+    return row;
+  const Row escaped = split_once(text, true);
+  return fits(escaped) ? escaped : split_once(text, false);
+}
+
+RowSplitter::Row RowSplitter::split_once(std::string_view text, bool prefers_backslash) {
   fields_.clear();
   if (!unescaped_.empty()) unescaped_.clear();
   Row row;
@@ -52,7 +65,9 @@ RowSplitter::Row RowSplitter::split(std::string_view text) {
   for (;; rest.remove_prefix(delimiter_.size())) {
     if (delimiter_ == " ") rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
     skip_blanks(rest);
-    if (!(has_quoting_ && rest.starts_with('"') && take_quoted(rest, row))) take_bare(rest);
+    const bool is_quoted = has_quoting_ && rest.starts_with('"');
+    if (!(is_quoted && ((prefers_backslash && take_backslashed(rest)) || take_quoted(rest, row))))
+      take_bare(rest);
     if (row.is_unclosed || rest.empty() || is_line_end(rest[0])) break;
   }
   if (!row.is_unclosed) take_line(rest);
@@ -86,9 +101,10 @@ bool RowSplitter::take_quoted(std::string_view& rest, Row& row) {
   skip_blanks(after);
   const bool is_closed = length != std::string_view::npos && ends_field(after);
   const bool has_line_end = std::ranges::any_of(field, is_line_end);
-  if ((!is_closed || has_line_end) && take_backslashed(rest)) return true;
+
   // A long delimiter may be cut by the end of the text, which makes the row reach that end too.
-  if (!is_closed && length != std::string_view::npos && !has_line_end) return false;
+  if (!is_closed && length != std::string_view::npos && !has_line_end)
+    return take_backslashed(rest);
   rest = after.size() < delimiter_.size() && !is_closed ? std::string_view{} : after;
   row.is_unclosed = !is_closed;
   if (!is_closed) return true;

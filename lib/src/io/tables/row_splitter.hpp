@@ -36,6 +36,9 @@ class RowSplitter {
   /// Takes off the apostrophe that `csv_field` puts before a formula.
   void undo_formula_guards() { undoes_guards_ = true; }
 
+  /// A row of another width is tried again with backslashes as escapes. 0 expects nothing.
+  void expect_fields(Count count) { expected_fields_ = count; }
+
   /// Splits the first row of `text`.
   Row split(std::string_view text);
 
@@ -46,6 +49,7 @@ class RowSplitter {
   [[nodiscard]] const std::string& delimiter() const { return delimiter_; }
 
  private:
+  Row split_once(std::string_view text, bool prefers_backslash);
   [[nodiscard]] bool ends_field(std::string_view rest) const;
   void skip_blanks(std::string_view& rest) const;
   bool take_quoted(std::string_view& rest, Row& row);
@@ -55,6 +59,7 @@ class RowSplitter {
   std::string delimiter_;
   bool has_quoting_;
   bool undoes_guards_ = false;
+  Count expected_fields_ = 0;
   std::array<bool, 256> may_end_field_{};
   std::vector<std::string_view> fields_;
   /// The fields that had doubled quotes or CRLF, which the text does not hold as they are.

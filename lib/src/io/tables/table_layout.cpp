@@ -145,13 +145,16 @@ class LayoutFinder {
   }
 
   // The rows under a header, as far as the preview goes.
-  std::vector<std::vector<std::string>> rows_under(RowSplitter& splitter, Count header) const {
+  std::vector<std::vector<std::string>> rows_under(RowSplitter& splitter, Count header,
+                                                   Count width = 0) const {
     std::vector<std::vector<std::string>> rows;
     std::string_view rest = lines_[header].onwards;
     for (Count bytes = splitter.split(rest).bytes;
          bytes < rest.size() && rows.size() < kPreviewLines;) {
       rest.remove_prefix(bytes);
+      splitter.expect_fields(width);
       const RowSplitter::Row row = splitter.split(rest);
+      splitter.expect_fields(0);
       bytes = row.bytes;
       const bool may_be_cut =
           bytes == rest.size() && lines_[header].onwards.size() == kLongestHeader;
@@ -167,14 +170,16 @@ class LayoutFinder {
     if (!options_.has_header.value_or(true)) return false;
     splitter.split(lines_[header].onwards);
     const Count width = splitter.fields().size();
-    const bool is_quoted = ends_in_quote(header);
+    const bool is_quoted = ends_in_quote(header) && header + 1 < lines_.size() &&
+                           lines_[header + 1].own_text.starts_with('"');
     const bool is_blank = splitter.delimiter() == " " || splitter.delimiter() == "\t";
-    const auto rows = rows_under(splitter, header);
+    const auto rows = rows_under(splitter, header, width + 1);
     std::set<std::string_view> names;
     return std::ranges::any_of(rows, [](const auto& row) { return !row.back().empty(); }) &&
            std::ranges::all_of(rows, [&](const auto& row) {
              return row.size() == width + 1 && names.insert(row[0]).second &&
-                    (is_quoted || (is_blank && row[0] == std::to_string(names.size())));
+                    (is_quoted ? is_blank || to_number(row[0])
+                               : is_blank && row[0] == std::to_string(names.size()));
            });
   }
 

@@ -13,7 +13,7 @@ TableSource::TableSource(TextStream text, const TableOptions& options, const Hea
       splitter_(layout_.delimiter, options.has_quoting.value_or(true)),
       has_header_(options.has_header.value_or(true)),
       next_line_(layout_.skipped_lines + 1),
-      trusts_quotes_(options.has_quoting.has_value() || layout_.quotes_all) {
+      is_told_of_quotes_(options.has_quoting.has_value()) {
   // Our own CSV quotes only what it must, so there a quoted apostrophe is the guard of a formula.
   if (layout_.delimiter == "," && !layout_.quotes_all) splitter_.undo_formula_guards();
   text_.consume(layout_.skipped_bytes);
@@ -24,6 +24,7 @@ TableSource::TableSource(TextStream text, const TableOptions& options, const Hea
     columns_.push_back(has_header_ ? normalize_label(field) : "");
   }
   if (has_header_) columns_.resize(least_width_);
+  splitter_.expect_fields(least_width_);
   holds_unread_row_ = !has_header_;
 }
 
@@ -66,6 +67,13 @@ std::vector<std::string> TableSource::notices() const {
     notices.push_back(fmt::format("{}: skipped {} above the header in line {}", name(),
                                   counted(layout_.title_lines, "line"), layout_.skipped_lines + 1));
   }
+  if (layout_.has_row_names)
+    notices.push_back(name() +
+                      ": each row has one field more than the header, so the first is taken for a "
+                      "row name, as R writes it");
+  doubtful_quotes_.report(
+      notices,
+      "in {}, a quoted field takes in lines that look like rows; if they are, pass `no-quoting`");
   repeated_headers_.report(notices, "skipped {} that repeat the header");
   return notices;
 }
@@ -83,7 +91,7 @@ bool TableSource::read_row() {
                "a field opens with a quote that is never closed; close it, or pass `no-quoting` if "
                "quotes are text");
   }
-  if (row.inner_lines > 0 && !trusts_quotes_ && !columns_.empty())
+  if (row.inner_lines > 0 && !is_told_of_quotes_ && !columns_.empty())
     weigh_quoted_lines(text_.window().substr(0, row.bytes));
   text_.consume(row.bytes);
   next_line_ += 1 + row.inner_lines;
@@ -101,17 +109,19 @@ void TableSource::weigh_quoted_lines(std::string_view lines) {
     row_shaped += plain.filled_width() > 0 && has_width_of_a_row(plain) ? 1 : 0;
   }
   if (2 * row_shaped <= filled) {
-    trusts_quotes_ = true;
-  } else if (!doubtful_quote_) {
-    doubtful_quote_ = line_;
+    ++clear_quotes_;
+  } else {
+    doubtful_quotes_.count(*this);
   }
 }
 
+// Among many texts with line breaks, a few look like rows by chance.
 void TableSource::require_no_doubtful_quote() const {
-  if (!doubtful_quote_ || trusts_quotes_) return;
-  text_.fail(*doubtful_quote_,
-             "a quote opens a field that takes in the next lines, which look like rows; pass "
-             "`no-quoting` if they are rows, or `quoting` if they are one field");
+  constexpr Count kClearPerDoubtful = 4;
+  if (clear_quotes_ >= kClearPerDoubtful * doubtful_quotes_.rows()) return;
+  throw DataError(doubtful_quotes_.first() +
+                  ": a quote opens a field that takes in the next lines, which look like rows; "
+                  "pass `no-quoting` if they are rows, or `quoting` if they are one field");
 }
 
 bool TableSource::has_width_of_a_row(RowSplitter& splitter) const {

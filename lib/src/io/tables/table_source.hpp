@@ -52,9 +52,10 @@ class TableSource final : public BatchSource {
   std::vector<TextBuffer> batch_;
   std::vector<Count> batch_lines_;
   Tally repeated_headers_;
-  /// Whether quotes are known to work as in CSV, and the first line where they may be text instead.
-  bool trusts_quotes_;
-  std::optional<Count> doubtful_quote_;
+  bool is_told_of_quotes_;
+  /// Quoted fields over several lines: those that cannot be rows, and those that could.
+  Count clear_quotes_ = 0;
+  Tally doubtful_quotes_;
 };
 
 [[nodiscard]] std::unique_ptr<TableSource> open_table(const std::string& path,

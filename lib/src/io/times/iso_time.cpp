@@ -15,7 +15,9 @@ class IsoScanner {
 
   std::optional<ClockTime> time() {
     ClockTime time{86'400 * static_cast<double>(day().time_since_epoch().count())};
-    if (skip("Tt ")) {
+    time.has_day = has_day_;
+    time.has_hour = skip("Tt ");
+    if (time.has_hour) {
       time.seconds += time_of_day();
       skip(" ");
       time.offset = offset();
@@ -62,8 +64,8 @@ class IsoScanner {
     if ((has_dash || !is_extended) && at_digit() && at_digit(1) && at_digit(2) && !at_digit(3))
       return ordinal_date(date::year(year));
     const int month = digits(is_extended ? 1 : 2, 2);
-    const bool has_day = !rest_.empty() && (!is_extended || skip("-/."));
-    return checked(date::year(year) / month / (has_day ? digits(is_extended ? 1 : 2, 2) : 1));
+    has_day_ = !rest_.empty() && (!is_extended || skip("-/."));
+    return checked(date::year(year) / month / (has_day_ ? digits(is_extended ? 1 : 2, 2) : 1));
   }
 
   date::sys_days week_date(int year) {
@@ -106,6 +108,7 @@ class IsoScanner {
 
   std::string_view rest_;
   bool is_valid_ = true;
+  bool has_day_ = true;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/options.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/columns/value_parser.hpp"
 #include "io/times/iso_time.hpp"
 #include "io/times/periods.hpp"
 
@@ -42,15 +43,6 @@ std::string advice_for(std::string_view text) {
       patterns[0], patterns[1]);
 }
 
-// A year from 1500 to 2199, perhaps with a month, a day, minutes or seconds after it: 20240102,
-// or 2024032 for the 32nd day.
-// With only an hour after it, it would be as long as today's Unix times, which are far likelier.
-bool could_be_a_bare_date(double number) {
-  return std::ranges::any_of(std::array{1.0, 1e2, 1e3, 1e4, 1e8, 1e10}, [&](double after_year) {
-    return number >= 1500 * after_year && number < 2200 * after_year;
-  });
-}
-
 // From 1979 to 2096.
 bool is_recent_as_seconds(double count) { return count > 3e8 && count < 4e9; }
 
@@ -79,6 +71,7 @@ void TimeParser::require_fields_for(TimeUnit unit) const {
   if (unit == TimeUnit::month_of_year) return require("mbjUWV", "month");
   require("YyGg", "year");
   if (unit == TimeUnit::weekday) require("djuwa", "day");
+  if (unit == TimeUnit::week) require("djUWV", "day or week");
 }
 
 std::optional<double> TimeParser::by_pattern(const TimePattern& pattern,
@@ -125,23 +118,27 @@ std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const 
   } else if (const double count = to_number(text).value_or(NAN); std::abs(count) < most) {
     return Time{count, true};
   } else if (const auto time = format_.empty() ? iso_time(text) : std::nullopt) {
-    return Time{zone_.unix_time(*time), false};
-  } else if (format_.empty()) {
+    return Time{zone_.unix_time(*time), false, time->has_day, time->has_hour};
+  } else if (format_.empty() && !is_missing_value(text)) {
     if (!evident_pattern_) evident_pattern_ = evident_pattern(text, column);
     if (const auto seconds = evident_pattern_ ? by_pattern(*evident_pattern_, text) : std::nullopt)
       return Time{*seconds, false};
   }
+  if (is_missing_value(text)) return std::nullopt;
   refuse(text, row);
 }
 
 std::optional<TimeParser::Time> TimeParser::read(const Column& column, const Row& row) {
   const std::optional<Time> time = time_in(column, row);
   if (!time) return std::nullopt;
-  const auto [count, is_unix] = *time;
-  if (first_.empty())
-    first_ = fmt::format("{}: the time {}", row.where(),
-                         in_quotes(cell_text(column, row.number, scratch_)));
-  may_all_be_bare_dates_ = may_all_be_bare_dates_ && is_unix && could_be_a_bare_date(count);
+  const auto [count, is_unix, has_day, has_hour] = *time;
+  if (first_.empty() || (is_unix && first_count_.empty()))
+    (is_unix ? first_count_ : first_) = fmt::format(
+        "{}: the time {}", row.where(), in_quotes(cell_text(column, row.number, scratch_)));
+  if (first_.empty()) first_ = first_count_;
+
+  has_days_ = has_days_ || has_day;
+  has_hours_ = has_hours_ || has_hour;
   has_dates_ = has_dates_ || !is_unix;
   if (is_unix) largest_count_ = std::max(largest_count_, std::abs(count));
   if (first_like_seconds_.empty() && (!is_unix || is_recent_as_seconds(count)))
@@ -171,17 +168,23 @@ void TimeParser::refuse(std::string_view text, const Row& row) const {
   throw DataError(fmt::format("{}: the time {} {}", row.where(), in_quotes(text), cause));
 }
 
-void TimeParser::require_true_times() const {
+void TimeParser::require_true_times(TimeUnit unit) const {
   // Spreadsheets count days from 1900, and these are the years up to 2173.
   constexpr double kMostDays = 1e5;
-  if (!format_.empty() || first_.empty()) return;
-  if (!may_all_be_bare_dates_) {
-    if (has_dates_ || largest_count_ >= kMostDays) return;
-    throw DataError(first_ +
+  const bool needs_day = unit == TimeUnit::week || unit == TimeUnit::weekday;
+  if (!first_.empty() &&
+      ((needs_day && !has_days_) || (unit == TimeUnit::hour_of_day && !has_hours_)))
+    throw DataError(fmt::format("{} has no {}, nor has any other, and `bin={}` needs one", first_,
+                                needs_day ? "day" : "hour", name_of(unit, kTimeUnitNames)));
+  // As Unix times, 2024, 45352, 20240301 and 202403011030 would all be far from our decades.
+  if (!format_.empty() || first_count_.empty() ||
+      is_recent_as_seconds(largest_count_ * seconds_per_count()))
+    return;
+  if (largest_count_ > 3000 && largest_count_ < kMostDays)
+    throw DataError(first_count_ +
                     " could be a spreadsheet's count of days; save the column as dates like "
                     "2024-02-01, or pass `time-format=seconds`");
-  }
-  throw DataError(first_ +
+  throw DataError(first_count_ +
                   " could be a year, a date or a Unix time; say which, as in `time-format=%Y`, "
                   "%Y%m%d, %Y%j or seconds");
 }

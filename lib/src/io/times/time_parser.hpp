@@ -24,6 +24,8 @@ class TimeParser {
     double count;
     /// Otherwise it was a date, and the count is of seconds.
     bool is_unix;
+    bool has_day = true;
+    bool has_hour = true;
   };
   /// Nothing if the cell is missing.
   /// @throws DataError if it is not a time.
@@ -42,8 +44,13 @@ class TimeParser {
   [[nodiscard]] double seconds_per_count() const;
 
   /// For times that must give true dates, and not only an order.
-  /// @throws DataError if all could as well be years, dates without dashes or counts of days.
-  void require_true_times() const;
+  /// @throws DataError if numbers are unlikely to be Unix times, or no time is fine enough for
+  /// `unit`.
+  void require_true_times(TimeUnit unit) const;
+  /// The one given, or else the one that the dates showed, if they are not ISO 8601.
+  [[nodiscard]] std::string format() const {
+    return evident_pattern_ ? evident_pattern_->text() : format_;
+  }
 
  private:
   [[nodiscard]] std::optional<double> by_pattern(const TimePattern& pattern,
@@ -57,10 +64,14 @@ class TimeParser {
   std::optional<TimePattern> evident_pattern_;
   TimeZone zone_;
   bool has_dates_ = false;
-  bool may_all_be_bare_dates_ = true;
+
+  /// Whether any time went down to the day, and any to the hour.
+  bool has_days_ = false;
+  bool has_hours_ = false;
   std::string scratch_;
   std::string first_;
   double largest_count_ = 0;
+  std::string first_count_;
   /// Where the first time is that, as seconds, lies in recent decades.
   std::string first_like_seconds_;
 };

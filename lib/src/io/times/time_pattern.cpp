@@ -26,6 +26,8 @@ TimePattern::TimePattern(std::string_view pattern) : given_(pattern) {
   std::string plain;
   translate(pattern, plain);
   require_whole();
+  is_in_utc_ =
+      !has("zZ") && (plain.ends_with('Z') || plain.ends_with("UTC") || plain.ends_with("GMT"));
   // With AM or PM, an hour is one of twelve, whichever letter stands for it.
   if (has("p")) plain = replaced(plain, "%H", "%I");
   fill_in(plain);
@@ -130,6 +132,7 @@ std::optional<TimePattern::Match> TimePattern::match(std::string_view text) cons
                          duration<double>(fields.tod.to_duration()).count();
     found.time.offset =
         offset == minutes::min() ? iso_offset(found.zone) : duration<double>(offset).count();
+    if (is_in_utc_) found.time.offset = 0;
     if (found.time.offset || !has("z")) return found;
   }
   return std::nullopt;

@@ -23,6 +23,7 @@ class TimePattern {
   /// Nothing if `text` does not fit.
   [[nodiscard]] std::optional<Match> match(std::string_view text) const;
 
+  [[nodiscard]] const std::string& text() const { return given_; }
   /// Whether it has any of these specifiers, such as "YyGg" for a year.
   [[nodiscard]] bool has(std::string_view letters) const {
     return letters_.find_first_of(letters) != std::string::npos;
@@ -37,6 +38,8 @@ class TimePattern {
   std::string given_;
   std::string letters_;
   bool has_decimal_comma_ = false;
+  /// It ends in a plain "Z", "UTC" or "GMT".
+  bool is_in_utc_ = false;
   /// As the date library takes it, once for each way to write an offset.
   std::vector<std::string> variants_;
   /// Appended to each text, for the fields that the pattern leaves out.

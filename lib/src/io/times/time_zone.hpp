@@ -14,6 +14,9 @@ struct ClockTime {
   double seconds = 0;
   /// How many seconds that clock is ahead of UTC, if the text says so.
   std::optional<double> offset;
+  /// Whether the text goes down to the day, and to the hour.
+  bool has_day = true;
+  bool has_hour = true;
 };
 
 class TimeZone {
