@@ -94,7 +94,7 @@ std::vector<std::string> local_mpirun(int processes) {
           std::to_string(processes),
           "--oversubscribe",
           "--allow-run-as-root",
-          "--quiet",
+
           "--mca",
           "btl",
           "self,vader",
@@ -102,8 +102,8 @@ std::vector<std::string> local_mpirun(int processes) {
           "pml",
           "ob1",
           "--mca",
-          "plm",
-          "isolated"};
+          "plm_rsh_agent",
+          "false"};
 }
 
 std::string sibling_program(const std::string& name) {
