@@ -4,6 +4,7 @@
 
 #include "common/output.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/tasks/show.hpp"
 
 namespace cubesvd::app {
 
@@ -16,36 +17,44 @@ std::string method_help(std::span<const MethodInfo> methods, std::string_view us
 }
 
 OptionGroup decomposition_option_group(std::vector<Option> own) {
-  own.insert(own.end(), {{"nonnegative", "", "keep the factors of cp at 0 or above"},
-                         {"restarts", "N",
-                          "random starts of cp (default: 5 for up to 100,000 entries, else 1)"},
-                         {"tolerance", "T",
-                          "stop once a sweep raises the fit by less than this share of it, or of 1 "
-                          "- fit (default: 1e-4, less for small data)"},
-                         {"iterations", "N",
-                          fmt::format("the most sweeps (default: {})", Stopping::kDefaultSweeps)}});
+  own.insert(own.end(),
+             {{"nonnegative", "", "keep the factors of cp at 0 or above"},
+              {"restarts", "N",
+               "random starts of cp and poisson (default: several, and 1 for large data)"},
+              {"ridge", "X",
+               "with --missing ignore, the penalty on the components; 0 is plain least squares "
+               "(default: chosen on held-out cells)"},
+              {"tolerance", "T",
+               "stop once a sweep raises the fit by less than this share of it, or of 1 "
+               "- fit (default: 1e-4, less for small data)"},
+              {"iterations", "N",
+               fmt::format("the most sweeps (default: {})", Stopping::kDefaultSweeps)}});
   return {"Decomposition", std::move(own)};
 }
 
 OptionGroup decompose_option_group() {
   return decomposition_option_group(
-      {{"method", "NAME", method_help(decomposition_methods(), DecomposeOptions{}.method)},
-       {"rank", "R,...",
-        "components per mode: one number for all, or one each (default for cp: 10)"},
+      {{"method", "NAME",
+        method_help(decomposition_methods(), "hosvd") +
+            "\nWith --missing ignore the default is cp"},
+       {"rank", "R,...|auto",
+        "components per mode: one number for all, or one each; auto chooses on held-out data "
+        "(default: auto with --missing ignore, else 10 for cp and poisson)"},
        {"energy", "E",
         "the share of the squared norm that each mode keeps (default: 0.5, with at most 64 "
         "components)"},
        {"solver", "NAME", "of the HO-SVD: auto, lanczos or lapack"},
-       {"output,o", "MODEL", "save the model"}});
+       {"output,o", "MODEL", "save the model"},
+       {"html", "FILE", "write the page of show"}});
 }
 
 DecomposeOptions decompose_options(const Call& call, DecomposeOptions defaults) {
   constexpr Count kMost = 1'000'000'000;
   DecomposeOptions options = std::move(defaults);
   options.method = call.text("method").value_or(options.method);
-  if (call.text("rank") == "auto")
-    throw InvalidArgument("--rank auto is for train and evaluate; give a number");
-  if (call.has("rank")) options.ranks = call.sizes("rank");
+  options.searches_rank = call.text("rank") == "auto";
+  if (call.has("rank")) options.ranks = options.searches_rank ? Shape{} : call.sizes("rank");
+  options.ridge = call.number("ridge");
   options.energy = call.number("energy");
   options.solver = call.choice<Solver>("solver", kSolverNames).value_or(Solver::automatic);
   options.seed = call.seed();
@@ -58,7 +67,7 @@ DecomposeOptions decompose_options(const Call& call, DecomposeOptions defaults) 
 
 void finish_decompose(const Call& call, const Result<Model>& result, double seconds) {
   write_model_output(call, result);
-  print_report(call, result);
+  print_report_and_page(call, result, [&] { return show(result.value, {.labels = 10}); });
   if (!call.has("json"))
     call.notify(fmt::format("took {:.2f} s{}", seconds,
                             call.has("output") ? "" : "; pass -o FILE to keep the model"));

@@ -199,8 +199,8 @@ OpenInput::OpenInput(const Call& call, const std::vector<std::string>& paths) : 
 #endif
 }
 
-Dataset read_input(const Call& call) {
-  const InputOptions options = input_options(call);
+Dataset read_input(const Call& call, const DecomposeOptions& method) {
+  const InputOptions options = suited_to(method, input_options(call));
   return call.take(read_dataset(OpenInput(call, call.operands()).get(), options, call.context()));
 }
 

@@ -3,6 +3,7 @@
 #include "common/command.hpp"
 #include "common/terminal.hpp"
 #include "cubesvd/io/read.hpp"
+#include "cubesvd/model/model.hpp"
 
 namespace cubesvd::app {
 
@@ -27,6 +28,7 @@ class OpenInput {
 };
 
 /// Reads the operands, and tells the user the notices.
-[[nodiscard]] Dataset read_input(const Call& call);
+/// @param method refuses the values that it cannot take.
+[[nodiscard]] Dataset read_input(const Call& call, const DecomposeOptions& method = {});
 
 }  // namespace cubesvd::app

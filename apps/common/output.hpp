@@ -26,11 +26,17 @@ void print_report(const Call& call, const T& result) {
 }
 
 /// The same, after writing its page if `--html` asks for one.
-template <class T>
-void print_report_and_page(const Call& call, const T& result, const T& for_page) {
+/// @param for_page makes what the page shows.
+template <class T, class Make>
+void print_report_and_page(const Call& call, const T& result, const Make& for_page) {
   const auto page = call.text("html");
-  if (page) write_outputs(call, {{*page, [&](const Sink& sink) { write_page(sink, for_page); }}});
+  if (page) write_outputs(call, {{*page, [&](const Sink& sink) { write_page(sink, for_page()); }}});
   if (page != "-") print_report(call, result);
+}
+
+template <class T>
+void print_report_and_page(const Call& call, const T& result) {
+  print_report_and_page(call, result, [&]() -> const T& { return result; });
 }
 
 /// As `check_output`, for the model that `--output` names, if it is given.

@@ -13,6 +13,7 @@ Command export_command();
 Command fold_in_command();
 Command generate_command();
 Command info_command();
+Command outliers_command();
 Command query_command();
 Command recommend_command();
 Command reconstruct_command();

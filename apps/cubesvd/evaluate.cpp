@@ -8,18 +8,33 @@ namespace cubesvd::app {
 namespace {
 
 void run_evaluate(const Call& call) {
-  EvaluateOptions options{.training = recommender_options(call)};
-  if (call.has("method")) options.methods = call.list("method");
+  std::vector<SplitKind> splits;
   for (const std::string& name : call.list("split"))
-    options.splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
+    splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
   check_output_options(call, {"html"});
+  const auto run = [&](auto options, const auto& task) {
+    options.splits = splits;
+    if (call.has("method")) options.methods = call.list("method");
+    const OpenInput input(call, call.operands());
+    const OpenInput test(call, call.texts("test"));
+    print_report_and_page(
+        call,
+        call.take(task(input.get(), call.has("test") ? std::optional(test.get()) : std::nullopt,
+                       input_options(call), options, call.context())));
+  };
 
-  const OpenInput input(call, call.operands());
-  const OpenInput test(call, call.texts("test"));
-  const Evaluation evaluation =
-      call.take(evaluate(input.get(), call.has("test") ? std::optional(test.get()) : std::nullopt,
-                         input_options(call), options, call.context()));
-  print_report_and_page(call, evaluation, evaluation);
+  if (call.text("missing") == "ignore") {
+    call.require_apart("missing", "without");
+    call.require_apart("missing", "validation");
+    const RecommenderOptions given = recommender_options(call);
+    return run(CompletionOptions{.decomposition = {.ranks = given.ranks,
+                                                   .seed = given.seed,
+                                                   .ridge = call.number("ridge")}},
+               evaluate_completion);
+  }
+  call.refuse_without({"", {{"ridge"}}}, "--missing ignore");
+  run(EvaluateOptions{.training = recommender_options(call)},
+      [](const auto&... arguments) { return evaluate(arguments...); });
 }
 
 }  // namespace
@@ -28,19 +43,22 @@ Command evaluate_command() {
   return {
       .name = "evaluate",
       .usage = "INPUT... (--test FILE | --split random|temporal|last-post) [--method M,...]",
-      .summary = "Measure how well recommenders predict held-out tags",
+      .summary = "Measure how well methods predict held-out tags or values",
       .most_operands = Command::kAny,
       .groups =
           {training_option_group(
-               {{"test", "FILE", "the held-out taggings; INPUT is then all for training"},
+               {{"test", "FILE", "the held-out rows; INPUT is then all for training"},
                 {"split", "KIND,...",
                  "hold out a random tenth, the newest tenth (temporal), or each user's last-post"},
                 {"method", "M,...",
-                 "all, or some of these\n" + method_help(recommender_methods(), "auto")},
+                 "all, or some of these\n" + method_help(recommender_methods(), "auto") +
+                     "\nWith --missing ignore: cp (default) or hooi"},
+                {"ridge", "X", "with --missing ignore, as in decompose"},
                 {"html", "FILE", "write a page with precision-recall curves"}}),
            input_option_group()},
       .examples = {"tags.csv --split last-post --method auto,mix,hosvd",
                    "train.csv --test test.csv --method all --json",
+                   "ratings.csv --columns user,film --value stars --missing ignore --split random",
                    "tags.csv --top 100 --split random,temporal --method hosvd,svd --rank auto "
                    "--html curves.html"},
       .run = run_evaluate};

@@ -17,7 +17,7 @@ void run_show(const Call& call) {
   check_output_options(call, {"html"});
 
   const Model model = load_decomposition(call.operands()[0], call.context());
-  print_report_and_page(call, show(model, listing), show(model, page));
+  print_report_and_page(call, show(model, listing), [&] { return show(model, page); });
 }
 
 }  // namespace

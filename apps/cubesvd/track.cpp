@@ -15,8 +15,9 @@ void run_track(const Call& call) {
   options.listed = call.integer("count").value_or(options.listed);
   check_output_options(call, {"html"});
 
-  const LabelledTracking result = call.take(track(read_input(call), options, call.context()));
-  print_report_and_page(call, result, result);
+  const LabelledTracking result =
+      call.take(track(read_input(call, options.decomposition), options, call.context()));
+  print_report_and_page(call, result);
 }
 
 }  // namespace

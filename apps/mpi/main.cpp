@@ -15,10 +15,14 @@ void run(mpi::Job& job, const Call& call) {
   const Stopwatch stopwatch;
   const bool is_first = job.rank() == 0;
   const DecomposeOptions options = decompose_options(call);
-  if (is_first) check_model_output(call);
+  if (is_first) {
+    check_model_output(call);
+    check_output_options(call, {"output", "html"});
+  }
   Context context = job.share_of_machine(call.context());
   if (!is_first) context.on_progress = {};
-  auto [data, report] = mpi::read_distributed(job, call.operands(), input_options(call), context);
+  auto [data, report] =
+      mpi::read_distributed(job, call.operands(), suited_to(options, input_options(call)), context);
   if (is_first) call.notify(report.notices);
   const Result<Model> result =
       decompose(*data.tensor, std::move(data.modes), options, context, data.schema);
@@ -27,17 +31,18 @@ void run(mpi::Job& job, const Call& call) {
 }
 
 Command decompose_command(mpi::Job& job) {
-  return {.name = "decompose",
-          .usage = "FILE.tns... [--method hosvd|hooi|cp] [--rank R | --energy E] [-o MODEL]",
-          .summary =
-              "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
-              "number of the process",
-          .most_operands = Command::kAny,
-          .groups = {decompose_option_group(),
-                     input_option_group({"missing", "aggregate", "names", "encoding"})},
-          .examples = {"big.tns --rank 10 -o model.npz",
-                       "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
-          .run = [&job](const Call& call) { run(job, call); }};
+  return {
+      .name = "decompose",
+      .usage = "FILE.tns... [--method hosvd|hooi|cp|poisson] [--rank R | --energy E] [-o MODEL]",
+      .summary =
+          "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
+          "number of the process",
+      .most_operands = Command::kAny,
+      .groups = {decompose_option_group(),
+                 input_option_group({"missing", "aggregate", "names", "encoding"})},
+      .examples = {"big.tns --rank 10 -o model.npz",
+                   "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
+      .run = [&job](const Call& call) { run(job, call); }};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "analysis/best_of.hpp"
 #include "analysis/factor_rows.hpp"
+#include "decomp/forms/factors.hpp"
 
 namespace cubesvd {
 namespace {
@@ -24,12 +25,6 @@ Ranking nearest_rows(const Matrix& factor, std::vector<double> weights,
     best.offer({i, std::abs(cosine) < 1e-12 ? 0 : std::clamp(cosine, -1.0, 1.0)});
   }
   return std::move(best).ranking();
-}
-
-std::vector<double> sum_of_all_rows(const Matrix& factor) {
-  std::vector sum(factor.columns(), 0.0);
-  for (Count i = 0; i < factor.rows(); ++i) add_scaled(sum, 1, factor.row(i));
-  return sum;
 }
 
 std::vector<double> direction_at(const Decomposition& model, Mode mode,
@@ -76,7 +71,7 @@ Ranking search_indices(const Decomposition& model, Mode from, const Ranking& ter
   std::vector<std::vector<double>> rows(model.order());
   for (Mode mode = 0; mode < model.order(); ++mode) {
     if (mode == from || mode == target) continue;
-    rows[mode] = sum_of_all_rows(model.factor(mode));
+    rows[mode] = column_sums(model.factor(mode));
     // TOPHITS leaves this mode out, but the sign of a component may have ended up in it.
     if (is_tophits)
       std::ranges::transform(rows[mode], rows[mode].begin(),
@@ -100,8 +95,8 @@ Ranking rank_indices(const Decomposition& model, Mode mode, const Conditions& co
   for (Mode other = 0; other < model.order(); ++other) {
     if (other == mode) continue;
     const Matrix& factor = model.factor(other);
-    sums[other] = conditions[other].empty() ? sum_of_all_rows(factor)
-                                            : sum_of_rows(factor, conditions[other]);
+    sums[other] =
+        conditions[other].empty() ? column_sums(factor) : sum_of_rows(factor, conditions[other]);
   }
   return highest_rows(model.factor(mode), direction_at(model, mode, sums), count);
 }

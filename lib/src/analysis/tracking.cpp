@@ -4,14 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
+#include "analysis/quantile.hpp"
+#include "analysis/window_outliers.hpp"
 #include "base/parallel.hpp"
 #include "cubesvd/analysis/components.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/vector.hpp"
+#include "decomp/forms/factors.hpp"
 #include "tensor/entry_order.hpp"
 #include "tensor/shape.hpp"
 
@@ -29,25 +33,13 @@ Matrix likeness(const Decomposition& a, const Decomposition& b, std::span<const 
                 Count count) {
   Matrix mean(count, count);
   for (const Mode mode : modes) {
-    const Matrix cosines = multiply(transposed(a.factor(mode)), b.factor(mode));
+    const Matrix cosines = column_cosines(a.factor(mode), b.factor(mode));
     for (Count r = 0; r < count; ++r) {
       for (Count s = 0; s < count; ++s)
-        mean(r, s) += std::abs(cosines(r, s)) / static_cast<double>(modes.size());
+        mean(r, s) += cosines(r, s) / static_cast<double>(modes.size());
     }
   }
   return mean;
-}
-
-// Pairs the most alike first. Returns the column of each row.
-std::vector<Count> match(Matrix alike) {
-  std::vector<Count> columns(alike.rows());
-  for (Count pair = 0; pair < columns.size(); ++pair) {
-    const Count best = std::ranges::max_element(alike.values()) - alike.values().begin();
-    const Count row = best / columns.size();
-    columns[row] = best % columns.size();
-    for (Count i = 0; i < columns.size(); ++i) alike(row, i) = alike(i, columns[row]) = -1;
-  }
-  return columns;
 }
 
 IndexLists largest_shares(const std::vector<std::vector<double>>& errors, Count count) {
@@ -62,20 +54,14 @@ IndexLists largest_shares(const std::vector<std::vector<double>>& errors, Count 
   return lists;
 }
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
 void mark_bad_fits(std::vector<Window>& windows) {
-  constexpr double kDeviationsPerMad = 1.4826;
   constexpr double kSolverError = 1e-4;
   std::vector<double> fits(windows.size());
   std::ranges::transform(windows, fits.begin(), &Window::fit);
   const double usual = median(fits);
   for (double& fit : fits) fit = std::abs(fit - usual);
   const double bar = usual - std::max(3 * kDeviationsPerMad * median(fits), kSolverError * usual);
-  for (Window& window : windows) window.fits_badly = window.fit < bar;
+  for (Window& window : windows) window.fits_badly = window.fits_badly || window.fit < bar;
 }
 
 class Tracker {
@@ -89,23 +75,31 @@ class Tracker {
         over_(options.over.position()),
         others_(other_modes(x.order(), over_)),
         order_(sort_entries(x.entries(), x.shape(), {&over_, 1})),
-        scale_(norm(x.values())) {
+        scale_(norm(x.values())),
+        method_(options.decomposition),
+        outliers_(x, is_partial, over_, options.decomposition.seed, context_) {
     for (const Index size : x.shape()) errors_.emplace_back(size, 0.0);
     if (scale_ == 0) scale_ = 1;
   }
 
   Window fit(Index first, Report& overall) {
     const SparseTensor part = cut(first);
-    auto [model, report] = decompose(*make_operator(part, is_partial_), options_.decomposition,
+    const std::optional<SparseTensor> tamed = outliers_.tame(part, first);
+    auto [model, report] = decompose(*make_operator(tamed ? *tamed : part, is_partial_), method_,
                                      context_, warm_start(first));
+    // Windows are comparable only under one penalty.
+    if (is_partial_) method_.ridge = report.measures.at("ridge");
     if (!last_ && report.converged()) overall.notices = report.notices;
-    if (!report.converged() && overall.stop_reason != StopReason::max_sweeps)
-      overall.stop_reason = report.stop_reason;
+    if (!report.converged()) overall.stop_reason = StopReason::max_sweeps;
     overall.iterations += report.iterations;
 
     Window window{first, part.size(), model.fit(), report.iterations};
-    const SliceLosses errors = method_named(options_.decomposition.method)
-                                   .objective->slice_losses(part, is_partial_, model, scale_);
+    const Objective& objective = *method_for(method_, is_partial_).objective;
+    const SliceLosses errors = objective.slice_losses(part, is_partial_, model, scale_);
+    if (tamed) {
+      window.fit = objective.fit_for(part, std::reduce(errors[0].begin(), errors[0].end()), scale_);
+      window.fits_badly = norm(part.values()) > std::numbers::sqrt2 * norm(tamed->values());
+    }
     window.worst = largest_shares(errors, options_.listed);
     for (Scored& slice : window.worst[over_]) slice.index += first;
     for (Mode mode = 0; mode < x_.order(); ++mode)
@@ -116,6 +110,7 @@ class Tracker {
     return window;
   }
 
+  [[nodiscard]] std::vector<OutlyingCell> outliers() const { return outliers_.tamed(); }
   [[nodiscard]] IndexLists worst() const { return largest_shares(errors_, options_.listed); }
 
  private:
@@ -150,7 +145,7 @@ class Tracker {
     if (!start_) last_ = start_ = now;
     const Matrix to_last = likeness(last_->model, now.model, others_, count);
     const Matrix to_start = likeness(start_->model, now.model, others_, count);
-    now.columns = select(match(to_last), last_->columns);
+    now.columns = select(match_columns(to_last), last_->columns);
     const auto drift = [](double alike) { return alike > 1 - 1e-12 ? 0 : 1 - alike; };
     std::vector<TrackedComponent> components;
     for (Count track = 0; const Count column : now.columns) {
@@ -174,6 +169,8 @@ class Tracker {
   std::vector<Mode> others_;
   Buffer<Count> order_;
   double scale_;
+  DecomposeOptions method_;
+  WindowOutliers outliers_;
   std::vector<std::vector<double>> errors_;
   std::optional<Fitted> start_;
   std::optional<Fitted> last_;
@@ -203,10 +200,8 @@ Result<Tracking> track(const SparseTensor& x, bool is_partial, const TrackOption
   }
   mark_bad_fits(result.value.windows);
   result.value.worst = tracker.worst();
-  if (result.report.stop_reason == StopReason::stalled)
-    result.report.notices.emplace_back(
-        "in some windows a sweep lowered the fit, so they have not converged");
-  if (result.report.stop_reason == StopReason::max_sweeps)
+  result.value.outliers = tracker.outliers();
+  if (!result.report.converged())
     result.report.notices.emplace_back(
         "in some windows the fit was still rising; raise `iterations` to go on");
   result.report.seconds = stopwatch.seconds();

@@ -16,6 +16,7 @@
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/unfolding.hpp"
 #include "decomp/methods/rank_plan.hpp"
+#include "decomp/rand_index.hpp"
 #include "tensor/entry_tree.hpp"
 #include "tensor/shape.hpp"
 
@@ -216,6 +217,7 @@ Result<Coclustering> cocluster(const SparseTensor& x, const CoclusterOptions& op
                                const Context& context) {
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
+  constexpr Count kMostCompared = 20;
   const int starts = options.restarts.value_or(x.size() <= 100'000 ? 20 : 2);
   if (starts < 1 || options.max_sweeps < 1)
     throw InvalidArgument("there must be at least one start and one iteration");
@@ -229,6 +231,7 @@ Result<Coclustering> cocluster(const SparseTensor& x, const CoclusterOptions& op
   const Problem problem(x, counts);
 
   Attempt best;
+  std::vector<Groups> others;
   for (Count first = 0; first < static_cast<Count>(starts); first += parts) {
     context.checkpoint("clustering", static_cast<double>(first) / starts);
     std::vector<Attempt> attempts(std::min(parts, starts - first));
@@ -236,13 +239,19 @@ Result<Coclustering> cocluster(const SparseTensor& x, const CoclusterOptions& op
       attempts[i] = attempt(problem, options.max_sweeps, Random(options.seed, first + i), context);
     });
     for (Attempt& one : attempts) {
-      if (one.information > best.information) best = std::move(one);
+      if (one.information > best.information) std::swap(best, one);
+      if (!one.groups.empty() && others.size() < kMostCompared)
+        others.push_back(std::move(one.groups));
     }
   }
 
   Coclustering result{std::move(best.groups), problem.totals, DenseTensor{},
                       -entropy(x.values(), problem.total), best.information};
   for (Mode mode = 0; mode < x.order(); ++mode) {
+    if (!others.empty()) result.start_agreement.push_back(0);
+    for (const Groups& other : others)
+      result.start_agreement[mode] += adjusted_rand_index(result.groups[mode], other[mode]) /
+                                      static_cast<double>(others.size());
     number_by_first_member(result.groups[mode], counts[mode]);
     result.information += entropy(problem.totals[mode], problem.total);
   }

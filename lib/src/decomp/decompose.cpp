@@ -1,8 +1,11 @@
 #include "cubesvd/decomp/decompose.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cubesvd/base/error.hpp"
+#include "decomp/completion/complete.hpp"
+#include "decomp/methods/best_rank.hpp"
 #include "decomp/methods/sweeps.hpp"
 
 namespace cubesvd {
@@ -10,6 +13,8 @@ namespace cubesvd {
 Settings settings_of(const DecomposeOptions& options, bool is_partial) {
   Settings settings{{"seed", options.seed}};
   if (!options.ranks.empty()) settings["rank"] = options.ranks;
+  if (options.searches_rank) settings["rank"] = std::string("auto");
+  if (options.ridge) settings["ridge"] = *options.ridge;
   if (options.energy) settings["energy"] = *options.energy;
   if (options.solver != Solver::automatic)
     settings["solver"] = name_of(options.solver, kSolverNames);
@@ -22,22 +27,35 @@ Settings settings_of(const DecomposeOptions& options, bool is_partial) {
   return settings;
 }
 
+const Method& method_for(const DecomposeOptions& options, bool is_partial) {
+  return method_named(!options.method.empty() ? options.method : is_partial ? "cp" : "hosvd");
+}
+
 void require_valid(const DecomposeOptions& options, bool is_partial) {
-  const Method& method = method_named(options.method);
+  const Method& method = method_for(options, is_partial);
   require_accepted(settings_of(options, is_partial), {&method.info, 1}, decomposition_methods());
   require_valid(options.stopping);
-  if (options.energy && !options.ranks.empty())
+  if (options.energy && (options.searches_rank || !options.ranks.empty()))
     throw InvalidArgument("give `rank` or `energy`, not both");
+  if (options.searches_rank && !options.ranks.empty())
+    throw InvalidArgument("give ranks or `rank=auto`, not both");
+  if (options.ridge && !is_partial) throw InvalidArgument("`ridge` needs `missing=ignore`");
+  if (const double ridge = options.ridge.value_or(0); !(ridge >= 0 && std::isfinite(ridge)))
+    throw InvalidArgument("`ridge` must be 0 or more");
+  if (options.restarts.value_or(1) < 1) throw InvalidArgument("there must be at least one start");
   const bool ranks_differ =
       std::ranges::adjacent_find(options.ranks, std::not_equal_to{}) != options.ranks.end();
   if (method.form == Form::cp && ranks_differ)
-    throw InvalidArgument(options.method + " takes one rank for all modes");
+    throw InvalidArgument(std::string(method.info.name) + " takes one rank for all modes");
 }
 
 Result<Decomposition> decompose(const TensorOperator& x, const DecomposeOptions& options,
                                 const Context& context, std::vector<Matrix> start) {
   require_valid(options, x.is_partial());
-  return method_named(options.method).fit(x, options, context, std::move(start));
+  const Method& method = method_for(options, x.is_partial());
+  if (x.is_partial()) return complete(x, method.form, options, context, std::move(start));
+  if (options.searches_rank && start.empty()) return fit_at_best_rank(x, method, options, context);
+  return method.fit(x, options, context, std::move(start));
 }
 
 }  // namespace cubesvd

@@ -1,5 +1,6 @@
 #include "cubesvd/decomp/decompose.hpp"
 #include "decomp/methods/cp_method.hpp"
+#include "decomp/methods/poisson.hpp"
 #include "decomp/methods/tucker_methods.hpp"
 
 namespace cubesvd {
@@ -15,18 +16,25 @@ const std::vector<Method>& method_table() {
        fit_hosvd},
       {{"hooi",
         "Tucker-ALS, which improves the HO-SVD's fit",
-        {"rank", "energy", "solver=lanczos", "solver=lapack", "tolerance", "iterations",
-         "missing=ignore"}},
+        {"rank", "rank=auto", "energy", "solver=lanczos", "solver=lapack", "tolerance",
+         "iterations", "missing=ignore", "ridge"}},
        Form::tucker,
        &kLeastSquares,
        fit_hooi},
       {{"cp",
         "PARAFAC, a sum of rank-one components",
-        {"rank", "tolerance", "iterations", "nonnegative", "restarts", "missing=ignore"}},
+        {"rank", "rank=auto", "tolerance", "iterations", "nonnegative", "restarts",
+         "missing=ignore", "ridge"}},
        Form::cp,
        &kLeastSquares,
        fit_cp,
        assess_cp},
+      {{"poisson",
+        "for counts, components that are shares of the events",
+        {"rank", "rank=auto", "tolerance", "iterations", "restarts"}},
+       Form::cp,
+       &kPoisson,
+       fit_poisson},
   };
   return table;
 }

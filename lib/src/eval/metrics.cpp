@@ -42,13 +42,9 @@ Outcome ask(const Recommender& recommender, const TestPost& post) {
 
 Estimate mean_of(std::span<const Outcome> outcomes,
                  const std::function<double(const Outcome&)>& value) {
-  constexpr double kNormal95 = 1.96;
-  const auto count = static_cast<double>(outcomes.size());
-  const double mean =
-      std::transform_reduce(outcomes.begin(), outcomes.end(), 0.0, std::plus{}, value) / count;
-  double squares = 0;
-  for (const Outcome& outcome : outcomes) squares += std::pow(value(outcome) - mean, 2);
-  return {mean, kNormal95 * std::sqrt(squares / std::max(count - 1, 1.0) / count)};
+  std::vector<double> samples(outcomes.size());
+  std::ranges::transform(outcomes, samples.begin(), value);
+  return estimate_mean(samples);
 }
 
 }  // namespace

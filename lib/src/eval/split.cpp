@@ -20,7 +20,7 @@ const SparseTensor& taggings_of(const Dataset& data) {
 class Splitter {
  public:
   Splitter(const Dataset& data, std::uint64_t seed)
-      : x_(taggings_of(data)), times_(data.times()), seed_(seed) {}
+      : x_(data.sparse()), times_(data.times()), seed_(seed) {}
 
   [[nodiscard]] std::vector<bool> random_tenth() const {
     return last_tenth([&](Count entry) { return Random(seed_, entry).next(); });
@@ -75,14 +75,14 @@ class Splitter {
 }  // namespace
 
 Split split(const Dataset& data, SplitKind kind, std::uint64_t seed, const Context& context) {
+  if (kind == SplitKind::last_post) taggings_of(data);
   const Splitter splitter(data, seed);
   std::vector<bool> chosen = kind == SplitKind::random     ? splitter.random_tenth()
                              : kind == SplitKind::temporal ? splitter.newest_tenth()
                                                            : splitter.last_posts();
   if (std::ranges::count(chosen, true) == 0) {
-    throw DataError(kind == SplitKind::last_post
-                        ? "no user has two posts, so none can be held out"
-                        : "there are too few taggings to hold out a tenth");
+    throw DataError(kind == SplitKind::last_post ? "no user has two posts, so none can be held out"
+                                                 : "there are too few entries to hold out a tenth");
   }
   Dataset test = select_entries(data, chosen, context);
   chosen.flip();

@@ -14,7 +14,7 @@ struct TensorFormat {
   std::vector<std::string_view> extensions;
   /// Whether a file that starts so is of this format, whatever its name. It may be null.
   bool (*has_signature)(std::string_view start);
-  RawTensor (*read_text)(TextStream& text, Missing missing, const Context& context);
+  RawTensor (*read_text)(TextStream& text, const InputOptions& options, const Context& context);
   DenseTensor (*read_bytes)(ByteSource& file, const Context& context) = nullptr;
 };
 

@@ -71,7 +71,7 @@ std::optional<RawTensor> read_file(const std::string& path, ColumnReader& reader
   if (format != Format::table) {
     require_no_columns(text.name(), options);
     return std::ranges::find(tensor_formats(), format, &TensorFormat::format)
-        ->read_text(text, options.missing, context);
+        ->read_text(text, options, context);
   }
   TableOptions layout = reader.options().table;
   // The model's own file had no header, but this one may.
@@ -84,12 +84,13 @@ std::optional<RawTensor> read_file(const std::string& path, ColumnReader& reader
 }
 
 Result<Dataset> label_tensors(std::vector<RawTensor> tensors, const std::string& name,
-                              Missing missing, Repeats repeats, const Context& context) {
+                              const InputOptions& options, Repeats repeats,
+                              const Context& context) {
   std::vector<IndexedEntries> parts;
   for (RawTensor& tensor : tensors) {
     if (auto* array = std::get_if<DenseTensor>(&tensor)) {
       if (tensors.size() > 1) throw InvalidArgument("an array must be the only input");
-      return {label_array(std::move(*array), missing, name, context), {}};
+      return {label_array(std::move(*array), options, name, context), {}};
     }
     parts.push_back(std::get<IndexedEntries>(std::move(tensor)));
   }
@@ -111,9 +112,9 @@ Result<Dataset> read_files(std::span<const std::string> paths, const InputOption
   if (tensors.empty()) return std::move(reader).finish();
   if (tensors.size() < paths.size())
     throw InvalidArgument("tables and tensor files cannot be one input");
-  return label_tensors(
-      std::move(tensors), paths[0] == "-" ? "standard input" : paths[0], options.missing,
-      repeats_of_values(options, model != nullptr ? &model->schema : nullptr), context);
+  return label_tensors(std::move(tensors), paths[0] == "-" ? "standard input" : paths[0], options,
+                       repeats_of_values(options, model != nullptr ? &model->schema : nullptr),
+                       context);
 }
 
 Result<Dataset> read_source(BatchSource& source, const InputOptions& options,

@@ -98,12 +98,19 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
   if (model.recommender) require_taggings(more);
   const bool is_partial =
       model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
+  if (is_partial && model.counts_events())
+    throw InvalidArgument(
+        "a Poisson model takes an absent cell for 0, so it cannot take `missing=ignore`");
   auto [placed, report] = place_entries(model, more, context);
   const SparseTensor slices =
       scaled_slices(model, placed, is_partial, more.schema().weight.has_value(), context);
 
   Settings settings = model.options;
   if (is_partial) settings["missing"] = std::string("ignore");
+  // Plain least squares would give a label with few cells a wild row.
+  if (is_partial && model.measures.contains("held_out_rmse") && model.measures.contains("ridge") &&
+      model.measures.at("ridge") > 0)
+    settings["noise"] = model.measures.at("held_out_rmse");
   Model result = model;
   result.modes = std::move(placed.modes);
   result.decomposition = std::make_shared<const Decomposition>(
@@ -146,6 +153,7 @@ Result<Model> fold_in(const Model& model, const Input& more, InputOptions option
   if (model.recommender && model.recommender->taggings().times().empty())
     options.columns.finds_time = false;
 
+  options.needs_counts = model.counts_events();
   Report reading;
   const Dataset data =
       reading.take(read_for_model(more, {model.modes, model.schema, model.recommender.has_value()},

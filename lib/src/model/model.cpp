@@ -1,5 +1,7 @@
 #include "cubesvd/model/model.hpp"
 
+#include <algorithm>
+
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/filters.hpp"
@@ -7,29 +9,65 @@
 #include "model/taggings_input.hpp"
 
 namespace cubesvd {
+namespace {
+
+// Where many values sit exactly at the least or the greatest, the scale ends there, as ratings do.
+Measures ends_of_scale(std::span<const double> values) {
+  const Count many = std::max<Count>(20, values.size() / 100);
+  const auto [least, greatest] = std::ranges::minmax(values);
+  Measures ends;
+  for (const auto& [name, end] : {std::pair("floor", least), {"ceiling", greatest}}) {
+    if (static_cast<Count>(std::ranges::count(values, end)) >= many) ends[name] = end;
+  }
+  return ends;
+}
+
+}  // namespace
 
 Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
                         const DecomposeOptions& options, const Context& context, Schema schema) {
   if (shape_of(modes) != x.shape()) throw InvalidArgument("each index needs a label");
   if (x.is_partial()) schema.missing = Missing::ignore;
   auto [result, report] = decompose(x, options, context);
-  Model model{.method = options.method,
+  const Method& method = method_for(options, x.is_partial());
+  Model model{.method = std::string(method.info.name),
               .options = settings_of(options, x.is_partial()),
               .modes = std::move(modes),
               .entries = x.entries(),
               .decomposition = std::make_shared<const Decomposition>(std::move(result)),
               .fits = report.fits,
-              .decomposition_method = options.method,
-              .schema = std::move(schema)};
-  if (const auto assess = method_named(options.method).assess)
-    model.measures = report.take(assess(x, *model.decomposition, context));
+              .measures = report.measures,
+              .decomposition_method = std::string(method.info.name),
+              .schema = std::move(schema),
+              .rank_curve = report.rank_curve};
+  if (method.assess != nullptr)
+    model.measures.merge(report.take(method.assess(x, *model.decomposition, context)));
+  if (auto remark = describe_dominance(model)) report.notices.push_back(std::move(*remark));
   return {std::move(model), std::move(report)};
 }
 
 Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
                         const Context& context) {
-  require_valid(options, data.schema().missing == Missing::ignore);
-  return decompose(*make_operator(data), data.modes(), options, context, data.schema());
+  const bool is_partial = data.schema().missing == Missing::ignore;
+  require_valid(options, is_partial);
+  std::unique_ptr<TensorOperator> x = make_operator(data);
+  // An array that happens to have no gap.
+  if (is_partial && !data.is_partial())
+    x = x->mapped([](auto, double value) { return value; }, true, context);
+  Result<Model> result = decompose(*x, data.modes(), options, context, data.schema());
+  // Standardised slices each have ends of their own.
+  if (is_partial && options.ridge != 0 && !data.values().empty() &&
+      !ValueScale({}, data.modes()).standardized_mode())
+    result.value.measures.merge(ends_of_scale(data.values()));
+  return result;
+}
+
+InputOptions suited_to(const DecomposeOptions& method, InputOptions reading) {
+  reading.needs_counts =
+      method_for(method, reading.missing == Missing::ignore).objective->counts_events;
+  if (reading.needs_counts && reading.standardize)
+    throw InvalidArgument(method.method + " needs counts, so it cannot take `standardize`");
+  return reading;
 }
 
 void require_valid(const RecommenderOptions& options) {
@@ -64,6 +102,7 @@ Result<Model> train(const Dataset& data, const RecommenderOptions& options,
               .schema = data.schema()};
   if (!model.decomposition) {
     const DecomposeOptions similarity{
+        .method = "hosvd",
         .ranks = settled.ranks.empty() ? Shape{kSimilarityRank} : settled.ranks,
         .seed = options.seed};
     model.decomposition = std::make_shared<const Decomposition>(

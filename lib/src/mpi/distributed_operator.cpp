@@ -83,6 +83,13 @@ struct SummedCp final : Summed<CpKernel> {
     local->mttkrp(mode, factors, out);
     sum(job, out);
   }
+
+  double ratio_mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out,
+                      bool wants_likelihood) const override {
+    const double likelihood = local->ratio_mttkrp(mode, factors, out, wants_likelihood);
+    sum(job, out);
+    return sum_of(job, likelihood);
+  }
 };
 
 struct SummedTucker final : Summed<TuckerKernel> {
@@ -105,10 +112,6 @@ struct SummedObserved final : Summed<ObservedKernel> {
                                         double scale) const override {
     return summed(job, local->normal_equations(slices, rank, design, scale));
   }
-
-  [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map) const override {
-    return operator_of(job, map_entries(*entries, map, context), false, std::nullopt);
-  }
 };
 
 class DistributedOperator final : public TensorOperator {
@@ -130,17 +133,10 @@ class DistributedOperator final : public TensorOperator {
   [[nodiscard]] Count entries() const override { return entries_; }
   [[nodiscard]] bool is_partial() const override { return is_partial_; }
 
-  // Unlike all else, A Aᵀ is not a sum over entries, but over whole columns of A. So the entries
-  // move. They are copied first only if a kernel still reads them.
+  // A Aᵀ is not a sum over entries, but over whole columns of A.
   [[nodiscard]] std::unique_ptr<GramOperator> gram(Mode mode,
                                                    const Context& context) const override {
-    require_mode(shape_, mode);
-    if (whole_fibers_ != mode) {
-      Entries entries = local_.use_count() == 1 ? std::move(*local_).release() : local_->entries();
-      local_ = std::make_shared<SparseTensor>(
-          gather_fibers(job_, shape_, std::move(entries), mode, context));
-      whole_fibers_ = mode;
-    }
+    bring_fibers(mode, context);
     return std::make_unique<SummedGram>(job_, make_operator(*local_)->gram(mode, context));
   }
 
@@ -167,11 +163,41 @@ class DistributedOperator final : public TensorOperator {
     return std::make_unique<SummedObserved>(job_, local_, sparse_observed_kernel, context);
   }
 
+  [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map, bool is_partial,
+                                                       const Context& context) const override {
+    return operator_of(job_, map_entries(*local_, map, context), is_partial, whole_fibers_);
+  }
+
+  [[nodiscard]] std::vector<double> sums(Count count, const CellSum& add,
+                                         const Context& context) const override {
+    std::vector<double> totals = sum_entries(*local_, count, add, context);
+    sum(job_, totals);
+    return totals;
+  }
+
+  [[nodiscard]] Gaps gaps(Mode mode, const Context& context) const override {
+    bring_fibers(mode, context);
+    const Gaps own = find_gaps(*local_, mode, context);
+    std::array totals{own.entries, own.cells, own.squares, own.squares_by_chance};
+    sum(job_, totals);
+    return {totals[0], totals[1], totals[2], totals[3]};
+  }
+
   [[nodiscard]] TensorMemory memory(const Shape& ranks, const Context& context) const override {
     return make_operator(*local_, is_partial_)->memory(ranks, context);
   }
 
  private:
+  // The entries move. They are copied first only if a kernel still reads them.
+  void bring_fibers(Mode mode, const Context& context) const {
+    require_mode(shape_, mode);
+    if (whole_fibers_ == mode) return;
+    Entries entries = local_.use_count() == 1 ? std::move(*local_).release() : local_->entries();
+    local_ = std::make_shared<SparseTensor>(
+        gather_fibers(job_, shape_, std::move(entries), mode, context));
+    whole_fibers_ = mode;
+  }
+
   Job& job_;
   Shape shape_;
   mutable Local local_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cubesvd/data/text.hpp"
 #include "cubesvd/reports/text_table.hpp"
 #include "reports/summary.hpp"
 
@@ -26,6 +27,16 @@ Json groups_json(const Vocabularies& modes, const Coclustering& clustering) {
   return all;
 }
 
+std::string agreement_line(const Vocabularies& modes, const std::vector<double>& agreement) {
+  if (agreement.empty()) return "there was one random start, and others may find other groups";
+  std::vector<std::string> each;
+  for (Mode mode = 0; mode < modes.size(); ++mode)
+    each.push_back(fmt::format("{} {:.2f}", modes[mode].name(), agreement[mode]));
+  return fmt::format("{} (adjusted Rand index, 1 at best: {})",
+                     describe_agreement(std::ranges::min(agreement), "groups"),
+                     fmt::join(each, ", "));
+}
+
 }  // namespace
 
 void write_json(const Sink& sink, const Result<Clusters>& result) {
@@ -34,6 +45,7 @@ void write_json(const Sink& sink, const Result<Clusters>& result) {
   json.update({{"groups", groups_json(clusters.modes, clusters.clustering)},
                {"information", clusters.clustering.information},
                {"information_kept", clusters.clustering.information_kept},
+               {"start_agreement", clusters.clustering.start_agreement},
                {"converged", report.converged()},
                {"iterations", report.iterations}});
   write_line(sink, json);
@@ -45,6 +57,7 @@ void write_text(const Sink& sink, const Result<Clusters>& result) {
   sink(fmt::format("{} groups keep {:.4g} of {:.4g} bits of mutual information\n",
                    fmt::join(clustering.blocks.shape(), " x "), clustering.information_kept,
                    clustering.information));
+  sink(printable(agreement_line(modes, clustering.start_agreement)) + "\n");
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     TextTable table("rrl");
     table.add({modes[mode].name(), "size", "heaviest labels"});

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cubesvd/reports/text_table.hpp"
 #include "reports/loadings.hpp"
@@ -23,14 +24,34 @@ void write_mode(const Sink& sink, const Components& components, Mode mode) {
   table.write(sink);
 }
 
+// A component's course over a short mode of periods, as in "Monday ▂▃█▅▁ Friday".
+std::string sparkline(const Vocabulary& periods, const Matrix& factor, Count component) {
+  constexpr std::array<std::string_view, 8> kBlocks{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  std::vector<double> course(factor.rows());
+  for (Count i = 0; i < course.size(); ++i) course[i] = factor(i, component);
+  const double low = std::min(std::ranges::min(course), 0.0);
+  const double range = std::ranges::max(course) - low;
+  std::string line = periods.shown(0) + ' ';
+  for (const double value : course)
+    line += kBlocks[range > 0 ? std::lround((value - low) / range * (kBlocks.size() - 1)) : 0];
+  return line + ' ' + periods.shown(periods.size() - 1);
+}
+
 void write_joint_component(const Sink& sink, const Components& components, Count j) {
+  constexpr Index kLongestSparkline = 64;
   const Model& model = components.model;
-  sink(fmt::format("\ncomponent {}, weight {:.6g}\n", j + 1,
-                   model.decomposition->singular_values()[0][j]));
+  sink(fmt::format("\ncomponent {}, {}\n", j + 1, weight_text(model, j)));
   TextTable table("l");
-  for (Mode mode = 0; mode < model.modes.size(); ++mode)
-    table.add({"  " + model.modes[mode].name(),
-               loadings_text(model.modes[mode], components.top[mode].at(j))});
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    const Vocabulary& labels = model.modes[mode];
+    const bool is_alike = is_flat(model.factor(mode), j);
+    table.add({"  " + labels.name(),
+               is_alike ? "all alike"
+                        : loadings_text(labels, components.top[mode].at(j), scores_of(model))});
+    if (!is_alike && labels.spec().period && components.is_ordered[mode] &&
+        labels.size() <= kLongestSparkline)
+      table.add({"", sparkline(labels, model.factor(mode), j)});
+  }
   table.write(sink);
 }
 
@@ -49,7 +70,8 @@ void write_json(const Sink& sink, const Components& components) {
           {{"mode", model.modes[mode].name()},
            {"component", j + 1},
            {value_key, result.singular_values()[mode][j]},
-           {"energy", result.energy(mode, j)},
+           {model.counts_events() ? "share" : "energy",
+            model.counts_events() ? share_of_events(model, j) : result.energy(mode, j)},
            {"labels", loadings_json(model.modes[mode], components.top[mode][j])}});
     }
   }

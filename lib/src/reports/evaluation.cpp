@@ -82,11 +82,11 @@ void add_charts(Page& page, const SplitResult& split) {
     }
     if (tried.empty()) search.series.back().name.clear();
   }
-  page.figure("Precision against recall, for the top 1 (left) to the top 5", curves.svg());
-  page.figure("F1 by the length of the list", f1.svg());
+  page.figure("Precision against recall, for the top 1 (left) to the top 5", curves.markup());
+  page.figure("F1 by the length of the list", f1.markup());
   if (std::ranges::any_of(split.methods,
                           [](const MethodResult& result) { return !result.trials.empty(); })) {
-    page.figure("The search for a rank, before it tries unequal ones", search.svg());
+    page.figure("The search for a rank, before it tries unequal ones", search.markup());
   }
 }
 

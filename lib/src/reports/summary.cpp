@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/data/value_scale.hpp"
 #include "cubesvd/decomp/cp_diagnosis.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/reports/text_table.hpp"
@@ -30,11 +32,9 @@ std::string first_values(const std::vector<double>& values) {
   return first_few(values.size(), [&](Index i) { return fmt::format("{:.6g}", values[i]); });
 }
 
-std::string measure_text(std::string name, double value) {
-  const bool is_percent = name == "core_consistency";
-  std::ranges::replace(name, '_', ' ');
-  return is_percent ? fmt::format("{} {:.4g}%", name, value)
-                    : fmt::format("{} {:.7g}", name, value);
+std::optional<double> measure_of(const Model& model, const std::string& name) {
+  const auto found = model.measures.find(name);
+  return found == model.measures.end() ? std::nullopt : std::optional(found->second);
 }
 
 // What each form has to say, as one overload each.
@@ -47,7 +47,12 @@ Json form_json(const Model& model, const TuckerModel& form) {
   return json;
 }
 
-Json form_json(const Model& /*model*/, const CpModel& form) {
+Json form_json(const Model& model, const CpModel& form) {
+  if (!has_cp_diagnosis(model))
+    return {{"weights", form.weights()},
+            {"core_consistency", nullptr},
+            {"kruskal", nullptr},
+            {"degenerate", Json::array()}};
   const std::optional<bool> is_unique = meets_kruskal_condition(form);
   Json json{{"weights", form.weights()},
             {"core_consistency", nullptr},
@@ -56,20 +61,6 @@ Json form_json(const Model& /*model*/, const CpModel& form) {
   for (const auto [one, other] : degenerate_pairs(form))
     json["degenerate"].push_back({one + 1, other + 1});
   return json;
-}
-
-std::vector<std::string> form_remarks(const TuckerModel& /*form*/) { return {}; }
-
-std::vector<std::string> form_remarks(const CpModel& form) {
-  const std::optional<bool> is_unique = meets_kruskal_condition(form);
-  std::vector lines{fmt::format("Kruskal's condition {}",
-                                !is_unique   ? "is too costly to decide"
-                                : *is_unique ? "holds, so the components are unique"
-                                             : "fails, so the components may not be unique")};
-  for (const auto [one, other] : degenerate_pairs(form))
-    lines.push_back(
-        fmt::format("components {} and {} mostly cancel each other", one + 1, other + 1));
-  return lines;
 }
 
 void write_form(const Sink& sink, const Model& model, const TuckerModel& form) {
@@ -102,6 +93,8 @@ Json summary_json(const Model& model) {
   if (model.folded_entries > 0) json["folded_entries"] = model.folded_entries;
   json.update({{"method", model.method}, {"rank", result.ranks()}, {"fit", result.fit()}});
   if (!model.fits.empty()) json["fits"] = model.fits;
+  for (const auto [rank, error] : model.rank_curve)
+    json["rank_search"].push_back({{"rank", rank}, {"error", error}});
   json.update(result.visit([&](const auto& form) { return form_json(model, form); }));
   for (const auto& [name, value] : model.measures) json[name] = value;
   return json;
@@ -119,10 +112,70 @@ std::vector<std::string> summary_lines(const Model& model) {
   if (model.folded_entries > 0)
     lines.push_back(fmt::format("{} folded in later; the norm and the fit are of the others",
                                 counted(model.folded_entries, "entry was", "entries were")));
-  for (const auto& [name, value] : model.measures)
-    lines.push_back(measure_text(printable(name), value));
-  std::ranges::move(result.visit([](const auto& form) { return form_remarks(form); }),
-                    std::back_inserter(lines));
+  return lines;
+}
+
+bool has_cp_diagnosis(const Model& model) {
+  return model.decomposition->form() == Form::cp && !model.counts_events() &&
+         model.schema.missing != Missing::ignore;
+}
+
+std::string describe_agreement(double agreement, std::string_view things) {
+  return agreement >= 0.95  ? fmt::format("other random starts find the same {}", things)
+         : agreement >= 0.7 ? fmt::format("other random starts find mostly the same {}", things)
+                            : fmt::format(
+                                  "other random starts find partly different {}, so these "
+                                  "are one of several ways to see the data",
+                                  things);
+}
+
+std::vector<std::string> trust_lines(const Model& model) {
+  std::vector<std::string> lines;
+  if (const auto error = measure_of(model, "held_out_rmse"))
+    lines.push_back(fmt::format(
+        "on held-out cells the model is off by {:.4g}, and the mean by {:.4g} (RMSE{})", *error,
+        measure_of(model, "held_out_rmse_of_mean").value_or(NAN),
+        ValueScale(model.schema.weight, model.modes).is_identity() ? ""
+                                                                   : ", of the scaled values"));
+  if (const auto agreement = measure_of(model, "start_agreement")) {
+    lines.push_back(fmt::format("{} (agreement {:.2f} of 1)",
+                                describe_agreement(*agreement, "components"), *agreement));
+  } else if (model.decomposition->form() == Form::cp && model.decomposition->ranks()[0] > 1 &&
+             model.schema.is_recorded && !model.recommender) {
+    lines.emplace_back("there was one random start; restarts show whether others find the same");
+  }
+  return lines;
+}
+
+std::vector<std::string> diagnostic_lines(const Model& model) {
+  std::vector<std::string> lines;
+  if (const auto likelihood = measure_of(model, "log_likelihood"))
+    lines.push_back(
+        fmt::format("log-likelihood {:.8g}; the fit is the share of the deviance that is explained",
+                    *likelihood));
+  if (const auto ridge = measure_of(model, "ridge"))
+    lines.push_back(fmt::format("ridge {:.4g}", *ridge));
+  if (const auto count = measure_of(model, "offset_components"))
+    lines.push_back(
+        fmt::format("{} of the components are the offsets of each mode's labels", *count));
+  for (const auto& [name, side] : {std::pair("floor", "below"), {"ceiling", "above"}}) {
+    if (const auto end = measure_of(model, name))
+      lines.push_back(
+          fmt::format("no value is predicted {} {:.6g}, where the scale ends", side, *end));
+  }
+  if (!has_cp_diagnosis(model)) return lines;
+  const CpModel& form = model.decomposition->cp();
+  if (const auto consistency = measure_of(model, "core_consistency");
+      consistency && form.rank() > 1 && form.factors().size() > 2)
+    lines.push_back(
+        fmt::format("core consistency {:.4g}%; near 100% the rank suits the data", *consistency));
+  if (const std::optional<bool> is_unique = meets_kruskal_condition(form))
+    lines.push_back(fmt::format("Kruskal's condition {}",
+                                *is_unique ? "holds, so the components are unique"
+                                           : "fails, so the components may not be unique"));
+  for (const auto [one, other] : degenerate_pairs(form))
+    lines.push_back(
+        fmt::format("components {} and {} mostly cancel each other", one + 1, other + 1));
   return lines;
 }
 
@@ -148,7 +201,15 @@ void write_text(const Sink& sink, const Dataset& data) {
 void write_json(const Sink& sink, const Model& model) { write_line(sink, summary_json(model)); }
 
 void write_text(const Sink& sink, const Model& model) {
-  sink(fmt::format("{}\n", fmt::join(summary_lines(model), "\n")));
+  for (const auto lines_of : {summary_lines, trust_lines, diagnostic_lines}) {
+    for (const std::string& line : lines_of(model)) sink(line + '\n');
+  }
+  if (!model.rank_curve.empty()) {
+    sink("held-out error by rank");
+    for (const auto [rank, error] : model.rank_curve)
+      sink(fmt::format("  {}: {:.4g}", rank, error));
+    sink("\n");
+  }
   model.decomposition->visit([&](const auto& form) { write_form(sink, model, form); });
 }
 
@@ -167,7 +228,9 @@ void write_json(const Sink& sink, const Result<Model>& made) {
 
 void write_text(const Sink& sink, const Result<Model>& made) {
   const auto& [model, report] = made;
-  if (!model.recommender) return write_text(sink, model);
+  // Shares of events can be read at once.
+  if (!model.recommender)
+    return model.counts_events() ? write_text(sink, show(model)) : write_text(sink, model);
   sink(fmt::format("trained {} on {} taggings ({}, {} times) in {:.1f} s\n",
                    printable(model.method), model.entries, fmt::join(shape_of(model.modes), " x "),
                    model.recommender->taggings().times().empty() ? "without" : "with",

@@ -8,7 +8,17 @@ namespace cubesvd {
 [[nodiscard]] Json tensor_json(const Vocabularies& modes, Count entries, double norm);
 [[nodiscard]] Json summary_json(const Model& model);
 
-/// The size, the method and the fit, and how far the components can be trusted.
+/// The size, the method and the fit.
 [[nodiscard]] std::vector<std::string> summary_lines(const Model& model);
+/// What a reader should know before trusting the model: held-out errors and agreement of starts.
+[[nodiscard]] std::vector<std::string> trust_lines(const Model& model);
+/// For someone who knows the method. What means nothing for this model is left out.
+[[nodiscard]] std::vector<std::string> diagnostic_lines(const Model& model);
+
+/// Whether uniqueness and overlap can be told from the factors: it is least squares on all cells.
+[[nodiscard]] bool has_cp_diagnosis(const Model& model);
+
+/// @param agreement from 0 to 1.
+[[nodiscard]] std::string describe_agreement(double agreement, std::string_view things);
 
 }  // namespace cubesvd

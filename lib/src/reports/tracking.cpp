@@ -7,6 +7,7 @@
 #include "cubesvd/reports/text_table.hpp"
 #include "reports/json.hpp"
 #include "reports/loadings.hpp"
+#include "reports/outliers.hpp"
 #include "reports/pages/html.hpp"
 #include "reports/pages/line_chart.hpp"
 
@@ -47,8 +48,8 @@ Rows history_of(const LabelledTracking& result, Count component) {
     for (Mode mode = 0; mode < result.modes.size(); ++mode) {
       if (mode == result.over) continue;
       if (i == 0) rows[0].push_back(result.modes[mode].name());
-      rows.back().push_back(
-          loadings_text(result.modes[mode], window.components[component].top[mode], false));
+      rows.back().push_back(loadings_text(result.modes[mode],
+                                          window.components[component].top[mode], Scores::hidden));
     }
   }
   return rows;
@@ -67,6 +68,9 @@ std::string bad_windows(const LabelledTracking& result) {
   return runs.empty() ? "No window fits unusually badly."
                       : fmt::format("The fit is unusually low in {}.", fmt::join(runs, ", and "));
 }
+
+constexpr std::string_view kAboutOutliers =
+    "These outliers would have taken over a window, so its components were fitted without them.";
 
 template <class Value>
 Series series_of(std::string name, const std::vector<Window>& windows, const Value& value) {
@@ -98,7 +102,9 @@ void write_json(const Sink& sink, const LabelledTracking& result) {
                        {"components", std::move(components)},
                        {"worst", lists_json(modes, window.worst)}});
   }
-  write_line(sink, {{"windows", std::move(windows)}, {"worst", lists_json(modes, tracking.worst)}});
+  write_line(sink, {{"windows", std::move(windows)},
+                    {"worst", lists_json(modes, tracking.worst)},
+                    {"outliers", cells_json(modes, tracking.outliers)}});
 }
 
 void write_text(const Sink& sink, const LabelledTracking& result) {
@@ -120,6 +126,11 @@ void write_text(const Sink& sink, const LabelledTracking& result) {
     history.write(sink);
   }
   sink(fmt::format("\n{}\n", printable(bad_windows(result))));
+  if (!tracking.outliers.empty()) {
+    sink(fmt::format("{}\n\n", kAboutOutliers));
+    write_outlier_rows(sink, cell_rows(modes, tracking.outliers));
+    sink("\n");
+  }
   TextTable worst("l");
   worst.add({"mode", "largest shares of the error"});
   for (Mode mode = 0; mode < modes.size(); ++mode)
@@ -132,37 +143,47 @@ void write_page(const Sink& sink, const LabelledTracking& result) {
   const std::vector<Window>& windows = tracking.windows;
   const Count components = windows[0].components.size();
   Page page(fmt::format("{}, window by window", fmt::join(names_of(modes), " × ")));
-  page.paragraph(fmt::format("{} of {} along {}, each fitted by {} at rank {}. {}",
-                             counted(windows.size(), "window"), options.window, modes[over].name(),
-                             options.decomposition.method,
-                             fmt::join(options.decomposition.ranks, ","), bad_windows(result)));
+  page.paragraph(fmt::format("{} of {} along {}. {}", counted(windows.size(), "window"),
+                             options.window, modes[over].name(), bad_windows(result)));
+  if (!tracking.outliers.empty()) {
+    page.paragraph(kAboutOutliers);
+    page.table(cell_rows(modes, tracking.outliers), modes.size());
+  }
+  for (Count component = 0; component < components; ++component) {
+    page.heading(fmt::format("Component {}", component + 1));
+    page.table(history_of(result, component), modes.size());
+  }
+  page.heading("How the components change");
+  page.paragraph(
+      "A drift of 0 means the same labels as before, and one of 1 means none in common.");
   LineChart chart{.x_title = "first " + modes[over].name() + " of the window",
                   .y_title = "fit",
-                  .series = {series_of("", windows, &Window::fit)},
-                  .size = {600, 270}};
+                  .series = {series_of("", windows, &Window::fit)}};
   for (const Window& window : windows) chart.x_labels.push_back(first_label(result, window));
-  page.figure("Fit", chart.svg());
+  const std::string fits = chart.markup();
   const auto add_chart = [&](const char* caption, const char* y_title,
                              double TrackedComponent::*field) {
     chart.y_title = y_title;
     chart.series.clear();
     for (Count r = 0; r < std::min(components, kSeriesColours); ++r)
-      chart.series.push_back(series_of(fmt::to_string(r + 1), windows, [&](const Window& window) {
-        return window.components[r].*field;
-      }));
-    page.figure(caption, chart.svg());
+      chart.series.push_back(
+          series_of(fmt::format("component {}", r + 1), windows,
+                    [&](const Window& window) { return window.components[r].*field; }));
+    page.figure(caption, chart.markup());
   };
   add_chart("Weight of each component", "weight", &TrackedComponent::weight);
-  add_chart("Drift from the window before", "1 - cosine", &TrackedComponent::drift);
-  add_chart("Drift from the first window", "1 - cosine", &TrackedComponent::drift_from_start);
-  for (Count component = 0; component < components; ++component) {
-    page.heading(fmt::format("Component {}", component + 1));
-    page.table(history_of(result, component), "left");
-  }
+  add_chart("Drift from the window before", "drift", &TrackedComponent::drift);
+  add_chart("Drift from the first window", "drift", &TrackedComponent::drift_from_start);
   page.heading("What fits worst");
-  page.paragraph("Each label's share of the squared error, over all windows.");
+  page.paragraph("Each label's share of the error, over all windows.");
   for (Mode mode = 0; mode < modes.size(); ++mode)
-    page.figure(modes[mode].name(), loadings_chart(modes[mode], tracking.worst[mode], 400));
+    page.figure(modes[mode].name(),
+                loadings_chart(modes[mode], tracking.worst[mode], Scores::percentages));
+  page.heading("Method");
+  page.paragraph(fmt::format("Each window was fitted by {} at rank {}. A fit of 1 would be exact.",
+                             options.decomposition.method,
+                             fmt::join(options.decomposition.ranks, ",")));
+  page.figure("Fit of each window", fits);
   sink(page.html());
 }
 

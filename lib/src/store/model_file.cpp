@@ -50,6 +50,8 @@ Manifest manifest_of(const Model& model) {
                     {"fit", model.decomposition->fit()},
                     {"singular_values", model.decomposition->singular_values()}};
   if (!model.fits.empty()) manifest["fits"] = model.fits;
+  for (const auto [rank, error] : model.rank_curve)
+    manifest["rank_search"].push_back({{"rank", rank}, {"error", error}});
   for (const auto& [name, value] : model.measures) {
     manifest["measures"].push_back(name);
     manifest[name] = value;
@@ -200,6 +202,10 @@ Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_re
   model.folded_entries =
       manifest.at("folded_entries").get_ref<const Manifest::number_unsigned_t&>();
   model.fits = manifest.value("fits", model.fits);
+  for (const Manifest& point : manifest.value("rank_search", Manifest::array()))
+    model.rank_curve.push_back(
+        {narrow<Index>(point.at("rank").get_ref<const Manifest::number_unsigned_t&>()),
+         point.at("error").get<double>()});
   for (const std::string& name : manifest.at("measures").get<std::vector<std::string>>())
     model.measures[name] = manifest.at(name).get<double>();
   if (wants_recommender && manifest.contains("recommender"))

@@ -8,13 +8,13 @@
 #include "cubesvd/io/read.hpp"
 #include "data/matching.hpp"
 #include "model/taggings_input.hpp"
+#include "tasks/held_out.hpp"
 
 namespace cubesvd {
 namespace {
 
 std::vector<MethodInfo> checked_methods(const EvaluateOptions& options, bool has_test) {
-  if (has_test != options.splits.empty())
-    throw InvalidArgument("give either `test=FILE` or `split=random|temporal|last-post`");
+  require_test_or_splits(has_test, options.splits);
   std::vector<MethodInfo> methods;
   for (const std::string& name :
        options.methods == std::vector<std::string>{"all"} ? recommender_names() : options.methods)
@@ -53,7 +53,7 @@ Result<SplitResult> evaluate_halves(const Split& halves, std::optional<SplitKind
                                     const RecommenderOptions& training, const Context& context) {
   const Dataset& data = halves.train;
   const std::vector<TestPost> posts = test_posts(data.modes(), halves.test);
-  SplitResult result{kind ? name_of(*kind, kSplitNames) : "test file", data.shape(),
+  SplitResult result{kind ? name_of(*kind, kSplitNames) : kTestFileSplit, data.shape(),
                      data.values().size(), posts.size()};
   Report report;
   for (const MethodInfo& info : methods) {
@@ -126,12 +126,8 @@ Result<Evaluation> evaluate(const Input& input, const std::optional<Input>& test
   Dataset data = report.take(read_taggings(input, reading, context));
   if (!test) return {report.take(evaluate(data, options, context)), report};
 
-  InputOptions whole = reading;
-  whole.top = whole.core = std::nullopt;
-  whole.names.clear();
-  // A weight of 0 would drop a tagging from the test.
-  whole.weight.reset();
-  const Split halves{std::move(data), report.take(read_taggings(*test, whole, context))};
+  const Split halves{std::move(data),
+                     report.take(read_taggings(*test, for_test_data(reading), context))};
   return {report.take(evaluate(halves, options, context)), report};
 }
 

@@ -65,6 +65,16 @@ std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& 
   return scale.is_identity() ? std::nullopt : std::optional(scale);
 }
 
+// No rating is above five stars.
+void keep_on_scale(const Model& model, std::span<double> values) {
+  if (const auto floor = model.measures.find("floor"); floor != model.measures.end()) {
+    for (double& value : values) value = std::max(value, floor->second);
+  }
+  if (const auto ceiling = model.measures.find("ceiling"); ceiling != model.measures.end()) {
+    for (double& value : values) value = std::min(value, ceiling->second);
+  }
+}
+
 void notify_lost_values(std::span<const double> values, Report& report) {
   if (const Count lost =
           std::ranges::count_if(values, [](double value) { return std::isnan(value); })) {
@@ -100,17 +110,17 @@ std::pair<Decomposition, Vocabularies> with_average_labels(const Model& model) {
 }
 
 // The cells in the model's indices, where an unknown label has the one past the last.
-Entries place_cells(const Model& model, const LabelRows& rows, Report& report) {
+Entries place_cells(const Model& model, const CellValues& rows, Report& report) {
   Entries cells = rows.cells;
   std::vector is_unknown(cells.size(), false);
   std::string example;
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     const Vocabulary& known = model.modes[mode];
-    auto places = report.take(match_labels(known, rows.texts[mode]));
+    auto places = report.take(match_labels(known, rows.asked[mode]));
     for (Index i = 0; i < places.size(); ++i) {
-      if (!places[i]) places[i] = find_period(model, mode, rows.texts[mode].label(i));
+      if (!places[i]) places[i] = find_period(model, mode, rows.asked[mode].label(i));
       if (!places[i] && example.empty())
-        example = fmt::format("the {} {}", known.name(), in_quotes(rows.texts[mode].label(i)));
+        example = fmt::format("the {} {}", known.name(), in_quotes(rows.asked[mode].label(i)));
     }
     for (Count row = 0; Index & index : cells.coordinates[mode]) {
       if (!places[index]) is_unknown[row] = true;
@@ -133,6 +143,7 @@ Result<Reconstruction> reconstruct(const Model& model, const std::vector<std::st
   Report report;
   const Selection selection = select_part(model, at, report);
   Reconstruction part{{}, reconstruct(*model.decomposition, selection, context)};
+  keep_on_scale(model, part.values.values());
   for (Mode mode = 0; mode < selection.size(); ++mode) {
     if (!selection[mode]) part.modes.push_back(model.modes[mode]);
   }
@@ -150,15 +161,14 @@ Result<Reconstruction> reconstruct(const Model& model, const std::vector<std::st
   return {std::move(part), std::move(report)};
 }
 
-Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
-                                     const InputOptions& reading, Units units,
-                                     const Context& context) {
+Result<CellValues> reconstruct_cells(const Model& model, CellValues rows, Units units) {
+  if (rows.asked.size() != model.modes.size())
+    throw InvalidArgument("the cells must have as many modes as the model");
   Report report;
-  LabelRows rows = report.take(read_label_rows(
-      input, {model.modes, model.schema, model.recommender.has_value()}, reading, context));
   const Entries cells = place_cells(model, rows, report);
   const auto [decomposition, modes] = with_average_labels(model);
-  const std::vector<double> values = values_at(decomposition, cells);
+  std::vector<double> values = values_at(decomposition, cells);
+  keep_on_scale(model, values);
   const auto scale = scale_to_undo(model, modes, units, report);
   Shape cell(modes.size());
   for (Count row = 0; row < values.size(); ++row) {
@@ -166,7 +176,17 @@ Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
     rows.cells.values[row] = scale ? scale->to_user_units(cell, values[row]) : values[row];
   }
   notify_lost_values(rows.cells.values, report);
-  return {{std::move(rows.texts), std::move(rows.cells)}, std::move(report)};
+  return {std::move(rows), std::move(report)};
+}
+
+Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
+                                     const InputOptions& reading, Units units,
+                                     const Context& context) {
+  auto [rows, report] = read_label_rows(
+      input, {model.modes, model.schema, model.recommender.has_value()}, reading, context);
+  CellValues values =
+      report.take(reconstruct_cells(model, {std::move(rows.texts), std::move(rows.cells)}, units));
+  return {std::move(values), std::move(report)};
 }
 
 }  // namespace cubesvd

@@ -7,6 +7,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/filters.hpp"
 #include "cubesvd/data/text.hpp"
+#include "tasks/value_units.hpp"
 
 namespace cubesvd {
 namespace {
@@ -34,6 +35,11 @@ Result<LabelledTracking> track(Dataset data, TrackOptions options, const Context
   require_sequence(data.modes()[over]);
   data = as_sparse(std::move(data), context);
   auto [tracking, report] = track(data.sparse(), data.is_partial(), options, context);
+  const ValueUnits units = value_units(data);
+  for (auto& [cell, value, expected, score] : tracking.outliers) {
+    value = units.to_user(cell, value);
+    expected = units.to_user(cell, expected);
+  }
   return {{data.modes(), over, std::move(options), std::move(tracking)}, std::move(report)};
 }
 

@@ -43,6 +43,11 @@ class DenseCp final : public CpKernel {
     }
   }
 
+  double ratio_mttkrp(Mode /*mode*/, std::span<const Matrix> /*factors*/, std::span<double> /*out*/,
+                      bool /*wants_likelihood*/) const override {
+    throw InvalidArgument("counts need a sparse tensor");
+  }
+
  private:
   const DenseTensor& x_;
   Context context_;

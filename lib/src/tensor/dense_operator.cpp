@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/base/error.hpp"
@@ -7,6 +8,7 @@
 #include "cubesvd/tensor/unfolding.hpp"
 #include "tensor/dense_kernels.hpp"
 #include "tensor/shape.hpp"
+#include "tensor/sparse_kernels.hpp"
 
 namespace cubesvd {
 namespace {
@@ -49,6 +51,16 @@ class DenseOperator final : public TensorOperator {
       const Context& /*context*/) const override {
     throw InvalidArgument("a dense tensor has no unknown cells");
   }
+
+  [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map, bool is_partial,
+                                                       const Context& context) const override {
+    return make_owning_operator(map_entries(to_sparse(x_, context, NAN), map, context), is_partial);
+  }
+  [[nodiscard]] std::vector<double> sums(Count count, const CellSum& add,
+                                         const Context& context) const override {
+    return sum_entries(to_sparse(x_, context, NAN), count, add, context);
+  }
+  [[nodiscard]] Gaps gaps(Mode /*mode*/, const Context& /*context*/) const override { return {}; }
 
   [[nodiscard]] TensorMemory memory(const Shape& ranks, const Context& /*context*/) const override {
     const double stored = dense_bytes(shape());

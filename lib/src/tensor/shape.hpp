@@ -3,8 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "cubesvd/base/checked.hpp"
 #include "cubesvd/base/types.hpp"
 #include "cubesvd/linalg/matrix.hpp"
+#include "cubesvd/tensor/dense_tensor.hpp"
 
 // Checks and arithmetic on shapes. Each `require_` throws InvalidArgument.
 namespace cubesvd {
@@ -25,6 +27,11 @@ void require_permutation(std::span<const Mode> modes, Mode order);
 void require_mttkrp(const Shape& shape, Mode mode, std::span<const Matrix> factors, Count out_size);
 void require_core(const Shape& shape, Mode mode, std::span<const Matrix> factors,
                   const Shape& core);
+
+/// The number of cells, which may be past what an integer holds.
+[[nodiscard]] inline double cells_in(const Shape& shape) {
+  return dense_bytes(shape) / sizeof(double);
+}
 
 /// How far apart neighbours along each mode lie in a dense tensor.
 [[nodiscard]] std::vector<Count> strides_of(const Shape& shape);

@@ -2,6 +2,7 @@
 
 #include "cubesvd/tensor/kernels.hpp"
 #include "cubesvd/tensor/sparse_tensor.hpp"
+#include "cubesvd/tensor/tensor_operator.hpp"
 
 namespace cubesvd {
 
@@ -12,7 +13,12 @@ namespace cubesvd {
 /// The bytes that `sparse_core` needs on the current threads, the core included.
 [[nodiscard]] double sparse_core_memory(const SparseTensor& x, const Shape& ranks);
 
-/// The same cells with new values.
+[[nodiscard]] std::vector<double> sum_entries(const SparseTensor& x, Count count,
+                                              const CellSum& add, const Context& context);
+
+[[nodiscard]] Gaps find_gaps(const SparseTensor& x, Mode mode, const Context& context);
+
+/// The same cells with new values, but for those that become NaN.
 [[nodiscard]] SparseTensor map_entries(const SparseTensor& x, const CellMap& map,
                                        const Context& context);
 

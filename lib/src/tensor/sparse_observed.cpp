@@ -78,10 +78,6 @@ class SparseObserved final : public ObservedKernel {
     return equations;
   }
 
-  [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map) const override {
-    return make_owning_operator(map_entries(x_, map, context_));
-  }
-
  private:
   const SparseTensor& x_;
   Context context_;
@@ -89,22 +85,6 @@ class SparseObserved final : public ObservedKernel {
 };
 
 }  // namespace
-
-SparseTensor map_entries(const SparseTensor& x, const CellMap& map, const Context& context) {
-  const ThreadScope threads(context);
-  Entries entries = x.entries();
-  const Count parts = part_count(x.size(), 4096);
-  for_each_part(parts, [&](Count part) {
-    const CellMap own = map;  // NOLINT(performance-unnecessary-copy-initialization): it has state.
-    const Range range = piece(x.size(), part, parts);
-    Cell cell{};
-    for (Count entry = range.begin; entry < range.end; ++entry) {
-      for (Mode mode = 0; mode < x.order(); ++mode) cell[mode] = x.coordinates(mode)[entry];
-      entries.values[entry] = own({cell.data(), x.order()}, entries.values[entry]);
-    }
-  });
-  return {x.shape(), std::move(entries), context};
-}
 
 std::unique_ptr<ObservedKernel> sparse_observed_kernel(const SparseTensor& x,
                                                        const Context& context) {

@@ -69,6 +69,18 @@ class SparseOperator final : public TensorOperator {
     return sparse_observed_kernel(x_, context);
   }
 
+  [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map, bool is_partial,
+                                                       const Context& context) const override {
+    return make_owning_operator(map_entries(x_, map, context), is_partial);
+  }
+  [[nodiscard]] std::vector<double> sums(Count count, const CellSum& add,
+                                         const Context& context) const override {
+    return sum_entries(x_, count, add, context);
+  }
+  [[nodiscard]] Gaps gaps(Mode mode, const Context& context) const override {
+    return find_gaps(x_, mode, context);
+  }
+
   [[nodiscard]] TensorMemory memory(const Shape& ranks, const Context& context) const override {
     const ThreadScope threads(context);
     return {.stored = entries_memory(order(), x_.size()),

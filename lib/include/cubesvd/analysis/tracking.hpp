@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cubesvd/analysis/outliers.hpp"
 #include "cubesvd/analysis/ranking.hpp"
 #include "cubesvd/data/mode_ref.hpp"
 #include "cubesvd/decomp/decompose.hpp"
@@ -36,7 +37,8 @@ struct Window {
   Count entries = 0;
   double fit = 0;
   int iterations = 0;
-  /// Whether the fit is over three robust standard deviations below the median of all windows.
+  /// Whether the fit is over three robust standard deviations below the median of all windows, or
+  /// outliers make up most of the window.
   bool fits_badly = false;
   /// A component has the same place here as its match in the last window.
   std::vector<TrackedComponent> components;
@@ -48,6 +50,9 @@ struct Tracking {
   std::vector<Window> windows;
   /// As in a window, for the error of all windows together.
   IndexLists worst;
+  /// The cells that would have taken over a window. Its components were fitted to the expected
+  /// values in their place, but its fit and errors are those of the real ones.
+  std::vector<OutlyingCell> outliers;
 };
 
 /// Decomposes each window, starting from the factors of the last. The final window ends with the

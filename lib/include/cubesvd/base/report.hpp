@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,18 +17,25 @@ enum class StopReason {
   /// The fit is 1.
   exact,
   max_sweeps,
-  /// A sweep lowered the fit, and was undone.
-  stalled,
+
 };
 
-inline constexpr std::array<std::string_view, 5> kStopReasonNames{"direct", "tolerance", "exact",
-                                                                  "iterations", "stalled"};
+inline constexpr std::array<std::string_view, 4> kStopReasonNames{"direct", "tolerance", "exact",
+                                                                  "iterations"};
+
+/// How good a model is beyond its fit, by names such as "core_consistency" or "held_out_rmse".
+using Measures = std::map<std::string, double>;
+
+/// How a rank did on held-out data. Less is better.
+struct RankError {
+  Index rank = 0;
+  double error = 0;
+  bool operator==(const RankError&) const = default;
+};
 
 /// How a call went.
 struct Report {
-  [[nodiscard]] bool converged() const {
-    return stop_reason != StopReason::max_sweeps && stop_reason != StopReason::stalled;
-  }
+  [[nodiscard]] bool converged() const { return stop_reason != StopReason::max_sweeps; }
 
   /// Adds the notices of a step, and returns its value.
   template <class Step>
@@ -46,6 +54,9 @@ struct Report {
   double seconds = 0;
   /// What the user should be told: entries merged, a rank cut, a choice made for them.
   std::vector<std::string> notices;
+  Measures measures;
+  /// The ranks that were tried, if the rank was chosen on held-out data.
+  std::vector<RankError> rank_curve;
 };
 
 template <class T>

@@ -26,6 +26,9 @@ struct Coclustering {
   /// The mutual information of the modes, in bits: in the data, and between the groups.
   double information = 0;
   double information_kept = 0;
+  /// For each mode, the mean adjusted Rand index of the other starts' groups with these. It is
+  /// empty after a single start.
+  std::vector<double> start_agreement;
 };
 
 /// Information-theoretic co-clustering, for any order: the groups that keep the most information.

@@ -19,7 +19,7 @@ struct CpOptions {
 };
 
 /// PARAFAC by alternating least squares. The model is `normalized`, and no sweep lowers its fit.
-/// A partial tensor is fitted on its known cells.
+/// A partial tensor is fitted on its known cells, with a ridge that `decompose` also lets you set.
 /// @throws InvalidArgument if an option is out of range.
 /// @throws LimitExceeded, before it allocates, if the job is over the memory budget.
 [[nodiscard]] Result<Decomposition> cp(const TensorOperator& x, const CpOptions& options,

@@ -11,6 +11,9 @@ namespace cubesvd {
 /// The cosines between the components, as tensors.
 [[nodiscard]] Matrix congruences(const CpModel& model);
 
+/// From 0 to 1: the mean cosine of each component with its match in another model of as many.
+[[nodiscard]] double agreement(const CpModel& one, const CpModel& other);
+
 /// The pairs of components that mostly cancel each other: their congruence is below -0.85.
 [[nodiscard]] std::vector<std::array<Index, 2>> degenerate_pairs(const CpModel& model);
 
@@ -19,7 +22,8 @@ namespace cubesvd {
 [[nodiscard]] std::optional<bool> meets_kruskal_condition(const CpModel& model);
 
 /// How near the best Tucker core for these factors is to the identity, in percent. Near 100 the
-/// rank suits `x`; below about 50 it is too high. Nothing if that core has over 2²⁰ cells.
+/// rank suits `x`; below about 50 it is too high. Nothing if that core has over 2²⁰ cells, or `x`
+/// is partial.
 [[nodiscard]] std::optional<double> core_consistency(const TensorOperator& x, const CpModel& model,
                                                      const Context& context = {});
 

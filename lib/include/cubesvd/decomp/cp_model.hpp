@@ -25,6 +25,9 @@ class CpModel {
 /// of each column is positive, but in the first mode, which takes the sign that is left.
 [[nodiscard]] CpModel normalized(const CpModel& model);
 
+/// The same tensor with weights that fall.
+[[nodiscard]] CpModel by_falling_weight(const CpModel& model);
+
 /// As for a Tucker model.
 [[nodiscard]] DenseTensor reconstruct(const CpModel& model, const Selection& selection,
                                       const Context& context = {});

@@ -12,9 +12,10 @@ namespace cubesvd {
 
 /// The fields are those of HosvdOptions, HooiOptions and CpOptions.
 struct DecomposeOptions {
-  /// One of `decomposition_methods()`.
-  std::string method = "hosvd";
-  /// CP has one rank, which is at most 10 if none is given.
+  /// One of `decomposition_methods()`. If empty, "cp" for partial data and else "hosvd".
+  std::string method;
+  /// CP has one rank. If none is given, it is chosen on held-out cells for partial data, and is
+  /// else at most 10.
   std::vector<Index> ranks;
   std::optional<double> energy;
   Solver solver = Solver::automatic;
@@ -22,10 +23,12 @@ struct DecomposeOptions {
   Stopping stopping;
   bool nonnegative = false;
   std::optional<int> restarts;
+  /// Choose the rank on held-out data.
+  bool searches_rank = false;
+  /// For partial data: the penalty on the components' weights, in the units of the values. 0 gives
+  /// plain least squares. If not given, it is chosen on held-out cells.
+  std::optional<double> ridge;
 };
-
-/// How good a model is beyond its fit, by names such as "core_consistency".
-using Measures = std::map<std::string, double>;
 
 /// A row of the table.
 struct Method {
@@ -44,6 +47,9 @@ struct Method {
 
 /// @throws InvalidArgument, with the names, if this is not one.
 [[nodiscard]] const Method& method_named(std::string_view name);
+
+/// The one that `options` name, or else the default.
+[[nodiscard]] const Method& method_for(const DecomposeOptions& options, bool is_partial = false);
 
 /// The options that are set, and "missing" if only the given cells are to be fitted.
 [[nodiscard]] Settings settings_of(const DecomposeOptions& options, bool is_partial = false);

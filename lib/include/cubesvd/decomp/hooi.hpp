@@ -13,7 +13,8 @@ struct HooiOptions {
 
 /// Tucker-ALS, or higher-order orthogonal iteration. No sweep lowers the fit. The factors are
 /// orthonormal, with the largest entry of each column positive, and the core is all-orthogonal.
-/// A partial tensor is fitted on its known cells. It throws what `hosvd` throws.
+/// A partial tensor is fitted on its known cells, with a ridge that `decompose` also lets you set.
+/// It throws what `hosvd` throws.
 [[nodiscard]] Result<Decomposition> hooi(const TensorOperator& x, const HooiOptions& options = {},
                                          const Context& context = {});
 

@@ -3,18 +3,14 @@
 #include <array>
 #include <span>
 
+#include "cubesvd/eval/estimate.hpp"
 #include "cubesvd/eval/split.hpp"
 
 namespace cubesvd {
 
 inline constexpr Count kListLength = 5;
 
-/// A mean over posts, and half the width of its 95% confidence interval.
-struct Estimate {
-  double value = 0;
-  double margin = 0;
-};
-
+/// Each is a mean over posts.
 struct Metrics {
   /// For the top 1 to the top 5.
   std::array<Estimate, kListLength> precision;

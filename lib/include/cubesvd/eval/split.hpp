@@ -5,7 +5,7 @@
 #include "cubesvd/data/dataset.hpp"
 #include "cubesvd/recommend/recommender.hpp"
 
-// The data sets here are sparse, with the modes user, item and tag.
+// The data sets here are sparse. Those with posts have the modes user, item and tag.
 namespace cubesvd {
 
 struct Split {

@@ -42,6 +42,8 @@ struct InputOptions {
   /// For repeated cells. If not given, values are averaged under `Missing::ignore`, and else
   /// summed.
   std::optional<Repeats> aggregate;
+  /// A negative value is then an error.
+  bool needs_counts = false;
 };
 
 }  // namespace cubesvd

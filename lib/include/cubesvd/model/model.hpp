@@ -32,6 +32,13 @@ struct Model {
   std::string decomposition_method;
   Schema schema;
   Count folded_entries = 0;
+  /// The error on held-out data of each rank that was tried, if the rank was chosen so.
+  std::vector<RankError> rank_curve;
+
+  /// Whether each factor column holds shares of a component's events.
+  [[nodiscard]] bool counts_events() const {
+    return method_named(decomposition_method).objective->counts_events;
+  }
 
   /// Each throws InvalidArgument if there is no such mode.
   [[nodiscard]] const Vocabulary& labels(const ModeRef& mode) const {
@@ -50,6 +57,12 @@ struct Model {
 [[nodiscard]] Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
                                       const DecomposeOptions& options = {},
                                       const Context& context = {}, Schema schema = {});
+
+/// `reading`, set to refuse the values that the method cannot take, each with its line.
+[[nodiscard]] InputOptions suited_to(const DecomposeOptions& method, InputOptions reading);
+
+/// A warning, with the remedy, if the method has spent components on single cells or labels.
+[[nodiscard]] std::optional<std::string> describe_dominance(const Model& model);
 
 /// Trains a recommender on data with the modes user, item and tag. Every method takes ranks here,
 /// since one without factors gets an HO-SVD of them. It throws what `train_recommender` throws.

@@ -2,7 +2,9 @@
 
 #include "cubesvd/tasks/cluster.hpp"
 #include "cubesvd/tasks/evaluate.hpp"
+#include "cubesvd/tasks/evaluate_completion.hpp"
 #include "cubesvd/tasks/generate.hpp"
+#include "cubesvd/tasks/outliers.hpp"
 #include "cubesvd/tasks/recommend.hpp"
 #include "cubesvd/tasks/reconstruct.hpp"
 #include "cubesvd/tasks/show.hpp"
@@ -64,12 +66,20 @@ void write_json(const Sink& sink, const LabelledTracking& result);
 void write_text(const Sink& sink, const LabelledTracking& result);
 void write_page(const Sink& sink, const LabelledTracking& result);
 
+void write_json(const Sink& sink, const LabelledOutliers& result);
+void write_text(const Sink& sink, const LabelledOutliers& result);
+void write_page(const Sink& sink, const LabelledOutliers& result);
+
 void write_json(const Sink& sink, const Result<Clusters>& result);
 void write_text(const Sink& sink, const Result<Clusters>& result);
 
 void write_json(const Sink& sink, const Evaluation& evaluation);
 void write_text(const Sink& sink, const Evaluation& evaluation);
 void write_page(const Sink& sink, const Evaluation& evaluation);
+
+void write_json(const Sink& sink, const Scorecard& card);
+void write_text(const Sink& sink, const Scorecard& card);
+void write_page(const Sink& sink, const Scorecard& card);
 
 /// The factors themselves, or only one.
 void write_factors_json(const Sink& sink, const Model& model,

@@ -33,8 +33,13 @@ struct CellValues {
   Entries cells;
 };
 
-/// A value for each row of a table whose header names the modes. An unknown or empty label gets
-/// the value of an average label, which has the mean of its mode's factor rows.
+/// Fills in the value of each cell. An unknown or empty label gets the value of an average label,
+/// which has the mean of its mode's factor rows.
+/// @throws InvalidArgument unless they have as many modes as the model.
+[[nodiscard]] Result<CellValues> reconstruct_cells(const Model& model, CellValues rows,
+                                                   Units units = Units::user);
+
+/// The same for each row of a table whose header names the modes.
 [[nodiscard]] Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
                                                    const InputOptions& reading = {},
                                                    Units units = Units::user,

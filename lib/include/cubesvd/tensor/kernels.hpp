@@ -11,8 +11,6 @@
 // for them, and borrows the tensor. Each call throws InvalidArgument if the sizes do not agree.
 namespace cubesvd {
 
-class TensorOperator;
-
 class Kernel {
  public:
   Kernel() = default;
@@ -26,6 +24,11 @@ class CpKernel : public Kernel {
   /// Writes the unfolding along `mode` times the Khatri-Rao product of the other factors.
   /// `out` holds a row per index of the mode.
   virtual void mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out) const = 0;
+  /// The same for the tensor x / m, where m is the CP model of `factors`: the ratio by which a
+  /// Poisson model is updated. Returns Σ x ln m if `wants_likelihood`, and else 0.
+  /// @throws InvalidArgument if the tensor is dense.
+  virtual double ratio_mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out,
+                              bool wants_likelihood) const = 0;
 };
 
 class TuckerKernel : public Kernel {
@@ -40,8 +43,12 @@ class TuckerKernel : public Kernel {
 /// Writes the vector whose dot product with a factor row is the model's value in a cell.
 /// Each thread calls a copy of its own, which may keep state.
 using CellDesign = std::function<void(std::span<const Index> cell, std::span<double> design)>;
-/// Gives an entry a new value. It is copied likewise.
+/// Gives an entry a new value, or NaN to drop it. It is copied likewise.
 using CellMap = std::function<double(std::span<const Index> cell, double value)>;
+
+/// Adds an entry's part to some sums. It is copied likewise.
+using CellSum =
+    std::function<void(std::span<const Index> cell, double value, std::span<double> sums)>;
 
 /// For a tensor of which only the entries are known.
 class ObservedKernel : public Kernel {
@@ -56,8 +63,6 @@ class ObservedKernel : public Kernel {
   /// entry's value over `scale`.
   [[nodiscard]] virtual Matrix normal_equations(Slices slices, Count rank, const CellDesign& design,
                                                 double scale) const = 0;
-  /// The tensor with new values in the known cells, and 0 in the others.
-  [[nodiscard]] virtual std::unique_ptr<TensorOperator> mapped(const CellMap& map) const = 0;
 };
 
 }  // namespace cubesvd

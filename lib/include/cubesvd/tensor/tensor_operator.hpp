@@ -20,6 +20,16 @@ struct TensorMemory {
   double kernel = 0;
 };
 
+/// The stretches without entries that lie between two entries of a fiber, summed over all fibers.
+struct Gaps {
+  double entries = 0;
+  /// Their cells, and the squares of their lengths.
+  double cells = 0;
+  double squares = 0;
+  /// What `squares` would be if each fiber's entries were spread at random.
+  double squares_by_chance = 0;
+};
+
 /// All that a decomposition may know of a tensor. Algorithms are written once, against this.
 class TensorOperator {
  public:
@@ -54,6 +64,14 @@ class TensorOperator {
   /// @throws InvalidArgument if the tensor is dense.
   [[nodiscard]] virtual std::unique_ptr<ObservedKernel> observed_kernel(
       const Context& context) const = 0;
+
+  /// A sparse tensor of the same shape, with the entries that `map` gives.
+  [[nodiscard]] virtual std::unique_ptr<TensorOperator> mapped(const CellMap& map, bool is_partial,
+                                                               const Context& context) const = 0;
+  /// `count` sums over all entries.
+  [[nodiscard]] virtual std::vector<double> sums(Count count, const CellSum& add,
+                                                 const Context& context) const = 0;
+  [[nodiscard]] virtual Gaps gaps(Mode mode, const Context& context) const = 0;
 
   [[nodiscard]] virtual TensorMemory memory(const Shape& ranks, const Context& context) const = 0;
 };

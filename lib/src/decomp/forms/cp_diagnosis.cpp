@@ -9,7 +9,6 @@
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/linalg/vector.hpp"
-#include "decomp/forms/cell_design.hpp"
 #include "decomp/forms/factors.hpp"
 #include "tensor/shape.hpp"
 
@@ -55,6 +54,16 @@ Matrix congruences(const CpModel& model) {
   return product_of_others(column_grams(model.factors()), model.factors().size());
 }
 
+double agreement(const CpModel& one, const CpModel& other) {
+  std::vector<Matrix> cosines;
+  for (Mode mode = 0; mode < one.factors().size(); ++mode)
+    cosines.push_back(column_cosines(one.factors()[mode], other.factors()[mode]));
+  const Matrix alike = product_of_others(cosines, cosines.size());
+  double sum = 0;
+  for (Count r = 0; const Count column : match_columns(alike)) sum += alike(r++, column);
+  return std::min(sum / static_cast<double>(one.rank()), 1.0);
+}
+
 std::vector<std::array<Index, 2>> degenerate_pairs(const CpModel& model) {
   constexpr double kCancelling = -0.85;
   const Matrix cosines = congruences(model);
@@ -85,7 +94,8 @@ std::optional<double> core_consistency(const TensorOperator& x, const CpModel& m
                                        const Context& context) {
   const Shape ranks = factor_ranks(x.shape(), model.factors());
   const double largest = model.weights().front();
-  if (dense_bytes(ranks) > 0x1p20 * sizeof(double) || largest == 0) return std::nullopt;
+  if (dense_bytes(ranks) > 0x1p20 * sizeof(double) || largest == 0 || x.is_partial())
+    return std::nullopt;
   const ThreadScope threads(context);
   // Each mode takes an equal share of the weights, so that the order of the modes does not matter.
   std::vector<double> shares = model.weights();
@@ -96,16 +106,8 @@ std::optional<double> core_consistency(const TensorOperator& x, const CpModel& m
     scale_columns(factor, shares);
     inverses.push_back(multiply(factor, symmetric_pseudo_inverse(gram(transposed(factor)))));
   }
-  // An unknown cell takes the model's value, so only the residual in the known ones counts.
-  DenseTensor excess =
-      x.is_partial() ? x.observed_kernel(context)
-                           ->mapped(with_model(
-                               1, -1, cell_design(model.weights(), model.factors(), x.order() - 1),
-                               model.factors().back()))
-                           ->project(inverses, context)
-                     : x.project(inverses, context);
-  for (Index r = 0; r < model.rank() && !x.is_partial(); ++r)
-    excess.at(Shape(x.order(), r)) -= largest;
+  DenseTensor excess = x.project(inverses, context);
+  for (Index r = 0; r < model.rank(); ++r) excess.at(Shape(x.order(), r)) -= largest;
   return 100 *
          (1 - std::pow(norm(excess.values()) / largest, 2) / static_cast<double>(model.rank()));
 }

@@ -37,7 +37,12 @@ CpModel normalized(const CpModel& model) {
     scale_columns(factor, scales);
   }
   for (double& weight : weights) weight = std::abs(weight);
+  return by_falling_weight({std::move(weights), std::move(factors)});
+}
 
+CpModel by_falling_weight(const CpModel& model) {
+  const std::vector<double>& weights = model.weights();
+  std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
   std::vector<Count> order(model.rank());
   std::iota(order.begin(), order.end(), Count{0});
   std::ranges::stable_sort(order, std::greater{}, [&](Count r) { return weights[r]; });

@@ -72,6 +72,34 @@ Matrix product_of_others(std::span<const Matrix> grams, Mode mode) {
   return product;
 }
 
+Matrix column_cosines(const Matrix& a, const Matrix& b) {
+  Matrix cosines = multiply(transposed(a), b);
+  const std::vector<double> left = column_norms(a);
+  const std::vector<double> right = column_norms(b);
+  for (Count r = 0; r < left.size(); ++r) {
+    for (Count s = 0; s < right.size(); ++s)
+      cosines(r, s) = left[r] * right[s] > 0 ? std::abs(cosines(r, s)) / left[r] / right[s] : 0;
+  }
+  return cosines;
+}
+
+std::vector<Count> match_columns(Matrix alike) {
+  std::vector<Count> columns(alike.rows());
+  for (Count pair = 0; pair < columns.size(); ++pair) {
+    const Count best = std::ranges::max_element(alike.values()) - alike.values().begin();
+    const Count row = best / columns.size();
+    columns[row] = best % columns.size();
+    for (Count i = 0; i < columns.size(); ++i) alike(row, i) = alike(i, columns[row]) = -1;
+  }
+  return columns;
+}
+
+std::vector<double> column_sums(const Matrix& factor) {
+  std::vector sums(factor.columns(), 0.0);
+  for (Count i = 0; i < factor.rows(); ++i) add_scaled(sums, 1, factor.row(i));
+  return sums;
+}
+
 std::vector<Matrix> column_grams(std::span<const Matrix> factors) {
   std::vector<Matrix> grams;
   for (const Matrix& factor : factors) grams.push_back(gram(transposed(factor)));

@@ -19,6 +19,15 @@ Matrix orthonormalize_columns(Matrix& factor);
 
 /// The cell-by-cell product of all `grams` but that of `mode`, which may be past the last.
 [[nodiscard]] Matrix product_of_others(std::span<const Matrix> grams, Mode mode);
+/// The magnitude of the cosine of each column of `a` with each of `b`.
+[[nodiscard]] Matrix column_cosines(const Matrix& a, const Matrix& b);
+
+/// Pairs the rows and columns of a square matrix, the most alike first. Returns each row's column.
+[[nodiscard]] std::vector<Count> match_columns(Matrix alike);
+
+/// The sum of each column.
+[[nodiscard]] std::vector<double> column_sums(const Matrix& factor);
+
 /// Uᵀ U of each.
 [[nodiscard]] std::vector<Matrix> column_grams(std::span<const Matrix> factors);
 

@@ -12,8 +12,9 @@
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/linalg/vector.hpp"
-#include "decomp/forms/cell_design.hpp"
+#include "decomp/completion/complete.hpp"
 #include "decomp/forms/factors.hpp"
+#include "decomp/methods/starts.hpp"
 #include "decomp/methods/sweeps.hpp"
 #include "decomp/objectives/normal_equations.hpp"
 #include "tensor/shape.hpp"
@@ -46,12 +47,8 @@ class CpSolver {
     context.require_memory(
         tensor.stored + tensor.kernel + dense_bytes(4 * rows + (x.order() + 8) * rank, rank),
         fmt::format("CP at rank {}", rank), "lower the rank");
-    if (x.is_partial()) {
-      observed_ = x.observed_kernel(context);
-    } else {
-      kernel_ = x.cp_kernel(context);
-      products_.resize(std::ranges::max(x.shape()) * rank);
-    }
+    kernel_ = x.cp_kernel(context);
+    products_.resize(std::ranges::max(x.shape()) * rank);
   }
 
   // Columns that are zero, which the first sweep fills at random.
@@ -70,12 +67,7 @@ class CpSolver {
     }
     grams_ = column_grams(factors_);
     Report report = run_sweeps(
-        x_, options_.stopping, title,
-        [&](std::optional<double> fit) {
-          return observed_ ? undone_if_worse(factors_, fit, [&] { return sweep(fit.value_or(0)); })
-                           : Swept{sweep(0)};
-        },
-        context_);
+        x_, options_.stopping, title, [&] { return sweep(); }, context_);
     const Count rank = grams_[0].rows();
     return {{normalized({std::vector(rank, scale_), std::move(factors_)}), x_.norm(),
              report.fits.back()},
@@ -83,16 +75,12 @@ class CpSolver {
   }
 
  private:
-  double sweep(double fit) {
+  double sweep() {
     revive_components();
-    const double unknown_weight =
-        observed_ ? unknown_cell_weight(
-                        x_, fit, dot(product_of_others(grams_, 0).values(), grams_[0].values()))
-                  : 0;
     double lost = 0;
     for (Mode mode = 0; mode < x_.order(); ++mode) {
       context_.check_stop();
-      lost = observed_ ? update_observed(mode, unknown_weight) : update(mode);
+      lost = update(mode);
     }
     return x_.norm() == 0 ? 1 : fit_for_loss(lost);
   }
@@ -115,16 +103,7 @@ class CpSolver {
     grams_ = column_grams(factors_);
   }
 
-  // Each of these fits one factor, and returns the squared error of the model.
-  double update_observed(Mode mode, double unknown_weight) {
-    RowProblem problem{
-        mode, {}, scale_, options_.nonnegative, unknown_weight, product_of_others(grams_, mode)};
-    problem.design = cell_design(std::vector(grams_[0].rows(), 1.0), factors_, mode);
-    const double lost = fit_observed_rows(*observed_, problem, factors_[mode]);
-    grams_[mode] = gram(transposed(factors_[mode]));
-    return lost;
-  }
-
+  // Fits one factor, and returns the squared error of the model.
   double update(Mode mode) {
     constexpr Count kBlockRows = 512;
     Matrix& factor = factors_[mode];
@@ -169,27 +148,32 @@ class CpSolver {
   double scale_;
   Random random_;
   std::unique_ptr<CpKernel> kernel_;
-  std::unique_ptr<ObservedKernel> observed_;
+
   Buffer<double> products_;
   std::vector<Matrix> factors_;
   std::vector<Matrix> grams_;
 };
 
+DecomposeOptions as_completion(const CpOptions& options, Index rank) {
+  return {.ranks = {rank},
+          .seed = options.seed,
+          .stopping = options.stopping,
+          .nonnegative = options.nonnegative,
+          .restarts = options.restarts};
+}
+
 }  // namespace
 
 Result<Decomposition> cp(const TensorOperator& x, const CpOptions& options,
                          const Context& context) {
+  if (x.is_partial()) return complete(x, Form::cp, as_completion(options, options.rank), context);
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   const int starts = options.restarts.value_or(x.entries() <= 100'000 ? 5 : 1);
-  if (starts < 1) throw InvalidArgument("there must be at least one start");
   CpSolver solver(x, options.rank, options, context);
-  Result<Decomposition> best = solver.run(solver.blank_start(), "CP");
-  for (int start = 2; start <= starts && best.value.fit() < 1; ++start) {
-    Result<Decomposition> next =
-        solver.run(solver.blank_start(), fmt::format("CP, start {} of {}", start, starts));
-    if (next.value.fit() > best.value.fit()) best = std::move(next);
-  }
+  Result<Decomposition> best = best_of_starts(starts, [&](int number) {
+    return solver.run(solver.blank_start(), start_title("CP", number, starts));
+  });
   best.report.seconds = stopwatch.seconds();
   return best;
 }
@@ -199,6 +183,9 @@ Result<Decomposition> refine_cp(const TensorOperator& x, std::vector<Matrix> sta
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   const Count rank = common_rank(x.shape(), start);
+  if (x.is_partial())
+    return complete(x, Form::cp, as_completion(options, narrow<Index>(rank)), context,
+                    std::move(start));
   Result<Decomposition> result = CpSolver(x, rank, options, context).run(std::move(start), "CP");
   result.report.seconds = stopwatch.seconds();
   return result;

@@ -8,16 +8,14 @@
 #include "cubesvd/decomp/cp.hpp"
 #include "cubesvd/decomp/cp_diagnosis.hpp"
 #include "cubesvd/decomp/decompose.hpp"
+#include "decomp/methods/rank_plan.hpp"
 
 // CP-ALS, as the table of methods calls it.
 namespace cubesvd {
 
-// No tensor needs more components than it has fibers along its longest mode.
 inline Index default_cp_rank(const Shape& shape) {
-  constexpr double kUsual = 10;
-  return static_cast<Index>(
-      std::clamp(dense_bytes(shape) / dense_bytes(std::max<Index>(std::ranges::max(shape), 1), 1),
-                 1.0, kUsual));
+  constexpr Index kUsual = 10;
+  return std::min(most_rank(shape, Form::cp), kUsual);
 }
 
 inline Result<Decomposition> fit_cp(const TensorOperator& x, const DecomposeOptions& options,
@@ -28,13 +26,15 @@ inline Result<Decomposition> fit_cp(const TensorOperator& x, const DecomposeOpti
   Result<Decomposition> result = cp(x, own, context);
   if (options.ranks.empty())
     result.report.notices.push_back(
-        fmt::format("chose rank {}; set `rank` to change it", own.rank));
+        fmt::format("chose rank {}; set `rank` to change it, or pass `rank=auto`", own.rank));
   return result;
 }
 
 inline Result<Measures> assess_cp(const TensorOperator& x, const Decomposition& model,
                                   const Context& context) {
   Result<Measures> result;
+  // With unknown cells the model fills in most of what these would judge it by.
+  if (x.is_partial()) return result;
   if (const auto percent = core_consistency(x, model.cp(), context))
     result.value["core_consistency"] = *percent;
   if (const auto pairs = degenerate_pairs(model.cp()); !pairs.empty()) {

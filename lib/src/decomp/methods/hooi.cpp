@@ -13,11 +13,11 @@
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/products.hpp"
 #include "cubesvd/tensor/unfolding.hpp"
-#include "decomp/forms/cell_design.hpp"
+#include "decomp/completion/complete.hpp"
 #include "decomp/forms/factors.hpp"
 #include "decomp/methods/hosvd_start.hpp"
+#include "decomp/methods/standard_form.hpp"
 #include "decomp/methods/sweeps.hpp"
-#include "decomp/objectives/normal_equations.hpp"
 #include "tensor/shape.hpp"
 
 namespace cubesvd {
@@ -53,90 +53,17 @@ double sweep(const TuckerKernel& x, State& state, const Context& context) {
   return fit_for_loss(1 - std::pow(norm(state.core), 2));
 }
 
-// With cells missing the best core is no projection. A few conjugate-gradient steps approach it.
-double refit_core(const ObservedKernel& x, State& state, double unknown_weight,
-                  const Context& context) {
-  constexpr int kSteps = 4;
-  const auto known_cells = [&](double keep, double factor, const DenseTensor& core) {
-    return x.mapped(with_model(keep, factor, cell_design(core, state.factors, core.order() - 1),
-                               state.factors.back()));
-  };
-  // All cells get the weight of the unknown ones, which needs only the core, and the known the
-  // rest.
-  DenseTensor slope =
-      known_cells(1 / state.scale, unknown_weight - 1, state.core)->project(state.factors, context);
-  add_scaled(slope.values(), -unknown_weight, state.core.values());
-  DenseTensor direction = slope;
-  for (int step = 0; step < kSteps; ++step) {
-    DenseTensor bent =
-        known_cells(0, 1 - unknown_weight, direction)->project(state.factors, context);
-    add_scaled(bent.values(), unknown_weight, direction.values());
-    const double steepness = inner_product(slope, slope);
-    const double curvature = inner_product(direction, bent);
-    if (!(curvature > 0 && steepness > 0)) break;
-    add_scaled(state.core.values(), steepness / curvature, direction.values());
-    add_scaled(slope.values(), -steepness / curvature, bent.values());
-
-    scale(direction.values(), inner_product(slope, slope) / steepness);
-    add_scaled(direction.values(), 1, slope.values());
-  }
-  return fit_for_loss(std::pow(known_cells(1 / state.scale, -1, state.core)->norm(), 2));
-}
-
-double sweep(const ObservedKernel& x, State& state, double unknown_weight, const Context& context) {
-  for (Mode mode = 0; mode < state.factors.size(); ++mode) {
-    RowProblem problem{
-        mode, {}, state.scale, false, unknown_weight, gram(unfold(state.core, mode))};
-    problem.design = cell_design(state.core, state.factors, mode);
-    fit_observed_rows(x, problem, state.factors[mode]);
-    state.orthonormalize(mode, context);
-  }
-  return refit_core(x, state, unknown_weight, context);
-}
-
-// The HO-SVD of the core turns the factors so that their components come in order of weight.
-Decomposition in_standard_form(State state, double norm, double fit, const Context& context) {
-  DenseTensor core = scaled(std::move(state.core), state.scale);
-  std::vector<std::vector<double>> singular_values;
-  const Decomposition inner =
-      hosvd(*make_operator(core), {.ranks = core.shape()},
-            {.threads = context.threads, .memory_limit = context.memory_limit})
-          .value;
-  for (Mode mode = 0; mode < core.order(); ++mode) {
-    Matrix turn = inner.factor(mode);
-    state.factors[mode] = multiply(state.factors[mode], turn);
-    scale_columns(turn, fix_signs(state.factors[mode]));
-    core = times_matrix(core, mode, transposed(turn), context);
-  }
-  return {TuckerModel(std::move(core), std::move(state.factors)), inner.singular_values(), norm,
-          fit};
-}
-
-// The one that suits the tensor is set.
-struct Kernels {
-  std::unique_ptr<TuckerKernel> whole;
-  std::unique_ptr<ObservedKernel> observed;
-};
-
-Result<Decomposition> descend(const TensorOperator& x, const Kernels& kernels,
+Result<Decomposition> descend(const TensorOperator& x, const TuckerKernel& kernel,
                               std::vector<Matrix> start, const Stopping& stopping,
                               const Context& context) {
   State state{scale_of(x), std::move(start), DenseTensor{}};
   for (Matrix& factor : state.factors) orthonormalize_columns(factor);
-  state.core = scaled(
-      kernels.whole ? kernels.whole->project(state.factors) : x.project(state.factors, context),
-      1 / state.scale);
-  const auto step = [&](std::optional<double> fit) -> Swept {
-    if (x.norm() == 0) return {1};
-    if (kernels.whole) return {sweep(*kernels.whole, state, context)};
-    return undone_if_worse(state, fit, [&] {
-      return sweep(*kernels.observed, state,
-                   unknown_cell_weight(x, fit.value_or(0), inner_product(state.core, state.core)),
-                   context);
-    });
-  };
-  Report report = run_sweeps(x, stopping, "HOOI", step, context);
-  return {in_standard_form(std::move(state), x.norm(), report.fits.back(), context),
+  state.core = scaled(kernel.project(state.factors), 1 / state.scale);
+  Report report = run_sweeps(
+      x, stopping, "HOOI", [&] { return x.norm() == 0 ? 1 : sweep(kernel, state, context); },
+      context);
+  return {in_standard_form(scaled(std::move(state.core), state.scale), std::move(state.factors),
+                           x.norm(), report.fits.back(), context),
           std::move(report)};
 }
 
@@ -180,19 +107,21 @@ Result<Decomposition> refine_tucker(const TensorOperator& x, std::vector<Matrix>
   if (!std::ranges::equal(ranks, x.shape(),
                           [](Index rank, Index size) { return rank >= 1 && rank <= size; }))
     throw InvalidArgument("each rank must be from 1 to the size of its mode");
+  if (x.is_partial())
+    return complete(x, Form::tucker, {.ranks = ranks, .seed = seed, .stopping = stopping}, context,
+                    std::move(start));
   const TensorMemory tensor = x.memory(ranks, context);
   double bytes = tensor.stored + tensor.kernel + tensor.projection + 4 * dense_bytes(ranks);
   for (const Matrix& factor : start) bytes += 3 * dense_bytes(factor.rows(), factor.columns());
   context.require_memory(bytes, fmt::format("HOOI at rank {}", fmt::join(ranks, ",")),
                          "lower the rank");
 
-  const Kernels kernels{x.is_partial() ? nullptr : x.tucker_kernel(context),
-                        x.is_partial() ? x.observed_kernel(context) : nullptr};
-  Result<Decomposition> best = descend(x, kernels, std::move(start), stopping, context);
+  const auto kernel = x.tucker_kernel(context);
+  Result<Decomposition> best = descend(x, *kernel, std::move(start), stopping, context);
   Random random(seed);
   for (int shake = 0; shake < kMostShakes && may_be_at_a_saddle(best); ++shake) {
     Result<Decomposition> next =
-        descend(x, kernels, shaken(best.value.factors(), random), stopping, context);
+        descend(x, *kernel, shaken(best.value.factors(), random), stopping, context);
     if (next.value.fit() > best.value.fit() + kLeastGain) best = std::move(next);
   }
   best.report.seconds = stopwatch.seconds();
@@ -203,6 +132,16 @@ Result<Decomposition> hooi(const TensorOperator& x, const HooiOptions& options,
                            const Context& context) {
   const Stopwatch stopwatch;
   require_valid(options.stopping);
+  if (x.is_partial()) {
+    const auto& [ranks, energy, solver, seed] = options.start;
+    return complete(x, Form::tucker,
+                    {.ranks = ranks,
+                     .energy = energy,
+                     .solver = solver,
+                     .seed = seed,
+                     .stopping = options.stopping},
+                    context);
+  }
   auto [factors, started] = hosvd_start(x, options.start, context);
   Result<Decomposition> result =
       refine_tucker(x, std::move(factors), options.stopping, context, options.start.seed);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cubesvd/base/checked.hpp"
+#include "tensor/shape.hpp"
 
 namespace cubesvd {
 namespace {
@@ -21,6 +22,19 @@ Shape capped(Shape shape, Index cap) {
 }
 
 }  // namespace
+
+Index most_rank(const Shape& shape, Form form) {
+  constexpr double kMostCoreCells = 4096;
+  const Index longest = std::max<Index>(std::ranges::max(shape), 1);
+  Index most = static_cast<Index>(std::clamp<double>(cells_in(shape) / longest, 1, kDefaultCap));
+  if (form == Form::cp) return most;
+  for (most = std::min(most, longest); cells_in(capped(shape, most)) > kMostCoreCells;) --most;
+  return most;
+}
+
+Shape capped_ranks(const Shape& shape, Form form, Index rank) {
+  return form == Form::cp ? Shape(shape.size(), rank) : capped(shape, rank);
+}
 
 Shape for_each_mode(const Shape& shape, const std::vector<Index>& sizes, std::string_view what) {
   if (sizes.size() != 1 && sizes.size() != shape.size()) {

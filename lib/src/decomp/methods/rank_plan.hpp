@@ -18,6 +18,12 @@ struct RankPlan {
   std::vector<std::string> notices;
 };
 
+/// No tensor of this shape needs a higher rank, or none whose core is of a size to work with.
+[[nodiscard]] Index most_rank(const Shape& shape, Form form);
+
+/// One rank for each mode, which in a Tucker model is at most the mode's size.
+[[nodiscard]] Shape capped_ranks(const Shape& shape, Form form, Index rank);
+
 /// One size for each mode, from one for all or one each. `what` names a size, such as "rank".
 /// @throws InvalidArgument if they are of another number, or one is 0.
 [[nodiscard]] Shape for_each_mode(const Shape& shape, const std::vector<Index>& sizes,

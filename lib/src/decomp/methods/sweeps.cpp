@@ -29,41 +29,37 @@ void require_valid(const Stopping& stopping) {
         fmt::format("the tolerance must be from 0 to below 1, not {}", tolerance));
 }
 
-Report run_sweeps(const TensorOperator& x, const Stopping& stopping, std::string_view title,
-                  const Sweep& sweep, const Context& context) {
-  constexpr double kFitRounding = 1e-9;
+double usual_tolerance(const TensorOperator& x) {
   const double millions = static_cast<double>(x.entries()) / 1e6;
-  const double tolerance =
-      stopping.tolerance.value_or(std::clamp(1e-4 * millions * millions, 1e-12, 1e-4));
+  return std::clamp(1e-4 * millions * millions, 1e-12, 1e-4);
+}
+
+Report run_sweeps(const TensorOperator& x, const Stopping& stopping, std::string_view title,
+                  const Sweep& sweep, const Context& context, int least_sweeps) {
+  const double tolerance = stopping.tolerance.value_or(usual_tolerance(x));
   Report report{.stop_reason = StopReason::max_sweeps};
+  // The fit is a square root, which magnifies the rounding error of a small loss.
+  constexpr double kFitRounding = 1e-15;
   int exact_sweeps = 0;
-  while (report.stop_reason == StopReason::max_sweeps &&
-         report.iterations < stopping.sweep_limit()) {
+  while (!report.converged() && report.iterations < stopping.sweep_limit()) {
     context.checkpoint(fmt::format("{}, sweep {}", title, report.iterations + 1),
                        static_cast<double>(report.iterations) / stopping.sweep_limit());
-    const auto [reached, is_undone] =
-        sweep(report.fits.empty() ? std::nullopt : std::optional(report.fits.back()));
-    const double fit = is_undone ? report.fits.back() : reached;
-    const double least_change = tolerance * std::clamp(fit, 0.0, 1 - fit);
-    if (is_undone && fit < 1 && fit - reached > std::max(least_change, kFitRounding)) {
-      report.stop_reason = StopReason::stalled;
-    } else if (fit == 1) {
+    const double fit = sweep();
+    if (fit == 1) {
       // A fit of 1 only says that the residual is under 1e-6. ALS converges linearly, so twice the
       // sweeps that it took to get there bring the residual to about 1e-12.
       if (2 * ++exact_sweeps > report.iterations || report.iterations + 1 == stopping.sweep_limit())
         report.stop_reason = StopReason::exact;
-    } else if (tolerance > 0 && report.iterations > 0 && fit - report.fits.back() <= least_change) {
+    } else if (tolerance > 0 && report.iterations + 1 >= least_sweeps &&
+               std::abs(fit - report.fits.back()) <=
+                   std::max(tolerance * std::min(std::abs(fit), 1 - fit),
+                            kFitRounding / (1 - fit))) {
       report.stop_reason = StopReason::tolerance;
     }
     report.fits.push_back(fit);
     ++report.iterations;
   }
-  if (report.stop_reason == StopReason::stalled)
-    report.notices.push_back(
-        fmt::format("sweep {} lowered the fit and was undone, so the model has not converged; a "
-                    "lower `rank` may",
-                    report.iterations));
-  if (report.stop_reason == StopReason::max_sweeps)
+  if (!report.converged())
     report.notices.push_back(
         fmt::format("the fit was still rising after {} sweeps; raise `iterations` to go on",
                     report.iterations));

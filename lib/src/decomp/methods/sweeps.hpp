@@ -16,27 +16,15 @@ namespace cubesvd {
 /// @throws InvalidArgument if a value is out of range.
 void require_valid(const Stopping& stopping);
 
-struct Swept {
-  double fit = 0;
-  /// The sweep reached that fit, and was then undone.
-  bool is_undone = false;
-};
+/// Does one sweep, and returns the new fit.
+using Sweep = std::function<double()>;
 
-/// Takes the fit after the last sweep, if there was one.
-using Sweep = std::function<Swept(std::optional<double>)>;
+/// The tolerance where none is given, which is the tighter the cheaper the sweeps are.
+[[nodiscard]] double usual_tolerance(const TensorOperator& x);
 
-/// For a sweep that also weighs unknown cells, and so may give up some fit on the known ones.
-template <class State, class Step>
-Swept undone_if_worse(State& state, std::optional<double> fit, const Step& step) {
-  State before = state;
-  const double next = step();
-  if (!fit || next >= *fit) return {next};
-  state = std::move(before);
-  return {next, true};
-}
-
-/// Calls `sweep` until `stopping` says to end.
+/// Calls `sweep` until `stopping` says to end, and not before `least_sweeps`.
 [[nodiscard]] Report run_sweeps(const TensorOperator& x, const Stopping& stopping,
-                                std::string_view title, const Sweep& sweep, const Context& context);
+                                std::string_view title, const Sweep& sweep, const Context& context,
+                                int least_sweeps = 2);
 
 }  // namespace cubesvd

@@ -5,6 +5,7 @@
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 #include "decomp/forms/cell_design.hpp"
+#include "decomp/forms/factors.hpp"
 #include "decomp/objectives/normal_equations.hpp"
 
 namespace cubesvd {
@@ -33,6 +34,21 @@ void fit_whole_rows(const Decomposition& model, const SparseTensor& slices, Mode
   }
 }
 
+// A new row is taken to come from the normal distribution that the known rows have.
+void take_prior_from_rows(Matrix rows, double noise, RowProblem& problem) {
+  // A little spread in every direction, since the known rows may be few.
+  const double least_variance =
+      (1e-4 + std::pow(static_cast<double>(rows.rows()), -2)) / static_cast<double>(rows.rows());
+  problem.centre = column_sums(rows);
+  scale(problem.centre, 1 / static_cast<double>(rows.rows()));
+  for (Count i = 0; i < rows.rows(); ++i) add_scaled(rows.row(i), -1, problem.centre);
+  Matrix covariance = gram(transposed(rows));
+  scale(covariance.values(), 1 / static_cast<double>(rows.rows()));
+  for (Count r = 0; r < covariance.rows(); ++r) covariance(r, r) += least_variance;
+  problem.penalty = symmetric_pseudo_inverse(std::move(covariance));
+  scale(problem.penalty.values(), noise * noise);
+}
+
 void fit_rows_by_least_squares(const Decomposition& model, const SparseTensor& slices, Mode mode,
                                const Settings& settings, Matrix& factor, const Context& context) {
   const bool is_nonnegative = settings.contains("nonnegative");
@@ -42,8 +58,12 @@ void fit_rows_by_least_squares(const Decomposition& model, const SparseTensor& s
   };
   if (!settings.contains("missing"))
     return fit_whole_rows(model, slices, mode, design, is_nonnegative, factor);
-  fit_observed_rows(*make_operator(slices)->observed_kernel(context),
-                    {mode, design, model.norm(), is_nonnegative}, factor, model.shape()[mode]);
+  RowProblem problem{mode, design, model.norm(), is_nonnegative};
+  if (settings.contains("noise"))
+    take_prior_from_rows(model.factor(mode), std::get<double>(settings.at("noise")) / model.norm(),
+                         problem);
+  fit_observed_rows(*make_operator(slices)->observed_kernel(context), problem, factor,
+                    model.shape()[mode]);
 }
 
 SliceLosses squared_errors(const SparseTensor& x, bool is_partial, const Decomposition& model,
@@ -70,8 +90,31 @@ SliceLosses squared_errors(const SparseTensor& x, bool is_partial, const Decompo
   return errors;
 }
 
+double least_squares_fit(const SparseTensor& x, double loss, double scale) {
+  const double length = norm(x.values()) / scale;
+  return length > 0 ? 1 - std::sqrt(std::max(loss, 0.0)) / length : 1;
+}
+
+// ‖X - M‖ / ‖X‖, where M is the model scaled up to all of the data. Only its product with X needs
+// unseen entries, and the tenth stands for those.
+double held_out_residual(const TensorOperator& tenth, const Decomposition& model,
+                         const Context& context) {
+  if (model.norm() == 0) return 1;
+  const double unit = 1 / model.norm();
+  const CellMap modelled =
+      with_model(0, unit, cell_design(model, model.order() - 1), model.factors().back());
+  const double overlap = tenth.sums(
+      1, [=](auto cell, double value, auto sums) { sums[0] += unit * value * modelled(cell, 0); },
+      context)[0];
+  const double squares =
+      dot(multiply(model.factor(0), slice_gram(model, 0)).values(), model.factor(0).values());
+  const double whole = 1 + std::pow(unit * tenth.norm(), 2);
+  return std::sqrt(std::max(1 + (squares / 0.81 - 2 * overlap / 0.09) / whole, 0.0));
+}
+
 }  // namespace
 
-const Objective kLeastSquares{"least-squares", fit_rows_by_least_squares, squared_errors};
+const Objective kLeastSquares{"least-squares", fit_rows_by_least_squares, squared_errors,
+                              least_squares_fit, held_out_residual};
 
 }  // namespace cubesvd

@@ -15,38 +15,37 @@ namespace {
 
 constexpr double kLeastPivot = 1e-7;
 
-// The Cholesky factor of A + ridge I, and under it the forward solution for b, the last row of `a`.
+// Eliminates the upper triangle of [A + ridge I | b], where b is the last row of `a`.
 // Returns false if A is nearly singular and there is no ridge.
-bool factorize(MatrixView a, double ridge, Matrix& lower) {
-  for (Count i = 0; i < lower.rows(); ++i) {
-    for (Count j = 0; j <= i && j < lower.columns(); ++j) {
-      const double cell = a.data[i * a.columns + j];
-      const double rest = cell - dot(lower.row(i).first(j), lower.row(j).first(j));
-      if (i == j && ridge == 0 && rest <= kLeastPivot * cell) return false;
-      lower(i, j) = i == j ? std::sqrt(std::max(rest, 0.0) + ridge) : rest / lower(j, j);
-    }
+bool eliminate(MatrixView a, double ridge, Matrix& upper) {
+  const Count rank = upper.rows();
+  for (Count i = 0; i < rank; ++i) {
+    std::copy_n(a.data + i * a.columns, rank, upper.row(i).begin());
+    upper(i, rank) = a.data[rank * a.columns + i];
+  }
+  for (Count k = 0; k < rank; ++k) {
+    if (ridge == 0 && upper(k, k) <= kLeastPivot * a.data[k * a.columns + k]) return false;
+    upper(k, k) = std::max(upper(k, k), 0.0) + ridge;
+    const double inverse = 1 / upper(k, k);
+    for (Count i = k + 1; i < rank; ++i)
+      add_scaled(upper.row(i).subspan(i), -upper(k, i) * inverse, upper.row(k).subspan(i));
   }
   return true;
 }
 
-// Turns y into the u for which Lᵀ u = y.
-void back_substitute(const Matrix& lower, std::span<double> y) {
-  for (Count i = y.size(); i-- > 0;) {
-    y[i] /= lower(i, i);
-    add_scaled(y.first(i), -y[i], lower.row(i));
-  }
-}
-
 // Solves A u = b. A slice may have fewer known cells than the rank, and a ridge then picks the
 // shortest solution.
-void solve_row(MatrixView a, std::span<double> row, Matrix& lower) {
+void solve_row(MatrixView a, std::span<double> row, Matrix& upper) {
   const Count rank = row.size();
   double trace = 0;
   for (Count i = 0; i < rank; ++i) trace += a.data[i * a.columns + i];
-  if (!factorize(a, 0, lower) && !factorize(a, kLeastPivot * trace, lower))
-    return static_cast<void>(std::ranges::fill(row, 0.0));
-  std::ranges::copy(lower.row(rank), row.begin());
-  back_substitute(lower, row);
+  bool is_solvable = false;
+  with_widest_simd(
+      [&] { is_solvable = eliminate(a, 0, upper) || eliminate(a, kLeastPivot * trace, upper); });
+  for (Count i = rank; i-- > 0;) {
+    const double known = dot(row.subspan(i + 1), upper.row(i).subspan(i + 1, rank - i - 1));
+    row[i] = is_solvable ? (upper(i, rank) - known) / upper(i, i) : 0;
+  }
 }
 
 // Returns the gain. Most coordinates are 0 and stay so, and with the slope at hand they cost
@@ -75,6 +74,28 @@ double squared_error(MatrixView a, std::span<const double> row) {
   return error;
 }
 
+// The penalty, laid out as a slice's normal equations are.
+Matrix prior_equations(const RowProblem& problem, Count rank) {
+  Matrix prior(rank + 1, rank + 1);
+  for (Count r = 0; r < problem.penalty.rows(); ++r) {
+    std::ranges::copy(problem.penalty.row(r), prior.row(r).begin());
+    prior(rank, r) = dot(problem.penalty.row(r), problem.centre);
+  }
+  return prior;
+}
+
+// From the equations of a design of `width` items, those for the value less its explained part.
+void for_the_rest(std::span<const double> equations, Count width, Matrix& data) {
+  const Count rank = data.rows() - 1;
+  if (width == rank) return static_cast<void>(std::ranges::copy(equations, data.values().begin()));
+  const auto row = [&](Count r) { return equations.subspan(r * (width + 1), width + 1); };
+  for (Count r = 0; r < rank; ++r) {
+    std::ranges::copy(row(r).first(rank), data.row(r).begin());
+    data(rank, r) = data(r, rank) = row(width)[r] - row(rank)[r];
+  }
+  data(rank, rank) = row(width)[width] - 2 * row(width)[rank] + row(rank)[rank];
+}
+
 }  // namespace
 
 void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<double> row) {
@@ -93,45 +114,31 @@ void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<doub
   });
 }
 
-double unknown_cell_weight(const TensorOperator& x, double fit, double model_squares) {
-  // As if unknown cells were expected to be within ten times the size of the known.
-  constexpr double kMostWeight = 0.01;
-  const auto known = static_cast<double>(x.entries());
-  const double known_per_unknown =
-      known / std::max(dense_bytes(x.shape()) / sizeof(double) - known, 1.0);
-  const double lost = std::pow(1 - std::max(fit, 0.0), 2);
-  // A least-squares model has the squares 1 - lost in the known cells.
-  const double growth = (model_squares - (1 - lost)) * known_per_unknown;
-  // Together the unknown cells must not outweigh the known, however many they are.
-  return kMostWeight * lost * std::clamp(growth - 1, 0.0, 1.0) * std::min(known_per_unknown, 1.0);
-}
-
 double fit_observed_rows(const ObservedKernel& x, const RowProblem& problem, Matrix& factor,
                          Index first) {
   constexpr Count kMostCells = Count{1} << 22U;
   const Count rank = factor.columns();
-  const Count block = std::max<Count>(1, kMostCells / ((rank + 1) * (rank + 1)));
+  const Count width = rank + (problem.has_explained_part ? 1 : 0);
+  const Count block = std::max<Count>(1, kMostCells / ((width + 1) * (width + 1)));
+  const Matrix prior = prior_equations(problem, rank);
   std::vector errors(factor.rows(), 0.0);
   for (Index count = 0; first < factor.rows(); first += count) {
     count = static_cast<Index>(std::min(block, factor.rows() - first));
     const Matrix equations =
-        x.normal_equations({problem.mode, first, count}, rank, problem.design, problem.scale);
+        x.normal_equations({problem.mode, first, count}, width, problem.design, problem.scale);
     const Count parts = part_count(count, 64);
     for_each_part(parts, [&](Count part) {
-      Matrix lower(rank + 1, rank);
-      Matrix weighted(rank + 1, rank + 1);
+      Matrix upper(rank, rank + 1);
+      Matrix data(rank + 1, rank + 1);
+      Matrix both(rank + 1, rank + 1);
       const Range range = piece(count, part, parts);
       for (Count i = range.begin; i < range.end; ++i) {
-        std::ranges::copy(equations.row(i), weighted.values().begin());
-        for (Count r = 0; r < rank && problem.unknown_weight > 0; ++r) {
-          scale(weighted.row(r).first(rank), 1 - problem.unknown_weight);
-          add_scaled(weighted.row(r).first(rank), problem.unknown_weight,
-                     problem.whole_gram.row(r));
-        }
+        for_the_rest(equations.row(i), width, data);
+        std::ranges::transform(data.values(), prior.values(), both.values().begin(), std::plus{});
         const auto row = factor.row(first + i);
-        problem.is_nonnegative ? descend_nonnegative(weighted, weighted.row(rank), row)
-                               : solve_row(weighted, row, lower);
-        errors[first + i] = squared_error({equations.row(i).data(), rank + 1, rank + 1}, row);
+        problem.is_nonnegative ? descend_nonnegative(both, both.row(rank), row)
+                               : solve_row(both, row, upper);
+        errors[first + i] = squared_error(data, row);
       }
     });
   }

@@ -78,6 +78,13 @@ ValueParser::ValueParser(const BatchSource& source, const InputOptions& options)
     : source_(source), options_(options) {}
 
 std::optional<double> ValueParser::read(const Column& column, Count position, Count row) {
+  const std::optional<double> value = read_any(column, position, row);
+  if (options_.needs_counts && value.value_or(0) < 0)
+    throw DataError(fmt::format("{}: {}", source_.where(row), describe_negative(*value)));
+  return value;
+}
+
+std::optional<double> ValueParser::read_any(const Column& column, Count position, Count row) {
   const auto* numbers = std::get_if<NumberColumn>(&column);
   if (numbers != nullptr && std::isfinite(numbers->values[row])) return numbers->values[row];
   const std::string_view text = cell_text(column, row, scratch_);
@@ -121,6 +128,13 @@ void ValueParser::finish(char expected) const {
                     "or `decimal=comma`",
                     uses_[i].doubtful));
   }
+}
+
+std::string describe_negative(double value, std::string_view place) {
+  return fmt::format(
+      "the value {}{} is negative, and poisson needs counts; leave such values out, or use "
+      "`method=cp`",
+      value, place);
 }
 
 bool is_missing_value(std::string_view text) {

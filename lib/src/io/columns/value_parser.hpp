@@ -37,6 +37,7 @@ class ValueParser {
     std::string doubtful;
   };
 
+  std::optional<double> read_any(const Column& column, Count position, Count row);
   std::optional<double> read_number(std::string_view text, Count row);
   MarkUse& use_of(char mark) { return uses_[mark == ',' ? 1 : 0]; }
 
@@ -48,6 +49,9 @@ class ValueParser {
 
 /// Whether `text` is empty or a usual way to write "no value", such as NaN, NA or NULL.
 [[nodiscard]] bool is_missing_value(std::string_view text);
+
+/// The cause and the cure, for a negative value among counts.
+[[nodiscard]] std::string describe_negative(double value, std::string_view place = {});
 
 /// The cause and the cure, for a value that is missing or is not a finite number.
 [[nodiscard]] std::string describe_bad_value(std::string_view text, std::string_view place = {});

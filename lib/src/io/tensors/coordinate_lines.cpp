@@ -70,7 +70,8 @@ class BlockParser {
       value = whole;
     } else {
       const auto [stop, error] = std::from_chars(first, end, value);
-      if (error != std::errc{} || stop == end || !is_line_end(*stop) || !std::isfinite(value)) {
+      if (error != std::errc{} || stop == end || !is_line_end(*stop) || !std::isfinite(value) ||
+          (format_.needs_counts && value < 0)) {
         return false;
       }
       next = stop;
@@ -107,6 +108,7 @@ class BlockParser {
       cell_[mode] = labels_.encode(*index);
     }
     if (const double value = format_.has_value ? to_value(words.back()) : 1; std::isfinite(value)) {
+      if (format_.needs_counts && value < 0) return describe_negative(value);
       add(value);
     } else if (format_.missing == Missing::error || !is_missing_value(words.back())) {
       return describe_bad_value(words.back());

@@ -26,6 +26,7 @@ inline constexpr Count kMostEmptySlices = 10'000'000;
 struct LineFormat {
   Mode order = 0;
   Missing missing = Missing::error;
+  bool needs_counts = false;
   /// If not, each entry is 1.
   bool has_value = true;
   /// For a matrix: unless this is 0, each entry times this stands across the diagonal too.

@@ -22,22 +22,27 @@ Shape labels_of_cell(const Shape& shape, Count offset) {
 
 }  // namespace
 
-Dataset label_array(DenseTensor array, Missing missing, const std::string& source,
+Dataset label_array(DenseTensor array, const InputOptions& options, const std::string& source,
                     const Context& context) {
   if (array.order() < kMinOrder || array.values().empty()) {
     throw DataError(fmt::format(
         "{}: the array has the shape ({}), and a tensor needs {} modes or more, none of them empty",
         source, fmt::join(array.shape(), ", "), kMinOrder));
   }
+  const Missing missing = options.missing;
+  const auto place_of = [&](const double& value) {
+    return fmt::format(
+        " in cell {} (counting from 1)",
+        fmt::join(labels_of_cell(array.shape(), &value - array.values().data()), ","));
+  };
   Count unknown = 0;
   for (double& value : array.values()) {
+    if (options.needs_counts && value < 0)
+      throw DataError(fmt::format("{}: {}", source, describe_negative(value, place_of(value))));
     if (std::isfinite(value)) continue;
     if (std::isinf(value) || missing == Missing::error) {
-      const Shape cell = labels_of_cell(array.shape(), &value - array.values().data());
-      throw DataError(fmt::format(
-          "{}: {}", source,
-          describe_bad_value(fmt::to_string(value),
-                             fmt::format(" in cell {} (counting from 1)", fmt::join(cell, ",")))));
+      throw DataError(fmt::format("{}: {}", source,
+                                  describe_bad_value(fmt::to_string(value), place_of(value))));
     }
     if (missing == Missing::zero) value = 0;
     if (missing == Missing::ignore) ++unknown;

@@ -66,7 +66,8 @@ DenseTensor read_array(HeaderLines& lines, const Shape& shape, double mirror, Mi
 
 }  // namespace
 
-RawTensor read_matrix_market(TextStream& text, Missing missing, const Context& context) {
+RawTensor read_matrix_market(TextStream& text, const InputOptions& options,
+                             const Context& context) {
   const Banner banner = read_banner(text);
   HeaderLines header(text);
   const auto sizes = banner.is_array ? header.numbers(2, "the rows and the columns")
@@ -75,10 +76,11 @@ RawTensor read_matrix_market(TextStream& text, Missing missing, const Context& c
     text.fail(header.line() - 1, "a symmetric matrix must be square");
   if (banner.is_array) {
     const Shape shape{narrow<Index>(sizes[0]), narrow<Index>(sizes[1])};
-    return read_array(header, shape, banner.mirror, missing, context);
+    return read_array(header, shape, banner.mirror, options.missing, context);
   }
   const LineFormat format{.order = 2,
-                          .missing = missing,
+                          .missing = options.missing,
+                          .needs_counts = options.needs_counts,
                           .has_value = !banner.is_pattern,
                           .mirror = banner.mirror,
                           .least = 1,

@@ -13,7 +13,7 @@ namespace cubesvd {
 inline constexpr std::string_view kMatrixMarketBanner = "%%MatrixMarket";
 
 /// Reads coordinate and array files of real numbers, integers or a pattern, with any symmetry.
-[[nodiscard]] RawTensor read_matrix_market(TextStream& text, Missing missing,
+[[nodiscard]] RawTensor read_matrix_market(TextStream& text, const InputOptions& options,
                                            const Context& context);
 
 }  // namespace cubesvd

@@ -51,7 +51,7 @@ LineFormat read_toolbox_sizes(HeaderLines& header) {
   return read_sizes(header, header.numbers(1, "the number of modes")[0]);
 }
 
-LineFormat read_format(const TextStream& text, HeaderLines& header, Missing missing) {
+LineFormat read_format(const TextStream& text, HeaderLines& header, const InputOptions& options) {
   const LineWords first = header.peek();
   if (first.empty()) throw DataError(fmt::format("{}: the input has no entries", text.name()));
   LineFormat format{.order = first.size() - 1};
@@ -69,7 +69,8 @@ LineFormat read_format(const TextStream& text, HeaderLines& header, Missing miss
                     "between them",
                     counted(format.order + 1, "field"), kMinOrder, kMaxOrder));
   }
-  format.missing = missing;
+  format.missing = options.missing;
+  format.needs_counts = options.needs_counts;
   return format;
 }
 
@@ -95,10 +96,11 @@ Count start_of_share(const std::string& path, Count number, Count count) {
 
 }  // namespace
 
-RawTensor read_tns(TextStream& text, Missing missing, const Context& context) {
+RawTensor read_tns(TextStream& text, const InputOptions& options, const Context& context) {
   HeaderLines header(text);
-  if (is_keyword(header.peek(), "tensor")) return read_toolbox_array(header, missing, context);
-  const LineFormat format = read_format(text, header, missing);
+  if (is_keyword(header.peek(), "tensor"))
+    return read_toolbox_array(header, options.missing, context);
+  const LineFormat format = read_format(text, header, options);
   return read_indexed_lines(text, header.line(), format, context);
 }
 
@@ -107,7 +109,7 @@ IndexedEntries read_tns_share(const std::string& path, Share share, const InputO
   TextStream whole(std::make_unique<InputFile>(path), options.encoding, context);
   HeaderLines header(whole);
   if (header.peek().empty()) return {Entries(), {}};
-  LineFormat format = read_format(whole, header, options.missing);
+  LineFormat format = read_format(whole, header, options);
   if (share.count > 1 && whole.is_seekable() && !format.has_sizes) {
     try {
       TextStream own(

@@ -14,7 +14,8 @@ namespace cubesvd {
 /// order, perhaps with the number of entries, and a line of sizes. Tensor Toolbox's files start
 /// with the word "sptensor", or with "tensor" if they list all values, the first index running
 /// fastest.
-[[nodiscard]] RawTensor read_tns(TextStream& text, Missing missing, const Context& context);
+[[nodiscard]] RawTensor read_tns(TextStream& text, const InputOptions& options,
+                                 const Context& context);
 
 /// Whether the first lines that are not comments could be of FROSTT's format.
 [[nodiscard]] bool looks_like_tns(std::string_view text);

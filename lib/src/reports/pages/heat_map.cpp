@@ -24,15 +24,15 @@ std::string colour_of(double share) {
 
 }  // namespace
 
-std::string HeatMap::svg() const {
-  constexpr Point kCorner{44, 8};
+std::string HeatMap::markup() const {
+  constexpr Point kCorner{26, 8};
   constexpr int kLegendSteps = 40;
   const auto rows = static_cast<double>(values.rows());
   const auto columns = static_cast<double>(values.columns());
   const double side = std::min(56.0, 240 / std::max(rows, columns));
   const Point end{kCorner.x + side * columns, kCorner.y + side * rows};
   const double legend_height = std::max(side * rows, 80.0);
-  Svg drawing(end.x + 104, kCorner.y + legend_height + 44);
+  Svg drawing(end.x + 104, kCorner.y + legend_height + 24);
   const auto along = [&](double start, Count i, double offset) {
     return start + side * (static_cast<double>(i) + offset);
   };
@@ -46,8 +46,6 @@ std::string HeatMap::svg() const {
                   fmt::format("{:.4g}", values(i, j)));
     }
   }
-  drawing.text({(kCorner.x + end.x) / 2, end.y + 31}, shortened(x_title, 28), "middle", Svg::kInk);
-  drawing.text({9, (kCorner.y + end.y) / 2}, shortened(y_title, 28), "middle", Svg::kInk, -90);
   for (int step = 0; step < kLegendSteps; ++step) {
     drawing.box({end.x + 14, kCorner.y + legend_height * step / kLegendSteps},
                 {12, legend_height / kLegendSteps + 0.5},
@@ -56,7 +54,7 @@ std::string HeatMap::svg() const {
   for (const double share : {1.0, 0.0, -1.0})
     drawing.text({end.x + 31, kCorner.y + legend_height * (1 - share) / 2},
                  fmt::format("{:.3g}", share * limit));
-  return drawing.markup();
+  return axis_title("rows: " + y_title + "; columns: " + x_title) + drawing.markup();
 }
 
 }  // namespace cubesvd

@@ -14,7 +14,7 @@ struct HeatMap {
   /// The magnitude that gets the full colour.
   double limit = 1;
 
-  [[nodiscard]] std::string svg() const;
+  [[nodiscard]] std::string markup() const;
 };
 
 }  // namespace cubesvd

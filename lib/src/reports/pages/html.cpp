@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "cubesvd/data/text.hpp"
 
 namespace cubesvd {
@@ -9,16 +11,38 @@ namespace {
 
 constexpr std::string_view kStyle = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2330; background: #fff;
-       max-width: 1280px; margin: 2em auto; padding: 0 1.5em; }
-h1 { font-size: 1.6em; margin-bottom: .2em; }
+       max-width: 1240px; margin: 1.5em auto; padding: 0 1em; overflow-wrap: break-word; }
+h1 { font-size: 1.6em; line-height: 1.25; margin-bottom: .3em; }
 h2 { font-size: 1.15em; margin: 1.8em 0 .4em; padding-top: .7em; border-top: 1px solid #d8dce3; }
 p { color: #49536a; margin: .3em 0; max-width: 62em; }
-figure { display: inline-block; vertical-align: top; margin: .7em 1.2em .5em 0; max-width: 100%; }
-figcaption { font-weight: 600; margin-bottom: .2em; }
-svg { max-width: 100%; height: auto; }
-table { border-collapse: collapse; margin: .8em 0; font-variant-numeric: tabular-nums; }
-th, td { padding: .25em .9em; text-align: inherit; border-bottom: 1px solid #e4e7ec; }
-th:first-child, td:first-child { text-align: left; padding-left: 0; white-space: nowrap; }
+figure { display: inline-block; vertical-align: top; width: 390px; max-width: 100%;
+         margin: .7em 20px .5em 0; }
+figcaption { font-weight: 600; margin-bottom: .3em; }
+svg { display: block; max-width: 100%; height: auto; }
+.axis, .legend, .bars { font-size: 13px; }
+.axis { color: #5b6478; }
+svg + .axis { text-align: center; }
+.legend span { display: inline-block; margin-right: 1em; }
+.legend i { display: inline-block; width: 18px; margin-right: 5px; vertical-align: middle; }
+.bars { display: grid; grid-template-columns: fit-content(58%) 1fr auto; gap: 4px 8px;
+        align-items: center; line-height: 1.2; }
+.bars span { text-align: right; overflow-wrap: anywhere; }
+.bars i { display: block; height: 14px; }
+.bars small { font-size: inherit; color: #5b6478; text-align: right; }
+.table { overflow-x: auto; margin: .8em 0; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: .25em 1.2em .25em 0; text-align: left; vertical-align: top;
+         border-bottom: 1px solid #e4e7ec; }
+.number { text-align: right; white-space: nowrap; }
+@media (max-width: 600px) {
+  figure { margin-right: 0; }
+  table, tbody, td { display: block; }
+  tr { display: flex; flex-wrap: wrap; gap: 0 1em; padding: .4em 0; border-bottom: 1px solid #e4e7ec; }
+  th, tr:first-child { display: none; }
+  td { padding: 0; border: 0; max-width: 100%; }
+  td::before { content: attr(data-name) " "; color: #5b6478; font-size: 13px; }
+  td:first-child { font-weight: 600; }
+}
 )";
 
 }  // namespace
@@ -38,15 +62,23 @@ void Page::heading(std::string_view text) { body_ += fmt::format("<h2>{}</h2>\n"
 
 void Page::paragraph(std::string_view text) { body_ += fmt::format("<p>{}</p>\n", escape(text)); }
 
-void Page::table(const Rows& rows, std::string_view align) {
-  body_ += fmt::format("<table style=\"text-align: {}\">\n", escape(align));
+void Page::sentence(std::string line) {
+  line[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(line[0])));
+  paragraph(line + '.');
+}
+
+// On a phone each row becomes a paragraph, in which each cell repeats its heading.
+void Page::table(const Rows& rows, Count text_columns) {
+  body_ += "<div class=\"table\"><table>\n";
   for (const auto& row : rows) {
     body_ += "<tr>";
-    for (const std::string& cell : row)
-      body_ += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", escape(cell));
+    for (Count i = 0; i < row.size(); ++i)
+      body_ += fmt::format(
+          R"(<{0}{1} data-name="{2}">{3}</{0}>)", &row == rows.data() ? "th" : "td",
+          i < text_columns ? "" : R"( class="number")", escape(rows[0].at(i)), escape(row[i]));
     body_ += "</tr>\n";
   }
-  body_ += "</table>\n";
+  body_ += "</table></div>\n";
 }
 
 void Page::figure(std::string_view caption, const std::string& chart) {

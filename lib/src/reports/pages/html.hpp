@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cubesvd/base/types.hpp"
+
 // Pages are whole in one file: they run no script and load nothing.
 namespace cubesvd {
 
@@ -19,8 +21,10 @@ class Page {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
-  /// The first row is the header. `align` is "right" or "left", for all columns but the first.
-  void table(const Rows& rows, std::string_view align = "right");
+  /// A line of a report for the terminal, with a capital and a full stop.
+  void sentence(std::string line);
+  /// The first row is the header. The columns after the first `text_columns` hold numbers.
+  void table(const Rows& rows, Count text_columns = 1);
   /// Figures that follow each other sit side by side, as far as they fit.
   void figure(std::string_view caption, const std::string& chart);
 

@@ -6,13 +6,14 @@
 #include <array>
 #include <cmath>
 
-#include "cubesvd/data/text.hpp"
+#include "reports/pages/html.hpp"
 
 namespace cubesvd {
 namespace {
 
 constexpr Count kMostDots = 40;
-constexpr Count kLegendColumns = 18;
+// It fits a phone with little shrinking.
+constexpr Point kChartSize{390, 190};
 
 // Maps values to pixels, with ticks at round numbers.
 class Axis {
@@ -61,7 +62,16 @@ class Axis {
 
 std::string tick_text(double value) { return fmt::format("{:.10g}", value); }
 
-double widest(const std::vector<std::string>& texts) { return text_width(texts, kLegendColumns); }
+std::string legend_of(const std::vector<Series>& series) {
+  std::string keys;
+  for (Count i = 0; i < series.size(); ++i) {
+    if (series[i].name.empty()) continue;
+    keys += fmt::format(R"(<span><i style="border-top:3px {} {}"></i>{}</span>)",
+                        i >= kSeriesColours ? "dashed" : "solid", series_colour(i),
+                        escape(series[i].name));
+  }
+  return keys.empty() ? "" : "<div class=\"legend\">" + keys + "</div>\n";
+}
 
 void draw_series(Svg& svg, const Series& series, Count number, const Axis& x, const Axis& y) {
   std::string steps;
@@ -76,28 +86,32 @@ void draw_series(Svg& svg, const Series& series, Count number, const Axis& x, co
 
 }  // namespace
 
-std::string LineChart::svg() const {
+std::string LineChart::markup() const {
   Axis x;
   Axis y;
-  std::vector<std::string> names;
   if (y_from_zero) y.include(0);
   for (const Series& one : series) {
-    names.push_back(one.name);
     for (const Point& point : one.points) {
       x.include(point.x);
       y.include(point.y);
     }
   }
-  const double bottom = size.y - 44;
-  y.lay_out(bottom, 10, 40, true);
-  std::vector<std::string> y_texts;
-  std::ranges::transform(y.ticks(), std::back_inserter(y_texts), tick_text);
-  const double left = 34 + widest(y_texts);
-  const double right =
-      size.x - (widest(names) > 0 ? widest(names) + 48 : 16 + widest(x_labels) / 2);
-  x.lay_out(left, right, std::max(50.0, widest(x_labels) + 16), false);
+  const auto texts_of = [](const Axis& axis) {
+    std::vector<std::string> texts;
+    std::ranges::transform(axis.ticks(), std::back_inserter(texts), tick_text);
+    return texts;
+  };
+  const double bottom = kChartSize.y - 26;
+  y.lay_out(bottom, 10, 32, true);
+  x.lay_out(0, kChartSize.x, 50, false);
+  // Labels too long for a tick give way to their positions.
+  const bool has_labels = !x_labels.empty() && text_width(x_labels) < kChartSize.x / 2.5;
+  const double tick_width = text_width(has_labels ? x_labels : texts_of(x));
+  const double left = std::max(10 + text_width(texts_of(y)), tick_width / 2);
+  const double right = kChartSize.x - 6 - tick_width / 2;
+  x.lay_out(left, right, std::max(40.0, tick_width + 12), false);
 
-  Svg drawing(size.x, size.y);
+  Svg drawing(kChartSize.x, kChartSize.y);
   for (const double tick : y.ticks()) {
     drawing.line({left, y.pixel(tick)}, {right, y.pixel(tick)},
                  tick == 0 ? Svg::kMuted : Svg::kGrid);
@@ -105,23 +119,15 @@ std::string LineChart::svg() const {
   }
   for (const double tick : x.ticks()) {
     const auto place = static_cast<Count>(std::max(tick, 0.0));
+    if (has_labels && place >= x_labels.size()) continue;
     drawing.line({x.pixel(tick), bottom}, {x.pixel(tick), bottom + 5}, Svg::kMuted);
-    drawing.text(
-        {x.pixel(tick), bottom + 15},
-        place < x_labels.size() ? shortened(x_labels[place], kLegendColumns) : tick_text(tick),
-        "middle");
+    drawing.text({x.pixel(tick), bottom + 15}, has_labels ? x_labels[place] : tick_text(tick),
+                 "middle");
   }
-  drawing.text({(left + right) / 2, size.y - 9}, x_title, "middle", Svg::kInk);
-  drawing.text({9, bottom / 2 + 5}, y_title, "middle", Svg::kInk, -90);
-  for (Count i = 0; i < series.size(); ++i) {
-    draw_series(drawing, series[i], i, x, y);
-    if (series[i].name.empty()) continue;
-    const double row = 18 + 20 * static_cast<double>(i);
-    drawing.path(fmt::format("M{:.1f} {}h20", right + 14, row), series_colour(i), 3,
-                 i >= kSeriesColours);
-    drawing.text({right + 40, row}, shortened(series[i].name, kLegendColumns), "start", Svg::kInk);
-  }
-  return drawing.markup();
+  for (Count i = 0; i < series.size(); ++i) draw_series(drawing, series[i], i, x, y);
+  return axis_title(y_title) + drawing.markup() +
+         axis_title(x_title + (has_labels || x_labels.empty() ? "" : ", by position from 0")) +
+         legend_of(series);
 }
 
 }  // namespace cubesvd

@@ -20,9 +20,8 @@ struct LineChart {
   /// If given, x is a position in this list, and ticks show these texts.
   std::vector<std::string> x_labels;
   bool y_from_zero = true;
-  Point size{600, 340};
 
-  [[nodiscard]] std::string svg() const;
+  [[nodiscard]] std::string markup() const;
 };
 
 }  // namespace cubesvd

@@ -14,14 +14,10 @@ Svg::Svg(double width, double height)
           R"(<svg width="{0}" height="{1}" viewBox="0 0 {0} {1}" role="img" font-family="system-ui, sans-serif" font-size="13">)",
           width, height)) {}
 
-void Svg::text(Point at, std::string_view words, std::string_view anchor, std::string_view colour,
-               double degrees) {
-  const std::string turn =
-      degrees == 0 ? ""
-                   : fmt::format(" transform=\"rotate({} {:.1f} {:.1f})\"", degrees, at.x, at.y);
-  markup_ += fmt::format(
-      R"(<text x="{:.1f}" y="{:.1f}" dy=".35em" text-anchor="{}" fill="{}"{}>{}</text>)", at.x,
-      at.y, anchor, colour, turn, escape(words));
+void Svg::text(Point at, std::string_view words, std::string_view anchor, std::string_view colour) {
+  markup_ +=
+      fmt::format(R"(<text x="{:.1f}" y="{:.1f}" dy=".35em" text-anchor="{}" fill="{}">{}</text>)",
+                  at.x, at.y, anchor, colour, escape(words));
 }
 
 void Svg::line(Point from, Point to, std::string_view colour, double width) {
@@ -52,21 +48,15 @@ std::string_view series_colour(Count series) {
   return kColours[series % kColours.size()];
 }
 
-double text_width(const std::vector<std::string>& texts, Count columns) {
-  constexpr double kColumnWidth = 7.6;
+double text_width(const std::vector<std::string>& texts) {
+  constexpr double kColumnWidth = 8.3;
   Count widest = 0;
-  for (const std::string& text : texts)
-    widest = std::max(widest, display_width(shortened(text, columns)));
+  for (const std::string& text : texts) widest = std::max(widest, display_width(printable(text)));
   return kColumnWidth * static_cast<double>(widest);
 }
 
-std::string shortened(std::string_view text, Count columns) {
-  constexpr Count kMostBytesPerColumn = 8;
-  std::string shown = printable(text);
-  if (display_width(shown) <= columns) return shown;
-  shown.resize(std::min(shown.size(), kMostBytesPerColumn * columns));
-  while (!is_utf8(shown) || display_width(shown) >= columns) shown.pop_back();
-  return shown + "…";
+std::string axis_title(std::string_view title) {
+  return fmt::format("<div class=\"axis\">{}</div>\n", escape(title));
 }
 
 }  // namespace cubesvd

@@ -13,10 +13,9 @@ struct Point {
   double y = 0;
 };
 
-/// A drawing that carries its own styles, so that it can be cut out of its page.
+/// A drawing, for the marks and ticks of a chart.
 class Svg {
  public:
-  static constexpr const char* kInk = "#1c2330";
   static constexpr const char* kMuted = "#5b6478";
   static constexpr const char* kGrid = "#e4e7ec";
 
@@ -24,7 +23,7 @@ class Svg {
 
   /// `anchor` is "start", "middle" or "end". The text is escaped.
   void text(Point at, std::string_view words, std::string_view anchor = "start",
-            std::string_view colour = kMuted, double degrees = 0);
+            std::string_view colour = kMuted);
   void line(Point from, Point to, std::string_view colour, double width = 1);
   /// `tip` shows when the pointer rests on it.
   void box(Point corner, Point size, std::string_view colour, std::string_view tip = {});
@@ -42,10 +41,10 @@ class Svg {
 [[nodiscard]] std::string_view series_colour(Count series);
 inline constexpr Count kSeriesColours = 7;
 
-/// About how many pixels the widest of these takes, once `shortened`.
-[[nodiscard]] double text_width(const std::vector<std::string>& texts, Count columns);
+/// About how many pixels the widest of these takes.
+[[nodiscard]] double text_width(const std::vector<std::string>& texts);
 
-/// Cut to at most `columns` characters, with an ellipsis.
-[[nodiscard]] std::string shortened(std::string_view text, Count columns);
+/// The title of an axis. It stands outside the drawing, where it can wrap.
+[[nodiscard]] std::string axis_title(std::string_view title);
 
 }  // namespace cubesvd

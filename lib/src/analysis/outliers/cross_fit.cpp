@@ -1,0 +1,96 @@
+#include "analysis/outliers/cross_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cubesvd/linalg/vector.hpp"
+#include "decomp/completion/complete.hpp"
+#include "decomp/completion/hold_out.hpp"
+#include "decomp/forms/cell_design.hpp"
+#include "decomp/objectives/counts.hpp"
+
+namespace cubesvd {
+namespace {
+
+constexpr int kFolds = 5;
+constexpr double kShareInFold = 1 - 1.0 / kFolds;
+
+// Clamps each column to the range of all but its two extreme rows, widened by that range again.
+Decomposition with_ordinary_rows(const Decomposition& model, Mode mode) {
+  constexpr Count kLeastRows = 8;
+  std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
+  Matrix& factor = factors[mode];
+  std::vector<double> column(factor.rows());
+  for (Count r = 0; factor.rows() >= kLeastRows && r < factor.columns(); ++r) {
+    for (Count i = 0; i < factor.rows(); ++i) column[i] = factor(i, r);
+    std::ranges::sort(column);
+    const double low = column[1];
+    const double high = column[column.size() - 2];
+    for (Count i = 0; i < factor.rows(); ++i)
+      factor(i, r) = std::clamp(factor(i, r), low - (high - low), high + (high - low));
+  }
+  return model.with_factors(std::move(factors));
+}
+
+}  // namespace
+
+CrossFit::CrossFit(const SparseTensor& x, std::span<const double> trusted, DecomposeOptions options,
+                   const Context& context)
+    : x_(x), counts_events_(method_for(options).objective->counts_events), folds_(x.size()) {
+  constexpr Count kManyEntries = 20'000;
+  constexpr int kSweepsPerFold = 15;
+  Shape cell(x.order());
+  for (Count entry = 0; entry < x.size(); ++entry) {
+    x.entries().read_cell(entry, cell);
+    folds_[entry] = static_cast<std::uint8_t>(cell_hash(options.seed + 1, cell) % kFolds);
+  }
+  const Context quiet{context.threads, context.memory_limit, context.stop};
+  const auto fit_without = [&](int fold, std::vector<Matrix> start) {
+    context.checkpoint("cross-validating", (fold + 1.0) / (kFolds + 1));
+    std::vector<bool> keep(x.size());
+    for (Count i = 0; i < x.size(); ++i) keep[i] = folds_[i] != fold && !std::isnan(trusted[i]);
+    Entries entries = select_entries(x, keep);
+    entries.values = select_items(trusted, keep);
+    const auto part = make_owning_operator({x.shape(), std::move(entries), quiet}, !counts_events_);
+    return counts_events_
+               ? decompose(*part, options, quiet, std::move(start))
+               : complete(*part, method_for(options).form, options, quiet, std::move(start));
+  };
+
+  options.stopping = {1e-4, 100};
+  options.restarts = x.size() > kManyEntries ? 1 : 3;
+  const auto [whole, report] = fit_without(-1, {});
+  if (!counts_events_) options.ridge = options.ridge.value_or(report.measures.at("ridge"));
+  options.stopping.max_sweeps = x.size() > kManyEntries ? kSweepsPerFold : 4 * kSweepsPerFold;
+  for (int fold = 0; fold < kFolds; ++fold)
+    models_.push_back(fit_without(fold, {whole.factors().begin(), whole.factors().end()}).value);
+}
+
+std::vector<double> CrossFit::expected(std::optional<Mode> judged) const {
+  std::vector<double> values(x_.size());
+  Shape cell(x_.order());
+  for (int fold = 0; fold < kFolds; ++fold) {
+    const Decomposition model = judged ? with_ordinary_rows(models_[fold], *judged) : models_[fold];
+    const CellMap value_in = counts_events_ ? smoothed_rates(model, 1 / kShareInFold)
+                                            : with_model(0, 1, cell_design(model, x_.order() - 1),
+                                                         model.factors().back());
+    for (Count entry = 0; entry < x_.size(); ++entry) {
+      if (folds_[entry] != fold) continue;
+      x_.entries().read_cell(entry, cell);
+      values[entry] = value_in(cell, 0);
+    }
+  }
+  return values;
+}
+
+std::vector<double> CrossFit::expected_totals(Mode judged) const {
+  std::vector totals(x_.shape()[judged], 0.0);
+  for (const Decomposition& fitted : models_) {
+    const Decomposition model = with_ordinary_rows(fitted, judged);
+    for (Count i = 0; i < totals.size(); ++i)
+      totals[i] += dot(model.factor(judged).row(i), model.cp().weights()) / (kFolds * kShareInFold);
+  }
+  return totals;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,198 @@
+#include "cubesvd/analysis/outliers.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/outliers/cross_fit.hpp"
+#include "analysis/outliers/residuals.hpp"
+#include "analysis/quantile.hpp"
+#include "base/parallel.hpp"
+#include "cubesvd/analysis/ranking.hpp"
+#include "cubesvd/base/stopwatch.hpp"
+#include "decomp/methods/rank_plan.hpp"
+#include "decomp/objectives/counts.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+namespace {
+
+// For each entry.
+struct Verdicts {
+  std::vector<double> expected;
+  std::vector<double> scores;
+  /// The usual error of the model alone, without the neighbours.
+  std::vector<double> usual;
+};
+
+Verdicts judge_cells(const SparseTensor& x, const CrossFit& fit, const ValueUnits& units) {
+  Verdicts verdicts{fit.expected()};
+  auto& [expected, scores, usual] = verdicts;
+  scores = residuals_of(x, expected, fit.counts_events());
+  std::vector<double> errors = usual = usual_errors(
+      x, scores, units.mode, fit.counts_events() ? std::span<const double>{} : expected);
+  if (!fit.counts_events()) {
+    const Neighbours neighbours = ask_neighbours(x, scores, usual);
+    std::ranges::transform(expected, neighbours.residual, expected.begin(), std::plus{});
+    scores = residuals_of(x, expected, false);
+    errors = usual_errors(x, scores, units.mode, expected);
+    std::ranges::transform(errors, neighbours.spread, errors.begin(),
+                           [](double error, double spread) { return std::hypot(error, spread); });
+  }
+  for (Count entry = 0; entry < x.size(); ++entry)
+    scores[entry] = std::abs(scores[entry]) / errors[entry];
+  return verdicts;
+}
+
+// The values with the wildest cut back, before anything is known of what to expect.
+std::vector<double> winsorized(std::span<const double> given) {
+  std::vector values(given.begin(), given.end());
+  const double tail = std::min(0.25, 0.005 + 2 / static_cast<double>(values.size()));
+  const double low = quantile(values, tail);
+  const double high = quantile(values, 1 - tail);
+  const double margin = high > low ? high - low : std::abs(high);
+  for (double& value : values) value = std::clamp(value, low - margin, high + margin);
+  return values;
+}
+
+// The values without the plain outliers, which would mislead the model on the cells near them.
+std::vector<double> without_outliers(const SparseTensor& x, const Verdicts& verdicts,
+                                     bool are_counts) {
+  constexpr double kPlainScore = 5;
+  // Counts have long tails by nature, and those hold many of the events.
+  const Count most = 2 + x.size() / (are_counts ? 1000 : 50);
+  std::vector values(x.values().begin(), x.values().end());
+  const double ordinary = median(values);
+  for (const auto [entry, score] : top_scores(verdicts.scores, most)) {
+    if (score < kPlainScore) break;
+    values[entry] =
+        are_counts ? std::min(values[entry], std::max(verdicts.expected[entry], ordinary)) : NAN;
+  }
+  return values;
+}
+
+// The sums over the entries of one slice that have one unit.
+struct SlicePart {
+  double cells = 0;
+  double loss = 0;
+  double value = 0;
+  double user_value = 0;
+  double user_expected = 0;
+};
+
+std::vector<OutlyingSlice> judge_slices(const SparseTensor& x, Mode mode, const CrossFit& fit,
+                                        const Verdicts& verdicts, const ValueUnits& units,
+                                        Count listed) {
+  // Each slice counts as having this many more ordinary cells, so that tiny ones need more proof.
+  constexpr double kOrdinaryCells = 5;
+  const std::vector<double> expected = fit.expected(mode);
+  const std::vector<double> residuals = residuals_of(x, expected, fit.counts_events());
+  const Count width = units.mode ? x.shape()[*units.mode] : 1;
+  std::vector<SlicePart> parts(x.shape()[mode] * width);
+  std::vector<SlicePart> wholes(x.shape()[mode]);
+  Shape cell(x.order());
+  for (Count entry = 0; entry < x.size(); ++entry) {
+    x.entries().read_cell(entry, cell);
+    for (SlicePart* part :
+         {&wholes[cell[mode]], &parts[cell[mode] * width + (units.mode ? cell[*units.mode] : 0)]}) {
+      ++part->cells;
+      part->loss += std::pow(residuals[entry] / verdicts.usual[entry], 2);
+      part->value += x.values()[entry];
+      part->user_value += units.to_user(cell, x.values()[entry]);
+      part->user_expected += units.to_user(cell, expected[entry]);
+    }
+  }
+
+  std::vector<double> scores;
+  for (const SlicePart& whole : wholes) {
+    if (whole.cells > 0) scores.push_back(whole.loss / whole.cells);
+  }
+  const double usual = std::max(median(scores), 0.1);
+  scores.clear();
+  for (const SlicePart& whole : wholes)
+    scores.push_back(
+        std::sqrt((whole.loss / usual + kOrdinaryCells) / (whole.cells + kOrdinaryCells)));
+
+  const auto totals = fit.counts_events() ? fit.expected_totals(mode) : std::vector<double>{};
+  std::vector<OutlyingSlice> slices;
+  for (const auto [index, score] : top_scores(scores, listed)) {
+    const auto own = std::span(parts).subspan(index * width, width);
+    const auto worst = std::ranges::max_element(own, {}, &SlicePart::loss);
+    if (worst->cells == 0) continue;
+    OutlyingSlice& slice =
+        slices.emplace_back(OutlyingSlice{.mode = mode, .index = index, .score = score});
+    if (units.mode) slice.unit = static_cast<Index>(worst - own.begin());
+    slice.value = worst->user_value / (totals.empty() ? worst->cells : 1);
+    slice.expected = totals.empty()     ? worst->user_expected / worst->cells
+                     : worst->value > 0 ? totals[index] * worst->user_value / worst->value
+                                        : totals[index];
+  }
+  return slices;
+}
+
+Result<Outliers> find_among_entries(const SparseTensor& x, DecomposeOptions model, Count listed,
+                                    const ValueUnits& units, const Context& context) {
+  constexpr Index kUsualRank = 10;
+  constexpr Index kLeastSlices = 3;
+  if (x.size() < kLeastEntriesForOutliers)
+    throw DataError(fmt::format("it takes at least {} entries to tell which are outliers",
+                                kLeastEntriesForOutliers));
+  const Method& method = method_for(model);
+  const bool are_counts = method.objective->counts_events;
+  if (are_counts) require_counts(*make_operator(x), context);
+  if (model.ranks.empty())
+    model.ranks =
+        capped_ranks(x.shape(), method.form,
+                     std::clamp<Index>(most_rank(x.shape(), method.form) / 2, 1, kUsualRank));
+
+  const Verdicts first = judge_cells(x, CrossFit(x, winsorized(x.values()), model, context), units);
+  const CrossFit fit(x, without_outliers(x, first, are_counts), model, context);
+  const Verdicts verdicts = judge_cells(x, fit, units);
+
+  Outliers found{model.method, model.ranks};
+  for (Shape cell(x.order()); const auto [entry, score] : top_scores(verdicts.scores, listed)) {
+    x.entries().read_cell(entry, cell);
+    found.cells.push_back({cell, units.to_user(cell, x.values()[entry]),
+                           units.to_user(cell, verdicts.expected[entry]), score});
+  }
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    if (mode != units.mode && x.shape()[mode] >= kLeastSlices)
+      std::ranges::copy(judge_slices(x, mode, fit, verdicts, units, listed),
+                        std::back_inserter(found.slices));
+  }
+  std::ranges::stable_sort(found.slices, std::greater{}, &OutlyingSlice::score);
+  found.slices.resize(std::min(found.slices.size(), listed));
+  return {std::move(found), {}};
+}
+
+}  // namespace
+
+void require_valid(const OutlierOptions& options, bool is_partial) {
+  const Method& method = method_for(options.model, true);
+  if (!method.objective->counts_events && !method.info.accepts("missing=ignore"))
+    throw InvalidArgument("outliers are found with the methods cp, hooi and poisson");
+  if (options.model.searches_rank || options.model.energy)
+    throw InvalidArgument("to find outliers, give `rank` a number or leave it out");
+  require_valid(options.model, is_partial || !method.objective->counts_events);
+}
+
+Result<Outliers> find_outliers(const SparseTensor& x, bool is_partial,
+                               const OutlierOptions& options, const Context& context,
+                               const ValueUnits& units) {
+  require_valid(options, is_partial);
+  const Stopwatch stopwatch;
+  const ThreadScope threads(context);
+  // Where most cells have a value, a 0 is a measurement like any other.
+  const bool is_full = !is_partial && 2 * static_cast<double>(x.size()) >= cells_in(x.shape());
+  DecomposeOptions model = options.model;
+  if (model.method.empty()) {
+    const bool has_negatives = std::ranges::any_of(x.values(), [](double v) { return v < 0; });
+    model.method = is_partial || is_full || has_negatives || model.ridge ? "cp" : "poisson";
+  }
+  Result<Outliers> result = is_full
+                                ? find_among_entries(to_sparse(to_dense(x, context), context, NAN),
+                                                     model, options.listed, units, context)
+                                : find_among_entries(x, model, options.listed, units, context);
+  result.report.seconds = stopwatch.seconds();
+  return result;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,84 @@
+#include "decomp/methods/best_rank.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "cubesvd/base/stopwatch.hpp"
+#include "decomp/completion/complete.hpp"
+#include "decomp/completion/hold_out.hpp"
+#include "decomp/methods/rank_curve.hpp"
+#include "decomp/methods/rank_plan.hpp"
+#include "decomp/objectives/counts.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+namespace {
+
+// A tenth of a count's events, each drawn on its own. Of many, the normal distribution serves.
+double tenth_of_events(double count, Random random) {
+  constexpr double kMany = 100;
+  if (count > kMany)
+    return 0.1 * count +
+           std::sqrt(0.09 * count) * (random.centred() + random.centred() + random.centred());
+  double drawn = 0;
+  for (int event = 0; event < count; ++event)
+    drawn += random.below(10) == 0 ? std::min(count - event, 1.0) : 0;
+  return drawn;
+}
+
+// Each rank is fitted to the data less a tenth of its entries, or of its events.
+RankCurve rank_by_thinning(const TensorOperator& x, const Method& method, DecomposeOptions options,
+                           bool splits_cells, const Context& context) {
+  constexpr double kGainToForgo = 0.01;
+  const auto held = [&, seed = options.seed](std::span<const Index> cell, double value) {
+    Random random(cell_hash(seed, cell));
+    return splits_cells ? tenth_of_events(value, random) : random.below(10) == 0 ? value : 0;
+  };
+  const auto unless_zero = [](double value) { return value == 0 ? NAN : value; };
+  const auto tenth = x.mapped(
+      [&](auto cell, double value) { return unless_zero(held(cell, value)); }, false, context);
+  const auto rest =
+      x.mapped([&](auto cell, double value) { return unless_zero(value - held(cell, value)); },
+               false, context);
+  if (tenth->entries() == 0 || rest->entries() == 0)
+    throw DataError("there are too few entries to hold some out; give `rank` a number");
+  options.stopping = {1e-4, 100};
+  if (method.info.accepts("restarts")) options.restarts = 1;
+  std::optional<double> first_error;
+  return trace_ranks(
+      1, most_rank(x.shape(), method.form),
+      [&](Index rank) {
+        options.ranks = capped_ranks(x.shape(), method.form, rank);
+        const double error = method.objective->held_out_error(
+            *tenth, method.fit(*rest, options, context, {}).value, context);
+        first_error = first_error.value_or(error);
+        return error;
+      },
+      [&](double error, double best) {
+        return error - best <= kGainToForgo * (*first_error - best);
+      });
+}
+
+}  // namespace
+
+Result<Decomposition> fit_at_best_rank(const TensorOperator& x, const Method& method,
+                                       DecomposeOptions options, const Context& context) {
+  const Stopwatch stopwatch;
+  if (method.objective->counts_events) require_counts(x, context);
+  options.searches_rank = false;
+  // Where most cells have a value, a 0 in place of one would be far from noise.
+  const bool is_full = 2 * static_cast<double>(x.entries()) >= cells_in(x.shape());
+  RankCurve curve = is_full && !method.objective->counts_events
+                        ? rank_by_completion(x, method.form, options, context)
+                        : rank_by_thinning(x, method, options, is_full, context);
+  options.ranks = capped_ranks(x.shape(), method.form, curve.chosen.rank);
+  Result<Decomposition> result = method.fit(x, options, context, {});
+  result.report.notices.push_back(fmt::format("chose rank {}, of {} tried on held-out data",
+                                              curve.chosen.rank, curve.errors.size()));
+  result.report.rank_curve = std::move(curve.errors);
+  result.report.seconds = stopwatch.seconds();
+  return result;
+}
+
+}  // namespace cubesvd

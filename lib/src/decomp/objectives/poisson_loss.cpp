@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "cubesvd/decomp/objective.hpp"
+#include "cubesvd/linalg/vector.hpp"
+#include "decomp/forms/cell_design.hpp"
+#include "decomp/forms/factors.hpp"
+#include "decomp/objectives/counts.hpp"
+#include "tensor/shape.hpp"
+
+namespace cubesvd {
+namespace {
+
+// The events that a factor row of ones would give each component, over its whole slice.
+std::vector<double> exposures(const Decomposition& model, Mode mode) {
+  std::vector<double> events = model.cp().weights();
+  for (Mode other = 0; other < model.order(); ++other) {
+    if (other != mode)
+      std::ranges::transform(events, column_sums(model.factor(other)), events.begin(),
+                             std::multiplies{});
+  }
+  return events;
+}
+
+// With all else fixed the likelihood is concave in a row, and expectation-maximisation climbs it.
+void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slices, Mode mode,
+                            const Settings& /*settings*/, Matrix& factor, const Context& context) {
+  constexpr int kSteps = 300;
+  if (std::ranges::any_of(slices.values(), [](double value) { return value < 0; }))
+    throw DataError("a Poisson model takes counts, and some values are negative");
+  const Count first = model.factor(mode).rows();
+  const std::vector<double> events = exposures(model, mode);
+  std::vector<Matrix> factors;
+  for (Mode other = 0; other < model.order(); ++other) {
+    Matrix& grown = factors.emplace_back(slices.shape()[other], factor.columns());
+    std::ranges::copy(model.factor(other).values(), grown.values().begin());
+  }
+  scale_columns(factors[mode == 0 ? 1 : 0], model.cp().weights());
+  const auto rows = factors[mode].values().subspan(first * factor.columns());
+  std::ranges::fill(rows, 1.0);
+  const auto tensor = make_operator(slices);
+  const auto kernel = tensor->cp_kernel(context);
+  std::vector<double> ratios(factor.values().size());
+  for (int step = 0; step < kSteps; ++step) {
+    context.check_stop();
+    kernel->ratio_mttkrp(mode, factors, ratios, false);
+    for (Count k = 0; k < rows.size(); ++k)
+      rows[k] = std::max(rows[k] * ratios[first * factor.columns() + k] / events[k % events.size()],
+                         kLeastShare);
+  }
+  std::ranges::copy_backward(rows, factor.values().end());
+}
+
+SliceLosses deviances(const SparseTensor& x, bool /*is_partial*/, const Decomposition& model,
+                      double scale) {
+  SliceLosses losses;
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    const std::vector<double> events = exposures(model, mode);
+    auto& own = losses.emplace_back(x.shape()[mode]);
+    for (Count i = 0; i < own.size(); ++i) own[i] = dot(model.factor(mode).row(i), events) / scale;
+  }
+  const std::vector<double> modelled = values_at(model, x.entries());
+  for (Count entry = 0; entry < x.size(); ++entry) {
+    const double loss = half_deviance(x.values()[entry], modelled[entry]) - modelled[entry];
+    for (Mode mode = 0; mode < x.order(); ++mode)
+      losses[mode][x.coordinates(mode)[entry]] += loss / scale;
+  }
+  return losses;
+}
+
+double deviance_fit(const SparseTensor& x, double loss, double scale) {
+  const double mean = std::reduce(x.values().begin(), x.values().end()) / cells_in(x.shape());
+  double of_constant = 0;
+  for (const double value : x.values())
+    of_constant += value > 0 ? value * std::log(value / mean) : 0;
+  return of_constant > 0 ? 1 - loss * scale / of_constant : 1;
+}
+
+// The mean of -ln p over the events.
+double held_out_surprise(const TensorOperator& tenth, const Decomposition& model,
+                         const Context& context) {
+  const std::vector<double>& weights = model.cp().weights();
+  const CellMap chance = smoothed_rates(model, 1 / std::reduce(weights.begin(), weights.end()));
+  const auto sums = tenth.sums(
+      2,
+      [chance](auto cell, double value, auto totals) {
+        totals[0] -= value * std::log(chance(cell, 0));
+        totals[1] += value;
+      },
+      context);
+  return sums[1] > 0 ? sums[0] / sums[1] : 0;
+}
+
+}  // namespace
+
+CellMap smoothed_rates(const Decomposition& model, double factor) {
+  constexpr double kIndependentShare = 0.05;
+  const std::vector<double>& weights = model.cp().weights();
+  const double total = std::reduce(weights.begin(), weights.end());
+  const auto shares = std::make_shared<std::vector<std::vector<double>>>();
+  for (const Matrix& rows : model.factors()) {
+    auto& own = shares->emplace_back(rows.rows());
+    for (Count i = 0; i < own.size(); ++i)
+      own[i] = 0.99 * dot(rows.row(i), weights) / total + 0.01 / static_cast<double>(own.size());
+  }
+  return
+      [=, rate = with_model(0, 1, cell_design(model, model.order() - 1), model.factors().back())](
+          std::span<const Index> cell, double /*value*/) {
+        double independent = total;
+        for (Mode mode = 0; mode < cell.size(); ++mode) independent *= (*shares)[mode][cell[mode]];
+        return factor * std::lerp(rate(cell, 0), independent, kIndependentShare);
+      };
+}
+
+void require_counts(const TensorOperator& x, const Context& context) {
+  const auto sums = x.sums(
+      2, [](auto, double value, auto counts) { counts[value < 0 ? 0 : 1] += std::abs(value); },
+      context);
+  if (sums[0] > 0)
+    throw DataError(
+        "poisson needs counts, and some values are negative; leave those out, or use `method=cp`");
+  if (!(sums[1] > 0 && std::isfinite(sums[1])))
+    throw DataError("poisson needs counts with a finite sum above 0");
+}
+
+const Objective kPoisson{"poisson",    fit_rows_by_likelihood, deviances,
+                         deviance_fit, held_out_surprise,      true};
+
+}  // namespace cubesvd
