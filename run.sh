@@ -42,7 +42,7 @@ demo() {
   cd build/demo
   step generate --like artigo -o tags.csv
   step decompose tags.csv --rank 13 -o model.npz
-  step show model.npz --components 5
+  step decompose tags.csv --method poisson --rank 13 --html topics.html
   step generate --like artigo --scale 0.005 -o few-tags.csv
   step train few-tags.csv -o recommender.npz
   step recommend recommender.npz --user user-1 --item myth-2

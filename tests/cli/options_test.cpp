@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(an_option_that_would_be_ignored_is_a_wrong_call) {
       {{"decompose", "--method", "hooi", "--restarts", "2"}, "--restarts"},
       {{"decompose", "--method", "cp", "--solver", "lapack"}, "--solver lapack"},
       {{"decompose", "--method", "cp", "--energy", "0.5"}, "--energy"},
-      {{"decompose", "--method", "cp", "--rank", "auto"}, "--rank auto"},
+      {{"decompose", "--rank", "auto"}, "--rank auto"},
       {{"decompose", "--stem"}, "need --words"},
       {{"decompose", "--query", "SELECT 1"}, "--query"},
       {{"train", "-o", model, "--rank", "auto"}, "auto cannot take --rank auto"},

@@ -65,6 +65,7 @@ BOOST_AUTO_TEST_CASE(any_sequence_of_folds_matches_dense_least_squares) {
     const Shape shape = std::array{Shape{14, 12}, Shape{6, 5, 7}, Shape{4, 3, 5, 4}}[seed % 3];
     const DenseTensor x = random_dense(shape, random);
     for (const MethodInfo& method : decomposition_methods()) {
+      if (method_named(method.name).objective != &kLeastSquares) continue;
       BOOST_TEST_INFO_SCOPE(method.name << ", seed " << seed);
       Decomposition model = decompose(*make_operator(x), {.method = std::string(method.name),
                                                           .ranks = {seed % 2 == 0 ? 2U : 3U}})

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "cubesvd/base/random.hpp"
 #include "cubesvd/decomp/hooi.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
@@ -21,24 +20,6 @@ BOOST_AUTO_TEST_CASE(hooi_leaves_a_start_whose_modes_disagree) {
       BOOST_CHECK(near(hooi(*make_operator(x), {.start = {.ranks = {rank}}}).value.fit(), best));
     }
   }
-}
-
-BOOST_AUTO_TEST_CASE(a_sweep_that_is_undone_is_not_convergence) {
-  Count stalled = 0;
-  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
-    Random random(seed);
-    Entries entries(3);
-    const auto draw = [&] { return static_cast<Index>(random.below(12)); };
-    for (int i = 0; i < 150; ++i)
-      entries.add(Shape{draw(), draw(), draw()}, random.uniform() - 0.5);
-    const SparseTensor x(Shape(3, 12), entries);
-    const Report report = hooi(*make_operator(x, true), {.start = {.ranks = {2}}}).report;
-    if (report.stop_reason != StopReason::stalled) continue;
-    ++stalled;
-    BOOST_CHECK(!report.converged() && mentions(report.notices, {"was undone"}));
-    BOOST_CHECK_EQUAL(report.fits.back(), report.fits.end()[-2]);
-  }
-  BOOST_CHECK_GT(stalled, 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -65,14 +65,13 @@ BOOST_AUTO_TEST_CASE(each_method_matches_the_serial_program) {
   const Strings input{write("in.tns", lines(3, 20'000, 1))};
   for (const int processes : {1, 2, 3}) {
     check(processes, input, input, {"--rank", "4"});
-    for (const char* method : {"hooi", "cp"})
+    for (const char* method : {"hooi", "cp", "poisson"})
       check(processes, input, input,
             {"--method", method, "--rank", "4", "--iterations", "20", "--tolerance", "0"});
   }
-  for (const auto& [method, aggregate] : {std::pair{"hooi", "sum"}, {"cp", "mean"}})
+  for (const char* method : {"hooi", "cp"})
     check(3, input, input,
-          {"--method", method, "--rank", "2", "--iterations", "5", "--missing", "ignore",
-           "--aggregate", aggregate});
+          {"--method", method, "--rank", "2", "--iterations", "5", "--missing", "ignore"});
   cli_text({"generate", "--scale", "0.1", "-o", path("large.tns")});
   check(2, {path("large.tns")}, {path("large.tns")},
         {"--method", "hooi", "--rank", "30", "--iterations", "2"});

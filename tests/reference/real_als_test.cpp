@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(amino_acids) {
 
 BOOST_AUTO_TEST_CASE(kinetics_with_missing_cells) {
   BOOST_CHECK(near(fitted(data("kinetic.npy", {.missing = Missing::ignore}),
-                          {.method = "cp", .ranks = {3}, .stopping = kTight})
+                          {.method = "cp", .ranks = {3}, .stopping = kTight, .ridge = 0})
                        .fit(),
                    0.96528, 1e-4));
 }
@@ -51,7 +51,8 @@ BOOST_AUTO_TEST_CASE(sensors) {
                                          .values = {"temperature", "humidity", "light", "voltage"}},
                              .missing = Missing::ignore,
                              .standardize = "measure"});
-  const Decomposition model = fitted(lab, {.method = "cp", .ranks = {1}, .stopping = kTight});
+  BOOST_CHECK_SMALL(fitted(lab, {.ranks = {1}}).fit() - 0.17695, 1e-3);
+  const Decomposition model = fitted(lab, {.ranks = {1}, .stopping = kTight, .ridge = 0});
   BOOST_CHECK_SMALL(model.fit() - 0.17695, 1e-4);
   BOOST_CHECK(near(model.factor(2).values(), Values{-0.39, 0.62, 0.56, 0.39}, 0.01));
   BOOST_CHECK_GT(std::ranges::min(model.factor(1).values()), 0);

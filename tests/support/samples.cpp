@@ -7,6 +7,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/decomp/cp_model.hpp"
 #include "cubesvd/linalg/lapack.hpp"
 
 namespace cubesvd::test {
@@ -37,6 +38,14 @@ DenseTensor random_dense(const Shape& shape, Random& random) {
   random.fill_centred(x.values());
   return x;
 }
+
+DenseTensor low_rank(const Shape& shape, Index rank, Random& random) {
+  return reconstruct(
+      CpModel(std::vector(rank, 1.0), random_factors(shape, Shape(shape.size(), rank), random)),
+      Selection(shape.size()));
+}
+
+double noise(Random& random) { return random.centred() + random.centred() + random.centred(); }
 
 SparseTensor random_sparse(const Shape& shape, Count draws, Random& random) {
   Entries entries(shape.size());

@@ -13,6 +13,10 @@ Matrix random_matrix(Count rows, Count columns, Random& random);
 Matrix random_orthonormal(Count rows, Count columns, Random& random);
 std::vector<Matrix> random_factors(const Shape& shape, const Shape& ranks, Random& random);
 DenseTensor random_dense(const Shape& shape, Random& random);
+/// The sum of `rank` random components.
+DenseTensor low_rank(const Shape& shape, Index rank, Random& random);
+/// Near a standard normal number.
+double noise(Random& random);
 /// `draws` cells with low indices favoured, so that fibers of all lengths occur.
 SparseTensor random_sparse(const Shape& shape, Count draws, Random& random);
 

@@ -1,9 +1,11 @@
 #include "cubesvd/analysis/components.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "analysis/best_of.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/linalg/vector.hpp"
 
 namespace cubesvd {
 
@@ -15,6 +17,20 @@ Ranking top_loadings(const Matrix& factor, Count component, Count count) {
   Ranking top = std::move(best).ranking();
   std::erase_if(top, [](const Scored& row) { return row.score < kRoundingError; });
   for (Scored& row : top) row.score = factor(row.index, component);
+  return top;
+}
+
+Ranking distinctive_loadings(const Matrix& shares, std::span<const double> weights, Count component,
+                             Count count) {
+  const double events = std::reduce(weights.begin(), weights.end());
+  BestOf best(count);
+  for (Index i = 0; i < shares.rows(); ++i) {
+    const double share = shares(i, component);
+    const double overall = dot(shares.row(i), weights) / events;
+    if (share > overall) best.offer({i, share * std::log(share / overall)});
+  }
+  Ranking top = std::move(best).ranking();
+  for (Scored& row : top) row.score = shares(row.index, component);
   return top;
 }
 

@@ -7,6 +7,7 @@
 #include "decomp/completion/complete.hpp"
 #include "decomp/methods/best_rank.hpp"
 #include "decomp/methods/sweeps.hpp"
+#include "tensor/shape.hpp"
 
 namespace cubesvd {
 
@@ -53,7 +54,13 @@ Result<Decomposition> decompose(const TensorOperator& x, const DecomposeOptions&
                                 const Context& context, std::vector<Matrix> start) {
   require_valid(options, x.is_partial());
   const Method& method = method_for(options, x.is_partial());
-  if (x.is_partial()) return complete(x, method.form, options, context, std::move(start));
+  if (x.is_partial()) {
+    DecomposeOptions own = options;
+    // With no cell to fill in, a ridge would only spoil the fit that was asked for.
+    if (!own.ridge && !own.ranks.empty() && static_cast<double>(x.entries()) == cells_in(x.shape()))
+      own.ridge = 0;
+    return complete(x, method.form, own, context, std::move(start));
+  }
   if (options.searches_rank && start.empty()) return fit_at_best_rank(x, method, options, context);
   return method.fit(x, options, context, std::move(start));
 }

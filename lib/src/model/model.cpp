@@ -50,6 +50,9 @@ Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
                         const Context& context) {
   const bool is_partial = data.schema().missing == Missing::ignore;
   require_valid(options, is_partial);
+  const auto& columns = data.schema().columns;
+  if (is_partial && options.method.empty() && columns && columns->values.empty())
+    throw InvalidArgument("`missing=ignore` fills in values, so name their column with `value`");
   std::unique_ptr<TensorOperator> x = make_operator(data);
   // An array that happens to have no gap.
   if (is_partial && !data.is_partial())

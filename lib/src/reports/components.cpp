@@ -48,6 +48,9 @@ void write_joint_component(const Sink& sink, const Components& components, Count
     table.add({"  " + labels.name(),
                is_alike ? "all alike"
                         : loadings_text(labels, components.top[mode].at(j), scores_of(model))});
+    if (const Ranking& own = components.distinctive[mode][j];
+        !own.empty() && !components.is_ordered[mode])
+      table.add({"", "typical of it: " + loadings_text(labels, own, Scores::hidden)});
     if (!is_alike && labels.spec().period && components.is_ordered[mode] &&
         labels.size() <= kLongestSparkline)
       table.add({"", sparkline(labels, model.factor(mode), j)});
@@ -73,6 +76,8 @@ void write_json(const Sink& sink, const Components& components) {
            {model.counts_events() ? "share" : "energy",
             model.counts_events() ? share_of_events(model, j) : result.energy(mode, j)},
            {"labels", loadings_json(model.modes[mode], components.top[mode][j])}});
+      if (const Ranking& own = components.distinctive[mode][j]; !own.empty())
+        json["components"].back()["typical"] = loadings_json(model.modes[mode], own);
     }
   }
   write_line(sink, json);

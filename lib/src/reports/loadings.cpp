@@ -12,7 +12,10 @@ namespace {
 
 std::string score_text(double score, Scores scores) {
   if (scores == Scores::numbers) return fmt::format("{:#.2g}", score);
-  return fmt::format("{:.{}f}%", 100 * score, score >= 0.0995 ? 0 : score >= 0.001 ? 1 : 2);
+  return fmt::format("{:.{}f}%", 100 * score,
+                     score >= 0.0995 || score < 0.00005 ? 0
+                     : score >= 0.001                   ? 1
+                                                        : 2);
 }
 
 }  // namespace

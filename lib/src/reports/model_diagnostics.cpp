@@ -47,8 +47,9 @@ void add_curves(Page& page, const Model& model) {
   for (Mode mode = 0; mode < (is_one_curve ? 1 : result.order()); ++mode)
     values.series.push_back(
         numbered(is_one_curve ? "" : model.modes[mode].name(), result.singular_values()[mode]));
-  page.figure(static_cast<char>(std::toupper(values.y_title[0])) + values.y_title.substr(1) + 's',
-              values.markup());
+  if (std::ranges::max(result.ranks()) > 1)
+    page.figure(static_cast<char>(std::toupper(values.y_title[0])) + values.y_title.substr(1) + 's',
+                values.markup());
 
   if (!model.fits.empty()) {
     page.figure("Fit after each sweep",

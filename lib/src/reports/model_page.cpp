@@ -37,7 +37,8 @@ std::string gist_of(const Components& components, Mode mode, Index component) {
   const Model& model = components.model;
   if (component >= components.top[mode].size()) return "";
   if (is_flat(model.factor(mode), component)) return "all alike";
-  Ranking top = components.top[mode][component];
+  Ranking top = components.distinctive[mode][component];
+  if (top.empty() || components.is_ordered[mode]) top = components.top[mode][component];
   top.resize(std::min(top.size(), components.is_ordered[mode] ? 1 : kFew));
   return (components.is_ordered[mode] && !top.empty() ? "peaks at " : "") +
          loadings_text(model.modes[mode], top, Scores::hidden);
@@ -78,10 +79,14 @@ void add_component(Page& page, const Components& components, Index j) {
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     const Vocabulary& labels = model.modes[mode];
     if (j >= components.top[mode].size() || is_flat(model.factor(mode), j)) continue;
-    page.figure(labels.name(),
-                components.is_ordered[mode]
-                    ? course_of(model, mode, j)
-                    : loadings_chart(labels, components.top[mode][j], scores_of(model)));
+    if (components.is_ordered[mode]) {
+      page.figure(labels.name(), course_of(model, mode, j));
+    } else if (const Ranking& own = components.distinctive[mode][j]; !own.empty()) {
+      page.figure(labels.name() + ", most typical first",
+                  loadings_chart(labels, own, scores_of(model)));
+    } else {
+      page.figure(labels.name(), loadings_chart(labels, components.top[mode][j], scores_of(model)));
+    }
   }
 }
 

@@ -30,6 +30,19 @@ bool seems_ordered(const Vocabulary& labels, const Matrix& factor) {
           (role_of(labels.name()) == Role::time || is_smooth(factor)));
 }
 
+std::vector<Ranking> distinctive_lists(const Model& model, Mode mode,
+                                       const std::vector<Ranking>& top) {
+  std::vector<Ranking> lists(top.size());
+  for (Count j = 0; model.counts_events() && j < top.size(); ++j) {
+    Ranking own = distinctive_loadings(model.factor(mode), model.decomposition->cp().weights(), j,
+                                       top[j].size());
+    const Count others = std::ranges::count_if(
+        own, [&](const Scored& one) { return std::ranges::count(top[j], one) == 0; });
+    if (3 * others > top[j].size()) lists[j] = std::move(own);
+  }
+  return lists;
+}
+
 }  // namespace
 
 Components show(const Model& model, const ShowOptions& options) {
@@ -39,6 +52,7 @@ Components show(const Model& model, const ShowOptions& options) {
     std::vector<Ranking>& top = components.top.emplace_back();
     for (Count j = 0; j < std::min(options.components, factor.columns()); ++j)
       top.push_back(top_loadings(factor, j, options.labels));
+    components.distinctive.push_back(distinctive_lists(model, mode, top));
     components.is_ordered.push_back(seems_ordered(model.modes[mode], factor));
   }
   for (const ModeRef& mode : options.lines) components.is_ordered[mode.in(model.modes)] = true;

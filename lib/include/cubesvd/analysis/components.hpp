@@ -10,4 +10,9 @@ namespace cubesvd {
 /// @throws InvalidArgument if there is no such column.
 [[nodiscard]] Ranking top_loadings(const Matrix& factor, Count component, Count count);
 
+/// The rows that set a component of shares apart from the others, with their shares. They add most
+/// to its Kullback-Leibler divergence from the mix of all components.
+[[nodiscard]] Ranking distinctive_loadings(const Matrix& shares, std::span<const double> weights,
+                                           Count component, Count count);
+
 }  // namespace cubesvd

@@ -21,6 +21,9 @@ struct Components {
   std::vector<std::vector<Ranking>> top;
   /// For each mode, whether its labels are in an order along which a curve makes sense.
   std::vector<bool> is_ordered;
+  /// Like `top`, the labels that set each component of a Poisson model apart. A list is empty if it
+  /// would say little that `top` does not.
+  std::vector<std::vector<Ranking>> distinctive;
 
   /// The most components that any mode lists.
   [[nodiscard]] Count listed() const {

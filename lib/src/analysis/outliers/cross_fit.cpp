@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cubesvd/linalg/blas.hpp"
+#include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "decomp/completion/complete.hpp"
 #include "decomp/completion/hold_out.hpp"
 #include "decomp/forms/cell_design.hpp"
+#include "decomp/forms/factors.hpp"
 #include "decomp/objectives/counts.hpp"
 
 namespace cubesvd {
@@ -16,19 +19,46 @@ constexpr int kFolds = 5;
 constexpr double kShareInFold = 1 - 1.0 / kFolds;
 
 // Clamps each column to the range of all but its two extreme rows, widened by that range again.
-Decomposition with_ordinary_rows(const Decomposition& model, Mode mode) {
-  constexpr Count kLeastRows = 8;
-  std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
-  Matrix& factor = factors[mode];
-  std::vector<double> column(factor.rows());
-  for (Count r = 0; factor.rows() >= kLeastRows && r < factor.columns(); ++r) {
-    for (Count i = 0; i < factor.rows(); ++i) column[i] = factor(i, r);
+void clamp_columns(Matrix& rows) {
+  std::vector<double> column(rows.rows());
+  for (Count r = 0; r < rows.columns(); ++r) {
+    for (Count i = 0; i < rows.rows(); ++i) column[i] = rows(i, r);
     std::ranges::sort(column);
     const double low = column[1];
     const double high = column[column.size() - 2];
-    for (Count i = 0; i < factor.rows(); ++i)
-      factor(i, r) = std::clamp(factor(i, r), low - (high - low), high + (high - low));
+    for (Count i = 0; i < rows.rows(); ++i)
+      rows(i, r) = std::clamp(rows(i, r), low - (high - low), high + (high - low));
   }
+}
+
+// The same along the principal axes of the modelled slices. Signed components can share an odd
+// slice among them so that it stands out in none.
+void clamp_principal_axes(Matrix& factor, Matrix slice_metric) {
+  const Eigenpairs metric = symmetric_eigenpairs(std::move(slice_metric));
+  std::vector<double> lengths = metric.values;
+  for (double& length : lengths)
+    length = std::sqrt(std::max(length, 1e-12 * metric.values[0] + 1e-300));
+  Matrix slices = multiply(factor, transposed(metric.vectors));
+  scale_columns(slices, lengths);
+  const std::vector<double> sums = column_sums(slices);
+  const double share = 1 / static_cast<double>(slices.rows());
+  for (Count i = 0; i < slices.rows(); ++i) add_scaled(slices.row(i), -share, sums);
+  const Matrix axes = symmetric_eigenpairs(gram(transposed(slices))).vectors;
+  Matrix coordinates = multiply(slices, transposed(axes));
+  clamp_columns(coordinates);
+  slices = multiply(coordinates, axes);
+  for (Count i = 0; i < slices.rows(); ++i) add_scaled(slices.row(i), share, sums);
+  for (double& length : lengths) length = 1 / length;
+  scale_columns(slices, lengths);
+  factor = multiply(slices, metric.vectors);
+}
+
+Decomposition with_ordinary_rows(const Decomposition& model, Mode mode, bool are_shares) {
+  constexpr Count kLeastRows = 8;
+  std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
+  if (factors[mode].rows() < kLeastRows || model.norm() == 0) return model;
+  are_shares ? clamp_columns(factors[mode])
+             : clamp_principal_axes(factors[mode], slice_gram(model, mode));
   return model.with_factors(std::move(factors));
 }
 
@@ -70,7 +100,8 @@ std::vector<double> CrossFit::expected(std::optional<Mode> judged) const {
   std::vector<double> values(x_.size());
   Shape cell(x_.order());
   for (int fold = 0; fold < kFolds; ++fold) {
-    const Decomposition model = judged ? with_ordinary_rows(models_[fold], *judged) : models_[fold];
+    const Decomposition model =
+        judged ? with_ordinary_rows(models_[fold], *judged, counts_events_) : models_[fold];
     const CellMap value_in = counts_events_ ? smoothed_rates(model, 1 / kShareInFold)
                                             : with_model(0, 1, cell_design(model, x_.order() - 1),
                                                          model.factors().back());
@@ -86,7 +117,7 @@ std::vector<double> CrossFit::expected(std::optional<Mode> judged) const {
 std::vector<double> CrossFit::expected_totals(Mode judged) const {
   std::vector totals(x_.shape()[judged], 0.0);
   for (const Decomposition& fitted : models_) {
-    const Decomposition model = with_ordinary_rows(fitted, judged);
+    const Decomposition model = with_ordinary_rows(fitted, judged, true);
     for (Count i = 0; i < totals.size(); ++i)
       totals[i] += dot(model.factor(judged).row(i), model.cp().weights()) / (kFolds * kShareInFold);
   }

@@ -67,10 +67,11 @@ class Completion {
           "for unknown cells");
     if (curve.empty()) return result;
     for (RankError& point : curve) point.error *= unit_;
-    report.notices.push_back(
-        fmt::format("chose rank {}{} on held-out cells; set `rank` to change it",
-                    std::ranges::max(trial.kind.ranks),
-                    trial.kind.pseudo_count ? " and an offset per label" : ""));
+    report.notices.push_back(fmt::format(
+        "chose {}{} on held-out cells; set `rank` to change it",
+        trial.kind.ranks[0] == 0 ? "no pattern"
+                                 : fmt::format("rank {}", std::ranges::max(trial.kind.ranks)),
+        trial.kind.pseudo_count ? " and an offset per label" : ""));
     report.rank_curve = std::move(curve);
     return result;
   }

@@ -76,6 +76,9 @@ Result<Decomposition> fit_at_best_rank(const TensorOperator& x, const Method& me
   Result<Decomposition> result = method.fit(x, options, context, {});
   result.report.notices.push_back(fmt::format("chose rank {}, of {} tried on held-out data",
                                               curve.chosen.rank, curve.errors.size()));
+  if (curve.chosen == curve.errors.back() && curve.chosen.rank < most_rank(x.shape(), method.form))
+    result.report.notices.emplace_back(
+        "the error was still falling there, so a higher `rank` may do better");
   result.report.rank_curve = std::move(curve.errors);
   result.report.seconds = stopwatch.seconds();
   return result;

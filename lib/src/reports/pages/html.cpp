@@ -16,7 +16,7 @@ h1 { font-size: 1.6em; line-height: 1.25; margin-bottom: .3em; }
 h2 { font-size: 1.15em; margin: 1.8em 0 .4em; padding-top: .7em; border-top: 1px solid #d8dce3; }
 p { color: #49536a; margin: .3em 0; max-width: 62em; }
 figure { display: inline-block; vertical-align: top; width: 390px; max-width: 100%;
-         margin: .7em 20px .5em 0; }
+         margin: .7em 14px .5em 0; }
 figcaption { font-weight: 600; margin-bottom: .3em; }
 svg { display: block; max-width: 100%; height: auto; }
 .axis, .legend, .bars { font-size: 13px; }
@@ -33,7 +33,8 @@ svg + .axis { text-align: center; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .25em 1.2em .25em 0; text-align: left; vertical-align: top;
          border-bottom: 1px solid #e4e7ec; }
-.number { text-align: right; white-space: nowrap; }
+.number { text-align: right; }
+.number, .short { white-space: nowrap; }
 @media (max-width: 600px) {
   figure { margin-right: 0; }
   table, tbody, td { display: block; }
@@ -69,13 +70,17 @@ void Page::sentence(std::string line) {
 
 // On a phone each row becomes a paragraph, in which each cell repeats its heading.
 void Page::table(const Rows& rows, Count text_columns) {
+  constexpr Count kShortText = 20;
   body_ += "<div class=\"table\"><table>\n";
   for (const auto& row : rows) {
     body_ += "<tr>";
     for (Count i = 0; i < row.size(); ++i)
-      body_ += fmt::format(
-          R"(<{0}{1} data-name="{2}">{3}</{0}>)", &row == rows.data() ? "th" : "td",
-          i < text_columns ? "" : R"( class="number")", escape(rows[0].at(i)), escape(row[i]));
+      body_ +=
+          fmt::format(R"(<{0}{1} data-name="{2}">{3}</{0}>)", &row == rows.data() ? "th" : "td",
+                      i >= text_columns             ? R"( class="number")"
+                      : row[i].size() <= kShortText ? R"( class="short")"
+                                                    : "",
+                      escape(rows[0].at(i)), escape(row[i]));
     body_ += "</tr>\n";
   }
   body_ += "</table></div>\n";
