@@ -46,7 +46,8 @@ demo() {
   step generate --like artigo --scale 0.005 -o few-tags.csv
   step train few-tags.csv -o recommender.npz
   step recommend recommender.npz --user user-1 --item myth-2
-  step similar model.npz --mode tag harbour -n 8
+  step recommend recommender.npz --user user-1 --tag harbour
+  step similar recommender.npz --mode tag harbour -n 8
 }
 
 lint() {

@@ -15,6 +15,8 @@ cubesvd_unite(cubesvd
   ranking "/src/(analysis|recommend)/[a-z_/]+\\.cpp$")
 cubesvd_optimize_group(cubesvd tasks -O1)
 cubesvd_optimize_group(cubesvd input -O2)
+# This lets the loops of gradient training be vectorised, and changes no value.
+target_compile_options(cubesvd PRIVATE -fno-math-errno -fno-trapping-math)
 set_source_files_properties(src/spectral/lanczos.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
 cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS

@@ -13,16 +13,50 @@ namespace {
 
 constexpr Count kQueries = 2000;
 
-// Users and items are drawn as often as they post, so the busiest are asked about most.
-std::vector<double> sorted_query_seconds(const Model& model, std::uint64_t seed) {
-  const auto& posts = model.recommender->taggings().posts();
+using Labels = std::vector<std::string>;
+using Ask = Answer (*)(const Model& model, const Labels& tagging);
+
+const std::array<std::pair<const char*, Ask>, 7> kQuestions{{
+    {"tags",
+     [](const Model& model, const Labels& at) {
+       return recommend(model, {at[kUser], at[kItem]});
+     }},
+    {"tags by prefix",
+     [](const Model& model, const Labels& at) {
+       return recommend(model, {at[kUser], at[kItem]}, 5, Hints::none,
+                        {.prefix = at[kTag].substr(0, 2)});
+     }},
+    {"items for a user and a tag",
+     [](const Model& model, const Labels& at) { return rank_labels(model, kItem, at); }},
+    {"items for a tag",
+     [](const Model& model, const Labels& at) {
+       return rank_labels(model, kItem, {"", "", at[kTag]});
+     }},
+    {"items for a user",
+     [](const Model& model, const Labels& at) {
+       return rank_labels(model, kItem, {at[kUser], "", ""});
+     }},
+    {"similar tags",
+     [](const Model& model, const Labels& at) { return similar(model, kTag, at[kTag]); }},
+    {"similar items",
+     [](const Model& model, const Labels& at) { return similar(model, kItem, at[kItem]); }},
+}};
+
+// Labels are drawn as often as they are used, so the busiest are asked about most.
+std::vector<double> sorted_query_seconds(const Model& model, Ask ask, std::uint64_t seed) {
+  const SparseTensor& taggings = model.recommender->taggings().tensor();
   Random random(seed);
   std::vector<double> seconds(kQueries);
   for (double& taken : seconds) {
-    const Request request{model.modes[kUser].label(posts[random.below(posts.size())].user),
-                          model.modes[kItem].label(posts[random.below(posts.size())].item)};
+    const Count entry = random.below(taggings.size());
+    Labels tagging;
+    for (const Mode mode : {kUser, kItem, kTag}) {
+      // The item is another tagging's, so that the post is new.
+      const Count from = mode == kItem ? random.below(taggings.size()) : entry;
+      tagging.push_back(model.modes[mode].label(taggings.coordinates(mode)[from]));
+    }
     const Stopwatch stopwatch;
-    std::ignore = recommend(model, request, 5);
+    std::ignore = ask(model, tagging);
     taken = stopwatch.seconds();
   }
   std::ranges::sort(seconds);
@@ -50,13 +84,16 @@ void run_recommend(const Call& call) {
     const Stopwatch stopwatch;
     const Model model = load_model(scratch / methods[i], call.context());
     const double load_seconds = stopwatch.seconds();
-    const std::vector<double> seconds = sorted_query_seconds(model, call.seed());
-    rows.push_back({{"method", methods[i]},
-                    {"train_seconds", runs[i].seconds},
-                    {"train_MiB", mebibytes(runs[i].peak_bytes)},
-                    {"load_seconds", load_seconds},
-                    {"median_query_ms", 1000 * seconds[kQueries / 2]},
-                    {"p99_query_ms", 1000 * seconds[kQueries * 99 / 100]}});
+    for (const auto& [question, ask] : kQuestions) {
+      const std::vector<double> seconds = sorted_query_seconds(model, ask, call.seed());
+      rows.push_back({{"method", methods[i]},
+                      {"question", question},
+                      {"train_seconds", runs[i].seconds},
+                      {"train_MiB", mebibytes(runs[i].peak_bytes)},
+                      {"load_seconds", load_seconds},
+                      {"median_query_ms", 1000 * seconds[kQueries / 2]},
+                      {"p99_query_ms", 1000 * seconds[kQueries * 99 / 100]}});
+    }
   }
   print_results(call, rows);
 }
@@ -67,7 +104,8 @@ Command recommend_benchmark() {
   return {
       .name = "recommend",
       .usage = "INPUT [--method M,...]",
-      .summary = "Time the training of recommenders, and top-5 queries on the loaded models",
+      .summary =
+          "Time the training of recommenders, and each kind of question on the loaded models",
       .groups = {{"Options", {{"method", "M,...", "default: auto,hosvd,mix"}, repeats_option(1)}}},
       .examples = {"artigo.tns --threads 2"},
       .run = run_recommend};

@@ -12,19 +12,20 @@ void run_evaluate(const Call& call) {
   for (const std::string& name : call.list("split"))
     splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
   check_output_options(call, {"html"});
-  const auto run = [&](auto options, const auto& task) {
-    options.splits = splits;
-    if (call.has("method")) options.methods = call.list("method");
+  const auto run = [&](auto own, const auto& task) {
+    own.splits = splits;
+    if (call.has("method")) own.methods = call.list("method");
     const OpenInput input(call, call.operands());
     const OpenInput test(call, call.texts("test"));
     print_report_and_page(
         call,
         call.take(task(input.get(), call.has("test") ? std::optional(test.get()) : std::nullopt,
-                       input_options(call), options, call.context())));
+                       input_options(call), own, call.context())));
   };
 
   if (call.text("missing") == "ignore") {
     call.require_apart("missing", "without");
+    call.require_apart("missing", "predict");
     call.require_apart("missing", "validation");
     const RecommenderOptions given = recommender_options(call);
     return run(CompletionOptions{.decomposition = {.ranks = given.ranks,
@@ -33,8 +34,9 @@ void run_evaluate(const Call& call) {
                evaluate_completion);
   }
   call.refuse_without({"", {{"ridge"}}}, "--missing ignore");
-  run(EvaluateOptions{.training = recommender_options(call)},
-      [](const auto&... arguments) { return evaluate(arguments...); });
+  const EvaluateOptions options{.training = recommender_options(call)};
+  if (call.has("predict")) return run(options, evaluate_prediction);
+  run(options, [](const auto&... arguments) { return evaluate(arguments...); });
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ Command evaluate_command() {
   return {
       .name = "evaluate",
       .usage = "INPUT... (--test FILE | --split random|temporal|last-post) [--method M,...]",
-      .summary = "Measure how well methods predict held-out tags or values",
+      .summary = "Measure how well methods predict held-out tags, labels or values",
       .most_operands = Command::kAny,
       .groups =
           {training_option_group(
@@ -52,12 +54,14 @@ Command evaluate_command() {
                  "hold out a random tenth, the newest tenth (temporal), or each user's last-post"},
                 {"method", "M,...",
                  "all, or some of these\n" + method_help(recommender_methods(), "auto") +
-                     "\nWith --missing ignore: cp (default) or hooi"},
+                     "\nWith --predict: auto, popular, mix, count, hosvd, softmax-cp\nWith "
+                     "--missing ignore: cp (default) or hooi"},
                 {"ridge", "X", "with --missing ignore, as in decompose"},
                 {"html", "FILE", "write a page with precision-recall curves"}}),
            input_option_group()},
       .examples = {"tags.csv --split last-post --method auto,mix,hosvd",
                    "train.csv --test test.csv --method all --json",
+                   "facts.csv --columns head,relation,tail --predict tail --split random",
                    "ratings.csv --columns user,film --value stars --missing ignore --split random",
                    "tags.csv --top 100 --split random,temporal --method hosvd,svd --rank auto "
                    "--html curves.html"},

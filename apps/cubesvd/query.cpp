@@ -9,7 +9,7 @@ void run_query(const Call& call) {
   const std::string mode = call.required("mode");
   const Count count = call.integer("count").value_or(10);
   const Answer answer =
-      search(load_decomposition(call.operands()[0], call.context()), mode,
+      search(load_model(call.operands()[0], call.context()), mode,
              {call.operands().begin() + 1, call.operands().end()}, call.text("for"), count);
   call.notify(answer.notices);
   print_report(call, answer);
@@ -20,7 +20,7 @@ void run_query(const Call& call) {
 Command query_command() {
   return {.name = "query",
           .usage = "MODEL --mode M --for M2 LABEL... [-n N]",
-          .summary = "Search one mode by labels or words of another: LSI, and TOPHITS under CP",
+          .summary = "Search one mode by labels or words of another",
           .least_operands = 2,
           .most_operands = Command::kAny,
           .groups = {{"Options",

@@ -8,11 +8,15 @@ namespace {
 
 void run_recommend(const Call& call) {
   const Count count = call.integer("count").value_or(5);
-  const Question question{call.text("user"), call.text("item"), call.text("tag"),
-                          call.list("given"), call.list("at")};
-  for (const char* option : {"user", "item", "tag", "given", "at"})
+  const Question question{call.text("user"),  call.text("item"), call.text("tag"),
+                          call.list("given"), call.list("at"),   call.text("for")};
+  const AnswerOptions options{call.text("prefix").value_or(""), call.list("exclude"),
+                              call.has("keep-known"), call.has("explain")};
+  for (const char* option : {"user", "item", "tag", "given", "at", "for"})
     call.require_apart(option, "batch");
   if (!call.has("batch")) require_valid(question);
+  if (call.has("batch") && !call.has("json"))
+    call.refuse_without({"", {{"explain"}}}, "--json, in a batch");
   if (!call.has("batch") && !call.has("fold-in"))
     call.refuse_without(input_option_group(), "--batch or --fold-in");
 
@@ -22,12 +26,12 @@ void run_recommend(const Call& call) {
                               input_options(call), call.context()));
   if (const auto batch = call.text("batch")) {
     AnswerWriter writer(print, call.has("json"));
-    call.notify(
-        recommend_batch(model, *batch, input_options(call), count, std::ref(writer), call.context())
-            .notices);
+    call.notify(recommend_batch(model, *batch, input_options(call), count, std::ref(writer),
+                                call.context(), options)
+                    .notices);
     return writer.finish();
   }
-  const Answer answer = ask(model, question, count);
+  const Answer answer = ask(model, question, count, options);
   call.notify(answer.notices);
   print_report(call, answer);
 }
@@ -37,7 +41,9 @@ void run_recommend(const Call& call) {
 Command recommend_command() {
   return {
       .name = "recommend",
-      .usage = "MODEL (--user U --item I [--given TAG,...] | --batch FILE) [-n N]",
+      .usage =
+          "MODEL (--user U --item I [--given TAG,...] | --tag T | --at LABEL,?,... | --batch FILE) "
+          "[-n N]",
       .summary = "Suggest tags for a post, or rank any mode given the others",
       .groups = {{"Options",
                   {{"user", "U", "who is tagging"},
@@ -47,13 +53,20 @@ Command recommend_command() {
                    {"batch", "FILE",
                     "a table of user, item and perhaps given (tags between |); prints CSV"},
                    {"fold-in", "FILE", "first add these taggings, such as a new user's"},
-                   {"tag", "T", "rank items for this and --user, or users for this and --item"},
-                   {"at", "LABEL,?,...", "a label per mode, and ? for the mode to rank"}}},
+                   {"tag", "T",
+                    "rank items for this and perhaps --user, or users for this and --item"},
+                   {"for", "MODE", "the mode to rank, as in --user ada --for item"},
+                   {"at", "LABEL,?,...", "a label per mode, * for any, and ? for the mode to rank"},
+                   {"prefix", "TEXT", "only the labels that start so, in any letter case"},
+                   {"exclude", "LABEL,...", "leave these out", true},
+                   {"keep-known", "", "list the answers that the data holds already, first"},
+                   {"explain", "", "give each result's main reasons"}}},
                  input_option_group()},
       .examples = {"model.npz --user ada --item photo7",
                    "model.npz --user ada --item photo7 --given sea,boat -n 3",
                    "model.npz --user newcomer --item photo7 --fold-in newcomer.csv",
-                   "model.npz --user ada --tag sunset", "model.npz --batch posts.csv > tags.csv"},
+                   "model.npz --user ada --tag sunset --explain",
+                   "facts.npz --at 'aspirin,treats,?'", "model.npz --batch posts.csv > tags.csv"},
       .run = run_recommend};
 }
 

@@ -8,7 +8,12 @@ namespace cubesvd::app {
 OptionGroup training_option_group(std::vector<Option> own) {
   own.insert(
       own.end(),
-      {{"rank", "R,...|auto",
+      {{"predict", "COL,...",
+        "the columns to predict from the others, in a table of any --columns"},
+       {"together", "COL|none",
+        "with --predict: rows that differ only in this column come together, like the tags of a "
+        "post (default: a column of tags, words or lists)"},
+       {"rank", "R,...|auto",
         "of the factors (default: 32, and 64 for pitf); auto chooses it on held-out taggings"},
        {"validation", "SPLIT",
         "how --rank auto splits the training data (default: as --split does, or else random)"},
@@ -23,7 +28,9 @@ RecommenderOptions recommender_options(const Call& call) {
           .without = call.list("without"),
           .seed = call.seed(),
           .searches_rank = searches_rank,
-          .validation = call.choice<SplitKind>("validation", kSplitNames)};
+          .validation = call.choice<SplitKind>("validation", kSplitNames),
+          .predicted = call.list("predict"),
+          .together = call.text("together")};
 }
 
 }  // namespace cubesvd::app

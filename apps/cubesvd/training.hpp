@@ -6,7 +6,7 @@
 // What `train` and `evaluate` share.
 namespace cubesvd::app {
 
-/// `--rank`, `--validation` and `--without`, after those in `own`.
+/// `--predict`, `--together`, `--rank`, `--validation` and `--without`, after those in `own`.
 [[nodiscard]] OptionGroup training_option_group(std::vector<Option> own);
 
 /// All but the method.

@@ -69,7 +69,8 @@ static void train_and_ask(void) {
         cubesvd_answer_id(answer, 2) == NULL);
   cubesvd_answer_free(answer);
   CHECK(cubesvd_similar(model, 2, "sea", 1, &answer) == CUBESVD_OK &&
-        cubesvd_answer_score(answer, 0) > 0.999);
+        strcmp(cubesvd_answer_label(answer, 0), "ship") == 0 &&
+        cubesvd_answer_score(answer, 0) > 0.1);
   cubesvd_answer_free(answer);
   CHECK(cubesvd_similar(model, 2, "shpi", 1, &answer) == CUBESVD_DATA_ERROR && answer == NULL);
   CHECK(strstr(cubesvd_last_error(), "did you mean \"ship\"") != NULL);

@@ -108,8 +108,8 @@ BOOST_AUTO_TEST_CASE(a_component_that_is_one_cell_and_groups_that_vary_are_told)
   BOOST_CHECK(
       mentions(cli_json(with_input("decompose", input, {"--rank", "2"}))["notices"].get<Strings>(),
                {"the one cell \"u1\", \"f1\"", "poisson", "outliers"}));
-  BOOST_CHECK(mentions(cli_text(with_input("cluster", input, {"--groups", "6"})),
-                       {"partly different groups"}));
+  BOOST_CHECK(
+      mentions(cli_text(with_input("cluster", input, {"--groups", "6"})), {"different groups"}));
   BOOST_CHECK(
       near(cli_json({"cluster", write("two.csv", "user,item,tag\na,p,x\nb,p,x\nc,q,y\nd,q,y\n"),
                      "--groups", "2"})["start_agreement"][1],

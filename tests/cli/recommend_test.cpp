@@ -31,8 +31,10 @@ BOOST_AUTO_TEST_CASE(auto_is_the_default_and_columns_go_by_role) {
 }
 
 BOOST_AUTO_TEST_CASE(other_modes_and_similar_labels) {
-  BOOST_CHECK_EQUAL(best_label({"recommend", model, "--user", "bob", "--tag", "ship"}), "p3");
-  BOOST_CHECK_EQUAL(best_label({"recommend", model, "--at", "?,p3,sea"}), "cy");
+  BOOST_CHECK_EQUAL(
+      best_label({"recommend", model, "--user", "bob", "--tag", "ship", "--keep-known"}), "p3");
+  BOOST_CHECK_NE(best_label({"recommend", model, "--user", "bob", "--tag", "ship"}), "p3");
+  BOOST_CHECK_EQUAL(best_label({"recommend", model, "--at", "?,p3,sea"}), "bob");
   BOOST_CHECK_EQUAL(best_label({"similar", model, "--mode", "tag", "=x", "-n", "1"}), "sea");
   BOOST_CHECK_EQUAL(cli_json({"similar", model, "--mode", "user", "ada"}).at("results").size(), 2);
   BOOST_CHECK(cli_fails({"similar", model, "--mode", "tag", "shpi"}, 1, {"did you mean \"ship\""}));
@@ -78,6 +80,38 @@ BOOST_AUTO_TEST_CASE(the_thesis_experiment_is_one_command) {
   BOOST_CHECK(cli_fails({"evaluate", input}, 2, {"--split"}));
   BOOST_CHECK(mentions(run_cli({"evaluate", input, "--test", input, "--method", "mix"}).err,
                        {"6 test taggings are also in the training"}));
+}
+
+BOOST_AUTO_TEST_CASE(any_column_of_a_small_table) {
+  const std::string facts = write("facts.csv",
+                                  "drug,does,to\naspirin,treats,pain\naspirin,treats,"
+                                  "fever\nibuprofen,treats,pain\nibuprofen,causes,ulcer\n");
+  const std::string trained = path("facts.npz");
+  BOOST_CHECK(mentions(cli_text({"train", facts, "--columns", "drug,does,to", "--predict",
+                                 "to,drug", "-o", trained}),
+                       {"predict drug and to"}));
+  const Json best = cli_json({"recommend", trained, "--at", "ibuprofen,treats,?", "--explain",
+                              "--exclude", "ulcer"})["results"];
+  BOOST_CHECK(best.size() == 1 && best[0]["label"] == "fever" && !best[0]["reasons"].empty());
+  BOOST_CHECK_EQUAL(cli_json({"recommend", trained, "--at", "ibuprofen,treats,?", "--keep-known",
+                              "--prefix", "P"})["results"][0]["label"],
+                    "pain");
+  BOOST_CHECK_EQUAL(cli_json({"recommend", trained, "--at", "?,*,ulcer"})["results"][0]["label"],
+                    "ibuprofen");
+  BOOST_CHECK_EQUAL(cli_json({"similar", trained, "--mode", "to", "fever"})["results"][0]["count"],
+                    2);
+  BOOST_CHECK_EQUAL(
+      cli_json({"similar", trained, "--mode", "to", "--pairs"})["pairs"][0]["labels"].dump(),
+      R"(["pain","fever"])");
+  const Json result = cli_json({"evaluate", facts, "--test",
+                                write("test.csv", "drug,does,to\nibuprofen,treats,fever\n"),
+                                "--columns", "drug,does,to", "--predict", "to"})["results"][1];
+  BOOST_CHECK(result["method"] == "popular" && result["hits"].dump() == "[0.0,1.0,1.0]");
+  BOOST_CHECK(
+      cli_fails({"train", facts, "--columns", "drug,does,to", "--predict", "dose", "-o", trained},
+                2, {"dose"}));
+  BOOST_CHECK(cli_fails({"train", facts, "--predict", "to", "--method", "mix", "-o", trained}, 2,
+                        {"--predict"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

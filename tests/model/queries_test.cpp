@@ -21,10 +21,10 @@ BOOST_AUTO_TEST_CASE(at_full_rank_similarity_is_the_cosine_of_slices) {
   const Model model = full_rank();
   const Matrix slices = naive::unfold(to_dense(taggings_of(kRows).sparse()), kTag);
   const auto sea = slices.row(model.modes[kTag].at("sea"));
-  const Answer answer = similar(model, kTag, "SEA", 100);
+  const Answer answer = similar(model, kTag, "SEA", 100, Similarity::cosine);
   BOOST_CHECK_EQUAL(answer.results.size(), 7);
   BOOST_CHECK_EQUAL(answer.results[0].label, "boat");
-  for (const auto& [label, score, id] : answer.results) {
+  for (const auto& [label, score, id, count, reasons] : answer.results) {
     const auto other = slices.row(model.modes[kTag].at(label));
     BOOST_CHECK_SMALL(score - dot(sea, other) / norm(sea) / norm(other), 1e-9);
   }
@@ -38,8 +38,8 @@ BOOST_AUTO_TEST_CASE(a_label_outside_the_components_has_no_neighbours) {
   BOOST_CHECK(mentions(answer.notices, {"say nothing", "higher rank"}));
 }
 
-BOOST_AUTO_TEST_CASE(any_mode_is_ranked_given_the_others) {
-  const Model model = full_rank();
+BOOST_AUTO_TEST_CASE(a_decomposition_ranks_any_mode_by_its_values) {
+  const Model model = decompose(taggings_of(kRows), {.ranks = {99}}).value;
   BOOST_CHECK(labels_of(rank_labels(model, kItem, {"bob", "", "ship"}, 1)) == Strings{"p1"});
   const Answer users = rank_labels(model, kUser, {"", "", "sea"}, 2);
   BOOST_CHECK(labels_of(users) == (Strings{"ada", "bob"}));

@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(folkrank_follows_its_formula) {
   const Values with = spread({3, 1, 1, 3, 1, 1}, 10);
   const Values without = spread(Values(6, 1), 6);
   const Answer answer = ask("folkrank", "u i a, v i b, v j b", {"u", "j"});
-  for (const auto& [tag, score, id] : answer.results)
+  for (const auto& [tag, score, id, count, reasons] : answer.results)
     BOOST_CHECK(near(score, tag == "a" ? with[4] - without[4] : with[5] - without[5]));
   BOOST_CHECK_EQUAL(answer.results.size(), 2);
 }

@@ -13,6 +13,7 @@
 #include "cubesvd/tasks/convert.hpp"
 #include "cubesvd/tasks/evaluate.hpp"
 #include "cubesvd/tasks/evaluate_completion.hpp"
+#include "cubesvd/tasks/evaluate_prediction.hpp"
 #include "cubesvd/tasks/export.hpp"
 #include "cubesvd/tasks/generate.hpp"
 #include "cubesvd/tasks/outliers.hpp"

@@ -12,17 +12,19 @@ namespace {
 
 // The rows whose cosine with `point` is highest, each first multiplied by `weights`.
 Ranking nearest_rows(const Matrix& factor, std::vector<double> weights,
-                     std::span<const double> point, Count count) {
+                     std::span<const double> point, Count count, const Usage* usage = nullptr) {
   const double point_length = norm(point);
   if (point_length == 0) return {};
   scale(weights, 1 / norm(weights));
   BestOf best(count);
   std::vector<double> weighted(factor.columns());
   for (Index i = 0; i < factor.rows(); ++i) {
+    const double confidence = usage != nullptr ? usage->confidence(i) : 1;
+    if (confidence < best.bar()) continue;
     std::ranges::transform(factor.row(i), weights, weighted.begin(), std::multiplies{});
     if (is_negligible(weighted)) continue;
     const double cosine = dot(weighted, point) / point_length / norm(weighted);
-    best.offer({i, std::abs(cosine) < 1e-12 ? 0 : std::clamp(cosine, -1.0, 1.0)});
+    best.offer({i, std::abs(cosine) < 1e-12 ? 0 : confidence * std::clamp(cosine, -1.0, 1.0)});
   }
   return std::move(best).ranking();
 }
@@ -32,9 +34,12 @@ std::vector<double> direction_at(const Decomposition& model, Mode mode,
   return model.direction(mode, std::vector<std::span<const double>>(rows.begin(), rows.end()));
 }
 
-Ranking highest_rows(const Matrix& factor, std::span<const double> direction, Count count) {
+Ranking highest_rows(const Matrix& factor, std::span<const double> direction, Count count,
+                     const Allowed& allowed = {}) {
   BestOf best(count);
-  for (Index i = 0; i < factor.rows(); ++i) best.offer({i, dot(factor.row(i), direction)});
+  for (Index i = 0; i < factor.rows(); ++i) {
+    if (is_allowed(allowed, i)) best.offer({i, dot(factor.row(i), direction)});
+  }
   return std::move(best).ranking();
 }
 
@@ -45,9 +50,15 @@ bool says_nothing_of(const Decomposition& model, Mode mode, Index index) {
   return is_negligible(sum_of_rows(model.factor(mode), {&index, 1}));
 }
 
-Ranking similar_indices(const Decomposition& model, Mode mode, Index index, Count count) {
-  count = std::min(count, model.factor(mode).rows());
-  Ranking nearest = search_indices(model, mode, {{index, 1}}, mode, count + 1);
+Ranking similar_indices(const Decomposition& model, Mode mode, Index index, Count count,
+                        const Usage* usage) {
+  if (says_nothing_of(model, mode, index)) return {};
+  const Matrix& factor = model.factor(mode);
+  const std::vector<double>& weights = model.singular_values()[mode];
+  std::vector<double> point(weights.size());
+  std::ranges::transform(factor.row(index), weights, point.begin(), std::multiplies{});
+  count = std::min(count, factor.rows());
+  Ranking nearest = nearest_rows(factor, weights, point, count + 1, usage);
   std::erase_if(nearest, [&](const Scored& other) { return other.index == index; });
   nearest.resize(std::min(nearest.size(), count));
   return nearest;
@@ -88,7 +99,7 @@ Ranking search_indices(const Decomposition& model, Mode from, const Ranking& ter
 }
 
 Ranking rank_indices(const Decomposition& model, Mode mode, const Conditions& conditions,
-                     Count count) {
+                     Count count, const Allowed& allowed) {
   if (mode >= model.order() || conditions.size() != model.order())
     throw InvalidArgument("each mode needs its conditions");
   std::vector<std::vector<double>> sums(model.order());
@@ -98,7 +109,7 @@ Ranking rank_indices(const Decomposition& model, Mode mode, const Conditions& co
     sums[other] =
         conditions[other].empty() ? column_sums(factor) : sum_of_rows(factor, conditions[other]);
   }
-  return highest_rows(model.factor(mode), direction_at(model, mode, sums), count);
+  return highest_rows(model.factor(mode), direction_at(model, mode, sums), count, allowed);
 }
 
 }  // namespace cubesvd

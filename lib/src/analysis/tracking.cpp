@@ -87,8 +87,9 @@ class Tracker {
     const std::optional<SparseTensor> tamed = outliers_.tame(part, first);
     auto [model, report] = decompose(*make_operator(tamed ? *tamed : part, is_partial_), method_,
                                      context_, warm_start(first));
-    // Windows are comparable only under one penalty.
-    if (is_partial_) method_.ridge = report.measures.at("ridge");
+    // Windows are comparable only under one penalty, which one without gaps cannot choose.
+    if (is_partial_ && static_cast<double>(part.size()) < cells_in(part.shape()))
+      method_.ridge = report.measures.at("ridge");
     if (!last_ && report.converged()) overall.notices = report.notices;
     if (!report.converged()) overall.stop_reason = StopReason::max_sweeps;
     overall.iterations += report.iterations;

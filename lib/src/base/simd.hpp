@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 namespace cubesvd {
 
 #ifdef __x86_64__
@@ -21,6 +24,20 @@ inline bool has_wide_simd() {
 #else
   return false;
 #endif
+}
+
+/// For short rows in a hot loop, which `with_widest_simd` can then inline.
+inline double short_dot(std::span<const double> a, std::span<const double> b) {
+  constexpr std::size_t kLanes = 8;
+  std::array<double, kLanes> lanes{};
+  std::size_t i = 0;
+  for (; i + kLanes <= a.size(); i += kLanes) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) lanes[lane] += a[i + lane] * b[i + lane];
+  }
+  double sum = 0;
+  for (; i < a.size(); ++i) sum += a[i] * b[i];
+  return sum + ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
+         ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
 }
 
 /// Runs `body`, and all that it inlines, as compiled for the widest vectors that this CPU has.

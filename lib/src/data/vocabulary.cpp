@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 
 #include "cubesvd/base/error.hpp"
@@ -29,8 +30,16 @@ std::optional<Index> Vocabulary::Aliases::find(std::string_view key) const {
   return place ? std::optional(indices[*place]) : std::nullopt;
 }
 
+struct Vocabulary::Alphabet {
+  std::once_flag once;
+  std::vector<std::pair<std::string, Index>> sorted;
+};
+
 Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDetails details)
-    : spec_(std::move(spec)), labels_(std::move(labels)), details_(std::move(details)) {
+    : spec_(std::move(spec)),
+      labels_(std::move(labels)),
+      details_(std::move(details)),
+      alphabet_(std::make_shared<Alphabet>()) {
   for (Index i = 0; i < labels_.size(); ++i) {
     if (keys_.intern(plain_key(labels_[i])) != i) {
       throw DataError(fmt::format("{} has the label {} twice", name(), in_quotes(labels_[i])));
@@ -45,6 +54,22 @@ Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDeta
   if (details_.means.size() != details_.deviations.size())
     throw DataError(fmt::format("{} needs a deviation for each mean", name()));
   index_names();
+}
+
+std::vector<bool> Vocabulary::starting_with(std::string_view prefix) const {
+  auto& [once, sorted] = *alphabet_;
+  std::call_once(once, [this] {
+    for (Index i = 0; i < size(); ++i) alphabet_->sorted.emplace_back(fold_case(shown(i)), i);
+    std::ranges::sort(alphabet_->sorted);
+  });
+  // Someone who has typed "hip " does not mean "hiphop".
+  std::string start = fold_case(prefix);
+  if (!start.empty() && prefix.ends_with(' ')) start += ' ';
+  std::vector matches(size(), false);
+  for (auto next = std::ranges::lower_bound(sorted, std::pair(start, Index{0}));
+       next != sorted.end() && next->first.starts_with(start); ++next)
+    matches[next->second] = true;
+  return matches;
 }
 
 std::string Vocabulary::plain_key(std::string_view label) const {

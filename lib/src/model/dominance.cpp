@@ -12,7 +12,7 @@ namespace cubesvd {
 std::optional<std::string> describe_dominance(const Model& model) {
   // In a short mode, such as the measures of a sensor, one label may well be a finding.
   constexpr Index kLeastLabels = 10;
-  if (model.recommender) return std::nullopt;
+  if (model.predictor || model.decomposition->norm() == 0) return std::nullopt;
   const bool has_shares = model.counts_events();
   const Decomposition& result = *model.decomposition;
   const Index rank = std::ranges::max(result.ranks());

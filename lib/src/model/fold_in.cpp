@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "cubesvd/base/error.hpp"
@@ -11,6 +12,7 @@
 #include "cubesvd/model/model.hpp"
 #include "io/read_for_model.hpp"
 #include "model/new_entries.hpp"
+#include "model/prediction.hpp"
 #include "model/taggings_input.hpp"
 
 namespace cubesvd {
@@ -33,6 +35,42 @@ std::shared_ptr<const Taggings> merge(const Taggings& old, const Vocabularies& m
   entries.values.resize(entries.size() + old.size(), 1.0);
   const Dataset all = make_dataset(modes, std::move(entries), Repeats::sum, times, context).value;
   return std::make_shared<const Taggings>(all.sparse(), all.times(), context);
+}
+
+std::shared_ptr<const SparseTensor> merge_rows(const Model& model, const Vocabularies& modes,
+                                               Entries entries, const Context& context) {
+  const ValueScale scale(model.schema.weight, modes);
+  Shape cell(modes.size());
+  for (Count entry = 0; entry < entries.size(); ++entry) {
+    entries.read_cell(entry, cell);
+    entries.values[entry] = scale.weigh(cell, entries.values[entry]);
+  }
+  const SparseTensor& old = *model.predictor->state().rows;
+  for (Count entry = 0; entry < old.size(); ++entry) {
+    old.entries().read_cell(entry, cell);
+    entries.add(cell, old.values()[entry]);
+  }
+  SparseTensor all(shape_of(modes), std::move(entries), context);
+  const bool is_binary =
+      model.schema.repeats == Repeats::count_once || model.schema.weight == Weight::binary;
+  const auto rows = rows_to_learn({modes, std::move(all)}, context);
+  return is_binary ? std::make_shared<const SparseTensor>(SparseTensor(*rows).pattern()) : rows;
+}
+
+// In tiny data the held-out error says more of the holding out than of the values.
+double noise_of(const Model& model) {
+  const double residual = (1 - model.decomposition->fit()) * model.decomposition->norm() /
+                          std::sqrt(static_cast<double>(model.entries));
+  return std::min(model.measures.at("held_out_rmse"), 2 * residual);
+}
+
+// Known labels keep their usage, as they keep their rows.
+std::vector<Usage> with_new_labels(const std::vector<Usage>& known, std::vector<Usage> grown) {
+  for (Mode mode = 0; mode < known.size(); ++mode) {
+    std::ranges::copy(known[mode].entries, grown[mode].entries.begin());
+    std::ranges::copy(known[mode].witnesses, grown[mode].witnesses.begin());
+  }
+  return grown;
 }
 
 [[noreturn]] void refuse_scale(std::string_view option) {
@@ -66,8 +104,8 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
   notices.push_back(
       fmt::format("folded in {}; new labels: {}", entries(added), fmt::join(additions, ", ")));
 
-  if (after.recommender) {
-    if (added < placed.entries.size())
+  if (after.predictor) {
+    if (after.recommender && added < placed.entries.size())
       notices.push_back(fmt::format("the model had {} already, or the value was 0",
                                     entries(placed.entries.size() - added)));
     const Count known_before = placed.entries.size() - added;
@@ -95,7 +133,7 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
 Result<Model> fold_in(const Model& model, const Dataset& more, const Context& context) {
   const Stopwatch stopwatch;
   require_user_units(model, more);
-  if (model.recommender) require_taggings(more);
+  if (model.predictor) require_taggings(more);
   const bool is_partial =
       model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
   if (is_partial && model.counts_events())
@@ -108,9 +146,9 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
   Settings settings = model.options;
   if (is_partial) settings["missing"] = std::string("ignore");
   // Plain least squares would give a label with few cells a wild row.
-  if (is_partial && model.measures.contains("held_out_rmse") && model.measures.contains("ridge") &&
-      model.measures.at("ridge") > 0)
-    settings["noise"] = model.measures.at("held_out_rmse");
+  const bool is_plain = settings.contains("ridge") && settings.at("ridge") == Setting(0.0);
+  if (is_partial && !is_plain && model.measures.contains("held_out_rmse"))
+    settings["noise"] = noise_of(model);
   Model result = model;
   result.modes = std::move(placed.modes);
   result.decomposition = std::make_shared<const Decomposition>(
@@ -123,6 +161,15 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
     added = taggings->size() - model.recommender->taggings().size();
     result.recommender =
         extend(*model.recommender, std::move(taggings), result.decomposition, context);
+  }
+  if (model.predictor) {
+    const auto rows =
+        model.recommender ? nullptr : merge_rows(model, result.modes, placed.entries, context);
+    if (rows) added = rows->size() - model.predictor->state().rows->size();
+    result.predictor = extend(*model.predictor, predictor_state(result, rows), context);
+    result.usage = usage_of(*result.predictor->state().rows, result.predictor->state().roles.users);
+  } else if (!model.usage.empty()) {
+    result.usage = with_new_labels(model.usage, usage_of(slices, users_mode(model.modes)));
   }
   result.entries += added;
   result.folded_entries += added;

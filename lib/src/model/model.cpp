@@ -3,21 +3,24 @@
 #include <algorithm>
 
 #include "cubesvd/base/error.hpp"
-#include "cubesvd/base/stopwatch.hpp"
-#include "cubesvd/data/filters.hpp"
-#include "cubesvd/eval/rank_search.hpp"
-#include "model/taggings_input.hpp"
+#include "cubesvd/data/value_scale.hpp"
+#include "model/prediction.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Where many values sit exactly at the least or the greatest, the scale ends there, as ratings do.
-Measures ends_of_scale(std::span<const double> values) {
-  const Count many = std::max<Count>(20, values.size() / 100);
-  const auto [least, greatest] = std::ranges::minmax(values);
+// Where many values sit exactly at the least or the greatest, and the model overshoots them, the
+// scale ends there, as ratings do.
+Measures ends_of_scale(const SparseTensor& x, const Decomposition& model) {
+  const Count many = std::max<Count>(20, x.size() / 100);
+  const auto [least, greatest] = std::ranges::minmax(x.values());
+  const auto [lowest, highest] = std::ranges::minmax(values_at(model, x.entries()));
   Measures ends;
-  for (const auto& [name, end] : {std::pair("floor", least), {"ceiling", greatest}}) {
-    if (static_cast<Count>(std::ranges::count(values, end)) >= many) ends[name] = end;
+  for (const auto& [name, end, beyond] :
+       {std::tuple("floor", least, least - lowest), {"ceiling", greatest, highest - greatest}}) {
+    if (static_cast<Count>(std::ranges::count(x.values(), end)) >= many &&
+        beyond > 0.01 * (greatest - least) && greatest > least)
+      ends[name] = end;
   }
   return ends;
 }
@@ -58,10 +61,12 @@ Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
   if (is_partial && !data.is_partial())
     x = x->mapped([](auto, double value) { return value; }, true, context);
   Result<Model> result = decompose(*x, data.modes(), options, context, data.schema());
+  if (const auto* sparse = std::get_if<SparseTensor>(&data.tensor()))
+    result.value.usage = usage_of(*sparse, users_mode(data.modes()));
   // Standardised slices each have ends of their own.
-  if (is_partial && options.ridge != 0 && !data.values().empty() &&
+  if (data.is_partial() && options.ridge != 0 && !data.values().empty() &&
       !ValueScale({}, data.modes()).standardized_mode())
-    result.value.measures.merge(ends_of_scale(data.values()));
+    result.value.measures.merge(ends_of_scale(data.sparse(), *result.value.decomposition));
   return result;
 }
 
@@ -71,49 +76,6 @@ InputOptions suited_to(const DecomposeOptions& method, InputOptions reading) {
   if (reading.needs_counts && reading.standardize)
     throw InvalidArgument(method.method + " needs counts, so it cannot take `standardize`");
   return reading;
-}
-
-void require_valid(const RecommenderOptions& options) {
-  MethodInfo method = recommender_named(options.method);
-  method.options.emplace_back("rank");
-  require_valid(options, {&method, 1});
-}
-
-Result<Model> train(const Dataset& data, const RecommenderOptions& options,
-                    const Context& context) {
-  constexpr Index kSimilarityRank = 32;
-  require_valid(options);
-  require_taggings(data);
-  if (std::holds_alternative<DenseTensor>(data.tensor()))
-    return train(as_sparse(data, context), options, context);
-
-  const Stopwatch stopwatch;
-  RecommenderOptions settled = options;
-  const Report search = settle_ranks(data, settled, SplitKind::random, context).report;
-  auto [recommender, report] =
-      train_recommender(data.sparse(), data.times(),
-                        accepted_by(recommender_named(options.method), settled), context);
-  report.notices.insert(report.notices.begin(), search.notices.begin(), search.notices.end());
-  Model model{.method = options.method,
-              .options = settings_of(settled),
-              .modes = data.modes(),
-              .entries = data.values().size(),
-              .decomposition = recommender.state().decomposition,
-              .recommender = recommender,
-              .fits = report.fits,
-              .decomposition_method = std::string(decomposition_for(options.method)),
-              .schema = data.schema()};
-  if (!model.decomposition) {
-    const DecomposeOptions similarity{
-        .method = "hosvd",
-        .ranks = settled.ranks.empty() ? Shape{kSimilarityRank} : settled.ranks,
-        .seed = options.seed};
-    model.decomposition = std::make_shared<const Decomposition>(
-        decompose(*make_operator(data.sparse()), similarity, context).value);
-    model.decomposition_method = similarity.method;
-  }
-  report.seconds = stopwatch.seconds();
-  return {std::move(model), std::move(report)};
 }
 
 }  // namespace cubesvd

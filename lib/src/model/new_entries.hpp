@@ -15,9 +15,9 @@ struct NewEntries {
   Count new_twice = 0;
 };
 
-/// Matches modes and labels. A recommender can use every entry, and a decomposition those that are
-/// new in one mode. A label is added only with an entry that is used, so that one which is not can
-/// still be folded in later.
+/// Matches modes and labels. A trained model can use every entry, and a decomposition those that
+/// are new in one mode. A label is added only with an entry that is used, so that one which is not
+/// can still be folded in later.
 [[nodiscard]] Result<NewEntries> place_entries(const Model& model, const Dataset& more,
                                                const Context& context);
 

@@ -76,7 +76,7 @@ Result<NewEntries> place_entries(const Model& model, const Dataset& more, const 
     for (Mode mode = 0; mode < order.size(); ++mode)
       new_labels += places[mode][x.coordinates(order[mode])[entry]] ? 0 : 1;
     if (new_labels != 1) ++(new_labels == 0 ? placed.all_known : placed.new_twice);
-    is_used[entry] = new_labels == 1 || model.recommender;
+    is_used[entry] = new_labels == 1 || model.predictor;
   }
 
   placed.entries.values = select_items(x.values(), is_used);

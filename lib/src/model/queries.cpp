@@ -4,36 +4,14 @@
 
 #include <algorithm>
 
+#include "analysis/best_of.hpp"
 #include "cubesvd/analysis/similarity.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "model/answers.hpp"
 
 namespace cubesvd {
 namespace {
-
-// To find near spellings takes a pass over all labels, so only the first few notices have them.
-constexpr Count kMostSpellingHints = 3;
-
-std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view label,
-                                    Answer& answer, Hints hints = Hints::spelling) {
-  const auto index = labels.find(label);
-  const bool suggests = hints == Hints::spelling && answer.notices.size() < kMostSpellingHints;
-  if (!index && !trim(label).empty())
-    answer.notices.push_back(labels.describe_unknown(label, suggests) +
-                             "; the answer does without it");
-  if (auto doubt = labels.describe_doubt(label)) answer.notices.push_back(std::move(*doubt));
-  return index;
-}
-
-void add_results(const Vocabulary& labels, const Ranking& ranking, Answer& answer) {
-  for (const auto [index, score] : ranking)
-    answer.results.push_back({labels.shown(index), score, labels.label(index)});
-}
-
-std::string outside_components(const Model& model, Mode mode, Index index) {
-  return fmt::format("the model's components say nothing of the {} {}; a higher rank may",
-                     model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
-}
 
 std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& schema,
                                        const std::vector<std::string>& texts) {
@@ -56,52 +34,142 @@ std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& sc
   return terms;
 }
 
-// A model that was only decomposed does not know which tags the post had in the data.
-Answer recommend_by_decomposition(const Model& model, const Request& request, Count count,
-                                  Hints hints) {
-  const std::array modes = tagging_order(names_of(model.modes));
-  const Vocabulary& tags = model.modes[modes[kTag]];
-  std::vector<std::string> at(3);
-  at[modes[kUser]] = request.user;
-  at[modes[kItem]] = request.item;
-  count = std::min<Count>(count, tags.size());
-  Answer answer = rank_labels(model, modes[kTag], at, count + request.given.size(), hints);
-  for (const std::string& given : request.given) {
-    const auto tag = find_or_notify(tags, given, answer, hints);
-    std::erase_if(answer.results,
-                  [&](const Suggestion& result) { return tag && result.id == tags.label(*tag); });
+// One question, put to whichever part of the model answers it best.
+class Asker {
+ public:
+  /// @param present labels that the question has already, as a post has tags.
+  Asker(const Model& model, Prediction question, std::vector<Index> present = {})
+      : model_(model), question_(std::move(question)), present_(std::move(present)) {}
+
+  [[nodiscard]] Ranking ranking(Count count) const {
+    if (suggests_tags()) return model_.recommender->recommend(post(), count);
+    if (model_.predictor) return model_.predictor->predict(question_, count);
+    Conditions conditions;
+    for (const auto label : question_.given) conditions.push_back(label ? Shape{*label} : Shape{});
+    return rank_indices(*model_.decomposition, question_.mode, conditions, count,
+                        question_.allowed);
   }
-  answer.results.resize(std::min(answer.results.size(), count));
-  answer.notices.emplace_back(
-      "a decomposition holds no taggings, so it may suggest tags that the post has; a trained "
-      "model does not");
-  return answer;
+
+  // Those that the data holds, and then the likeliest others.
+  [[nodiscard]] Ranking with_known(Count count) const {
+    Ranking all = known();
+    std::ranges::copy(ranking(count), std::back_inserter(all));
+    return all;
+  }
+
+  void answer(Count count, const AnswerOptions& options, Answer& result) {
+    const Vocabulary& labels = model_.modes[question_.mode];
+    if (!options.prefix.empty()) question_.allowed = labels.starting_with(options.prefix);
+    std::vector<Index> blocked = present_;
+    for (const std::string& label : options.excluded) {
+      if (const auto index = labels.find(label)) blocked.push_back(*index);
+    }
+    std::ranges::sort(blocked);
+    count = std::min<Count>(count, labels.size());
+    const Count wanted = count + (suggests_tags() ? options.excluded.size() : blocked.size());
+    Ranking best = options.keeps_known ? with_known(wanted) : ranking(wanted);
+    std::erase_if(
+        best, [&](const Scored& one) { return std::ranges::binary_search(blocked, one.index); });
+    best.resize(std::min(best.size(), count));
+    result.mode = labels.name();
+    add_results(labels, best, result);
+    for (Count i = 0; options.explains && i < best.size(); ++i)
+      result.results[i].reasons = reasons_for(best[i].index);
+    if (model_.predictor && !model_.recommender &&
+        !model_.predictor->is_trained_for(question_.mode))
+      result.notices.push_back(fmt::format(
+          "the model was not trained with `predict={}`, so this answer comes from counting alone",
+          printable(labels.name())));
+  }
+
+ private:
+  [[nodiscard]] bool suggests_tags() const { return model_.recommender && question_.mode == kTag; }
+  [[nodiscard]] Query post() const {
+    return {question_.given[kUser], question_.given[kItem], present_, question_.allowed};
+  }
+
+  [[nodiscard]] Ranking known() const {
+    Ranking held = model_.predictor ? model_.predictor->known_answers(question_) : Ranking{};
+    std::erase_if(held,
+                  [&](const Scored& one) { return !is_allowed(question_.allowed, one.index); });
+    for (Scored& one : held) one.score = 1;
+    return held;
+  }
+
+  [[nodiscard]] std::vector<std::string> reasons_for(Index answer) const {
+    if (!model_.predictor) return {"the decomposition has this value there"};
+    if (std::ranges::count(known(), answer, &Scored::index) > 0)
+      return {"the data holds it already"};
+    std::vector<std::string> texts;
+    for (const Reason& reason : suggests_tags() ? model_.recommender->explain(post(), answer)
+                                                : model_.predictor->explain(question_, answer))
+      texts.push_back(describe_reason(model_, question_, reason));
+    if (!texts.empty()) return texts;
+    if (suggests_tags() && model_.method != "auto" && model_.method != "mix")
+      return {fmt::format("it has this score by {}: {}", model_.method,
+                          recommender_named(model_.method).summary)};
+    return {"little speaks for it, and no more for those after it"};
+  }
+
+  const Model& model_;
+  Prediction question_;
+  std::vector<Index> present_;
+};
+
+Prediction find_labels(const Model& model, Mode ranked, const std::vector<std::string>& at,
+                       Hints hints, Answer& answer) {
+  Prediction question{ranked, std::vector<std::optional<Index>>(at.size())};
+  for (Mode mode = 0; mode < at.size(); ++mode) {
+    if (mode == ranked || (at[mode] == "*" && !model.modes[mode].find(at[mode]))) continue;
+    std::optional<Index>& index = question.given[mode] =
+        find_or_notify(model.modes[mode], at[mode], answer, hints);
+    if (model.predictor || !index || !says_nothing_of(*model.decomposition, mode, *index)) continue;
+    answer.notices.push_back(outside_components(model, mode, *index));
+    index.reset();
+  }
+  return question;
+}
+
+Ranking search_by_training(const Model& model, Mode from, const Ranking& terms, Mode target,
+                           Count count) {
+  constexpr Count kLeastPerTerm = 200;
+  std::map<Index, double> sums;
+  double weights = 0;
+  for (const auto [term, weight] : terms) {
+    Prediction question{target, std::vector<std::optional<Index>>(model.modes.size())};
+    question.given[from] = term;
+    const Count wanted = terms.size() == 1 ? count : std::max(count, kLeastPerTerm);
+    for (const auto [label, score] : from == target ? model.predictor->similar(from, term, wanted)
+                                                    : Asker(model, question).with_known(wanted))
+      sums[label] += weight * score;
+    weights += weight;
+  }
+  BestOf best(count);
+  for (const auto& [label, sum] : sums) best.offer({label, weights > 0 ? sum / weights : 0});
+  return std::move(best).ranking();
 }
 
 }  // namespace
 
-Answer recommend(const Model& model, const Request& request, Count count, Hints hints) {
-  if (!model.recommender) return recommend_by_decomposition(model, request, count, hints);
+Answer recommend(const Model& model, const Request& request, Count count, Hints hints,
+                 const AnswerOptions& options) {
+  const std::array modes = tagging_modes(model);
+  std::vector<std::string> at(3);
+  at[modes[kUser]] = request.user;
+  at[modes[kItem]] = request.item;
   Answer answer;
-  Query query{find_or_notify(model.modes[kUser], request.user, answer, hints),
-              find_or_notify(model.modes[kItem], request.item, answer, hints)};
+  Prediction question = find_labels(model, modes[kTag], at, hints, answer);
+  std::vector<Index> present;
   for (const std::string& given : request.given) {
-    if (const auto tag = find_or_notify(model.modes[kTag], given, answer, hints))
-      query.given.push_back(*tag);
+    if (const auto tag = find_or_notify(model.modes[modes[kTag]], given, answer, hints))
+      present.push_back(*tag);
   }
-  add_results(model.modes[kTag], model.recommender->recommend(std::move(query), count), answer);
-  return answer;
-}
-
-Answer similar(const Model& model, const ModeRef& mode, std::string_view label, Count count) {
-  const Mode position = mode.in(model.modes);
-  const Vocabulary& labels = model.modes[position];
-  const Index index = labels.at(label);
-  Answer answer{.mode = labels.name(), .measure = "cosine"};
-  find_or_notify(labels, label, answer);
-  add_results(labels, similar_indices(*model.decomposition, position, index, count), answer);
-  if (answer.results.empty() && count > 0)
-    answer.notices.push_back(outside_components(model, position, index));
+  Asker(model, std::move(question), std::move(present)).answer(count, options, answer);
+  if (model.recommender) answer.mode = "tag";
+  if (!model.predictor)
+    answer.notices.emplace_back(
+        "a decomposition holds no taggings, so it may suggest tags that the post has; a trained "
+        "model does not");
   return answer;
 }
 
@@ -123,31 +191,20 @@ Answer search(const Model& model, const ModeRef& from, const std::vector<std::st
   }
   if (terms.empty()) throw DataError(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
   add_results(model.modes[searched],
-              search_indices(*model.decomposition, given, terms, searched, count), answer);
-  if (answer.results.empty() && count > 0)
+              model.predictor ? search_by_training(model, given, terms, searched, count)
+                              : search_indices(*model.decomposition, given, terms, searched, count),
+              answer);
+  if (answer.results.empty() && count > 0 && !model.predictor)
     answer.notices.push_back(outside_components(model, given, terms[0].index));
   return answer;
 }
 
 Answer rank_labels(const Model& model, const ModeRef& mode, const std::vector<std::string>& at,
-                   Count count, Hints hints) {
-  const Mode ranked = mode.in(model.modes);
+                   Count count, Hints hints, const AnswerOptions& options) {
   if (at.size() != model.modes.size()) throw InvalidArgument("each mode needs one label");
-  Answer answer{.mode = model.modes[ranked].name()};
-  Conditions conditions(at.size());
-  for (Mode other = 0; other < at.size(); ++other) {
-    const auto index = other == ranked
-                           ? std::nullopt
-                           : find_or_notify(model.modes[other], at[other], answer, hints);
-    if (!index) continue;
-    if (says_nothing_of(*model.decomposition, other, *index)) {
-      answer.notices.push_back(outside_components(model, other, *index));
-    } else {
-      conditions[other] = {*index};
-    }
-  }
-  add_results(model.modes[ranked], rank_indices(*model.decomposition, ranked, conditions, count),
-              answer);
+  Answer answer;
+  Asker(model, find_labels(model, mode.in(model.modes), at, hints, answer))
+      .answer(count, options, answer);
   return answer;
 }
 

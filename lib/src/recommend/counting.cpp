@@ -50,6 +50,15 @@ class Mix final : public CountingScorer {
   void score(const Query& query, TopTags& top) const override {
     offer_shares({taggings().user_tags(), query.user}, {taggings().item_tags(), query.item}, top);
   }
+
+  [[nodiscard]] std::vector<Reason> explain(const Query& query, Index tag) const override {
+    const SparseRow user(taggings().user_tags(), query.user);
+    const SparseRow item(taggings().item_tags(), query.item);
+    return main_reasons(
+        {{Reason::Kind::counted, kUser, user.at(tag)},
+         {Reason::Kind::counted, kItem, item.at(tag)}},
+        {user.at(tag) / std::max(user.sum(), 1.0), item.at(tag) / std::max(item.sum(), 1.0)});
+  }
 };
 
 // BLL+C (Kowald et al. 2014). The softmax of ln Σ age^-0.5 is each tag's share of those sums.

@@ -19,7 +19,7 @@ class PenaltyReward final : public Scorer {
     std::vector<double> scores(tags.values.begin(), tags.values.end());
     std::vector<Count> open;
     for (Count i = 0; i < tags.size(); ++i) {
-      if (!top.is_given(tags.indices[i])) open.push_back(i);
+      if (!top.passes_over(tags.indices[i])) open.push_back(i);
     }
     double shown = std::numeric_limits<double>::max();
     for (Count picks = 0; picks < top.count() && !open.empty(); ++picks) {

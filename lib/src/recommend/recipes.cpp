@@ -15,7 +15,7 @@ const std::vector<Recipe>& recipe_table() {
   static const std::vector<Recipe> table = [] {
     const std::vector<std::string_view> ranked{"rank", "rank=auto"};
     std::vector<Recipe> rows{
-        {{"auto", "boosted trees over counts and neighbours", {"without"}},
+        {{"auto", "boosted trees over counts and neighbours", {"without", "predict", "together"}},
          ranker_scorer,
          {},
          learn_ranker},
@@ -69,6 +69,8 @@ Settings settings_of(const RecommenderOptions& options) {
   if (!options.ranks.empty()) settings["rank"] = options.ranks;
   if (options.searches_rank) settings["rank"] = std::string("auto");
   if (!options.without.empty()) settings["without"] = options.without;
+  if (!options.predicted.empty()) settings["predict"] = options.predicted;
+  if (options.together) settings["together"] = *options.together;
   return settings;
 }
 
@@ -87,6 +89,10 @@ void require_valid(const RecommenderOptions& options, std::span<const MethodInfo
   require_accepted(settings_of(options), methods, recommender_methods());
   if (options.searches_rank && !options.ranks.empty())
     throw InvalidArgument("give ranks or `rank=auto`, not both");
+  if (!options.predicted.empty() && !options.without.empty())
+    throw InvalidArgument("`without` is for suggesting tags, so it cannot go with `predict`");
+  if (options.together && options.predicted.empty())
+    throw InvalidArgument("`together` needs `predict`");
   if (options.validation && !options.searches_rank)
     throw InvalidArgument("`validation` needs `rank=auto`");
   for (const std::string& signal : options.without) {

@@ -31,14 +31,16 @@ Result<Decomposition> factors_to_score_by(const TensorOperator& x, const Method&
   return decompose(x, options, context);
 }
 
-void fill_by_popularity(Ranking& ranking, const Taggings& taggings, std::vector<Index> taken,
+void fill_by_popularity(Ranking& ranking, const Taggings& taggings, const Query& query,
                         Count count) {
+  std::vector<Index> taken = query.given;
   const double score = ranking.empty() ? 0 : std::min(0.0, ranking.back().score);
   for (const Scored& tag : ranking) taken.push_back(tag.index);
   std::ranges::sort(taken);
   for (const Index tag : taggings.by_popularity()) {
     if (ranking.size() == count) break;
-    if (!std::ranges::binary_search(taken, tag)) ranking.push_back({tag, score});
+    if (is_allowed(query.allowed, tag) && !std::ranges::binary_search(taken, tag))
+      ranking.push_back({tag, score});
   }
 }
 
@@ -65,10 +67,11 @@ Recommender::Recommender(RecommenderState state, const Context& context)
   scorer_ = method.make_scorer(*state_);
 }
 
-Ranking Recommender::recommend(Query query, Count count) const {
+Query Recommender::with_known_tags(Query query) const {
   const Shape& shape = taggings().shape();
   if ((query.user && *query.user >= shape[kUser]) || (query.item && *query.item >= shape[kItem]) ||
-      std::ranges::any_of(query.given, [&](Index tag) { return tag >= shape[kTag]; })) {
+      std::ranges::any_of(query.given, [&](Index tag) { return tag >= shape[kTag]; }) ||
+      (!query.allowed.empty() && query.allowed.size() != shape[kTag])) {
     throw InvalidArgument("the query is outside the training data");
   }
   if (const auto post = query.user && query.item ? taggings().find_post(*query.user, *query.item)
@@ -77,12 +80,23 @@ Ranking Recommender::recommend(Query query, Count count) const {
   }
   std::ranges::sort(query.given);
   query.given.erase(std::unique(query.given.begin(), query.given.end()), query.given.end());
-  count = std::min<Count>(count, shape[kTag]);
+  return query;
+}
+
+std::vector<Reason> Recommender::explain(Query query, Index tag) const {
+  if (tag >= taggings().shape()[kTag])
+    throw InvalidArgument("the tag is outside the training data");
+  return scorer_->explain(with_known_tags(std::move(query)), tag);
+}
+
+Ranking Recommender::recommend(Query query, Count count) const {
+  query = with_known_tags(std::move(query));
+  count = std::min<Count>(count, taggings().shape()[kTag]);
 
   TopTags top(taggings(), query, count);
   scorer_->score(query, top);
   Ranking ranking = std::move(top).ranking();
-  if (ranking.size() < count) fill_by_popularity(ranking, taggings(), query.given, count);
+  if (ranking.size() < count) fill_by_popularity(ranking, taggings(), query, count);
   return ranking;
 }
 

@@ -4,10 +4,12 @@
 
 #include "analysis/best_of.hpp"
 #include "cubesvd/recommend/recommender.hpp"
+#include "recommend/parts.hpp"
 
 namespace cubesvd {
 
-/// Collects the best tags for a query. It passes over those given, and breaks ties by popularity.
+/// Collects the best tags for a query. It passes over those given or not allowed, and breaks ties
+/// by popularity.
 class TopTags {
  public:
   TopTags(const Taggings& taggings, const Query& query, Count count)
@@ -16,13 +18,13 @@ class TopTags {
   [[nodiscard]] Count count() const { return count_; }
   /// No score below this can get in any more.
   [[nodiscard]] double bar() const { return best_.bar(); }
-  [[nodiscard]] bool is_given(Index tag) const {
-    return std::ranges::binary_search(query_.given, tag);
+  [[nodiscard]] bool passes_over(Index tag) const {
+    return std::ranges::binary_search(query_.given, tag) || !is_allowed(query_.allowed, tag);
   }
 
   /// Offer each tag once at most.
   void offer(Index tag, double score) {
-    if (score >= bar() && !is_given(tag)) best_.offer({taggings_.popularity_rank(tag), score});
+    if (score >= bar() && !passes_over(tag)) best_.offer({taggings_.popularity_rank(tag), score});
   }
 
   [[nodiscard]] Ranking ranking() && {
@@ -49,9 +51,10 @@ class Scorer {
   /// Offers the tags of which it knows something. `query.given` is sorted, and includes the
   /// post's tags from training. It must make no BLAS call and start no threads.
   virtual void score(const Query& query, TopTags& top) const = 0;
+  /// Why it offers `tag`, strongest first. Nothing if its score has no parts to tell of.
+  [[nodiscard]] virtual std::vector<Reason> explain(const Query& /*query*/, Index /*tag*/) const {
+    return {};
+  }
 };
-
-/// @throws InvalidArgument if there is no such part, or it is not a matrix.
-[[nodiscard]] const DenseTensor& matrix_part(const Parts& parts, const std::string& name);
 
 }  // namespace cubesvd

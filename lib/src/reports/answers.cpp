@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "cubesvd/io/csv.hpp"
@@ -11,9 +13,11 @@ namespace {
 
 Json answer_json(const Answer& answer) {
   Json results = Json::array();
-  for (const auto& [label, score, id] : answer.results) {
+  for (const auto& [label, score, id, count, reasons] : answer.results) {
     results.push_back({{"label", label}, {"score", score}});
     if (id != label) results.back()["id"] = id;
+    if (count) results.back()["count"] = *count;
+    if (!reasons.empty()) results.back()["reasons"] = reasons;
   }
   return {{"results", std::move(results)}, {"notices", answer.notices}};
 }
@@ -23,10 +27,36 @@ Json answer_json(const Answer& answer) {
 void write_json(const Sink& sink, const Answer& answer) { write_line(sink, answer_json(answer)); }
 
 void write_text(const Sink& sink, const Answer& answer) {
-  TextTable table("lr");
-  table.add({answer.mode, answer.measure});
-  for (const auto& [label, score, id] : answer.results)
-    table.add({label, fmt::format("{:#.4g}", score)});
+  const bool has_counts = !answer.results.empty() && answer.results[0].count;
+  const bool has_reasons = !answer.results.empty() && !answer.results[0].reasons.empty();
+  TextTable table(has_counts ? "lr" : "lrl");
+  table.add({answer.mode, answer.measure, has_counts ? "count" : has_reasons ? "because" : ""});
+  for (const auto& [label, score, id, count, reasons] : answer.results)
+    table.add({label, fmt::format("{:#.4g}", score),
+               count ? fmt::to_string(*count) : fmt::format("{}", fmt::join(reasons, "; "))});
+  table.write(sink);
+}
+
+void write_json(const Sink& sink, const SimilarPairs& similar) {
+  Json pairs = Json::array();
+  for (const auto& [one, other] : similar.pairs) {
+    pairs.push_back({{"labels", Json::array({one.label, other.label})}, {"score", one.score}});
+    if (one.count && other.count) pairs.back()["counts"] = {*one.count, *other.count};
+    if (one.id != one.label || other.id != other.label)
+      pairs.back()["ids"] = Json::array({one.id, other.id});
+  }
+  write_line(sink, {{"pairs", std::move(pairs)}});
+}
+
+void write_text(const Sink& sink, const SimilarPairs& similar) {
+  const auto count_of = [](const Suggestion& label) {
+    return label.count ? fmt::to_string(*label.count) : "";
+  };
+  TextTable table("lrlr");
+  table.add({similar.mode, "count", "is used like", "count", "score"});
+  for (const auto& [one, other] : similar.pairs)
+    table.add({one.label, count_of(one), other.label, count_of(other),
+               fmt::format("{:#.4g}", one.score)});
   table.write(sink);
 }
 
@@ -44,9 +74,9 @@ void AnswerWriter::operator()(const Request& request, const Answer& answer) {
     json.update(answer_json(answer));
     return sink_(json_text(json));
   }
-  for (Count rank = 0; const auto& [tag, score, id] : answer.results)
+  for (Count rank = 0; const Suggestion& tag : answer.results)
     sink_(fmt::format("{},{},{},{},{:.6g}\n", csv_field(request.user), csv_field(request.item),
-                      ++rank, csv_field(tag), score));
+                      ++rank, csv_field(tag.label), tag.score));
 }
 
 void AnswerWriter::finish() {

@@ -41,9 +41,13 @@ Rows slice_rows(const LabelledOutliers& result) {
   return rows;
 }
 
-constexpr std::string_view kAboutCells =
-    "The cells that the rest of the data explains worst. A score of 5 is five times the usual "
-    "error.";
+std::string about_cells(const Outliers& outliers) {
+  const bool stands_out = !outliers.cells.empty() && outliers.cells[0].score >= kPlainOutlierScore;
+  return fmt::format("{}. A score of 5 is five times the usual error.",
+                     stands_out ? "The cells that the rest of the data explains worst"
+                                : "No cell stands out; these fit worst");
+}
+
 constexpr std::string_view kAboutSlices =
     "The labels that it explains worst. A score of 1 is the error of an ordinary label.";
 
@@ -92,7 +96,7 @@ void write_json(const Sink& sink, const LabelledOutliers& result) {
 }
 
 void write_text(const Sink& sink, const LabelledOutliers& result) {
-  sink(fmt::format("{}\n\n", kAboutCells));
+  sink(fmt::format("{}\n\n", about_cells(result.outliers)));
   write_outlier_rows(sink, cell_rows(result.modes, result.outliers.cells));
   if (result.outliers.slices.empty()) return;
   sink(fmt::format("\n{}\n\n", kAboutSlices));
@@ -101,7 +105,7 @@ void write_text(const Sink& sink, const LabelledOutliers& result) {
 
 void write_page(const Sink& sink, const LabelledOutliers& result) {
   Page page(fmt::format("Outliers in {}", fmt::join(names_of(result.modes), " × ")));
-  page.paragraph(kAboutCells);
+  page.paragraph(about_cells(result.outliers));
   page.table(cell_rows(result.modes, result.outliers.cells), result.modes.size());
   if (!result.outliers.slices.empty()) {
     page.heading("Labels");

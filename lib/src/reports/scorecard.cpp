@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cubesvd/data/text.hpp"
 #include "cubesvd/reports/text_table.hpp"
 #include "reports/json.hpp"
 #include "reports/pages/bar_chart.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 Json scores_json(const SplitScores& split, const MethodScores& result) {
   Json json{{"method", result.method}, {"split", split.name}, {"test_rows", split.test_rows}};
+  if (!split.predicted.empty()) json["predict"] = split.predicted;
   if (!result.ranks.empty()) json["rank"] = result.ranks;
   for (const auto& [key, heading, estimate] : result.scores) {
     const Json interval{std::max(0.0, estimate.value - estimate.margin),
@@ -30,8 +32,9 @@ Json scores_json(const SplitScores& split, const MethodScores& result) {
 }
 
 std::string split_line(const SplitScores& split) {
-  return fmt::format("{}: {} test rows; trained on {}", split.name, split.test_rows,
-                     split.train_rows);
+  return fmt::format("{}{}: {} test rows; trained on {}", split.name,
+                     split.predicted.empty() ? "" : ", predicting " + printable(split.predicted),
+                     split.test_rows, split.train_rows);
 }
 
 Rows score_rows(const SplitScores& split) {

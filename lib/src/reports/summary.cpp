@@ -104,11 +104,10 @@ std::vector<std::string> summary_lines(const Model& model) {
   const Decomposition& result = *model.decomposition;
   std::vector lines{
       size_line(model.modes, model.entries, result.norm()),
-      fmt::format(
-          "{}{} at rank {}, fit {:.6g}{}",
-          model.recommender ? printable(model.method) + " recommender, with factors of " : "",
-          model.decomposition_method, fmt::join(result.core_shape(), ","), result.fit(),
-          model.fits.empty() ? "" : " after " + counted(model.fits.size(), "sweep"))};
+      fmt::format("{}{} at rank {}, fit {:.6g}{}",
+                  model.predictor ? printable(model.method) + " recommender, with factors of " : "",
+                  model.decomposition_method, fmt::join(result.core_shape(), ","), result.fit(),
+                  model.fits.empty() ? "" : " after " + counted(model.fits.size(), "sweep"))};
   if (model.folded_entries > 0)
     lines.push_back(fmt::format("{} folded in later; the norm and the fit are of the others",
                                 counted(model.folded_entries, "entry was", "entries were")));
@@ -124,9 +123,9 @@ std::string describe_agreement(double agreement, std::string_view things) {
   return agreement >= 0.95  ? fmt::format("other random starts find the same {}", things)
          : agreement >= 0.7 ? fmt::format("other random starts find mostly the same {}", things)
                             : fmt::format(
-                                  "other random starts find partly different {}, so these "
-                                  "are one of several ways to see the data",
-                                  things);
+                                  "other random starts find {} different {}, so these are one of "
+                                  "several ways to see the data",
+                                  agreement < 0.2 ? "quite" : "partly", things);
 }
 
 std::vector<std::string> trust_lines(const Model& model) {
@@ -141,7 +140,7 @@ std::vector<std::string> trust_lines(const Model& model) {
     lines.push_back(fmt::format("{} (agreement {:.2f} of 1)",
                                 describe_agreement(*agreement, "components"), *agreement));
   } else if (model.decomposition->form() == Form::cp && model.decomposition->ranks()[0] > 1 &&
-             model.schema.is_recorded && !model.recommender) {
+             model.schema.is_recorded && !model.predictor) {
     lines.emplace_back("there was one random start; restarts show whether others find the same");
   }
   return lines;
@@ -228,6 +227,17 @@ void write_json(const Sink& sink, const Result<Model>& made) {
 
 void write_text(const Sink& sink, const Result<Model>& made) {
   const auto& [model, report] = made;
+  if (model.predictor && !model.recommender) {
+    std::vector<std::string> predicted;
+    for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+      if (model.predictor->is_trained_for(mode))
+        predicted.push_back(printable(model.modes[mode].name()));
+    }
+    return sink(fmt::format("trained to predict {} on {} ({}) in {:.1f} s\n",
+                            fmt::join(predicted, " and "),
+                            counted(model.entries, "entry", "entries"),
+                            fmt::join(shape_of(model.modes), " x "), report.seconds));
+  }
   // Shares of events can be read at once.
   if (!model.recommender)
     return model.counts_events() ? write_text(sink, show(model)) : write_text(sink, model);

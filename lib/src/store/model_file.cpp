@@ -6,6 +6,7 @@
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/value_scale.hpp"
+#include "model/prediction.hpp"
 #include "store/archive.hpp"
 #include "store/manifest.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr const char* kManifest = "manifest.json";
 
 constexpr const char* kTimes = "times.npy";
+constexpr const char* kRowCounts = "row_counts.npy";
 
 std::string labels_name(Mode mode) { return fmt::format("labels{}.json", mode); }
 std::string names_name(Mode mode) { return fmt::format("names{}.json", mode); }
@@ -24,6 +26,9 @@ std::string deviations_name(Mode mode) { return fmt::format("deviations{}.npy", 
 std::string factor_name(Mode mode) { return fmt::format("factor{}.npy", mode); }
 
 std::string taggings_name(Mode mode) { return fmt::format("taggings{}.npy", mode); }
+std::string rows_name(Mode mode) { return fmt::format("rows{}.npy", mode); }
+std::string usage_name(Mode mode) { return fmt::format("usage{}.npy", mode); }
+std::string witnesses_name(Mode mode) { return fmt::format("witnesses{}.npy", mode); }
 std::string part_name(std::string_view part) { return fmt::format("{}.npy", part); }
 
 void require(bool holds, std::string_view fault) {
@@ -78,35 +83,73 @@ Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& label
     rules["words"] = {{"language", words->language}, {"stems", words->stems}};
   return rules;
 }
+Manifest write_parts(ArchiveWriter& archive, const Parts& parts) {
+  Manifest names = Manifest::array();
+  for (const auto& [name, array] : parts) {
+    archive.add_array(part_name(name), array.shape(), array.values());
+    names.push_back(name);
+  }
+  return names;
+}
+
 Manifest write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
   const Taggings& taggings = *state.taggings;
   for (const Mode mode : {kUser, kItem, kTag})
     archive.add_indices(taggings_name(mode), taggings.tensor().coordinates(mode));
   if (!taggings.times().empty())
     archive.add_array(kTimes, {narrow<Index>(taggings.size())}, taggings.times());
-  Manifest parts = Manifest::array();
-  for (const auto& [name, array] : state.parts) {
-    archive.add_array(part_name(name), array.shape(), array.values());
-    parts.push_back(name);
-  }
-  return {{"has_times", !taggings.times().empty()}, {"parts", std::move(parts)}};
+  return {{"has_times", !taggings.times().empty()}, {"parts", write_parts(archive, state.parts)}};
+}
+
+// A recommender's taggings are its predictor's rows.
+Manifest write_predictor(ArchiveWriter& archive, const PredictorState& state, bool has_taggings) {
+  for (Mode mode = 0; !has_taggings && mode < state.rows->order(); ++mode)
+    archive.add_indices(rows_name(mode), state.rows->coordinates(mode));
+  if (!has_taggings)
+    archive.add_array(kRowCounts, {narrow<Index>(state.rows->size())}, state.rows->values());
+  return {{"parts", write_parts(archive, state.parts)}};
+}
+
+Parts read_parts(ArchiveReader& archive, const Manifest& description) {
+  Parts parts;
+  for (const std::string& name : description.at("parts").get<std::vector<std::string>>())
+    parts[name] = archive.array(part_name(name));
+  return parts;
+}
+
+// Without `values`, each is 1.
+SparseTensor read_rows(ArchiveReader& archive, const Shape& shape,
+                       std::string (*name_of_mode)(Mode), Buffer<double> values,
+                       const Context& context) {
+  Entries entries;
+  for (Mode mode = 0; mode < shape.size(); ++mode)
+    entries.coordinates.push_back(archive.indices(name_of_mode(mode)));
+  entries.values =
+      values.empty() ? Buffer<double>(entries.coordinates[0].size(), 1.0) : std::move(values);
+  SparseTensor x(shape, entries, context);
+  require(x.entries() == entries, "its rows are not sorted and distinct");
+  return x;
 }
 
 Recommender read_recommender(ArchiveReader& archive, const Manifest& description,
                              const Model& model, const Context& context) {
-  Entries entries(3);
-  for (const Mode mode : {kUser, kItem, kTag})
-    entries.coordinates[mode] = archive.indices(taggings_name(mode));
-  entries.values.assign(entries.coordinates[kUser].size(), 1.0);
-  const SparseTensor x(shape_of(model.modes), entries, context);
-  require(x.entries() == entries, "its taggings are not sorted and distinct");
+  const SparseTensor x = read_rows(archive, shape_of(model.modes), taggings_name, {}, context);
   const Buffer<double> times =
       description.at("has_times").get<bool>() ? archive.array(kTimes).release() : Buffer<double>{};
-  RecommenderState state{model.method, std::make_shared<const Taggings>(x, times, context),
-                         model.decomposition};
-  for (const std::string& name : description.at("parts").get<std::vector<std::string>>())
-    state.parts[name] = archive.array(part_name(name));
-  return Recommender(std::move(state), context);
+  return Recommender({model.method, std::make_shared<const Taggings>(x, times, context),
+                      model.decomposition, read_parts(archive, description)},
+                     context);
+}
+
+// A recommender from format 1 has no parts for it, and ranks other modes by counting.
+Predictor read_predictor(ArchiveReader& archive, const Manifest& manifest, const Model& model,
+                         const Context& context) {
+  PredictorState state = predictor_state(model);
+  if (!state.rows)
+    state.rows = std::make_shared<const SparseTensor>(read_rows(
+        archive, shape_of(model.modes), rows_name, archive.array(kRowCounts).release(), context));
+  if (manifest.contains("predictor")) state.parts = read_parts(archive, manifest.at("predictor"));
+  return Predictor(std::move(state), context);
 }
 
 std::vector<double> read_numbers(ArchiveReader& archive, const std::string& member) {
@@ -190,7 +233,7 @@ Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) 
   return schema;
 }
 
-Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_recommender,
+Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_training,
                  const Context& context) {
   Model model{manifest.at("method").get<std::string>(), read_settings(manifest.at("options")),
               read_modes(archive, manifest),
@@ -208,8 +251,19 @@ Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_re
          point.at("error").get<double>()});
   for (const std::string& name : manifest.at("measures").get<std::vector<std::string>>())
     model.measures[name] = manifest.at(name).get<double>();
-  if (wants_recommender && manifest.contains("recommender"))
+  for (Mode mode = 0; manifest.value("has_usage", false) && mode < model.modes.size(); ++mode) {
+    const auto& [entries, witnesses] = model.usage.emplace_back(Usage{
+        read_numbers(archive, usage_name(mode)), read_numbers(archive, witnesses_name(mode))});
+    require(entries.size() == model.modes[mode].size() && witnesses.size() == entries.size() &&
+                std::ranges::min(witnesses) >= 0,
+            "each label needs its usage");
+  }
+  if (!wants_training || !(manifest.contains("recommender") || manifest.contains("predictor")))
+    return model;
+  if (manifest.contains("recommender"))
     model.recommender = read_recommender(archive, manifest.at("recommender"), model, context);
+  model.predictor = read_predictor(archive, manifest, model, context);
+  model.usage = usage_of(*model.predictor->state().rows, model.predictor->state().roles.users);
   return model;
 }
 
@@ -217,7 +271,7 @@ Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_re
   throw DataError(fmt::format("{} is not a valid model: {}", path, cause.what()));
 }
 
-Model load(const std::string& path, bool wants_recommender, const Context& context) {
+Model load(const std::string& path, bool wants_training, const Context& context) {
   Manifest::number_unsigned_t version = 0;
   try {
     ArchiveReader archive(path, context);
@@ -226,7 +280,7 @@ Model load(const std::string& path, bool wants_recommender, const Context& conte
     require(version > 0, "its format version is 0");
     if (version <= kModelFormatVersion) {
       migrate(manifest);
-      return read_model(archive, manifest, wants_recommender, context);
+      return read_model(archive, manifest, wants_training, context);
     }
   } catch (const Manifest::exception& cause) {
     reject(path, cause);
@@ -252,6 +306,14 @@ void save_model(const Model& model, const std::string& path, const Context& cont
   Manifest manifest = manifest_of(model);
   if (model.recommender)
     manifest["recommender"] = write_recommender(archive, model.recommender->state());
+  if (model.predictor)
+    manifest["predictor"] =
+        write_predictor(archive, model.predictor->state(), model.recommender.has_value());
+  manifest["has_usage"] = !model.usage.empty();
+  for (Mode mode = 0; const auto& [entries, witnesses] : model.usage) {
+    archive.add_array(usage_name(mode), {narrow<Index>(entries.size())}, entries);
+    archive.add_array(witnesses_name(mode++), {narrow<Index>(witnesses.size())}, witnesses);
+  }
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     manifest["labels"].push_back(write_labels(archive, mode, model.modes[mode]));
     archive.add_array(factor_name(mode), {result.shape()[mode], result.ranks()[mode]},

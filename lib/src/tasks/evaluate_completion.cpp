@@ -44,11 +44,15 @@ Result<std::vector<Score>> errors_of(const Model& model, const Dataset& test) {
   std::vector<double> errors(test.values().size());
   std::ranges::transform(test.values(), cells.cells.values, errors.begin(),
                          [](double value, double guess) { return std::abs(value - guess); });
-  const Estimate absolute = estimate_mean(errors);
+  // In units of the largest, so that no square overflows.
+  const double unit = std::max(std::ranges::max(errors), 1e-300);
+  for (double& error : errors) error /= unit;
+  const auto [absolute, absolute_margin] = estimate_mean(errors);
   for (double& error : errors) error *= error;
   const auto [squared, margin] = estimate_mean(errors);
   const double root = std::sqrt(squared);
-  return {{{"rmse", "RMSE", {root, root > 0 ? margin / (2 * root) : 0}}, {"mae", "MAE", absolute}},
+  return {{{"rmse", "RMSE", {unit * root, root > 0 ? unit * margin / (2 * root) : 0}},
+           {"mae", "MAE", {unit * absolute, unit * absolute_margin}}},
           std::move(report)};
 }
 

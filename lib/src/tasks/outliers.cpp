@@ -14,8 +14,7 @@ Result<LabelledOutliers> find_outliers(Dataset data, const OutlierOptions& optio
   require_valid(options, is_partial);
   Report report;
   const auto& columns = data.schema().columns;
-  const bool is_sparse =
-      !is_partial && 2 * static_cast<double>(data.values().size()) < cells_in(data.shape());
+  const bool is_sparse = !is_partial && !is_mostly_filled(data.shape(), data.values().size());
   if (columns && columns->values.size() > 1 && !value_units(data).mode && !is_sparse &&
       !method_for(options.model).objective->counts_events) {
     const Mode measures = data.modes().size() - 1;

@@ -8,43 +8,58 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/model/requests.hpp"
+#include "model/answers.hpp"
 
 namespace cubesvd {
 
 void require_valid(const Question& question) {
-  const auto& [user, item, tag, given, at] = question;
-  if (question.empty()) throw InvalidArgument("give `user` and `item`, or `batch=FILE`");
-  if (!at.empty() && (user || item || tag || !given.empty()))
-    throw InvalidArgument("`at` holds all labels, so leave out `user`, `item`, `tag` and `given`");
-  if (tag && !given.empty()) throw InvalidArgument("give `given` or `tag`, not both");
-  if (tag && user.has_value() == item.has_value())
+  const auto& [user, item, tag, given, at, ranked] = question;
+  if (question.empty())
+    throw InvalidArgument("give `user` and `item`, `at=LABEL,?,...` or `batch=FILE`");
+  if (!at.empty() && (user || item || tag || ranked || !given.empty()))
+    throw InvalidArgument(
+        "`at` holds all labels, so leave out `user`, `item`, `tag`, `for` and `given`");
+  if ((tag || ranked) && !given.empty())
+    throw InvalidArgument(
+        "`given` is for suggesting tags, so it goes with neither `tag` nor `for`");
+  if (tag && user && item)
     throw InvalidArgument("`tag` goes with `user`, to rank items, or with `item`, to rank users");
 }
 
-Answer ask(const Model& model, const Question& question, Count count) {
+Answer ask(const Model& model, const Question& question, Count count,
+           const AnswerOptions& options) {
   require_valid(question);
-  const auto& [user, item, tag, given, at] = question;
+  const auto& [user, item, tag, given, at, ranked] = question;
   if (!at.empty()) {
     if (at.size() != model.modes.size() || std::ranges::count(at, "?") != 1) {
       throw InvalidArgument(
           fmt::format("`at` takes a label for each of {}, with ? for the one to rank",
                       fmt::join(names_of(model.modes), ",")));
     }
-    return rank_labels(model, std::ranges::find(at, "?") - at.begin(), at, count);
+    return rank_labels(model, std::ranges::find(at, "?") - at.begin(), at, count, Hints::spelling,
+                       options);
   }
-  if (!tag) return recommend(model, {user.value_or(""), item.value_or(""), given}, count);
+  if (!tag && !ranked)
+    return recommend(model, {user.value_or(""), item.value_or(""), given}, count, Hints::spelling,
+                     options);
 
-  const std::array modes = tagging_order(names_of(model.modes));
+  const std::array modes = tagging_modes(model);
   std::vector<std::string> labels(modes.size());
   labels[modes[kUser]] = user.value_or("");
   labels[modes[kItem]] = item.value_or("");
-  labels[modes[kTag]] = *tag;
-  return rank_labels(model, modes[user ? kItem : kUser], labels, count);
+  labels[modes[kTag]] = tag.value_or("");
+  const std::array<std::string_view, 3> roles{"user", "item", "tag"};
+  const Count role = std::ranges::find(roles, ranked.value_or("")) - roles.begin();
+  const Mode mode = !ranked               ? modes[item ? kUser : kItem]
+                    : role < roles.size() ? modes[role]
+                                          : find_mode(model.modes, *ranked);
+  if (!labels[mode].empty()) throw InvalidArgument("`for` names a mode whose label is given");
+  return rank_labels(model, mode, labels, count, Hints::spelling, options);
 }
 
 Answer BatchRecommender::answer(const Request& request, Count count) {
-  Answer result =
-      recommend(model_, request, count, noticed_ < kMostHinted ? Hints::spelling : Hints::none);
+  Answer result = recommend(model_, request, count,
+                            noticed_ < kMostHinted ? Hints::spelling : Hints::none, options_);
   noticed_ += result.notices.empty() ? 0 : 1;
   return result;
 }
@@ -52,9 +67,9 @@ Answer BatchRecommender::answer(const Request& request, Count count) {
 Report recommend_batch(const Model& model, const std::string& path, const InputOptions& reading,
                        Count count,
                        const std::function<void(const Request&, const Answer&)>& on_answer,
-                       const Context& context) {
+                       const Context& context, const AnswerOptions& options) {
   Report report;
-  BatchRecommender batch(model);
+  BatchRecommender batch(model, options);
   for (const Request& request : report.take(read_requests(path, model.modes, reading, context))) {
     context.check_stop();
     const Answer answer = batch.answer(request, count);

@@ -51,6 +51,16 @@ Selection select_part(const Model& model, const std::vector<std::string>& at, Re
   return selection;
 }
 
+// A model of missing cells has an answer for one cell even if a label is unknown.
+bool is_cell_to_fill_in(const Model& model, const std::vector<std::string>& at) {
+  bool has_unknown = false;
+  for (Mode mode = 0; at.size() == model.modes.size() && mode < at.size(); ++mode) {
+    if (at[mode].empty() || at[mode] == ":") return false;
+    has_unknown = has_unknown || !model.modes[mode].find(at[mode]);
+  }
+  return has_unknown && model.schema.missing == Missing::ignore;
+}
+
 // Nothing if the values stay as they are.
 std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& modes, Units units,
                                         Report& report) {
@@ -140,6 +150,14 @@ Entries place_cells(const Model& model, const CellValues& rows, Report& report) 
 
 Result<Reconstruction> reconstruct(const Model& model, const std::vector<std::string>& at,
                                    Units units, const Context& context) {
+  if (is_cell_to_fill_in(model, at)) {
+    CellValues cell{{}, Entries(at.size())};
+    for (Mode mode = 0; mode < at.size(); ++mode)
+      cell.asked.emplace_back(ModeSpec{model.modes[mode].name()}, std::vector{at[mode]});
+    cell.cells.add(Shape(at.size(), 0), 0);
+    auto [filled, report] = reconstruct_cells(model, std::move(cell), units);
+    return {{{}, DenseTensor({}, filled.cells.values)}, std::move(report)};
+  }
   Report report;
   const Selection selection = select_part(model, at, report);
   Reconstruction part{{}, reconstruct(*model.decomposition, selection, context)};

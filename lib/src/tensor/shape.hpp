@@ -33,6 +33,11 @@ void require_core(const Shape& shape, Mode mode, std::span<const Matrix> factors
   return dense_bytes(shape) / sizeof(double);
 }
 
+/// Whether at least half of the cells have an entry, so that a 0 is a value like any other.
+[[nodiscard]] inline bool is_mostly_filled(const Shape& shape, Count entries) {
+  return 2 * static_cast<double>(entries) >= cells_in(shape);
+}
+
 /// How far apart neighbours along each mode lie in a dense tensor.
 [[nodiscard]] std::vector<Count> strides_of(const Shape& shape);
 

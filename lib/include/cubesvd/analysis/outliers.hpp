@@ -49,6 +49,8 @@ struct ValueUnits {
   CellMap to_user = [](std::span<const Index>, double value) { return value; };
 };
 
+/// Noise seldom reaches this score.
+inline constexpr double kPlainOutlierScore = 5;
 inline constexpr Count kLeastEntriesForOutliers = 10;
 
 /// @param is_partial whether a cell without an entry is unknown.

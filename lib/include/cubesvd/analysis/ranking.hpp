@@ -17,6 +17,13 @@ struct Scored {
 /// Best first.
 using Ranking = std::vector<Scored>;
 
+/// For each label of a mode, whether it may be an answer. If it is empty, all may.
+using Allowed = std::vector<bool>;
+
+[[nodiscard]] inline bool is_allowed(const Allowed& allowed, Index index) {
+  return allowed.empty() || allowed[index];
+}
+
 /// The `count` highest scores. Of equal ones the lower index wins.
 [[nodiscard]] Ranking top_scores(std::span<const double> scores, Count count);
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cubesvd/analysis/ranking.hpp"
+#include "cubesvd/analysis/usage.hpp"
 #include "cubesvd/decomp/decomposition.hpp"
 
 // These make no BLAS call, so any number of threads may use one model at once.
@@ -14,8 +15,9 @@ namespace cubesvd {
 
 /// The indices nearest to `index`, by the cosine of their factor rows weighted by the singular
 /// values. It is empty if the model's components say nothing of `index`.
+/// @param usage if given, each cosine is multiplied by its confidence.
 [[nodiscard]] Ranking similar_indices(const Decomposition& model, Mode mode, Index index,
-                                      Count count);
+                                      Count count, const Usage* usage = nullptr);
 
 /// Latent semantic search: the indices of `target` that suit the weighted `terms` of mode `from`.
 /// In a Tucker model of a matrix the score is the cosine of LSI, and within one mode that of
@@ -30,6 +32,7 @@ using Conditions = std::vector<std::vector<Index>>;
 /// The indices of `mode` with the highest values in the model, summed over the other modes as
 /// `conditions` say.
 [[nodiscard]] Ranking rank_indices(const Decomposition& model, Mode mode,
-                                   const Conditions& conditions, Count count);
+                                   const Conditions& conditions, Count count,
+                                   const Allowed& allowed = {});
 
 }  // namespace cubesvd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -78,6 +79,10 @@ class Vocabulary {
   /// A notice if `label` is both a label and the display name of another.
   [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view label) const;
 
+  /// For each label, whether it is shown with this start, in any letter case. The first call sorts
+  /// the labels.
+  [[nodiscard]] std::vector<bool> starting_with(std::string_view prefix) const;
+
   /// The same labels with other details.
   [[nodiscard]] Vocabulary with_details(LabelDetails details) const {
     return {spec_, labels_, std::move(details)};
@@ -112,6 +117,8 @@ class Vocabulary {
   std::vector<std::string> shown_;
   Aliases by_shown_;
   Aliases by_name_;
+  struct Alphabet;
+  std::shared_ptr<Alphabet> alphabet_;
 };
 
 using Vocabularies = std::vector<Vocabulary>;

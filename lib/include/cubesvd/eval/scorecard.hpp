@@ -30,6 +30,8 @@ struct SplitScores {
   Count train_rows = 0;
   Count test_rows = 0;
   std::vector<MethodScores> methods;
+  /// The mode that was ranked, if any.
+  std::string predicted;
 };
 
 /// How methods did on the held-out rows of a table.

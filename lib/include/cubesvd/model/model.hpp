@@ -8,6 +8,7 @@
 #include "cubesvd/decomp/decompose.hpp"
 #include "cubesvd/io/input.hpp"
 #include "cubesvd/io/input_options.hpp"
+#include "cubesvd/recommend/predictor.hpp"
 #include "cubesvd/recommend/recommender.hpp"
 
 namespace cubesvd {
@@ -20,10 +21,10 @@ struct Model {
   Vocabularies modes;
   /// Of the data that it was made from, and of all that was folded in.
   Count entries = 0;
-  /// Never null. A recommender that has no factors of its own gets an HO-SVD, for similarity.
+  /// Never null. A recommender that has no factors of its own gets an HO-SVD.
   /// Its norm and fit are of the data that it was made from.
   std::shared_ptr<const Decomposition> decomposition;
-  /// Set if the model was trained, and not only decomposed.
+  /// Set if the model was trained on taggings.
   std::optional<Recommender> recommender;
   /// The fit after each sweep, if the method is iterative.
   std::vector<double> fits;
@@ -34,6 +35,10 @@ struct Model {
   Count folded_entries = 0;
   /// The error on held-out data of each rank that was tried, if the rank was chosen so.
   std::vector<RankError> rank_curve;
+  /// Set if the model was trained, and not only decomposed.
+  std::optional<Predictor> predictor;
+  /// For each mode. It is empty for a decomposition from format 1, or of a dense array.
+  std::vector<Usage> usage;
 
   /// Whether each factor column holds shares of a component's events.
   [[nodiscard]] bool counts_events() const {
@@ -64,7 +69,8 @@ struct Model {
 /// A warning, with the remedy, if the method has spent components on single cells or labels.
 [[nodiscard]] std::optional<std::string> describe_dominance(const Model& model);
 
-/// Trains a recommender on data with the modes user, item and tag. Every method takes ranks here,
+/// Learns to predict the modes that `options` name. Without any, the modes must be user, item and
+/// tag, and it learns to suggest tags and, under `auto`, items. Every method takes ranks here,
 /// since one without factors gets an HO-SVD of them. It throws what `train_recommender` throws.
 [[nodiscard]] Result<Model> train(const Dataset& data, const RecommenderOptions& options = {},
                                   const Context& context = {});

@@ -11,6 +11,7 @@
 #include "cubesvd/base/options.hpp"
 #include "cubesvd/base/report.hpp"
 #include "cubesvd/decomp/decomposition.hpp"
+#include "cubesvd/recommend/reason.hpp"
 #include "cubesvd/recommend/taggings.hpp"
 
 namespace cubesvd {
@@ -21,6 +22,7 @@ struct Query {
   std::optional<Index> item;
   /// The tags that it has already.
   std::vector<Index> given;
+  Allowed allowed;
 };
 
 /// Learned arrays, by name.
@@ -50,8 +52,11 @@ class Recommender {
   /// item. Ties, and tags of which the method knows nothing, go by popularity.
   /// @throws InvalidArgument if an index is outside the training data.
   [[nodiscard]] Ranking recommend(Query query, Count count) const;
+  /// Why it suggests `tag`, strongest first. Only `auto` and `mix` can tell.
+  [[nodiscard]] std::vector<Reason> explain(Query query, Index tag) const;
 
  private:
+  [[nodiscard]] Query with_known_tags(Query query) const;
   std::shared_ptr<const RecommenderState> state_;
   std::shared_ptr<const Scorer> scorer_;
 };
@@ -79,6 +84,11 @@ struct RecommenderOptions {
   /// For `train` and `evaluate`: choose the ranks on held-out training data, split as given.
   bool searches_rank = false;
   std::optional<SplitKind> validation;
+  /// For `train`: the modes to predict, of a table of any order. If empty, the data is taggings.
+  std::vector<std::string> predicted;
+  /// With `predicted`: rows that differ only in this mode come together, like the tags of a post,
+  /// and are held out together. "none" names no mode. By default it is one of tags, words or lists.
+  std::optional<std::string> together;
 };
 
 /// The table of recommenders, which has a row for each decomposition method too.

@@ -3,6 +3,7 @@
 #include "cubesvd/tasks/cluster.hpp"
 #include "cubesvd/tasks/evaluate.hpp"
 #include "cubesvd/tasks/evaluate_completion.hpp"
+#include "cubesvd/tasks/evaluate_prediction.hpp"
 #include "cubesvd/tasks/generate.hpp"
 #include "cubesvd/tasks/outliers.hpp"
 #include "cubesvd/tasks/recommend.hpp"
@@ -33,6 +34,8 @@ void write_page(const Sink& sink, const Components& components);
 void write_json(const Sink& sink, const Answer& answer);
 
 void write_text(const Sink& sink, const Answer& answer);
+void write_json(const Sink& sink, const SimilarPairs& similar);
+void write_text(const Sink& sink, const SimilarPairs& similar);
 
 /// Writes the answers of `recommend_batch` as they come, as JSON or as CSV.
 class AnswerWriter {

@@ -19,7 +19,8 @@ void save_model(const Model& model, const std::string& path, const Context& cont
 /// @throws LimitExceeded if it is over the memory budget.
 [[nodiscard]] Model load_model(const std::string& path, const Context& context = {});
 
-/// As `load_model`, but without any recommender, whose index takes most of the time to load.
+/// As `load_model`, but without any recommender or predictor, whose indices take most of the time
+/// to load.
 [[nodiscard]] Model load_decomposition(const std::string& path, const Context& context = {});
 
 /// Whether `path` is a zip archive with a manifest.

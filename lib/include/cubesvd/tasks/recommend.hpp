@@ -6,14 +6,16 @@
 
 namespace cubesvd {
 
-/// What `recommend` can be asked: tags for a post; items for a user and a tag, or users for an item
-/// and a tag; or any mode, by a label for each of the others and "?" for itself.
+/// What `recommend` can be asked: tags for a post; items for a tag and perhaps a user, or users for
+/// an item and a tag; or any mode, by a label or "*" for each of the others and "?" for itself.
 struct Question {
   std::optional<std::string> user;
   std::optional<std::string> item;
   std::optional<std::string> tag;
   std::vector<std::string> given;
   std::vector<std::string> at;
+  /// The mode to rank, given `user`, `item` or `tag`, where it is not the usual one.
+  std::optional<std::string> ranked;
 
   [[nodiscard]] bool empty() const { return !user && !item && !tag && given.empty() && at.empty(); }
 };
@@ -22,7 +24,8 @@ struct Question {
 /// @throws InvalidArgument unless it is one of those questions.
 void require_valid(const Question& question);
 
-[[nodiscard]] Answer ask(const Model& model, const Question& question, Count count = 5);
+[[nodiscard]] Answer ask(const Model& model, const Question& question, Count count = 5,
+                         const AnswerOptions& options = {});
 
 /// Answers the requests of a batch in turn. Only the first few answers with notices have hints on
 /// spelling. It borrows the model.
@@ -30,7 +33,8 @@ class BatchRecommender {
  public:
   static constexpr Count kMostHinted = 5;
 
-  explicit BatchRecommender(const Model& model) : model_(model) {}
+  explicit BatchRecommender(const Model& model, AnswerOptions options = {})
+      : model_(model), options_(std::move(options)) {}
 
   [[nodiscard]] Answer answer(const Request& request, Count count);
   /// How many answers so far had notices.
@@ -38,6 +42,7 @@ class BatchRecommender {
 
  private:
   const Model& model_;
+  AnswerOptions options_;
   Count noticed_ = 0;
 };
 
@@ -46,6 +51,6 @@ class BatchRecommender {
 [[nodiscard]] Report recommend_batch(
     const Model& model, const std::string& path, const InputOptions& reading, Count count,
     const std::function<void(const Request&, const Answer&)>& on_answer,
-    const Context& context = {});
+    const Context& context = {}, const AnswerOptions& options = {});
 
 }  // namespace cubesvd

@@ -20,7 +20,8 @@ struct Reconstruction {
 
 /// A cell, a fiber, a slice or the whole.
 /// @param at nothing, or a label per mode. An empty one or ":" takes the mode whole.
-/// @throws DataError, with the nearest spellings, if a label is unknown.
+/// @throws DataError, with the nearest spellings, if a label is unknown; but a model of missing
+/// cells gives one cell as `reconstruct_cells` does.
 [[nodiscard]] Result<Reconstruction> reconstruct(const Model& model,
                                                  const std::vector<std::string>& at = {},
                                                  Units units = Units::user,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/lapack.hpp"
@@ -18,7 +19,8 @@ namespace {
 constexpr int kFolds = 5;
 constexpr double kShareInFold = 1 - 1.0 / kFolds;
 
-// Clamps each column to the range of all but its two extreme rows, widened by that range again.
+// Clamps each column to the range of all but its two extreme rows, and a margin. The more rows
+// there are, the less far the next would lie beyond them by chance.
 void clamp_columns(Matrix& rows) {
   std::vector<double> column(rows.rows());
   for (Count r = 0; r < rows.columns(); ++r) {
@@ -26,8 +28,10 @@ void clamp_columns(Matrix& rows) {
     std::ranges::sort(column);
     const double low = column[1];
     const double high = column[column.size() - 2];
+    const double margin =
+        (high - low) * std::clamp(2.5 / std::sqrt(static_cast<double>(rows.rows())), 0.2, 1.0);
     for (Count i = 0; i < rows.rows(); ++i)
-      rows(i, r) = std::clamp(rows(i, r), low - (high - low), high + (high - low));
+      rows(i, r) = std::clamp(rows(i, r), low - margin, high + margin);
   }
 }
 
@@ -53,12 +57,23 @@ void clamp_principal_axes(Matrix& factor, Matrix slice_metric) {
   factor = multiply(slices, metric.vectors);
 }
 
+// A label with under a third of the events of the next quietest is raised to that.
+void raise_quietest(Matrix& shares, std::span<const double> weights) {
+  std::vector<double> events(shares.rows());
+  for (Count i = 0; i < events.size(); ++i) events[i] = dot(shares.row(i), weights);
+  const auto quietest = std::ranges::min_element(events);
+  const double own = std::exchange(*quietest, INFINITY);
+  if (const double next = std::ranges::min(events); 3 * own < next)
+    scale(shares.row(quietest - events.begin()), next / own);
+}
+
 Decomposition with_ordinary_rows(const Decomposition& model, Mode mode, bool are_shares) {
   constexpr Count kLeastRows = 8;
   std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
   if (factors[mode].rows() < kLeastRows || model.norm() == 0) return model;
   are_shares ? clamp_columns(factors[mode])
              : clamp_principal_axes(factors[mode], slice_gram(model, mode));
+  if (are_shares) raise_quietest(factors[mode], model.cp().weights());
   return model.with_factors(std::move(factors));
 }
 
@@ -90,6 +105,7 @@ CrossFit::CrossFit(const SparseTensor& x, std::span<const double> trusted, Decom
   options.stopping = {1e-4, 100};
   options.restarts = x.size() > kManyEntries ? 1 : 3;
   const auto [whole, report] = fit_without(-1, {});
+  options.searches_rank = false;
   if (!counts_events_) options.ridge = options.ridge.value_or(report.measures.at("ridge"));
   options.stopping.max_sweeps = x.size() > kManyEntries ? kSweepsPerFold : 4 * kSweepsPerFold;
   for (int fold = 0; fold < kFolds; ++fold)

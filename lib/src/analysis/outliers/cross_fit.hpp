@@ -10,11 +10,13 @@ class CrossFit {
  public:
   /// @param x is borrowed. For any method but Poisson's, only its entries are known.
   /// @param trusted the values to fit in place of those of `x`, with NaN for one to leave out.
-  /// @param options with a method and ranks.
+  /// @param options with a method, and ranks or a search for them.
   CrossFit(const SparseTensor& x, std::span<const double> trusted, DecomposeOptions options,
            const Context& context);
 
   [[nodiscard]] bool counts_events() const { return counts_events_; }
+
+  [[nodiscard]] Shape ranks() const { return models_[0].core_shape(); }
 
   /// For each entry.
   /// @param judged a mode whose labels may not load on a component far more than the other labels

@@ -56,13 +56,12 @@ std::vector<double> winsorized(std::span<const double> given) {
 // The values without the plain outliers, which would mislead the model on the cells near them.
 std::vector<double> without_outliers(const SparseTensor& x, const Verdicts& verdicts,
                                      bool are_counts) {
-  constexpr double kPlainScore = 5;
   // Counts have long tails by nature, and those hold many of the events.
   const Count most = 2 + x.size() / (are_counts ? 1000 : 50);
   std::vector values(x.values().begin(), x.values().end());
   const double ordinary = median(values);
   for (const auto [entry, score] : top_scores(verdicts.scores, most)) {
-    if (score < kPlainScore) break;
+    if (score < kPlainOutlierScore) break;
     values[entry] =
         are_counts ? std::min(values[entry], std::max(verdicts.expected[entry], ordinary)) : NAN;
   }
@@ -101,6 +100,13 @@ std::vector<OutlyingSlice> judge_slices(const SparseTensor& x, Mode mode, const 
     }
   }
 
+  // Events that are missing show only in the total, since a cell without an entry is not judged.
+  const auto totals = fit.counts_events() ? fit.expected_totals(mode) : std::vector<double>{};
+  for (Count i = 0; i < totals.size(); ++i) {
+    if (totals[i] > 2 * wholes[i].value)
+      wholes[i].loss +=
+          2 * half_deviance(wholes[i].value, totals[i]) / std::pow(verdicts.usual[0], 2);
+  }
   std::vector<double> scores;
   for (const SlicePart& whole : wholes) {
     if (whole.cells > 0) scores.push_back(whole.loss / whole.cells);
@@ -111,7 +117,6 @@ std::vector<OutlyingSlice> judge_slices(const SparseTensor& x, Mode mode, const 
     scores.push_back(
         std::sqrt((whole.loss / usual + kOrdinaryCells) / (whole.cells + kOrdinaryCells)));
 
-  const auto totals = fit.counts_events() ? fit.expected_totals(mode) : std::vector<double>{};
   std::vector<OutlyingSlice> slices;
   for (const auto [index, score] : top_scores(scores, listed)) {
     const auto own = std::span(parts).subspan(index * width, width);
@@ -132,22 +137,31 @@ Result<Outliers> find_among_entries(const SparseTensor& x, DecomposeOptions mode
                                     const ValueUnits& units, const Context& context) {
   constexpr Index kUsualRank = 10;
   constexpr Index kLeastSlices = 3;
+  // Spare Poisson components would learn the holes that a fold leaves. Large data has none to
+  // spare.
+  constexpr Count kLeastToSearch = 100;
+  constexpr Count kMostToSearch = 50'000;
   if (x.size() < kLeastEntriesForOutliers)
     throw DataError(fmt::format("it takes at least {} entries to tell which are outliers",
                                 kLeastEntriesForOutliers));
   const Method& method = method_for(model);
   const bool are_counts = method.objective->counts_events;
   if (are_counts) require_counts(*make_operator(x), context);
-  if (model.ranks.empty())
-    model.ranks =
-        capped_ranks(x.shape(), method.form,
-                     std::clamp<Index>(most_rank(x.shape(), method.form) / 2, 1, kUsualRank));
-
-  const Verdicts first = judge_cells(x, CrossFit(x, winsorized(x.values()), model, context), units);
-  const CrossFit fit(x, without_outliers(x, first, are_counts), model, context);
+  const auto cross_fit = [&](std::span<const double> trusted) {
+    DecomposeOptions own = model;
+    own.searches_rank =
+        own.ranks.empty() && are_counts && x.size() >= kLeastToSearch && x.size() <= kMostToSearch;
+    if (own.ranks.empty() && !own.searches_rank)
+      own.ranks =
+          capped_ranks(x.shape(), method.form,
+                       std::clamp<Index>(most_rank(x.shape(), method.form) / 2, 1, kUsualRank));
+    return CrossFit(x, trusted, own, context);
+  };
+  const Verdicts first = judge_cells(x, cross_fit(winsorized(x.values())), units);
+  const CrossFit fit = cross_fit(without_outliers(x, first, are_counts));
   const Verdicts verdicts = judge_cells(x, fit, units);
 
-  Outliers found{model.method, model.ranks};
+  Outliers found{model.method, fit.ranks()};
   for (Shape cell(x.order()); const auto [entry, score] : top_scores(verdicts.scores, listed)) {
     x.entries().read_cell(entry, cell);
     found.cells.push_back({cell, units.to_user(cell, x.values()[entry]),
@@ -180,12 +194,13 @@ Result<Outliers> find_outliers(const SparseTensor& x, bool is_partial,
   require_valid(options, is_partial);
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
-  // Where most cells have a value, a 0 is a measurement like any other.
-  const bool is_full = !is_partial && 2 * static_cast<double>(x.size()) >= cells_in(x.shape());
+
+  const bool is_full = !is_partial && is_mostly_filled(x.shape(), x.size());
   DecomposeOptions model = options.model;
   if (model.method.empty()) {
-    const bool has_negatives = std::ranges::any_of(x.values(), [](double v) { return v < 0; });
-    model.method = is_partial || is_full || has_negatives || model.ridge ? "cp" : "poisson";
+    const bool are_counts =
+        x.size() > 0 && std::ranges::min(x.values()) >= 0 && std::ranges::max(x.values()) > 0;
+    model.method = is_partial || is_full || !are_counts || model.ridge ? "cp" : "poisson";
   }
   Result<Outliers> result = is_full
                                 ? find_among_entries(to_sparse(to_dense(x, context), context, NAN),

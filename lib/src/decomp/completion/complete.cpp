@@ -68,10 +68,11 @@ class Completion {
     if (curve.empty()) return result;
     for (RankError& point : curve) point.error *= unit_;
     report.notices.push_back(fmt::format(
-        "chose {}{} on held-out cells; set `rank` to change it",
+        "held-out cells chose {}{}; set `rank` to change it",
         trial.kind.ranks[0] == 0 ? "no pattern"
                                  : fmt::format("rank {}", std::ranges::max(trial.kind.ranks)),
-        trial.kind.pseudo_count ? " and an offset per label" : ""));
+        trial.kind.pseudo_count ? " and an offset per label, which count as further components"
+                                : ""));
     report.rank_curve = std::move(curve);
     return result;
   }
@@ -211,6 +212,7 @@ RankCurve rank_by_completion(const TensorOperator& x, Form form, const Decompose
   // A sample of this many entries shows the rank, and all that a rank leaves of the gain is noise.
   constexpr double kMostEntries = 200'000;
   constexpr double kGainToForgo = 0.002;
+  constexpr double kLeastGain = 0.02;
   const ThreadScope threads(context);
   const double share = kMostEntries / static_cast<double>(x.entries());
   const auto sample = x.mapped(
@@ -231,7 +233,9 @@ RankCurve rank_by_completion(const TensorOperator& x, Form form, const Decompose
             .error;
       },
       [&](double error, double best) {
-        return error * error - best * best <= kGainToForgo * (of_mean - best * best);
+        const bool gains_nothing = best * best > (1 - kLeastGain) * of_mean;
+        return gains_nothing ||
+               error * error - best * best <= kGainToForgo * (of_mean - best * best);
       });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "decomp/completion/low_rank.hpp"
 
 namespace cubesvd {
@@ -39,6 +41,8 @@ class Completer {
   [[nodiscard]] Decomposition finished(double scale, double norm, double fit,
                                        const Context& context) const;
 
+  /// Gives every cell this value, from which the offsets then depart.
+  void start_offsets_at(double mean) { std::ranges::fill(offsets_.at(0), mean); }
   void replace_components(std::unique_ptr<LowRank> components) {
     components_ = std::move(components);
   }

@@ -53,7 +53,8 @@ Validation::Validation(const TensorOperator& x, int folds, const DecomposeOption
     };
     Fold fold{{part(false), context}, part(true)};
     if (fold.known.x->entries() == 0) continue;
-    const double mean = moments(*fold.known.x, 0)[0] / static_cast<double>(fold.known.x->entries());
+    const double mean = fold.mean =
+        moments(*fold.known.x, 0)[0] / static_cast<double>(fold.known.x->entries());
     error_of_mean_ += moments(*fold.held, mean)[1];
     held_cells_ += static_cast<double>(fold.held->entries());
     spread_ = std::max(spread_, std::sqrt(moments(*fold.known.x, mean)[1]));
@@ -71,6 +72,7 @@ Completer Validation::start(const ModelKind& kind, Count fold) const {
   Completer model(starting_components(*known.x, {kind.form, Shape(kind.ranks.size(), 0)}, {},
                                       options_, fold, context_),
                   kind.pseudo_count, false);
+  model.start_offsets_at(folds_[fold].mean);
   model.relax(known, 0, kOffsetSweeps, context_);
   model.replace_components(starting_components(*known.x->mapped(model.residual(), true, context_),
                                                kind, {}, options_, fold, context_));
@@ -96,7 +98,8 @@ void Validation::relax(Trial& trial, double ridge) const {
 
 Trial Validation::offsets() const {
   Trial best;
-  for (const double pseudo_count : {0.1, 1.0, 3.0, 10.0, 30.0}) {
+  // The last leaves only the mean.
+  for (const double pseudo_count : {0.1, 1.0, 3.0, 10.0, 30.0, 300.0, 1e9}) {
     Trial trial{{Form::cp, Shape(folds_[0].held->order(), 0), pseudo_count}};
     for (Count fold = 0; fold < folds_.size(); ++fold)
       trial.fitted.push_back(start(trial.kind, fold));

@@ -45,6 +45,7 @@ class Validation {
   struct Fold {
     KnownCells known;
     std::unique_ptr<TensorOperator> held;
+    double mean = 0;
   };
 
   [[nodiscard]] Completer start(const ModelKind& kind, Count fold) const;

@@ -68,7 +68,7 @@ Result<Decomposition> fit_at_best_rank(const TensorOperator& x, const Method& me
   if (method.objective->counts_events) require_counts(x, context);
   options.searches_rank = false;
   // Where most cells have a value, a 0 in place of one would be far from noise.
-  const bool is_full = 2 * static_cast<double>(x.entries()) >= cells_in(x.shape());
+  const bool is_full = is_mostly_filled(x.shape(), x.entries());
   RankCurve curve = is_full && !method.objective->counts_events
                         ? rank_by_completion(x, method.form, options, context)
                         : rank_by_thinning(x, method, options, is_full, context);

@@ -132,9 +132,8 @@ void ValueParser::finish(char expected) const {
 
 std::string describe_negative(double value, std::string_view place) {
   return fmt::format(
-      "the value {}{} is negative, and poisson needs counts; leave such values out, or use "
-      "`method=cp`",
-      value, place);
+      "the value {}{} is negative, but this method takes counts; leave such values out", value,
+      place);
 }
 
 bool is_missing_value(std::string_view text) {

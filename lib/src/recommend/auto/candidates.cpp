@@ -81,24 +81,6 @@ struct Counts {
   double most = 1;
 };
 
-// A rough chance that the post has the tag. It picks the candidates, and the trees start from
-// it, so that it is the whole ranker when there is too little data to learn from.
-double prior_of(const Features& f) {
-  const double user = 0.4 * f[user_share] + 0.2 * f[fading_share] + 0.4 * f[alike_share];
-  const double item = 0.6 * f[item_share] + 0.4 * f[peer_share] + 0.1 * f[related_to_item];
-  // These weights are not learned. Saved trees correct this very formula, so a change to it needs
-  // a new format version.
-  constexpr double kEitherUsesIt = 0.3;
-  constexpr double kBothUseIt = 4;
-  constexpr double kPopularity = 0.02;
-  constexpr double kGoesWithGiven = 0.2;
-  constexpr double kLeastOdds = 1e-5;
-  const double odds = kEitherUsesIt * (user + item) + kBothUseIt * user * item +
-                      kPopularity * f[tag_share] +
-                      kGoesWithGiven * (f[with_given] + f[user_with_given]) + kLeastOdds;
-  return odds / (1 + odds);
-}
-
 // A pass over the row beats a search for each candidate, unless the row is far longer.
 void copy_counts(const SparseRow& counts, Feature feature, Pool& pool) {
   constexpr Count kStepsPerSearch = 16;
@@ -162,6 +144,22 @@ void finish(const Situation& situation, Candidate& candidate) {
 
 }  // namespace
 
+double prior_of(const Features& f) {
+  const double user = 0.4 * f[user_share] + 0.2 * f[fading_share] + 0.4 * f[alike_share];
+  const double item = 0.6 * f[item_share] + 0.4 * f[peer_share] + 0.1 * f[related_to_item];
+  // These weights are not learned. Saved trees correct this very formula, so a change to it needs
+  // a new format version.
+  constexpr double kEitherUsesIt = 0.3;
+  constexpr double kBothUseIt = 4;
+  constexpr double kPopularity = 0.02;
+  constexpr double kGoesWithGiven = 0.2;
+  constexpr double kLeastOdds = 1e-5;
+  const double odds = kEitherUsesIt * (user + item) + kBothUseIt * user * item +
+                      kPopularity * f[tag_share] +
+                      kGoesWithGiven * (f[with_given] + f[user_with_given]) + kLeastOdds;
+  return odds / (1 + odds);
+}
+
 Situation::Situation(const Profiles& all_profiles, const Query& asked)
     : profiles(all_profiles),
       taggings(profiles.taggings),
@@ -193,23 +191,35 @@ std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMa
                           SparseRow(profiles.item_tags, query.item).indices}) {
     for (const Index tag : tags) pool[tag];
   }
+  if (!query.allowed.empty()) {
+    Count added = 0;
+    for (auto tag = popular.begin(); tag != popular.end() && added < wanted; ++tag) {
+      if (!query.allowed[*tag]) continue;
+      pool[*tag];
+      ++added;
+    }
+  }
   add_item_posts(situation, pool);
   add_related_tags(situation, pool);
   add_history(situation, pool);
   add_counts(situation, pool);
 
-  BestOf best(wanted);
+  // A candidate's place is among all tags, so that its score does not depend on which are allowed.
+  BestOf best(query.allowed.empty() ? wanted : pool.candidates().size());
   for (auto& [tag, features] : pool.candidates()) {
     apply(mask, features);
     add(features, prior, prior_of(features));
     if (!std::ranges::binary_search(query.given, tag)) best.offer({tag, features[prior]});
   }
   std::vector<Candidate> chosen;
-  for (const Scored& promising : std::move(best).ranking()) {
+  for (double place = 0; const Scored& promising : std::move(best).ranking()) {
+    ++place;
+    if (chosen.size() == wanted) break;
+    if (!is_allowed(query.allowed, promising.index)) continue;
     Candidate& candidate =
         chosen.emplace_back(Candidate{promising.index, *pool.find(promising.index)});
     for (Count k = 0; k < kFeatureCount; ++k) candidate.features.values[k] += pool.common.values[k];
-    add(candidate.features, prior_place, static_cast<double>(chosen.size()));
+    add(candidate.features, prior_place, place);
     finish(situation, candidate);
     apply(mask, candidate.features);
   }

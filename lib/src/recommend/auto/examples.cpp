@@ -127,10 +127,9 @@ void answer(const Taggings& taggings, const FeatureMask& mask, const Round& roun
     for (const auto& [tag, features] : candidates[i]) {
       // A tag that only hidden posts have would be a candidate for no other reason.
       if (visible.tag_counts()[tag] == 0) continue;
-      examples.features.push_back(features);
-      examples.labels.push_back(
-          std::ranges::binary_search(taggings.post_tags().indices(question.post), tag) ? 1 : 0);
-      examples.weights.push_back(static_cast<float>(question.weight));
+      examples.add(features.values, features[Feature::prior],
+                   std::ranges::binary_search(taggings.post_tags().indices(question.post), tag),
+                   question.weight);
     }
   }
 }

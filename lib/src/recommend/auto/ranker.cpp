@@ -1,7 +1,8 @@
-
 #include "cubesvd/base/error.hpp"
-#include "recommend/auto/boosting.hpp"
-#include "recommend/auto/forest.hpp"
+#include "recommend/auto/candidates.hpp"
+#include "recommend/auto/examples.hpp"
+#include "recommend/learning/boosting.hpp"
+#include "recommend/learning/forest.hpp"
 #include "recommend/methods.hpp"
 
 namespace cubesvd {
@@ -20,10 +21,41 @@ FeatureMask mask_of(const DenseTensor& part) {
   return mask;
 }
 
+// Each reason that may speak for a tag, and the features that carry it.
+std::pair<std::vector<Reason>, std::vector<std::vector<Count>>> reasons_to_weigh(
+    const Features& features, double uses) {
+  using enum Feature;
+  using Kind = Reason::Kind;
+  const std::vector<std::pair<Reason, std::vector<Feature>>> table{
+      {{Kind::counted, kUser, features[user_count]},
+       {user_count, user_share, user_share_of_top, fading_share}},
+      {{Kind::counted, kItem, features[item_count]},
+       {item_count, item_share, item_share_of_top, item_share_in_time}},
+      {{Kind::popular, kTag, uses}, {tag_share}},
+      {{Kind::recent}, {recent_share, latest_share, posts_since_use, time_since_use}},
+      {{Kind::like_label, kItem},
+       {alike_share, very_alike_share, recent_alike_share, most_alike, same_crowd_share,
+        most_same_crowd}},
+      {{Kind::like_label, kUser}, {peer_share, nearest_peer}},
+      {{Kind::habit}, {user_conformity, offers_taken}},
+      {{Kind::like_answer, kItem}, {related_to_item, fits_item}},
+      {{Kind::like_answer, kTag}, {with_given, most_with_given, user_with_given, item_with_given}}};
+  std::vector<Reason> reasons;
+  std::vector<std::vector<Count>> groups;
+  for (const auto& [reason, carriers] : table) {
+    if (reason.kind == Kind::habit && (features[item_count] == 0 || features[offers_taken] < 0.5))
+      continue;
+    reasons.push_back(reason);
+    groups.emplace_back();
+    for (const Feature feature : carriers) groups.back().push_back(static_cast<Count>(feature));
+  }
+  return {std::move(reasons), std::move(groups)};
+}
+
 class Ranker final : public Scorer {
  public:
   explicit Ranker(const RecommenderState& state)
-      : forest_(matrix_part(state.parts, kTreesPart)),
+      : forest_(matrix_part(state.parts, kTreesPart), kFeatureCount),
         mask_(mask_of(matrix_part(state.parts, kMaskPart))),
         profiles_(*state.taggings) {}
 
@@ -32,8 +64,28 @@ class Ranker final : public Scorer {
     if (!query.user && !query.item && query.given.empty()) return;
     const std::vector<Candidate> candidates =
         find_candidates(profiles_, mask_, query, std::max(kRanked, top.count()));
-    const std::vector<double> chances = forest_.chances(candidates);
+    FeatureRows rows;
+    for (const auto& [tag, features] : candidates)
+      rows.add(features.values, features[Feature::prior]);
+    const std::vector<double> chances = forest_.chances(rows);
     for (Count i = 0; i < candidates.size(); ++i) top.offer(candidates[i].tag, chances[i]);
+  }
+
+  [[nodiscard]] std::vector<Reason> explain(const Query& query, Index tag) const override {
+    Query only = query;
+    only.allowed.assign(profiles_.taggings.shape()[kTag], false);
+    only.allowed[tag] = true;
+    const std::vector<Candidate> found = find_candidates(profiles_, mask_, only, 1);
+    if (found.empty()) return {};
+    const Features& features = found[0].features;
+    auto [reasons, groups] = reasons_to_weigh(features, profiles_.taggings.tag_counts()[tag]);
+    return main_reasons(std::move(reasons),
+                        forest_.contributions(features.values, groups, [](std::span<float> values) {
+                          Features changed;
+                          std::ranges::copy(values, changed.values.begin());
+                          return values[static_cast<Count>(Feature::prior)] =
+                                     static_cast<float>(prior_of(changed));
+                        }));
   }
 
  private:

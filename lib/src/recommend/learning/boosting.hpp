@@ -1,7 +1,8 @@
 #pragma once
 
 #include "cubesvd/tensor/dense_tensor.hpp"
-#include "recommend/auto/examples.hpp"
+#include "recommend/learning/examples.hpp"
+#include "cubesvd/base/context.hpp"
 
 namespace cubesvd {
 

@@ -1,4 +1,4 @@
-#include "recommend/auto/forest.hpp"
+#include "recommend/learning/forest.hpp"
 
 #include <algorithm>
 #include <array>
@@ -35,16 +35,16 @@ template <Count Node, class Tree, class Block>
 }
 
 template <Count Width, class Trees>
-void add_leaves(const Trees& trees, std::span<const Candidate> candidates,
-                std::vector<double>& margins) {
+void add_leaves(const Trees& trees, const FeatureRows& candidates, std::vector<double>& margins) {
+  if (candidates.size() == 0) return;
   margins.resize(candidates.size() + Width);
+  std::vector<Lanes<Width>> features(candidates.width());
   for (Count first = 0; first < candidates.size(); first += Width) {
-    std::array<Lanes<Width>, kFeatureCount> features{};
     for (Count i = 0; i < std::min(Width, candidates.size() - first); ++i) {
-      for (Count k = 0; k < kFeatureCount; ++k)
-        features[k].values[i] = candidates[first + i].features.values[k];
+      for (Count k = 0; k < features.size(); ++k)
+        features[k].values[i] = candidates.values[(first + i) * features.size() + k];
     }
-    with_widest_simd([&, sums = &margins[first]] {
+with_widest_simd([&, sums = &margins[first]] {
       for (const auto& tree : trees) {
         Lanes<Width> leaves{};
         reach<0>(tree, features.data(), leaves);
@@ -57,7 +57,12 @@ void add_leaves(const Trees& trees, std::span<const Candidate> candidates,
 
 }  // namespace
 
-Forest::Forest(const DenseTensor& trees) : trees_(trees.shape().at(0)) {
+void FeatureRows::add(std::span<const float> features, float prior) {
+  values.insert(values.end(), features.begin(), features.end());
+  margins.push_back(std::log(prior / (1 - prior)));
+}
+
+Forest::Forest(const DenseTensor& trees, Count features) : trees_(trees.shape().at(0)) {
   const auto is_single = [](double value) {
     return std::abs(value) <= std::numeric_limits<float>::max();
   };
@@ -67,7 +72,7 @@ Forest::Forest(const DenseTensor& trees) : trees_(trees.shape().at(0)) {
   }
   for (auto row = trees.values(); Tree & tree : trees_) {
     for (Count node = 0; node < kInnerNodes; ++node) {
-      if (row[node] < 0 || row[node] >= kFeatureCount)
+      if (row[node] < 0 || row[node] >= static_cast<double>(features))
         throw InvalidArgument("a tree uses an unknown feature");
       tree.splits[node] = {static_cast<Index>(row[node]),
                            static_cast<float>(row[kInnerNodes + node])};
@@ -78,17 +83,29 @@ Forest::Forest(const DenseTensor& trees) : trees_(trees.shape().at(0)) {
   }
 }
 
-std::vector<double> Forest::chances(std::span<const Candidate> candidates) const {
-  std::vector<double> margins(candidates.size());
-  std::ranges::transform(candidates, margins.begin(), starting_margin, &Candidate::features);
-  has_wide_simd() ? add_leaves<16>(trees_, candidates, margins)
+std::vector<double> Forest::chances(const FeatureRows& candidates) const {
+  std::vector<double> margins(candidates.margins.begin(), candidates.margins.end());
+has_wide_simd() ? add_leaves<16>(trees_, candidates, margins)
                   : add_leaves<8>(trees_, candidates, margins);
   for (double& margin : margins) margin = 1 / (1 + std::exp(-margin));
   return margins;
 }
 
-float starting_margin(const Features& features) {
-  return std::log(features[Feature::prior] / (1 - features[Feature::prior]));
+std::vector<double> Forest::contributions(std::span<const float> features, std::span<const std::vector<Count>> groups,
+      const std::function<float(std::span<float>)>& prior_of) const {
+  FeatureRows variants;
+  for (Count group = 0; group <= groups.size(); ++group) {
+    std::vector changed(features.begin(), features.end());
+    for (Count k = 0; group < groups.size() && k < groups[group].size(); ++k) changed[groups[group][k]] = 0;
+    const float prior = prior_of(changed);
+    variants.add(changed, prior);
+  }
+  std::vector<double> falls = chances(variants);
+  for (double& chance : falls) chance = std::log(chance / (1 - chance));
+  const double whole = falls.back();
+  falls.pop_back();
+  for (double& fall : falls) fall = whole - fall;
+  return falls;
 }
 
 }  // namespace cubesvd

@@ -1,4 +1,4 @@
-#include "recommend/auto/boosting.hpp"
+#include "recommend/learning/boosting.hpp"
 
 #include <xgboost/c_api.h>
 
@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cubesvd/base/error.hpp"
-#include "recommend/auto/forest.hpp"
+#include "recommend/learning/forest.hpp"
 
 namespace cubesvd {
 namespace {
@@ -25,18 +25,14 @@ void check(int status) {
 
 // It takes the features, which are then held only once.
 Handle to_matrix(Examples& examples, int threads) {
-  const Buffer<Features> features = std::move(examples.features);
-  static_assert(sizeof(Features) == kFeatureCount * sizeof(float));
+  const FeatureRows rows = std::move(examples.rows);
   DMatrixHandle matrix = nullptr;
-  check(XGDMatrixCreateFromMat_omp(features.front().values.data(), features.size(), kFeatureCount,
-                                   NAN, &matrix, threads));
+  check(XGDMatrixCreateFromMat_omp(rows.values.data(), rows.size(), rows.width(), NAN, &matrix, threads));
   Handle owner(matrix, XGDMatrixFree);
-  std::vector<float> margins(features.size());
-  std::ranges::transform(features, margins.begin(), starting_margin);
-  check(XGDMatrixSetFloatInfo(matrix, "label", examples.labels.data(), features.size()));
-  check(XGDMatrixSetFloatInfo(matrix, "weight", examples.weights.data(), features.size()));
-  check(XGDMatrixSetFloatInfo(matrix, "base_margin", margins.data(), features.size()));
-  return owner;
+  check(XGDMatrixSetFloatInfo(matrix, "label", examples.labels.data(), rows.size()));
+  check(XGDMatrixSetFloatInfo(matrix, "weight", examples.weights.data(), rows.size()));
+  check(XGDMatrixSetFloatInfo(matrix, "base_margin", rows.margins.data(), rows.size()));
+return owner;
 }
 
 Handle make_booster(std::array<DMatrixHandle, 2> matrices, std::uint64_t seed, int threads) {

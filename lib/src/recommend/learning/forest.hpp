@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "cubesvd/tensor/dense_tensor.hpp"
-#include "recommend/auto/candidates.hpp"
+#include "recommend/learning/examples.hpp"
+#include <array>
+#include <functional>
 
 namespace cubesvd {
 
@@ -20,11 +22,17 @@ class Forest {
   static constexpr Count kInnerNodes = (Count{1} << kDepth) - 1;
   static constexpr Index kRowLength = 3 * kInnerNodes + 1;
 
-  /// @throws InvalidArgument if the matrix is not of that form.
-  explicit Forest(const DenseTensor& trees);
+  /// @throws InvalidArgument if the matrix is not of that form, for this many features.
+  Forest(const DenseTensor& trees, Count features);
 
-  /// For each candidate, the chance that the post has its tag.
-  [[nodiscard]] std::vector<double> chances(std::span<const Candidate> candidates) const;
+  /// For each candidate, the chance that it is right.
+  [[nodiscard]] std::vector<double> chances(const FeatureRows& candidates) const;
+
+  /// For each group of features, how far a candidate's log-odds fall when those are 0.
+  /// @param prior_of sets any features that follow from the others, and returns the prior.
+  [[nodiscard]] std::vector<double> contributions(
+      std::span<const float> features, std::span<const std::vector<Count>> groups,
+      const std::function<float(std::span<float>)>& prior_of) const;
 
  private:
   struct Split {
@@ -38,8 +46,5 @@ class Forest {
 
   std::vector<Tree> trees_;
 };
-
-/// The prior's log-odds, to which the trees add.
-[[nodiscard]] float starting_margin(const Features& features);
 
 }  // namespace cubesvd

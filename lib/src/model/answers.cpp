@@ -1,0 +1,68 @@
+#include "model/answers.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd {
+
+std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view label,
+                                    Answer& answer, Hints hints) {
+  // To find near spellings takes a pass over all labels, so only the first few notices have them.
+  constexpr Count kMostSpellingHints = 3;
+  const auto index = labels.find(label);
+  const bool suggests = hints == Hints::spelling && answer.notices.size() < kMostSpellingHints;
+  if (!index && !trim(label).empty())
+    answer.notices.push_back(labels.describe_unknown(label, suggests) +
+                             "; the answer does without it");
+  if (auto doubt = labels.describe_doubt(label)) answer.notices.push_back(std::move(*doubt));
+  return index;
+}
+
+void add_results(const Vocabulary& labels, const Ranking& ranking, Answer& answer) {
+  for (const auto [index, score] : ranking)
+    answer.results.push_back({labels.shown(index), score, labels.label(index)});
+}
+
+std::string outside_components(const Model& model, Mode mode, Index index) {
+  return fmt::format("the model's components say nothing of the {} {}; a higher rank may",
+                     model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
+}
+
+std::string describe_reason(const Model& model, const Prediction& question, const Reason& reason) {
+  const Vocabulary& labels = model.modes[reason.mode];
+  const bool is_own_mode = reason.mode == question.mode;
+  const auto label = is_own_mode ? std::nullopt : question.given[reason.mode];
+  const std::string asked =
+      label ? fmt::format("the {} {}", labels.name(), in_quotes(labels.shown(*label)))
+            : "what is given";
+  const std::string rows = counted(static_cast<Count>(std::ceil(reason.count)), "row");
+  switch (reason.kind) {
+    case Reason::Kind::popular:
+      return fmt::format("it is in {} overall", rows);
+    case Reason::Kind::counted:
+      return fmt::format("it is in {} with {}", rows, asked);
+    case Reason::Kind::like_label:
+      return reason.example ? fmt::format("it goes with {}, which is like {}",
+                                          in_quotes(labels.shown(*reason.example)), asked)
+                            : fmt::format("it goes with others like {}", asked);
+    case Reason::Kind::like_answer:
+      return reason.example
+                 ? fmt::format("it is like {}, which goes with {}",
+                               in_quotes(model.modes[question.mode].shown(*reason.example)), asked)
+                 : fmt::format("it is like others that go with {}", asked);
+    case Reason::Kind::mirrored:
+      return fmt::format("the data links it with {} the other way round", asked);
+    case Reason::Kind::pattern:
+      return "it fits the patterns that the tensor models found";
+    case Reason::Kind::recent:
+      return "the user gave it lately";
+    case Reason::Kind::habit:
+      return "the user often takes up this tag where others gave it";
+  }
+  return {};
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "cubesvd/analysis/similarity.hpp"
+#include "cubesvd/data/text.hpp"
+#include "model/answers.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Null if no label is to be discounted.
+const Usage* discount_of(const Model& model, Mode mode, Similarity similarity) {
+  return similarity == Similarity::usual && !model.usage.empty() ? &model.usage[mode] : nullptr;
+}
+
+Ranking nearest_labels(const Model& model, Mode mode, Index label, Count count,
+                       Similarity similarity) {
+  if (model.predictor && similarity == Similarity::usual)
+    return model.predictor->similar(mode, label, count);
+  return similar_indices(*model.decomposition, mode, label, count,
+                         discount_of(model, mode, similarity));
+}
+
+Suggestion with_count(const Model& model, Mode mode, Scored label) {
+  Suggestion result{model.modes[mode].shown(label.index), label.score,
+                    model.modes[mode].label(label.index)};
+  if (!model.usage.empty())
+    result.count = static_cast<Count>(model.usage[mode].entries[label.index]);
+  return result;
+}
+
+}  // namespace
+
+Answer similar(const Model& model, const ModeRef& mode, std::string_view label, Count count,
+               Similarity similarity) {
+  const Mode position = mode.in(model.modes);
+  const Vocabulary& labels = model.modes[position];
+  const Index index = labels.at(label);
+  const bool is_cosine = discount_of(model, position, similarity) == nullptr;
+  Answer answer{.mode = labels.name(), .measure = is_cosine ? "cosine" : "similarity"};
+  find_or_notify(labels, label, answer);
+  for (const Scored& other : nearest_labels(model, position, index, count, similarity))
+    answer.results.push_back(with_count(model, position, other));
+  constexpr double kFewWitnesses = 2;
+  if (!is_cosine && model.usage[position].witnesses[index] <= kFewWitnesses &&
+      std::ranges::max(model.usage[position].witnesses) > 10 * kFewWitnesses)
+    answer.notices.push_back(
+        fmt::format("the data says little of {}, so these may be like it by chance",
+                    in_quotes(labels.shown(index))));
+  if (answer.results.empty() && count > 0)
+    answer.notices.push_back(model.predictor && !is_cosine
+                                 ? fmt::format("no other {} is used like {}", labels.name(),
+                                               in_quotes(labels.shown(index)))
+                                 : outside_components(model, position, index));
+  return answer;
+}
+
+SimilarPairs similar_pairs(const Model& model, const ModeRef& mode, Count count,
+                           Similarity similarity, const Context& context) {
+  constexpr Count kMostSearched = 5000;
+  constexpr Count kNeighbours = 5;
+  const Mode position = mode.in(model.modes);
+  const Usage* const discount = discount_of(model, position, similarity);
+  const std::vector<double> entries = model.usage.empty()
+                                          ? std::vector(model.modes[position].size(), 0.0)
+                                          : model.usage[position].entries;
+  const Ranking searched = top_scores(entries, kMostSearched);
+  std::vector<Ranking> nearest(searched.size());
+  const ThreadScope threads(context);
+  parallel_for(
+      searched.size(),
+      [&](Count i) {
+        context.check_stop();
+        nearest[i] = nearest_labels(model, position, searched[i].index, kNeighbours, similarity);
+      },
+      16);
+
+  std::map<std::pair<Index, Index>, double> scores;
+  for (Count i = 0; const auto [one, uses] : searched) {
+    // Each label of a pair is discounted.
+    for (const auto [other, score] : nearest[i++])
+      scores[std::minmax(one, other)] =
+          score * (discount != nullptr ? discount->confidence(one) : 1);
+  }
+  std::vector<std::pair<std::pair<Index, Index>, double>> ranked(scores.begin(), scores.end());
+  std::ranges::stable_sort(ranked, std::greater{}, [](const auto& pair) { return pair.second; });
+  SimilarPairs result{model.modes[position].name()};
+  for (auto [pair, score] : std::span(ranked).first(std::min(count, ranked.size()))) {
+    if (entries[pair.second] > entries[pair.first]) std::swap(pair.first, pair.second);
+    result.pairs.push_back({with_count(model, position, {pair.first, score}),
+                            with_count(model, position, {pair.second, score})});
+  }
+  return result;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/base/random.hpp"
+#include "cubesvd/recommend/recommender.hpp"
+
+// Learned matrices, as a model keeps them.
+namespace cubesvd {
+
+/// @throws InvalidArgument if there is no such part, or it is not a matrix.
+[[nodiscard]] const DenseTensor& matrix_part(const Parts& parts, const std::string& name);
+
+[[nodiscard]] inline std::span<const double> row_of(const DenseTensor& matrix, Index row) {
+  return matrix.values().subspan(Count{row} * matrix.shape()[1], matrix.shape()[1]);
+}
+
+[[nodiscard]] inline DenseTensor to_part(const Matrix& rows) {
+  return {{narrow<Index>(rows.rows()), narrow<Index>(rows.columns())},
+          {rows.values().begin(), rows.values().end()}};
+}
+
+/// Values from -`spread` to `spread`.
+[[nodiscard]] inline Matrix random_rows(Count rows, Count columns, double spread, Random& random) {
+  Matrix matrix = Matrix::uninitialized(rows, columns);
+  for (double& value : matrix.values()) value = spread * random.centred();
+  return matrix;
+}
+
+}  // namespace cubesvd
