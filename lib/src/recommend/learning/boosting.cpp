@@ -27,12 +27,13 @@ void check(int status) {
 Handle to_matrix(Examples& examples, int threads) {
   const FeatureRows rows = std::move(examples.rows);
   DMatrixHandle matrix = nullptr;
-  check(XGDMatrixCreateFromMat_omp(rows.values.data(), rows.size(), rows.width(), NAN, &matrix, threads));
+  check(XGDMatrixCreateFromMat_omp(rows.values.data(), rows.size(), rows.width(), NAN, &matrix,
+                                   threads));
   Handle owner(matrix, XGDMatrixFree);
   check(XGDMatrixSetFloatInfo(matrix, "label", examples.labels.data(), rows.size()));
   check(XGDMatrixSetFloatInfo(matrix, "weight", examples.weights.data(), rows.size()));
   check(XGDMatrixSetFloatInfo(matrix, "base_margin", rows.margins.data(), rows.size()));
-return owner;
+  return owner;
 }
 
 Handle make_booster(std::array<DMatrixHandle, 2> matrices, std::uint64_t seed, int threads) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cubesvd/base/context.hpp"
 #include "cubesvd/tensor/dense_tensor.hpp"
 #include "recommend/learning/examples.hpp"
-#include "cubesvd/base/context.hpp"
 
 namespace cubesvd {
 

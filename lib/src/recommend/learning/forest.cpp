@@ -44,7 +44,7 @@ void add_leaves(const Trees& trees, const FeatureRows& candidates, std::vector<d
       for (Count k = 0; k < features.size(); ++k)
         features[k].values[i] = candidates.values[(first + i) * features.size() + k];
     }
-with_widest_simd([&, sums = &margins[first]] {
+    with_widest_simd([&, sums = &margins[first]] {
       for (const auto& tree : trees) {
         Lanes<Width> leaves{};
         reach<0>(tree, features.data(), leaves);
@@ -85,18 +85,20 @@ Forest::Forest(const DenseTensor& trees, Count features) : trees_(trees.shape().
 
 std::vector<double> Forest::chances(const FeatureRows& candidates) const {
   std::vector<double> margins(candidates.margins.begin(), candidates.margins.end());
-has_wide_simd() ? add_leaves<16>(trees_, candidates, margins)
+  has_wide_simd() ? add_leaves<16>(trees_, candidates, margins)
                   : add_leaves<8>(trees_, candidates, margins);
   for (double& margin : margins) margin = 1 / (1 + std::exp(-margin));
   return margins;
 }
 
-std::vector<double> Forest::contributions(std::span<const float> features, std::span<const std::vector<Count>> groups,
-      const std::function<float(std::span<float>)>& prior_of) const {
+std::vector<double> Forest::contributions(
+    std::span<const float> features, std::span<const std::vector<Count>> groups,
+    const std::function<float(std::span<float>)>& prior_of) const {
   FeatureRows variants;
   for (Count group = 0; group <= groups.size(); ++group) {
     std::vector changed(features.begin(), features.end());
-    for (Count k = 0; group < groups.size() && k < groups[group].size(); ++k) changed[groups[group][k]] = 0;
+    for (Count k = 0; group < groups.size() && k < groups[group].size(); ++k)
+      changed[groups[group][k]] = 0;
     const float prior = prior_of(changed);
     variants.add(changed, prior);
   }

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "cubesvd/tensor/dense_tensor.hpp"
 #include "recommend/learning/examples.hpp"
-#include <array>
-#include <functional>
 
 namespace cubesvd {
 
