@@ -3,13 +3,17 @@
 cmake_minimum_required(VERSION 3.25)
 
 # A module may include those before it.
-set(modules base linalg spectral tensor decomp data io postgres analysis recommend eval model store
-  tasks reports mpi capi)
+set(modules base linalg spectral tensor decomp data io postgres parquet analysis recommend eval model store
+  tasks reports commands mpi capi)
 set(only_in_linalg "^(cblas|lapack|f77blas|cs\\.h|suitesparse/)")
 set(only_in_spectral "^(Eigen|Spectra)/")
 
 function(check_include file module header)
-  if(header MATCHES "^(cubesvd/)?([a-z]+)/" AND CMAKE_MATCH_2 IN_LIST modules)
+  if(header MATCHES "^(arrow|parquet)/.*\\.h$")
+    if(NOT module STREQUAL "parquet")
+      set(fault "which belongs to parquet")
+    endif()
+  elseif(header MATCHES "^(cubesvd/)?([a-z]+)/" AND CMAKE_MATCH_2 IN_LIST modules)
     set(is_public "${CMAKE_MATCH_1}")
     list(FIND modules "${CMAKE_MATCH_2}" theirs)
     list(FIND modules "${module}" ours)

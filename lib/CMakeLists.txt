@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/(postgres|mpi)/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/src/(postgres|parquet|mpi)/[^/]+$")
 add_library(cubesvd ${sources})
 cubesvd_compile_options(cubesvd)
 cubesvd_install_library(cubesvd cubesvd)
@@ -10,7 +10,7 @@ target_compile_definitions(cubesvd PRIVATE CUBESVD_VERSION="${PROJECT_VERSION}" 
 cubesvd_precompile_headers(cubesvd)
 # The JSON library is slow to compile, so all of its users are in one group.
 cubesvd_unite(cubesvd
-  tasks "/src/(eval|model|store|tasks|reports|capi)/[a-z_/]+\\.cpp$|/(boosting|list_cell)\\.cpp$"
+  tasks "/src/(eval|model|store|tasks|reports|commands|capi)/[a-z_/]+\\.cpp$|/(boosting|list_cell)\\.cpp$"
   input "/src/(data|io)/[a-z_/]+\\.cpp$"
   ranking "/src/(analysis|recommend)/[a-z_/]+\\.cpp$")
 cubesvd_optimize_group(cubesvd tasks -O1)
@@ -42,4 +42,10 @@ if(CUBESVD_HAS_POSTGRES)
 endif()
 if(CUBESVD_HAS_MPI)
   cubesvd_add_module(mpi TARGETS MPI::MPI_CXX fmt::fmt third_party::cctz FILES ${MPI_CXX_LIBRARIES})
+endif()
+if(CUBESVD_HAS_PARQUET)
+  cubesvd_add_module(parquet TARGETS Parquet::parquet_shared Arrow::arrow_shared fmt::fmt)
+endif()
+if(BUILD_SHARED_LIBS AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
 endif()

@@ -35,10 +35,8 @@ endif()
 set(is_sanitized 1)
 if(NOT CUBESVD_SANITIZE)
   set(is_sanitized 0)
-  set(loadable $<TARGET_LINKER_FILE:cubesvd>)
 endif()
-target_compile_definitions(cubesvd-tests PRIVATE CUBESVD_LOADABLE_LIBRARY="${loadable}"
-  CUBESVD_IS_SANITIZED=${is_sanitized})
+target_compile_definitions(cubesvd-tests PRIVATE CUBESVD_IS_SANITIZED=${is_sanitized})
 add_dependencies(cubesvd-tests cubesvd_cli cubesvd-serve)
 foreach(suite IN LISTS suites)
   string(REGEX MATCH "([^/]+)/([^/]+)_test\\.cpp$" matched "${suite}")
@@ -53,6 +51,14 @@ if(NOT CUBESVD_SANITIZE STREQUAL "thread")
   target_compile_options(cubesvd-c-test PRIVATE -Wall -Wextra -Wpedantic -Werror)
   target_link_libraries(cubesvd-c-test PRIVATE cubesvd::cubesvd m)
   add_test(NAME capi/from_c COMMAND cubesvd-c-test)
+endif()
+
+if(TARGET cubesvd_python AND NOT CUBESVD_SANITIZE)
+  set(CUBESVD_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, pandas and pytest")
+  add_test(NAME python/package
+    COMMAND ${CUBESVD_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python/package PROPERTIES LABELS python TIMEOUT 900 ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/lib/python;CUBESVD_PROGRAM=$<TARGET_FILE:cubesvd_cli>;CUBESVD_HAS_PARQUET=$<$<TARGET_EXISTS:cubesvd_parquet>:1>")
 endif()
 
 if(CUBESVD_INSTALL AND NOT CUBESVD_SANITIZE)

@@ -11,6 +11,10 @@ if(TARGET cubesvd::postgres)
   target_link_libraries(cubesvd_app_common PUBLIC cubesvd::postgres)
   target_compile_definitions(cubesvd_app_common PUBLIC CUBESVD_HAS_POSTGRES)
 endif()
+if(TARGET cubesvd::parquet)
+  target_link_libraries(cubesvd_app_common PUBLIC cubesvd::parquet)
+  target_compile_definitions(cubesvd_app_common PUBLIC CUBESVD_HAS_PARQUET)
+endif()
 
 # What a program does before `main` and in `operator new`. Sanitizers need both places themselves.
 add_library(cubesvd_app_start INTERFACE)

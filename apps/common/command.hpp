@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <limits>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 
 #include "cubesvd/base/context.hpp"
 #include "cubesvd/base/report.hpp"
+#include "cubesvd/commands/arguments.hpp"
 
 namespace cubesvd::app {
 
@@ -44,47 +44,18 @@ struct Command {
   std::function<void(const Call&)> run;
 };
 
-/// The position of `text` among `names`.
-/// @throws InvalidArgument, naming `option`, if it is not there.
-[[nodiscard]] Count to_choice(std::string_view option, std::string_view text,
-                              std::span<const std::string_view> names);
-
-/// A parsed command line. Each getter throws InvalidArgument if the value is of the wrong form.
-class Call {
+/// A parsed command line.
+class Call : public Arguments {
  public:
-  using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
-
   Call(std::vector<std::string> operands, Values values);
 
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
-  [[nodiscard]] bool has(std::string_view option) const { return values_.contains(option); }
-  [[nodiscard]] std::optional<std::string> text(std::string_view option) const;
-  [[nodiscard]] std::string required(std::string_view option) const;
-  /// Each use of an option that repeats.
-  [[nodiscard]] std::vector<std::string> texts(std::string_view option) const;
-  /// The items of a list with commas, which may be quoted as in CSV.
-  [[nodiscard]] std::vector<std::string> list(std::string_view option) const;
-  [[nodiscard]] std::optional<double> number(std::string_view option) const;
-  [[nodiscard]] std::optional<Count> integer(std::string_view option, Count least = 1,
-                                             Count most = std::numeric_limits<Index>::max()) const;
-  /// A list of integers from 1 up.
-  [[nodiscard]] Shape sizes(std::string_view option) const;
-  /// The value of an enum, by the `names` that stand beside it.
-  template <class Enum>
-  [[nodiscard]] std::optional<Enum> choice(std::string_view option,
-                                           std::span<const std::string_view> names) const {
-    const auto given = text(option);
-    return given ? std::optional(static_cast<Enum>(to_choice(option, *given, names)))
-                 : std::nullopt;
-  }
+  /// The same call, in which the operands after the first are the values of `option`.
+  [[nodiscard]] Call with_operands_as(const std::string& option) const;
 
   /// Throws if an option of `group` is given, which would have no effect without `needed`.
   void refuse_without(const OptionGroup& group, std::string_view needed) const;
 
-  /// Throws if both are given.
-  void require_apart(std::string_view one, std::string_view other) const;
-
-  [[nodiscard]] std::uint64_t seed() const;
   [[nodiscard]] const Context& context() const { return context_; }
   /// Tells the user, on standard error, unless `--quiet` is given.
   void notify(std::span<const std::string> notices) const;
@@ -99,7 +70,7 @@ class Call {
 
  private:
   std::vector<std::string> operands_;
-  Values values_;
+
   Context context_;
 };
 

@@ -48,26 +48,11 @@ OptionGroup decompose_option_group() {
        {"html", "FILE", "write the page of show"}});
 }
 
-DecomposeOptions decompose_options(const Call& call, DecomposeOptions defaults) {
-  constexpr Count kMost = 1'000'000'000;
-  DecomposeOptions options = std::move(defaults);
-  options.method = call.text("method").value_or(options.method);
-  options.searches_rank = call.text("rank") == "auto";
-  if (call.has("rank")) options.ranks = options.searches_rank ? Shape{} : call.sizes("rank");
-  options.ridge = call.number("ridge");
-  options.energy = call.number("energy");
-  options.solver = call.choice<Solver>("solver", kSolverNames).value_or(Solver::automatic);
-  options.seed = call.seed();
-  options.stopping = {call.number("tolerance"), call.integer("iterations", 1, kMost)};
-  options.nonnegative = call.has("nonnegative");
-  options.restarts = call.integer("restarts", 1, kMost);
-  require_valid(options, call.text("missing") == "ignore");
-  return options;
-}
-
 void finish_decompose(const Call& call, const Result<Model>& result, double seconds) {
-  write_model_output(call, result);
-  print_report_and_page(call, result, [&] { return show(result.value, {.labels = 10}); });
+  write_model_output(call, result.value);
+  deliver(call, {[&](const Sink& sink) { write_json(sink, result); },
+                 [&](const Sink& sink) { write_text(sink, result); },
+                 [&](const Sink& sink) { write_page(sink, show(result.value, {.labels = 10})); }});
   if (!call.has("json"))
     call.notify(fmt::format("took {:.2f} s{}", seconds,
                             call.has("output") ? "" : "; pass -o FILE to keep the model"));

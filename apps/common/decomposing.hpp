@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/command.hpp"
+#include "cubesvd/commands/options.hpp"
 #include "cubesvd/decomp/decompose.hpp"
 #include "cubesvd/model/model.hpp"
 
@@ -15,9 +16,6 @@ namespace cubesvd::app {
 
 /// The options of `decompose` itself.
 [[nodiscard]] OptionGroup decompose_option_group();
-
-/// `defaults`, with what the call gives.
-[[nodiscard]] DecomposeOptions decompose_options(const Call& call, DecomposeOptions defaults = {});
 
 /// Tells the notices, saves the model if that is asked for, and prints what `decompose` prints.
 void finish_decompose(const Call& call, const Result<Model>& result, double seconds);

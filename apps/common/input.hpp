@@ -2,6 +2,8 @@
 
 #include "common/command.hpp"
 #include "common/terminal.hpp"
+#include "cubesvd/commands/options.hpp"
+#include "cubesvd/commands/run.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/model/model.hpp"
 
@@ -10,25 +12,21 @@ namespace cubesvd::app {
 /// The options of every command that takes INPUT, or `only` some of them.
 [[nodiscard]] OptionGroup input_option_group(const std::vector<std::string>& only = {});
 
-[[nodiscard]] InputOptions input_options(const Call& call);
-/// The format that an option names, or `automatic`.
-[[nodiscard]] Format format_option(const Call& call, std::string_view option);
-
-/// Files, a folder, or the rows of `--query` from a database, which stays open while this lives.
+/// Files, a folder, or the rows of Parquet files or of `--query` from a database, which stay open
+/// while this lives.
 class OpenInput {
  public:
   OpenInput(const Call& call, const std::vector<std::string>& paths);
 
-  [[nodiscard]] Input get() const { return database_ ? Input(*database_) : Input(paths_); }
+  [[nodiscard]] Input get() const { return source_ ? Input(*source_) : Input(paths_); }
 
  private:
   std::vector<std::string> paths_;
   std::optional<DeferredSignals> signals_;
-  std::unique_ptr<BatchSource> database_;
+  std::unique_ptr<BatchSource> source_;
 };
 
-/// Reads the operands, and tells the user the notices.
-/// @param method refuses the values that it cannot take.
-[[nodiscard]] Dataset read_input(const Call& call, const DecomposeOptions& method = {});
+/// Runs a command of the library on the input that the operands name.
+[[nodiscard]] Outcome run_on_input(std::string_view name, const Call& call);
 
 }  // namespace cubesvd::app

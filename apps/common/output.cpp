@@ -73,8 +73,17 @@ void write_outputs(const Call& call, const Outputs& outputs) {
     call.notify(fmt::format("wrote {}", fmt::join(paths, ", ")));
 }
 
-bool takes_standard_output(const Outputs& outputs) {
-  return std::ranges::count(outputs, "-", &Output::path) > 0;
+Outcome run_in_library(std::string_view name, const Call& call, Operands operands) {
+  operands.notify = [&](std::span<const std::string> notices) { call.notify(notices); };
+  return run_command(name, call, operands, call.context());
+}
+
+void deliver(const Call& call, const Outcome& outcome) {
+  Outputs outputs = outcome.outputs;
+  if (const auto page = call.text("html")) outputs.push_back({*page, outcome.page});
+  write_outputs(call, outputs);
+  const Outcome::Writer& report = call.has("json") ? outcome.json : outcome.text;
+  if (report && std::ranges::count(outputs, "-", &Output::path) == 0) report(print);
 }
 
 void check_model_output(const Call& call, Count replaceable) {
@@ -90,12 +99,11 @@ void check_model_output(const Call& call, Count replaceable) {
   }
 }
 
-void write_model_output(const Call& call, const Result<Model>& made) {
-  call.notify(made.report.notices);
+void write_model_output(const Call& call, const Model& model) {
   const auto path = call.text("output");
   if (!path) return;
   const DeferredSignals signals;
-  save_model(made.value, *path, call.context());
+  save_model(model, *path, call.context());
 }
 
 }  // namespace cubesvd::app

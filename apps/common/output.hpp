@@ -2,6 +2,7 @@
 
 #include "common/command.hpp"
 #include "common/terminal.hpp"
+#include "cubesvd/commands/run.hpp"
 #include "cubesvd/reports/reports.hpp"
 
 namespace cubesvd::app {
@@ -16,32 +17,20 @@ void check_output_options(const Call& call, const std::vector<std::string_view>&
 /// Checks all of them, writes all or none, and tells the user which files were written.
 void write_outputs(const Call& call, const Outputs& outputs);
 
-/// Whether one of them goes to standard output, which then has no room for a report.
-[[nodiscard]] bool takes_standard_output(const Outputs& outputs);
-
 /// Prints a result as JSON or as text, as the call asks.
 template <class T>
 void print_report(const Call& call, const T& result) {
   call.has("json") ? write_json(print, result) : write_text(print, result);
 }
 
-/// The same, after writing its page if `--html` asks for one.
-/// @param for_page makes what the page shows.
-template <class T, class Make>
-void print_report_and_page(const Call& call, const T& result, const Make& for_page) {
-  const auto page = call.text("html");
-  if (page) write_outputs(call, {{*page, [&](const Sink& sink) { write_page(sink, for_page()); }}});
-  if (page != "-") print_report(call, result);
-}
-
-template <class T>
-void print_report_and_page(const Call& call, const T& result) {
-  print_report_and_page(call, result, [&]() -> const T& { return result; });
-}
+/// Runs a command of the library, and tells its notices.
+[[nodiscard]] Outcome run_in_library(std::string_view name, const Call& call, Operands operands);
+/// Writes its files and any page, and prints its report if standard output is free for that.
+void deliver(const Call& call, const Outcome& outcome);
 
 /// As `check_output`, for the model that `--output` names, if it is given.
 void check_model_output(const Call& call, Count replaceable = 0);
-/// Tells the notices, and saves the model if `--output` is given.
-void write_model_output(const Call& call, const Result<Model>& made);
+/// Saves the model if `--output` is given.
+void write_model_output(const Call& call, const Model& model);
 
 }  // namespace cubesvd::app

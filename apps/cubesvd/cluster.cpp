@@ -6,23 +6,8 @@ namespace cubesvd::app {
 namespace {
 
 void run_cluster(const Call& call) {
-  constexpr Count kMost = 1'000'000;
-  std::ignore = call.required("groups");
-  ClusterOptions options{.clustering = {.groups = call.sizes("groups"),
-                                        .restarts = call.integer("restarts", 1, kMost),
-                                        .seed = call.seed()},
-                         .blocks_file = call.text("output"),
-                         .approximation_file = call.text("approximation"),
-                         .members_file = call.text("members")};
-  if (const auto sweeps = call.integer("iterations", 1, kMost))
-    options.clustering.max_sweeps = static_cast<int>(*sweeps);
-  options.listed = call.integer("count").value_or(options.listed);
   check_output_options(call, {"output", "approximation", "members"});
-
-  const Result<Clusters> result = cluster(read_input(call), options, call.context());
-  call.notify(result.report.notices);
-  write_outputs(call, result.value.outputs);
-  if (!takes_standard_output(result.value.outputs)) print_report(call, result);
+  deliver(call, run_on_input("cluster", call));
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include "cubesvd/tasks/convert.hpp"
 
 #include "commands.hpp"
 #include "common/input.hpp"
@@ -8,14 +7,8 @@ namespace cubesvd::app {
 namespace {
 
 void run_convert(const Call& call) {
-  const std::string path = call.required("output");
-  const Format format = output_format(path, format_option(call, "to"));
-  check_output(call, path);
-
-  const auto data = std::make_shared<const Dataset>(read_input(call));
-  const Outputs outputs = call.take(convert(data, path, format, call.context()));
-  write_outputs(call, outputs);
-  if (call.has("json") && path != "-") write_json(print, *data, outputs);
+  check_output(call, call.required("output"));
+  deliver(call, run_on_input("convert", call));
 }
 
 }  // namespace

@@ -9,11 +9,10 @@ namespace {
 
 void run_decompose(const Call& call) {
   const Stopwatch stopwatch;
-  const DecomposeOptions options = decompose_options(call);
   check_model_output(call);
   check_output_options(call, {"output", "html"});
-  const Result<Model> result = decompose(read_input(call, options), options, call.context());
-  finish_decompose(call, result, stopwatch.seconds());
+  const Outcome outcome = run_on_input("decompose", call);
+  finish_decompose(call, *outcome.made, stopwatch.seconds());
 }
 
 }  // namespace
@@ -26,11 +25,9 @@ Command decompose_command() {
       .most_operands = Command::kAny,
       .groups = {decompose_option_group(), input_option_group()},
       .examples = {"tags.csv --rank 10 -o model.npz", "cube.npy --energy 0.99",
-                   "sales.csv --columns product --bin when=week,hour-of-day --method poisson "
-                   "--html sales.html",
+                   "sales.csv --columns product --bin when=week --method poisson --html sales.html",
                    "big.tns.gz --method hooi --rank 20,50,50 --json",
-                   "readings.csv --columns time,sensor --value heat,light --missing ignore "
-                   "--method cp --rank 3"},
+                   "readings.csv --columns time,sensor --value heat --missing ignore"},
       .run = run_decompose};
 }
 

@@ -1,4 +1,3 @@
-#include "cubesvd/tasks/export.hpp"
 
 #include "commands.hpp"
 #include "common/output.hpp"
@@ -8,16 +7,10 @@ namespace cubesvd::app {
 namespace {
 
 void run_export(const Call& call) {
-  constexpr std::array<std::string_view, 2> kKinds{"csv", "npy"};
-  const ExportOptions options{call.text("mode"), call.choice<bool>("to", kKinds),
-                              call.text("output").value_or("-")};
   const Model model = load_decomposition(call.operands()[0], call.context());
-  if (call.has("json") && options.path == "-")
-    return write_factors_json(print, model, options.mode);
-
-  const Outputs outputs = export_model(model, options);
-  write_outputs(call, outputs);
-  if (call.has("json")) write_json(print, outputs);
+  if (call.has("json") && call.text("output").value_or("-") == "-")
+    return write_factors_json(print, model, call.text("mode"));
+  deliver(call, run_in_library("export", call, {&model}));
 }
 
 }  // namespace

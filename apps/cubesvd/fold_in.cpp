@@ -13,7 +13,8 @@ void run_fold_in(const Call& call) {
   const Result<Model> result =
       fold_in(load_model(call.operands()[0], call.context()),
               OpenInput(call, {call.operands()[1]}).get(), input_options(call), call.context());
-  write_model_output(call, result);
+  call.notify(result.report.notices);
+  write_model_output(call, result.value);
   if (call.has("json")) write_json(print, result);
 }
 

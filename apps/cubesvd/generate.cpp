@@ -4,15 +4,7 @@
 namespace cubesvd::app {
 namespace {
 
-void run_generate(const Call& call) {
-  constexpr std::array<std::string_view, 1> kLikes{"artigo"};
-  std::ignore = call.choice<Count>("like", kLikes);
-  const GeneratorOptions options{call.number("scale").value_or(1),
-                                 call.integer("entries", 1, Command::kAny), call.seed()};
-  const GeneratedFile generated = generate(options, call.required("output"), call.context());
-  write_outputs(call, {generated.output});
-  if (call.has("json") && generated.output.path != "-") write_json(print, generated);
-}
+void run_generate(const Call& call) { deliver(call, run_in_library("generate", call, {})); }
 
 }  // namespace
 

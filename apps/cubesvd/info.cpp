@@ -9,7 +9,7 @@ namespace {
 void run_info(const Call& call) {
   const std::string& path = call.operands()[0];
   if (call.operands().size() > 1 || !is_model_file(path))
-    return print_report(call, read_input(call));
+    return deliver(call, run_on_input("info", call));
   call.refuse_without(input_option_group(), "data as the input, and this is a model");
   print_report(call, load_model(path, call.context()));
 }

@@ -6,14 +6,8 @@ namespace cubesvd::app {
 namespace {
 
 void run_outliers(const Call& call) {
-  OutlierOptions options{.model = {.method = call.text("method").value_or(""),
-                                   .ranks = call.sizes("rank"),
-                                   .seed = call.seed()}};
-  options.listed = call.integer("count").value_or(options.listed);
-  require_valid(options, call.text("missing") == "ignore");
   check_output_options(call, {"html"});
-  print_report_and_page(
-      call, call.take(find_outliers(read_input(call, options.model), options, call.context())));
+  deliver(call, run_on_input("outliers", call));
 }
 
 }  // namespace

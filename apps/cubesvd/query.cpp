@@ -6,13 +6,8 @@ namespace cubesvd::app {
 namespace {
 
 void run_query(const Call& call) {
-  const std::string mode = call.required("mode");
-  const Count count = call.integer("count").value_or(10);
-  const Answer answer =
-      search(load_model(call.operands()[0], call.context()), mode,
-             {call.operands().begin() + 1, call.operands().end()}, call.text("for"), count);
-  call.notify(answer.notices);
-  print_report(call, answer);
+  const Model model = load_model(call.operands()[0], call.context());
+  deliver(call, run_in_library("query", call.with_operands_as("label"), {&model}));
 }
 
 }  // namespace

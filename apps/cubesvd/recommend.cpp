@@ -8,11 +8,9 @@ namespace {
 
 void run_recommend(const Call& call) {
   const Count count = call.integer("count").value_or(5);
-  const Question question{call.text("user"),  call.text("item"), call.text("tag"),
-                          call.list("given"), call.list("at"),   call.text("for")};
-  const AnswerOptions options{call.text("prefix").value_or(""), call.list("exclude"),
-                              call.has("keep-known"), call.has("explain")};
-  for (const char* option : {"user", "item", "tag", "given", "at", "for"})
+  const Question question = question_of(call);
+  const AnswerOptions options = answer_options(call);
+  for (const char* option : {"user", "item", "tag", "given", "at"})
     call.require_apart(option, "batch");
   if (!call.has("batch")) require_valid(question);
   if (call.has("batch") && !call.has("json"))
@@ -24,6 +22,9 @@ void run_recommend(const Call& call) {
   if (call.has("fold-in"))
     model = call.take(fold_in(model, OpenInput(call, call.texts("fold-in")).get(),
                               input_options(call), call.context()));
+  if (call.has("batch") && (call.has("for") || (model.predictor && !model.recommender)))
+    return deliver(call, run_in_library("recommend", call,
+                                        {&model, OpenInput(call, call.texts("batch")).get()}));
   if (const auto batch = call.text("batch")) {
     AnswerWriter writer(print, call.has("json"));
     call.notify(recommend_batch(model, *batch, input_options(call), count, std::ref(writer),
@@ -51,7 +52,8 @@ Command recommend_command() {
                    {"given", "TAG,...", "the tags that the post has already", true},
                    {"count,n", "N", "how many (default: 5)"},
                    {"batch", "FILE",
-                    "a table of user, item and perhaps given (tags between |); prints CSV"},
+                    "a table of user, item and perhaps given (tags between |), or with --for or a "
+                    "model of --predict any whose header names modes; prints CSV"},
                    {"fold-in", "FILE", "first add these taggings, such as a new user's"},
                    {"tag", "T",
                     "rank items for this and perhaps --user, or users for this and --item"},

@@ -14,7 +14,7 @@ OptionGroup batch_options() {
 }
 
 template <class Values>
-void deliver(const Call& call, const Values& values) {
+void deliver_values(const Call& call, const Values& values) {
   const auto path = call.text("output");
   if (!path) return print_report(call, values);
   write_outputs(call, {file_of(values, *path)});
@@ -31,9 +31,11 @@ void run_reconstruct(const Call& call) {
   const Units units = call.has("model-scale") ? Units::model : Units::user;
   const Model model = load_decomposition(call.operands()[0], call.context());
   if (!call.has("batch"))
-    return deliver(call, call.take(reconstruct(model, call.list("at"), units, call.context())));
-  deliver(call, call.take(reconstruct_batch(model, OpenInput(call, call.texts("batch")).get(),
-                                            input_options(call), units, call.context())));
+    return deliver_values(call,
+                          call.take(reconstruct(model, call.list("at"), units, call.context())));
+  deliver_values(call,
+                 call.take(reconstruct_batch(model, OpenInput(call, call.texts("batch")).get(),
+                                             input_options(call), units, call.context())));
 }
 
 }  // namespace

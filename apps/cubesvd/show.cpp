@@ -8,16 +8,9 @@ namespace {
 
 void run_show(const Call& call) {
   if (call.has("lines") && !call.has("html")) throw InvalidArgument("--lines needs --html");
-  ShowOptions listing;
-  ShowOptions page{.labels = 10};
-  if (call.has("json")) listing.components = Command::kAny;
-  if (const auto count = call.integer("components")) listing.components = page.components = *count;
-  if (const auto count = call.integer("count")) listing.labels = page.labels = *count;
-  std::ranges::copy(call.list("lines"), std::back_inserter(page.lines));
   check_output_options(call, {"html"});
-
   const Model model = load_decomposition(call.operands()[0], call.context());
-  print_report_and_page(call, show(model, listing), [&] { return show(model, page); });
+  deliver(call, run_in_library("show", call, {&model}));
 }
 
 }  // namespace

@@ -1,23 +1,13 @@
 #include "commands.hpp"
 #include "common/output.hpp"
-#include "cubesvd/base/error.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
 namespace {
 
 void run_similar(const Call& call) {
-  const std::string mode = call.required("mode");
-  const Count count = call.integer("count").value_or(10);
-  if (call.has("pairs") == (call.operands().size() == 2))
-    throw InvalidArgument("give either LABEL or --pairs");
-  const Similarity similarity = call.has("cosine") ? Similarity::cosine : Similarity::usual;
   const Model model = load_model(call.operands()[0], call.context());
-  if (call.has("pairs"))
-    return print_report(call, similar_pairs(model, mode, count, similarity, call.context()));
-  const Answer answer = similar(model, mode, call.operands()[1], count, similarity);
-  call.notify(answer.notices);
-  print_report(call, answer);
+  deliver(call, run_in_library("similar", call.with_operands_as("label"), {&model}));
 }
 
 }  // namespace

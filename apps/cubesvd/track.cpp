@@ -7,17 +7,8 @@ namespace cubesvd::app {
 namespace {
 
 void run_track(const Call& call) {
-  std::ignore = call.required("window");
-  TrackOptions options{.over = call.required("over"),
-                       .window = static_cast<Index>(call.integer("window").value_or(1)),
-                       .step = static_cast<Index>(call.integer("step").value_or(1))};
-  options.decomposition = decompose_options(call, options.decomposition);
-  options.listed = call.integer("count").value_or(options.listed);
   check_output_options(call, {"html"});
-
-  const LabelledTracking result =
-      call.take(track(read_input(call, options.decomposition), options, call.context()));
-  print_report_and_page(call, result);
+  deliver(call, run_on_input("track", call));
 }
 
 }  // namespace

@@ -8,20 +8,11 @@ namespace cubesvd::app {
 namespace {
 
 void run_train(const Call& call) {
-  RecommenderOptions options = recommender_options(call);
-  options.method = call.text("method").value_or(options.method);
-  require_valid(options);
   std::ignore = call.required("output");
   check_model_output(call);
-
-  const OpenInput input(call, call.operands());
-  InputOptions reading = input_options(call);
-  reading.columns.are_taggings = options.predicted.empty();
-  reading.needs_counts = !options.predicted.empty();
-  const Dataset data = call.take(read_dataset(input.get(), reading, call.context()));
-  const Result<Model> result = train(data, options, call.context());
-  write_model_output(call, result);
-  print_report(call, result);
+  const Outcome outcome = run_on_input("train", call);
+  write_model_output(call, outcome.made->value);
+  deliver(call, outcome);
 }
 
 }  // namespace

@@ -22,15 +22,4 @@ OptionGroup training_option_group(std::vector<Option> own) {
   return {"Training", std::move(own)};
 }
 
-RecommenderOptions recommender_options(const Call& call) {
-  const bool searches_rank = call.text("rank") == "auto";
-  return {.ranks = searches_rank ? Shape{} : call.sizes("rank"),
-          .without = call.list("without"),
-          .seed = call.seed(),
-          .searches_rank = searches_rank,
-          .validation = call.choice<SplitKind>("validation", kSplitNames),
-          .predicted = call.list("predict"),
-          .together = call.text("together")};
-}
-
 }  // namespace cubesvd::app

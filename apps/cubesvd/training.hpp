@@ -9,7 +9,4 @@ namespace cubesvd::app {
 /// `--predict`, `--together`, `--rank`, `--validation` and `--without`, after those in `own`.
 [[nodiscard]] OptionGroup training_option_group(std::vector<Option> own);
 
-/// All but the method.
-[[nodiscard]] RecommenderOptions recommender_options(const Call& call);
-
 }  // namespace cubesvd::app

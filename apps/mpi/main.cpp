@@ -27,7 +27,8 @@ void run(mpi::Job& job, const Call& call) {
   const Result<Model> result =
       decompose(*data.tensor, std::move(data.modes), options, context, data.schema);
   job.vote(0);
-  if (is_first) finish_decompose(call, result, stopwatch.seconds());
+  if (is_first) call.notify(result.report.notices);
+  finish_decompose(call, result, stopwatch.seconds());
 }
 
 Command decompose_command(mpi::Job& job) {

@@ -31,9 +31,10 @@ typedef struct cubesvd_data cubesvd_data;
 typedef struct cubesvd_model cubesvd_model;
 typedef struct cubesvd_answer cubesvd_answer;
 
-/* A field that is zero takes its default, and so does NULL for the whole. */
+/* A field that is zero takes its default, and so does NULL for the whole. A cubesvd_call has all
+ * options, and can set them to 0. */
 typedef struct cubesvd_options {
-  /* "hosvd", "hooi" or "cp" to decompose; a recommender's name to train. */
+  /* "hosvd", "hooi", "cp" or "poisson" to decompose; a recommender's name to train. */
   const char* method;
   /* One rank for all modes, or one each. */
   const uint32_t* ranks;
@@ -118,6 +119,79 @@ const char* cubesvd_answer_id(const cubesvd_answer* answer, size_t number);
 double cubesvd_answer_score(const cubesvd_answer* answer, size_t number);
 const char* cubesvd_answer_notice(const cubesvd_answer* answer, size_t number);
 void cubesvd_answer_free(cubesvd_answer* answer);
+
+/* Any command of docs/commands.md, with any of its options. */
+
+typedef struct cubesvd_input cubesvd_input;
+typedef struct cubesvd_call cubesvd_call;
+typedef struct cubesvd_result cubesvd_result;
+struct ArrowArrayStream;
+
+typedef enum cubesvd_column_use {
+  CUBESVD_LABELS = 0,
+  CUBESVD_VALUES = 1,
+  CUBESVD_TIMES = 2
+} cubesvd_column_use;
+
+/* A whole column: either numbers, or codes with their texts. */
+typedef struct cubesvd_column {
+  /* NaN is missing. */
+  const double* numbers;
+  /* The numbers are Unix seconds; and those are of a zone, and not of a local clock. */
+  int is_time;
+  int has_zone;
+  /* Positions among the texts. A negative one is missing. */
+  const int32_t* codes;
+  /* Text i runs from offsets[i] to offsets[i + 1]. */
+  const char* texts;
+  const int64_t* offsets;
+  size_t text_count;
+} cubesvd_column;
+
+/* Fills in a column that is needed, which must stay valid until the call ends. Returns 0 if it
+ * could. */
+typedef int (*cubesvd_fetch)(void* user_data, size_t position, cubesvd_column_use use,
+                             cubesvd_column* column);
+
+/* An input from a stream or from columns serves one call. */
+cubesvd_status cubesvd_input_from_paths(size_t count, const char* const* paths,
+                                        cubesvd_input** input);
+/* It takes the stream over. */
+cubesvd_status cubesvd_input_from_arrow(struct ArrowArrayStream* stream, cubesvd_input** input);
+/* is_list may be NULL. Where it is not 0, that column's texts are JSON arrays. */
+cubesvd_status cubesvd_input_from_columns(size_t count, const char* const* names,
+                                          const int* is_list, size_t rows, cubesvd_fetch fetch,
+                                          void* user_data, cubesvd_input** input);
+/* The indices are its labels. NaN is a missing value. */
+cubesvd_status cubesvd_input_from_array(size_t order, const uint32_t* shape, const double* values,
+                                        cubesvd_input** input);
+cubesvd_status cubesvd_input_from_data(const cubesvd_data* data, cubesvd_input** input);
+void cubesvd_input_free(cubesvd_input* input);
+
+cubesvd_status cubesvd_call_new(const char* command, cubesvd_call** call);
+/* Set an option once for each item of a list, and a flag to "". */
+cubesvd_status cubesvd_call_set(cubesvd_call* call, const char* option, const char* value);
+/* Each operand that the command does not take is NULL. The result may borrow the model. */
+cubesvd_status cubesvd_call_run(cubesvd_call* call, const cubesvd_model* model,
+                                cubesvd_input* input, cubesvd_input* test, cubesvd_result** result);
+/* Another thread may call these two while it runs. The second returns the share that is done of
+ * the stage, whose name it copies to `size` bytes. */
+void cubesvd_call_cancel(cubesvd_call* call);
+double cubesvd_call_progress(cubesvd_call* call, char* stage, size_t size);
+/* What the user should be told of its last run, whether or not that failed. NULL past the last. */
+const char* cubesvd_call_notice(const cubesvd_call* call, size_t number);
+void cubesvd_call_free(cubesvd_call* call);
+
+/* form is "json", "text" or "page". The text is valid until this is next called on the result. */
+cubesvd_status cubesvd_result_report(cubesvd_result* result, const char* form, const char** text);
+/* That of decompose, train or fold-in. */
+cubesvd_status cubesvd_result_model(const cubesvd_result* result, cubesvd_model** model);
+/* Those of reconstruct, or else NULL. */
+const double* cubesvd_result_values(const cubesvd_result* result, size_t* count);
+void cubesvd_result_free(cubesvd_result* result);
+
+/* Whether this thread's last failure was a CUBESVD_DATA_ERROR for an unknown label. */
+int cubesvd_last_error_is_unknown_label(void);
 
 #ifdef __cplusplus
 }

@@ -6,7 +6,9 @@
 
 namespace cubesvd {
 
-std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users) {
+std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
+                            const Context& context) {
+  const ThreadScope threads(context);
   // The entries are in the order of mode 0 already.
   const Buffer<Count> by_user =
       users.value_or(0) == 0 ? Buffer<Count>{} : sort_entries(x.entries(), x.shape(), {&*users, 1});

@@ -44,6 +44,7 @@ std::optional<SparseTensor> WindowOutliers::tame(const SparseTensor& window, Ind
 
 std::vector<OutlyingCell> WindowOutliers::tamed() const {
   std::vector<OutlyingCell> cells;
+  cells.reserve(tamed_.size());
   for (const auto& [cell, outlier] : tamed_) cells.push_back(outlier);
   std::ranges::stable_sort(cells, std::greater{}, &OutlyingCell::score);
   return cells;

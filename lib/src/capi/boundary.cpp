@@ -8,6 +8,7 @@ namespace {
 
 // Of a fixed size, so that keeping a message cannot fail.
 thread_local std::array<char, 2048> last_error{};
+thread_local bool is_unknown_label = false;
 
 cubesvd_status failed(cubesvd_status status, std::string_view message) noexcept {
   Count length = std::min(message.size(), last_error.size() - 1);
@@ -19,8 +20,12 @@ cubesvd_status failed(cubesvd_status status, std::string_view message) noexcept 
 }  // namespace
 
 cubesvd_status current_failure() noexcept {
+  is_unknown_label = false;
   try {
     throw;
+  } catch (const UnknownLabel& error) {
+    is_unknown_label = true;
+    return failed(CUBESVD_DATA_ERROR, error.what());
   } catch (const InvalidArgument& error) {
     return failed(CUBESVD_INVALID_ARGUMENT, error.what());
   } catch (const DataError& error) {
@@ -47,3 +52,5 @@ cubesvd_status current_failure() noexcept {
 const char* cubesvd_version() { return cubesvd::version().data(); }
 
 const char* cubesvd_last_error() { return cubesvd::capi::last_error.data(); }
+
+int cubesvd_last_error_is_unknown_label() { return cubesvd::capi::is_unknown_label ? 1 : 0; }

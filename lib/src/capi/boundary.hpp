@@ -14,6 +14,17 @@
 struct cubesvd_data : cubesvd::Result<cubesvd::Dataset> {};
 struct cubesvd_model : cubesvd::Result<cubesvd::Model> {};
 struct cubesvd_answer : cubesvd::Answer {};
+struct cubesvd_input {
+  [[nodiscard]] cubesvd::Input get() const {
+    return source   ? cubesvd::Input(*source)
+           : tensor ? cubesvd::Input(&*tensor)
+                    : cubesvd::Input(paths);
+  }
+
+  std::vector<std::string> paths;
+  std::unique_ptr<cubesvd::BatchSource> source;
+  std::optional<cubesvd::Dataset> tensor;
+};
 // NOLINTEND(readability-identifier-naming)
 
 // What keeps exceptions and null pointers from crossing to the other side.
@@ -51,6 +62,11 @@ cubesvd_status make(Handle** handle, const Produce& produce) noexcept {
     *handle = std::make_unique<Handle>(Handle{produce()}).release();
   });
 }
+
+/// The labels 0, 1, … for each mode.
+Vocabularies index_labels(size_t order, const uint32_t* shape);
+/// An array with those labels.
+Dataset dense_dataset(size_t order, const uint32_t* shape, const double* values);
 
 inline const char* text_at(const std::vector<std::string>& texts, Count number) {
   return number < texts.size() ? texts[number].c_str() : nullptr;

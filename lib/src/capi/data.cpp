@@ -10,7 +10,7 @@
 using namespace cubesvd;
 using namespace cubesvd::capi;
 
-namespace {
+namespace cubesvd::capi {
 
 Vocabularies index_labels(size_t order, const uint32_t* shape) {
   constexpr Count kDoublesPerLabel = 10;
@@ -26,7 +26,15 @@ Vocabularies index_labels(size_t order, const uint32_t* shape) {
   return modes;
 }
 
-}  // namespace
+Dataset dense_dataset(size_t order, const uint32_t* shape, const double* values) {
+  Vocabularies modes = index_labels(order, shape);
+  Shape sizes = shape_of(modes);
+  Context{}.require_memory(dense_bytes(sizes), "the dense tensor");
+  const auto cells = array(values, cell_count(sizes), "values");
+  return {std::move(modes), DenseTensor(std::move(sizes), {cells.begin(), cells.end()})};
+}
+
+}  // namespace cubesvd::capi
 
 cubesvd_status cubesvd_data_from_indices(size_t order, const uint32_t* shape, size_t count,
                                          const uint32_t* indices, const double* values,
@@ -47,14 +55,10 @@ cubesvd_status cubesvd_data_from_indices(size_t order, const uint32_t* shape, si
 cubesvd_status cubesvd_data_from_dense(size_t order, const uint32_t* shape, const double* values,
                                        cubesvd_data** data) {
   return make(data, [&] {
-    Vocabularies modes = index_labels(order, shape);
-    Shape sizes = shape_of(modes);
-    Context{}.require_memory(dense_bytes(sizes), "the dense tensor");
-    const auto cells = array(values, cell_count(sizes), "values");
-    if (!std::ranges::all_of(cells, [](double value) { return std::isfinite(value); }))
+    Dataset dense = dense_dataset(order, shape, values);
+    if (!std::ranges::all_of(dense.values(), [](double value) { return std::isfinite(value); }))
       throw DataError("a tensor's values must be finite");
-    return Result<Dataset>{
-        {std::move(modes), DenseTensor(std::move(sizes), {cells.begin(), cells.end()})}, {}};
+    return Result<Dataset>{std::move(dense), {}};
   });
 }
 

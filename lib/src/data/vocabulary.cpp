@@ -57,8 +57,8 @@ Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDeta
 }
 
 std::vector<bool> Vocabulary::starting_with(std::string_view prefix) const {
-  auto& [once, sorted] = *alphabet_;
-  std::call_once(once, [this] {
+  const auto& sorted = alphabet_->sorted;
+  std::call_once(alphabet_->once, [this] {
     for (Index i = 0; i < size(); ++i) alphabet_->sorted.emplace_back(fold_case(shown(i)), i);
     std::ranges::sort(alphabet_->sorted);
   });
@@ -128,7 +128,7 @@ std::optional<std::string> Vocabulary::describe_doubt(std::string_view label) co
 
 Index Vocabulary::at(std::string_view label) const {
   if (const auto index = find(label)) return *index;
-  throw DataError(describe_unknown(label));
+  throw UnknownLabel(describe_unknown(label));
 }
 
 std::string Vocabulary::describe_unknown(std::string_view label, bool suggests) const {

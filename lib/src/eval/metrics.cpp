@@ -11,7 +11,7 @@
 namespace cubesvd {
 namespace {
 
-struct Outcome {
+struct PostOutcome {
   /// How many of the top 1, the top 2, … are right.
   std::array<double, kListLength> hits{};
   double relevant = 0;
@@ -20,10 +20,11 @@ struct Outcome {
   double seconds = 0;
 };
 
-Outcome ask(const Recommender& recommender, const TestPost& post) {
+PostOutcome ask(const Recommender& recommender, const TestPost& post) {
   const Stopwatch stopwatch;
   const Ranking list = recommender.recommend(post.query, kListLength);
-  Outcome outcome{.relevant = static_cast<double>(post.tag_count), .seconds = stopwatch.seconds()};
+  PostOutcome outcome{.relevant = static_cast<double>(post.tag_count),
+                      .seconds = stopwatch.seconds()};
   double hits = 0;
   double ideal_gain = 0;
   for (Count n = 0; n < kListLength; ++n) {
@@ -40,8 +41,8 @@ Outcome ask(const Recommender& recommender, const TestPost& post) {
   return outcome;
 }
 
-Estimate mean_of(std::span<const Outcome> outcomes,
-                 const std::function<double(const Outcome&)>& value) {
+Estimate mean_of(std::span<const PostOutcome> outcomes,
+                 const std::function<double(const PostOutcome&)>& value) {
   std::vector<double> samples(outcomes.size());
   std::ranges::transform(outcomes, samples.begin(), value);
   return estimate_mean(samples);
@@ -53,7 +54,7 @@ Metrics measure(const Recommender& recommender, std::span<const TestPost> posts,
                 const Context& context) {
   if (posts.empty()) throw InvalidArgument("there are no test posts");
   const ThreadScope threads(context);
-  std::vector<Outcome> outcomes(posts.size());
+  std::vector<PostOutcome> outcomes(posts.size());
   const Count parts = part_count(posts.size(), 16);
   for_each_part(parts, [&](Count part) {
     for (Count i = part; i < posts.size(); i += parts) {
@@ -67,23 +68,23 @@ Metrics measure(const Recommender& recommender, std::span<const TestPost> posts,
 
   Metrics metrics;
   for (Count n = 0; n < kListLength; ++n) {
-    const auto precision_of = [n](const Outcome& outcome) {
+    const auto precision_of = [n](const PostOutcome& outcome) {
       return outcome.hits[n] / static_cast<double>(n + 1);
     };
-    const auto recall_of = [n](const Outcome& outcome) {
+    const auto recall_of = [n](const PostOutcome& outcome) {
       return outcome.hits[n] / outcome.relevant;
     };
     const double p = (metrics.precision[n] = mean_of(outcomes, precision_of)).value;
     const double r = (metrics.recall[n] = mean_of(outcomes, recall_of)).value;
     if (p + r == 0) continue;
     // The tangent of F1 at (p, r): its mean is F1, and its spread gives the interval.
-    metrics.f1[n] = mean_of(outcomes, [&](const Outcome& outcome) {
+    metrics.f1[n] = mean_of(outcomes, [&](const PostOutcome& outcome) {
       return 2 * (r * r * precision_of(outcome) + p * p * recall_of(outcome)) / ((p + r) * (p + r));
     });
   }
-  metrics.ndcg = mean_of(outcomes, &Outcome::ndcg);
-  metrics.mean_average_precision = mean_of(outcomes, &Outcome::average_precision);
-  std::ranges::sort(outcomes, {}, &Outcome::seconds);
+  metrics.ndcg = mean_of(outcomes, &PostOutcome::ndcg);
+  metrics.mean_average_precision = mean_of(outcomes, &PostOutcome::average_precision);
+  std::ranges::sort(outcomes, {}, &PostOutcome::seconds);
   metrics.query_seconds = outcomes[outcomes.size() / 2].seconds;
   return metrics;
 }

@@ -124,9 +124,17 @@ Result<Dataset> read_source(BatchSource& source, const InputOptions& options,
   return std::move(reader).finish();
 }
 
+Dataset copy_tensor(const Dataset& data, const InputOptions& options, const Context& context) {
+  require_no_columns("the array", options);
+  const auto* dense = std::get_if<DenseTensor>(&data.tensor());
+  if (dense == nullptr) return data;
+  return {data.modes(), label_array(*dense, options, "the array", context).tensor()};
+}
+
 Result<Dataset> read_cells(const Input& input, InputOptions options, const ModelColumns* model,
                            const Context& context) {
   if (input.source != nullptr) return read_source(*input.source, options, model, context);
+  if (input.tensor != nullptr) return {copy_tensor(*input.tensor, options, context), {}};
   if (input.paths.empty()) throw InvalidArgument("there is no input");
   if (std::ranges::none_of(input.paths, is_folder))
     return read_files(input.paths, options, model, context);

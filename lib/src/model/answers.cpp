@@ -37,13 +37,19 @@ std::string describe_reason(const Model& model, const Prediction& question, cons
   const auto label = is_own_mode ? std::nullopt : question.given[reason.mode];
   const std::string asked =
       label ? fmt::format("the {} {}", labels.name(), in_quotes(labels.shown(*label)))
-            : "what is given";
-  const std::string rows = counted(static_cast<Count>(std::ceil(reason.count)), "row");
+      : model.recommender && question.mode == kTag ? "the post's tags"
+                                                   : "this question";
+  const auto& columns = model.schema.columns;
+  const bool counts_rows =
+      model.recommender || (columns && columns->values.empty() && !model.schema.weight);
+  const std::string amount = counts_rows
+                                 ? "is in " + counted(static_cast<Count>(reason.count), "row")
+                                 : fmt::format("has a total of {:.4g}", reason.count);
   switch (reason.kind) {
     case Reason::Kind::popular:
-      return fmt::format("it is in {} overall", rows);
+      return fmt::format("it {} overall", amount);
     case Reason::Kind::counted:
-      return fmt::format("it is in {} with {}", rows, asked);
+      return fmt::format("it {} with {}", amount, asked);
     case Reason::Kind::like_label:
       return reason.example ? fmt::format("it goes with {}, which is like {}",
                                           in_quotes(labels.shown(*reason.example)), asked)

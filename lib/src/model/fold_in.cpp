@@ -105,6 +105,9 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
       fmt::format("folded in {}; new labels: {}", entries(added), fmt::join(additions, ", ")));
 
   if (after.predictor) {
+    if (!after.recommender && added < placed.entries.size())
+      notices.push_back(fmt::format("the model had {} already, and counts the new rows there",
+                                    entries(placed.entries.size() - added)));
     if (after.recommender && added < placed.entries.size())
       notices.push_back(fmt::format("the model had {} already, or the value was 0",
                                     entries(placed.entries.size() - added)));
@@ -167,9 +170,10 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
         model.recommender ? nullptr : merge_rows(model, result.modes, placed.entries, context);
     if (rows) added = rows->size() - model.predictor->state().rows->size();
     result.predictor = extend(*model.predictor, predictor_state(result, rows), context);
-    result.usage = usage_of(*result.predictor->state().rows, result.predictor->state().roles.users);
+    result.usage =
+        usage_of(*result.predictor->state().rows, result.predictor->state().roles.users, context);
   } else if (!model.usage.empty()) {
-    result.usage = with_new_labels(model.usage, usage_of(slices, users_mode(model.modes)));
+    result.usage = with_new_labels(model.usage, usage_of(slices, users_mode(model.modes), context));
   }
   result.entries += added;
   result.folded_entries += added;

@@ -35,10 +35,12 @@ TableRoles table_roles(const Vocabularies& modes, const Schema& schema, const Se
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     if (modes.size() > 2 && holds_lists(modes[mode], schema)) roles.listed = mode;
   }
-  if (const auto* name = options.contains("together")
-                             ? std::get_if<std::string>(&options.at("together"))
-                             : nullptr)
-    roles.listed = *name == "none" ? std::nullopt : std::optional(find_mode(modes, *name));
+  const auto* names = options.contains("together")
+                          ? std::get_if<std::vector<std::string>>(&options.at("together"))
+                          : nullptr;
+  if (names != nullptr && !names->empty())
+    roles.listed =
+        names->front() == "none" ? std::nullopt : std::optional(find_mode(modes, names->front()));
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     for (Mode other = 0; other < mode; ++other) {
       // Ids of users often equal those of other things, by chance.

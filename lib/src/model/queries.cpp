@@ -75,6 +75,10 @@ class Asker {
     add_results(labels, best, result);
     for (Count i = 0; options.explains && i < best.size(); ++i)
       result.results[i].reasons = reasons_for(best[i].index);
+    if (const Count held = options.keeps_known || suggests_tags() ? 0 : known().size())
+      result.notices.push_back(
+          fmt::format("left out {} that the data holds already; `keep-known` lists such",
+                      counted(held, "answer")));
     if (model_.predictor && !model_.recommender &&
         !model_.predictor->is_trained_for(question_.mode))
       result.notices.push_back(fmt::format(
@@ -92,7 +96,7 @@ class Asker {
     Ranking held = model_.predictor ? model_.predictor->known_answers(question_) : Ranking{};
     std::erase_if(held,
                   [&](const Scored& one) { return !is_allowed(question_.allowed, one.index); });
-    for (Scored& one : held) one.score = 1;
+    for (Scored& one : held) one.score = std::max(one.score, 1.0);
     return held;
   }
 
@@ -108,7 +112,7 @@ class Asker {
     if (suggests_tags() && model_.method != "auto" && model_.method != "mix")
       return {fmt::format("it has this score by {}: {}", model_.method,
                           recommender_named(model_.method).summary)};
-    return {"little speaks for it, and no more for those after it"};
+    return {"nothing in particular speaks for it"};
   }
 
   const Model& model_;
@@ -189,7 +193,8 @@ Answer search(const Model& model, const ModeRef& from, const std::vector<std::st
     if (const auto index = find_or_notify(known, term, answer))
       terms.push_back({*index, idf.empty() ? 1 : idf[*index]});
   }
-  if (terms.empty()) throw DataError(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
+  if (terms.empty())
+    throw UnknownLabel(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
   add_results(model.modes[searched],
               model.predictor ? search_by_training(model, given, terms, searched, count)
                               : search_indices(*model.decomposition, given, terms, searched, count),

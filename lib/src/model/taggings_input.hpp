@@ -11,7 +11,7 @@ inline void require_taggings(const Dataset& data) {
   const bool is_standardized = ValueScale({}, data.modes()).standardized_mode().has_value();
   if (data.schema().missing != Missing::ignore && !is_standardized) return;
   throw InvalidArgument(
-      std::string("a recommender takes an absent tagging for one not given, so it cannot take ") +
+      std::string("training takes an absent row for one that did not happen, so it cannot take ") +
       (is_standardized ? "`standardize`" : "`missing=ignore`"));
 }
 

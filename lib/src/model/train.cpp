@@ -7,8 +7,8 @@
 namespace cubesvd {
 namespace {
 
-Result<Model> with_tag_recommender(Model model, const Dataset& data, RecommenderOptions options,
-                                   const Context& context) {
+Report add_tag_recommender(Model& model, const Dataset& data, RecommenderOptions options,
+                           const Context& context) {
   const Report search = settle_ranks(data, options, SplitKind::random, context).report;
   auto [recommender, report] =
       train_recommender(data.sparse(), data.times(),
@@ -20,7 +20,7 @@ Result<Model> with_tag_recommender(Model model, const Dataset& data, Recommender
   if (model.decomposition) model.decomposition_method = decomposition_for(options.method);
   if (!model.decomposition) model.decomposition = hosvd_to_blend(data.sparse(), options, context);
   model.recommender = std::move(recommender);
-  return {std::move(model), std::move(report)};
+  return std::move(report);
 }
 
 }  // namespace
@@ -49,14 +49,15 @@ Result<Model> train(const Dataset& data, const RecommenderOptions& options,
   Model& model = result.value;
   std::shared_ptr<const SparseTensor> rows;
   if (predicted.empty()) {
-    result = with_tag_recommender(std::move(model), data, options, context);
+    result.report = add_tag_recommender(model, data, options, context);
     if (recommender_named(options.method).accepts("predict")) predicted = {kItem};
   } else {
     rows = rows_to_learn(data, context);
     model.decomposition = hosvd_to_blend(*rows, options, context);
   }
   model.predictor = train_predictor(predictor_state(model, rows), predicted, options.seed, context);
-  model.usage = usage_of(*model.predictor->state().rows, model.predictor->state().roles.users);
+  model.usage =
+      usage_of(*model.predictor->state().rows, model.predictor->state().roles.users, context);
   result.report.seconds = stopwatch.seconds();
   return result;
 }

@@ -8,7 +8,7 @@
 namespace cubesvd {
 
 /// @throws InvalidArgument if there is no such part, or it is not a matrix.
-[[nodiscard]] const DenseTensor& matrix_part(const Parts& parts, const std::string& name);
+[[nodiscard]] const DenseTensor& matrix_part(const Parts& parts, std::string_view name);
 
 [[nodiscard]] inline std::span<const double> row_of(const DenseTensor& matrix, Index row) {
   return matrix.values().subspan(Count{row} * matrix.shape()[1], matrix.shape()[1]);

@@ -70,7 +70,7 @@ Settings settings_of(const RecommenderOptions& options) {
   if (options.searches_rank) settings["rank"] = std::string("auto");
   if (!options.without.empty()) settings["without"] = options.without;
   if (!options.predicted.empty()) settings["predict"] = options.predicted;
-  if (options.together) settings["together"] = *options.together;
+  if (options.together) settings["together"] = std::vector{*options.together};
   return settings;
 }
 

@@ -46,8 +46,8 @@ void fill_by_popularity(Ranking& ranking, const Taggings& taggings, const Query&
 
 }  // namespace
 
-const DenseTensor& matrix_part(const Parts& parts, const std::string& name) {
-  const auto found = parts.find(name);
+const DenseTensor& matrix_part(const Parts& parts, std::string_view name) {
+  const auto found = parts.find(std::string(name));
   if (found == parts.end() || found->second.order() != 2) {
     throw InvalidArgument(fmt::format("the recommender lacks the matrix {}", name));
   }

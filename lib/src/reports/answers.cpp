@@ -19,7 +19,7 @@ Json answer_json(const Answer& answer) {
     if (count) results.back()["count"] = *count;
     if (!reasons.empty()) results.back()["reasons"] = reasons;
   }
-  return {{"results", std::move(results)}, {"notices", answer.notices}};
+  return {{"results", std::move(results)}, {"notices", answer.notices}, {"mode", answer.mode}};
 }
 
 }  // namespace
@@ -35,6 +35,21 @@ void write_text(const Sink& sink, const Answer& answer) {
     table.add({label, fmt::format("{:#.4g}", score),
                count ? fmt::to_string(*count) : fmt::format("{}", fmt::join(reasons, "; "))});
   table.write(sink);
+}
+
+void write_text(const Sink& sink, const std::vector<Answer>& answers) {
+  sink(fmt::format("row,rank,{},score\n", csv_field(answers.empty() ? "label" : answers[0].mode)));
+  for (Count row = 0; row < answers.size(); ++row) {
+    for (Count rank = 0; const Suggestion& result : answers[row].results)
+      sink(
+          fmt::format("{},{},{},{:.6g}\n", row + 1, ++rank, csv_field(result.label), result.score));
+  }
+}
+
+void write_json(const Sink& sink, const std::vector<Answer>& answers) {
+  sink(R"({"results":[)");
+  for (Count i = 0; i < answers.size(); ++i) write_item(sink, i, answer_json(answers[i]));
+  sink("]}\n");
 }
 
 void write_json(const Sink& sink, const SimilarPairs& similar) {

@@ -197,6 +197,12 @@ void write_text(const Sink& sink, const Dataset& data) {
   table.write(sink);
 }
 
+void write_json(const Sink& sink, const Vocabulary& labels) {
+  Json json{{"labels", labels.all_shown()}};
+  if (!labels.details().names.empty()) json["ids"] = labels.labels();
+  write_line(sink, json);
+}
+
 void write_json(const Sink& sink, const Model& model) { write_line(sink, summary_json(model)); }
 
 void write_text(const Sink& sink, const Model& model) {

@@ -119,13 +119,12 @@ Parts read_parts(ArchiveReader& archive, const Manifest& description) {
 
 // Without `values`, each is 1.
 SparseTensor read_rows(ArchiveReader& archive, const Shape& shape,
-                       std::string (*name_of_mode)(Mode), Buffer<double> values,
+                       std::string (*name_of_mode)(Mode), std::optional<Buffer<double>> values,
                        const Context& context) {
   Entries entries;
   for (Mode mode = 0; mode < shape.size(); ++mode)
     entries.coordinates.push_back(archive.indices(name_of_mode(mode)));
-  entries.values =
-      values.empty() ? Buffer<double>(entries.coordinates[0].size(), 1.0) : std::move(values);
+  entries.values = values ? std::move(*values) : Buffer<double>(entries.coordinates[0].size(), 1.0);
   SparseTensor x(shape, entries, context);
   require(x.entries() == entries, "its rows are not sorted and distinct");
   return x;
@@ -263,7 +262,9 @@ Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_tr
   if (manifest.contains("recommender"))
     model.recommender = read_recommender(archive, manifest.at("recommender"), model, context);
   model.predictor = read_predictor(archive, manifest, model, context);
-  model.usage = usage_of(*model.predictor->state().rows, model.predictor->state().roles.users);
+  if (model.usage.empty())
+    model.usage =
+        usage_of(*model.predictor->state().rows, model.predictor->state().roles.users, context);
   return model;
 }
 

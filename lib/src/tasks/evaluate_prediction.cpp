@@ -21,12 +21,14 @@ namespace {
 
 std::vector<RankingMethod> ranking_methods(const std::vector<std::string>& asked) {
   std::vector<MethodInfo> all;
+  all.reserve(kRankingMethodNames.size());
   for (const std::string_view name : kRankingMethodNames) all.push_back({name});
   std::vector<std::string> names = asked;
   if (asked.size() == 1 && (asked[0] == "all" || asked[0] == "auto"))
     names.assign(kRankingMethodNames.begin(), kRankingMethodNames.end());
   if (names.empty()) throw InvalidArgument("`method` needs a name");
   std::vector<RankingMethod> methods;
+  methods.reserve(names.size());
   for (const std::string& name : names)
     methods.push_back(static_cast<RankingMethod>(find_method(all, name)));
   return methods;
@@ -52,6 +54,7 @@ Mode best_mode_to_count(const Dataset& data, const TableRoles& roles, Mode predi
   const Predictor counter({rows_to_learn(rest, context)}, context);
   const std::vector<TestRow> rows = test_rows(rest.modes(), held, predicted);
   std::vector<double> scores;
+  scores.reserve(modes.size());
   for (const Mode mode : modes)
     scores.push_back(
         measure_ranks(counter, RankingMethod::count, rows, mode, context)[0].estimate.value);

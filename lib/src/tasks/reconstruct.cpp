@@ -44,7 +44,7 @@ Selection select_part(const Model& model, const std::vector<std::string>& at, Re
     // No label is empty, so that stands for the whole mode even where ":" is a label.
     if (!selection[mode] && (at[mode].empty() || at[mode] == ":")) continue;
     if (!selection[mode]) selection[mode] = find_period(model, mode, at[mode]);
-    if (!selection[mode]) throw DataError(modes[mode].describe_unknown(at[mode]));
+    if (!selection[mode]) throw UnknownLabel(modes[mode].describe_unknown(at[mode]));
     if (auto doubt = modes[mode].describe_doubt(at[mode]))
       report.notices.push_back(std::move(*doubt));
   }

@@ -23,6 +23,7 @@ struct Usage {
 };
 
 /// For each mode.
-[[nodiscard]] std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users);
+[[nodiscard]] std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
+                                          const Context& context = {});
 
 }  // namespace cubesvd

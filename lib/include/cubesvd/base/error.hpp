@@ -22,6 +22,12 @@ class DataError : public Error {
   using Error::Error;
 };
 
+/// A label that a question needs is not in the model.
+class UnknownLabel : public DataError {
+ public:
+  using DataError::DataError;
+};
+
 /// A file could not be opened, read or written.
 class IoError : public Error {
  public:

@@ -53,8 +53,8 @@ struct AnswerOptions {
   std::string prefix;
   /// Labels to leave out. The others keep their order.
   std::vector<std::string> excluded;
-  /// Put the answers that the data holds already first, with the score 1, and do not leave them
-  /// out.
+  /// List the answers that the data holds already, first. The score of each is its number of rows,
+  /// and at least 1.
   bool keeps_known = false;
   bool explains = false;
 };

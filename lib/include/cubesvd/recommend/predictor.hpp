@@ -52,7 +52,8 @@ class Predictor {
   /// Any other mode is ranked by counting.
   [[nodiscard]] bool is_trained_for(Mode mode) const;
 
-  /// The answers that the data holds, the most used first. There are none if a mode is left open.
+  /// The answers that the data holds, with their values, largest first. There are none if a mode is
+  /// left open.
   [[nodiscard]] Ranking known_answers(const Prediction& question) const;
   /// The likeliest of the others, each with its chance.
   [[nodiscard]] Ranking predict(const Prediction& question, Count count) const;

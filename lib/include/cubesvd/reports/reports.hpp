@@ -20,6 +20,9 @@ namespace cubesvd {
 void write_json(const Sink& sink, const Dataset& data, const Outputs& outputs = {});
 void write_text(const Sink& sink, const Dataset& data);
 
+/// The "labels" as they are shown, and their "ids" if those differ.
+void write_json(const Sink& sink, const Vocabulary& labels);
+
 void write_json(const Sink& sink, const Model& model);
 void write_text(const Sink& sink, const Model& model);
 
@@ -34,6 +37,8 @@ void write_page(const Sink& sink, const Components& components);
 void write_json(const Sink& sink, const Answer& answer);
 
 void write_text(const Sink& sink, const Answer& answer);
+void write_json(const Sink& sink, const std::vector<Answer>& answers);
+void write_text(const Sink& sink, const std::vector<Answer>& answers);
 void write_json(const Sink& sink, const SimilarPairs& similar);
 void write_text(const Sink& sink, const SimilarPairs& similar);
 

@@ -27,6 +27,16 @@ void require_valid(const Question& question);
 [[nodiscard]] Answer ask(const Model& model, const Question& question, Count count = 5,
                          const AnswerOptions& options = {});
 
+/// An answer for each row of a table whose columns are named like modes, and perhaps "given" with
+/// tags between `|`. Other columns are not read. The report has the notices of the first few
+/// answers.
+/// @param ranked by default the one mode without a column, or else the tags.
+[[nodiscard]] Result<std::vector<Answer>> ask_rows(const Model& model, BatchSource& rows,
+                                                   const std::optional<ModeRef>& ranked,
+                                                   Count count = 5,
+                                                   const AnswerOptions& options = {},
+                                                   const Context& context = {});
+
 /// Answers the requests of a batch in turn. Only the first few answers with notices have hints on
 /// spelling. It borrows the model.
 class BatchRecommender {

@@ -77,11 +77,24 @@ struct SlicePart {
   double user_expected = 0;
 };
 
+std::vector<double> slice_scores(std::span<const SlicePart> wholes) {
+  // Each slice counts as having this many more ordinary cells, so that tiny ones need more proof.
+  constexpr double kOrdinaryCells = 5;
+  std::vector<double> scores;
+  for (const SlicePart& whole : wholes) {
+    if (whole.cells > 0) scores.push_back(whole.loss / whole.cells);
+  }
+  const double usual = std::max(median(scores), 0.1);
+  scores.clear();
+  for (const SlicePart& whole : wholes)
+    scores.push_back(
+        std::sqrt((whole.loss / usual + kOrdinaryCells) / (whole.cells + kOrdinaryCells)));
+  return scores;
+}
+
 std::vector<OutlyingSlice> judge_slices(const SparseTensor& x, Mode mode, const CrossFit& fit,
                                         const Verdicts& verdicts, const ValueUnits& units,
                                         Count listed) {
-  // Each slice counts as having this many more ordinary cells, so that tiny ones need more proof.
-  constexpr double kOrdinaryCells = 5;
   const std::vector<double> expected = fit.expected(mode);
   const std::vector<double> residuals = residuals_of(x, expected, fit.counts_events());
   const Count width = units.mode ? x.shape()[*units.mode] : 1;
@@ -107,18 +120,8 @@ std::vector<OutlyingSlice> judge_slices(const SparseTensor& x, Mode mode, const 
       wholes[i].loss +=
           2 * half_deviance(wholes[i].value, totals[i]) / std::pow(verdicts.usual[0], 2);
   }
-  std::vector<double> scores;
-  for (const SlicePart& whole : wholes) {
-    if (whole.cells > 0) scores.push_back(whole.loss / whole.cells);
-  }
-  const double usual = std::max(median(scores), 0.1);
-  scores.clear();
-  for (const SlicePart& whole : wholes)
-    scores.push_back(
-        std::sqrt((whole.loss / usual + kOrdinaryCells) / (whole.cells + kOrdinaryCells)));
-
   std::vector<OutlyingSlice> slices;
-  for (const auto [index, score] : top_scores(scores, listed)) {
+  for (const auto [index, score] : top_scores(slice_scores(wholes), listed)) {
     const auto own = std::span(parts).subspan(index * width, width);
     const auto worst = std::ranges::max_element(own, {}, &SlicePart::loss);
     if (worst->cells == 0) continue;

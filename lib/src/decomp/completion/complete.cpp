@@ -146,7 +146,9 @@ class Completion {
           const ModelKind kind{form, capped_ranks(shape, form, rank),
                                offsets != nullptr ? offsets->kind.pseudo_count : std::nullopt};
           return trials
-              .emplace(rank, rank == 0 ? *offsets : held_out.along_ridges(kind, given_ridge()))
+              .emplace(rank, rank == 0 && offsets != nullptr
+                                 ? *offsets
+                                 : held_out.along_ridges(kind, given_ridge()))
               .first->second.error;
         },
         [&](double error, double best) {

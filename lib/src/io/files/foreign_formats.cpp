@@ -17,12 +17,14 @@ void refuse_foreign_format(const InputFile& file) {
   };
   constexpr std::string_view kSheet = "save the sheet as CSV";
   constexpr std::string_view kArray = "save the array as .npy";
+  constexpr std::string_view kArrow =
+      "give it by its path to a build with Apache Arrow, or save it as CSV";
   constexpr std::string_view kUnpack = "unpack it";
   constexpr std::string_view kText = "save it as plain text";
   const std::string_view head = file.head();
   for (const auto& [start, what, remedy, within] : std::initializer_list<Foreign>{
-           {"PAR1\x15", "a Parquet file"},
-           {"ARROW1\0"sv, "an Arrow or Feather file"},
+           {"PAR1\x15", "a Parquet file", kArrow},
+           {"ARROW1\0"sv, "an Arrow or Feather file", kArrow},
            {"Obj\1", "an Avro file"},
            {"SQLite format 3\0"sv, "an SQLite database", "export the table as CSV"},
            {"X\n\0\0\0"sv, "an R data file"},

@@ -186,6 +186,26 @@ std::vector<Index> Evidence::candidates() const {
   return chosen;
 }
 
+bool Evidence::add_mirror(Mode mode, Index label, Index y, std::span<float> features) const {
+  const Mode answer = question_.mode;
+  const auto& same = sources_.state.roles.same_labels;
+  if (!same.contains({mode, answer})) return false;
+  const auto label_as_answer = same.at({mode, answer})[label];
+  const auto answer_as_label = same.at({answer, mode})[y];
+  features[mode_feature::is_same] = label_as_answer == y ? 1 : 0;
+  if (!label_as_answer || !answer_as_label) return false;
+  const double pairs =
+      SparseRow(sources_.rows.pairs(mode, answer), answer_as_label).at(*label_as_answer);
+  features[mode_feature::mirrored_pairs] = static_cast<float>(std::min(pairs, 1e30));
+  if (cell_) {
+    Shape cell = *cell_;
+    cell[mode] = *answer_as_label;
+    features[mode_feature::mirrored] =
+        std::ranges::binary_search(sources_.rows.fiber(answer, cell), *label_as_answer) ? 1 : 0;
+  }
+  return true;
+}
+
 Evidence::Description Evidence::describe(Index y, bool with_reasons) const {
   using Kind = Reason::Kind;
   const RowIndex& rows = sources_.rows;
@@ -219,7 +239,8 @@ Evidence::Description Evidence::describe(Index y, bool with_reasons) const {
   features = features.subspan(answer_feature::count);
   for (const Mode mode : other_modes(rows.order(), answer)) {
     const auto& [counts, leading, centre] = companies_[mode];
-    const SparseRow own_labels(rows.pairs(answer, mode), y);
+    const SparseRow own_labels(rows.pairs(question_.mode, mode),
+                               y);  // NOLINT(readability-suspicious-call-argument)
     set(mode_feature::answer_labels, static_cast<double>(own_labels.size()));
     if (const auto label = question_.given[mode]; label && counts.size() > 0) {
       const double label_rows = rows.totals(mode)[*label];
@@ -245,21 +266,8 @@ Evidence::Description Evidence::describe(Index y, bool with_reasons) const {
                      features.subspan(mode_feature::near_label))},
             mode_feature::near_label, 3);
 
-      const auto& same = sources_.state.roles.same_labels;
-      if (same.contains({mode, answer})) {
-        const auto label_as_answer = same.at({mode, answer})[*label];
-        const auto answer_as_label = same.at({answer, mode})[y];
-        set(mode_feature::is_same, label_as_answer == y ? 1 : 0);
-        if (label_as_answer && answer_as_label) {
-          set(mode_feature::mirrored_pairs,
-              SparseRow(rows.pairs(mode, answer), answer_as_label).at(*label_as_answer));
-          cell[mode] = *answer_as_label;
-          set(mode_feature::mirrored,
-              cell_ && std::ranges::binary_search(rows.fiber(answer, cell), *label_as_answer) ? 1
-                                                                                              : 0);
-          offer({Kind::mirrored, mode}, mode_feature::mirrored, 2);
-        }
-      }
+      if (add_mirror(mode, *label, y, features))
+        offer({Kind::mirrored, mode}, mode_feature::mirrored, 2);
     }
     features = features.subspan(mode_feature::count);
   }

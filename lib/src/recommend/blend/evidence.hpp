@@ -50,7 +50,7 @@ class Evidence {
     std::vector<Reason> reasons;
     std::vector<std::vector<Count>> carriers;
   };
-  [[nodiscard]] Description describe(Index answer, bool with_reasons = false) const;
+  [[nodiscard]] Description describe(Index y, bool with_reasons = false) const;
 
  private:
   /// The answers that go with one given label.
@@ -59,6 +59,9 @@ class Evidence {
     std::vector<Index> leading;
     std::vector<double> centre;
   };
+
+  /// Sets the features of the row in which a label and the answer have changed places, if they can.
+  bool add_mirror(Mode mode, Index label, Index y, std::span<float> features) const;
 
   const Sources& sources_;
   const Prediction& question_;

@@ -21,7 +21,7 @@ struct Predictor::Engine {
   };
 
   Engine(PredictorState given, const Context& context)
-      : state(std::move(given)), rows(*state.rows, state.roles.users) {
+      : state(std::move(given)), rows(*state.rows, state.roles.users, context) {
     for (Mode mode = 0; mode < rows.order(); ++mode) {
       CsrMatrix profiles = label_profiles(rows, mode, state.roles.users);
       if (!state.parts.contains(vectors_name(mode)))
@@ -53,6 +53,15 @@ struct Predictor::Engine {
     return blends.at(mode);
   }
 
+  // Trees are what makes the blend of use for a question with open modes, and small data has none.
+  [[nodiscard]] bool is_for_counting(const Prediction& question) const {
+    if (!blends.contains(question.mode)) return true;
+    const bool is_given =
+        std::ranges::any_of(other_modes(rows.order(), question.mode),
+                            [&](Mode mode) { return question.given[mode].has_value(); });
+    return !is_given || (blends.at(question.mode).forest.empty() && !cell_of(question));
+  }
+
   // Without training: each given label's shares, drawn a little towards the popular answers. Their
   // product favours the answers that go with all of the labels.
   [[nodiscard]] std::vector<double> counted_chances(const Prediction& question) const {
@@ -65,11 +74,11 @@ struct Predictor::Engine {
       const SparseRow counts(rows.pairs(mode, question.mode), question.given[mode]);
       for (Count k = 0; k < counts.size(); ++k)
         chances[counts.indices[k]] *=
-            1 + counts.values[k] * rows.total() / totals[counts.indices[k]];
+            1 + counts.values[k] / rows.unit() * (rows.total() / totals[counts.indices[k]]);
     }
     for (Index y = 0; y < chances.size(); ++y)
-      chances[y] =
-          totals[y] * (given > 1 && chances[y] > 1 ? std::pow(chances[y], 1 / given) : chances[y]);
+      chances[y] = totals[y] / rows.total() *
+                   (given > 1 && chances[y] > 1 ? std::pow(chances[y], 1 / given) : chances[y]);
     scale(chances, 1 / std::reduce(chances.begin(), chances.end()));
     return chances;
   }
@@ -98,9 +107,12 @@ bool Predictor::is_trained_for(Mode mode) const { return engine_->blends.contain
 Ranking Predictor::known_answers(const Prediction& question) const {
   engine_->require_inside(question);
   const std::optional<Shape> cell = cell_of(question);
+  if (!cell) return {};
+  const RowIndex& rows = engine_->rows;
   Ranking known;
-  for (const Index y : cell ? engine_->rows.fiber(question.mode, *cell) : std::span<const Index>{})
-    known.push_back({y, engine_->rows.totals(question.mode)[y]});
+  const auto values = rows.fiber_values(question.mode, *cell);
+  for (const Index y : rows.fiber(question.mode, *cell))
+    known.push_back({y, static_cast<float>(values[known.size()] * std::min(rows.unit(), 1e20))});
   std::ranges::stable_sort(known, std::greater{}, &Scored::score);
   return known;
 }
@@ -112,7 +124,7 @@ std::vector<double> Predictor::scores(const Prediction& question, RankingMethod 
     return {rows.totals(question.mode).begin(), rows.totals(question.mode).end()};
   if (method == RankingMethod::mix || method == RankingMethod::count)
     return mixed_shares(rows, question);
-  if (method == RankingMethod::blend && !is_trained_for(question.mode))
+  if (method == RankingMethod::blend && engine_->is_for_counting(question))
     return engine_->counted_chances(question);
   const auto& [sources, forest] = engine_->blend_for(question.mode);
   const Evidence evidence(sources, question);
@@ -151,7 +163,7 @@ std::vector<Reason> Predictor::explain(const Prediction& question, Index answer)
   const RowIndex& rows = engine_->rows;
   if (answer >= rows.shape()[question.mode])
     throw InvalidArgument("the answer is outside the training data");
-  if (!is_trained_for(question.mode)) {
+  if (engine_->is_for_counting(question)) {
     const double own_rows = rows.totals(question.mode)[answer];
     std::vector<Reason> reasons{{Reason::Kind::popular, question.mode, own_rows}};
     std::vector weights{0.01};
@@ -159,7 +171,8 @@ std::vector<Reason> Predictor::explain(const Prediction& question, Index answer)
       const double together =
           SparseRow(rows.pairs(mode, question.mode), question.given[mode]).at(answer);
       reasons.push_back({Reason::Kind::counted, mode, together});
-      weights.push_back(together > 0 ? std::log1p(together * rows.total() / own_rows) : 0);
+      weights.push_back(
+          together > 0 ? std::log1p(together / rows.unit() * (rows.total() / own_rows)) : 0);
     }
     return main_reasons(std::move(reasons), weights);
   }

@@ -22,11 +22,11 @@ CsrMatrix count_pairs(const SparseTensor& x, Mode mode, Mode other) {
 
 }  // namespace
 
-RowIndex::RowIndex(const SparseTensor& x, std::optional<Mode> users)
+RowIndex::RowIndex(const SparseTensor& x, std::optional<Mode> users, const Context& context)
     : shape_(x.shape()),
       total_(std::reduce(x.values().begin(), x.values().end())),
       totals_(order()),
-      usage_(usage_of(x, users)),
+      usage_(usage_of(x, users, context)),
       pairs_(order() * order()),
       fibers_(order()) {
   for (Mode mode = 0; mode < order(); ++mode) {
@@ -35,15 +35,18 @@ RowIndex::RowIndex(const SparseTensor& x, std::optional<Mode> users)
   }
   for_each_part(order(), [&](Mode mode) {
     totals_[mode].resize(shape_[mode]);
-    std::vector<std::pair<std::uint64_t, Index>> entries(x.size());
+    std::vector<std::tuple<std::uint64_t, Index, float>> entries(x.size());
     Shape cell(order());
     for (Count entry = 0; entry < x.size(); ++entry) {
       x.entries().read_cell(entry, cell);
       totals_[mode][cell[mode]] += x.values()[entry];
-      entries[entry] = {key_of(mode, cell), cell[mode]};
+      entries[entry] = {
+          key_of(mode, cell), cell[mode],
+          static_cast<float>(x.values()[entry] / total_ * static_cast<double>(x.size()))};
     }
     std::ranges::sort(entries);
-    for (const auto& [key, label] : entries) {
+    for (const auto& [key, label, value] : entries) {
+      fibers_[mode].values.push_back(value);
       fibers_[mode].keys.push_back(key);
       fibers_[mode].labels.push_back(label);
     }
@@ -60,9 +63,15 @@ std::uint64_t RowIndex::key_of(Mode mode, std::span<const Index> cell) const {
 }
 
 std::span<const Index> RowIndex::fiber(Mode mode, std::span<const Index> cell) const {
-  const auto& [keys, labels] = fibers_[mode];
+  const auto& [keys, labels, values] = fibers_[mode];
   const auto found = std::ranges::equal_range(keys, key_of(mode, cell));
   return std::span(labels).subspan(found.begin() - keys.begin(), found.size());
+}
+
+std::span<const float> RowIndex::fiber_values(Mode mode, std::span<const Index> cell) const {
+  const auto labels = fiber(mode, cell);
+  return std::span(fibers_[mode].values)
+      .subspan(labels.data() - fibers_[mode].labels.data(), labels.size());
 }
 
 }  // namespace cubesvd

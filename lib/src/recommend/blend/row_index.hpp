@@ -8,7 +8,7 @@ namespace cubesvd {
 /// A table's rows, counted and indexed in the ways that predictions ask.
 class RowIndex {
  public:
-  RowIndex(const SparseTensor& x, std::optional<Mode> users);
+  RowIndex(const SparseTensor& x, std::optional<Mode> users, const Context& context);
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] Mode order() const { return shape_.size(); }
@@ -25,11 +25,18 @@ class RowIndex {
   /// The labels of `mode` that make an entry with the other indices of `cell`, ascending.
   [[nodiscard]] std::span<const Index> fiber(Mode mode, std::span<const Index> cell) const;
 
+  /// The values of those entries, as multiples of `unit()`.
+  [[nodiscard]] std::span<const float> fiber_values(Mode mode, std::span<const Index> cell) const;
+  /// The mean value of an entry.
+  [[nodiscard]] double unit() const { return total_ / static_cast<double>(fibers_[0].keys.size()); }
+
  private:
   /// The entries by their fibers along one mode.
   struct Fibers {
     std::vector<std::uint64_t> keys;
     std::vector<Index> labels;
+    /// In units of the mean.
+    std::vector<float> values;
   };
 
   [[nodiscard]] std::uint64_t key_of(Mode mode, std::span<const Index> cell) const;

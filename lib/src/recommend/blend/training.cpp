@@ -59,7 +59,7 @@ std::vector<Asked> ask_about(const Shape& cell, Mode answer, const Sources& sour
 void add_examples(const SparseTensor& hidden, Mode answer, const Sources& sources,
                   std::uint64_t seed, ExampleSets& sets, const Context& context) {
   constexpr Count kOneInValidation = 6;
-  const RowIndex hidden_index(hidden, std::nullopt);
+  const RowIndex hidden_index(hidden, std::nullopt, context);
   std::vector<std::vector<Asked>> questions(hidden.size());
   parallel_for(
       hidden.size(),
@@ -96,7 +96,7 @@ void run_round(const PredictorState& whole, std::span<const Mode> predicted, dou
   PredictorState state{
       std::make_shared<const SparseTensor>(x.shape(), select_entries(x, chosen), context),
       whole.roles};
-  const RowIndex rows(*state.rows, state.roles.users);
+  const RowIndex rows(*state.rows, state.roles.users, context);
   state.decomposition = std::make_shared<const Decomposition>(
       hosvd(*make_operator(*state.rows), {.ranks = whole.decomposition->ranks(), .seed = seed},
             context)
@@ -128,7 +128,7 @@ std::vector<bool> hold_out_rows(const SparseTensor& rows, std::optional<Mode> li
 
 Predictor train_predictor(PredictorState state, std::span<const Mode> predicted, std::uint64_t seed,
                           const Context& context) {
-  constexpr double kMostHidden = 0.1;
+  constexpr double kMostHiddenShare = 0.1;
   constexpr double kMostRounds = 6;
 
   if (!state.rows || !state.decomposition)
@@ -136,7 +136,7 @@ Predictor train_predictor(PredictorState state, std::span<const Mode> predicted,
   for (const Mode mode : predicted) require_mode(state.rows->shape(), mode);
   const ThreadScope threads(context);
   const auto size = static_cast<double>(state.rows->size());
-  const double share = std::min(kMostHidden, 1.5 * kWantedQuestions / size);
+  const double share = std::min(kMostHiddenShare, 1.5 * kWantedQuestions / size);
   const auto rounds = static_cast<Count>(
       std::clamp(std::round(kWantedQuestions / (share * size)), 1.0, kMostRounds));
   std::vector<ExampleSets> sets(predicted.size());

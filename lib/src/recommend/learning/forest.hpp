@@ -25,6 +25,8 @@ class Forest {
   /// @throws InvalidArgument if the matrix is not of that form, for this many features.
   Forest(const DenseTensor& trees, Count features);
 
+  [[nodiscard]] bool empty() const { return trees_.empty(); }
+
   /// For each candidate, the chance that it is right.
   [[nodiscard]] std::vector<double> chances(const FeatureRows& candidates) const;
 

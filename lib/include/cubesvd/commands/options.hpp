@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cubesvd/commands/arguments.hpp"
+#include "cubesvd/io/input_options.hpp"
+#include "cubesvd/tasks/recommend.hpp"
+
+// Options by their ids, as the structs that the tasks take. docs/commands.md lists the ids.
+namespace cubesvd {
+
+[[nodiscard]] InputOptions input_options(const Arguments& call);
+/// The format that an option names, or `automatic`.
+[[nodiscard]] Format format_option(const Arguments& call, std::string_view option);
+
+/// @throws InvalidArgument if they do not suit the method.
+[[nodiscard]] DecomposeOptions decompose_options(const Arguments& call,
+                                                 DecomposeOptions defaults = {});
+/// All but the method.
+[[nodiscard]] RecommenderOptions recommender_options(const Arguments& call);
+
+[[nodiscard]] Question question_of(const Arguments& call);
+[[nodiscard]] AnswerOptions answer_options(const Arguments& call);
+
+}  // namespace cubesvd

@@ -1,0 +1,90 @@
+"""Opens each kind of data as an input of the library."""
+
+import ctypes
+import os
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _native, errors
+from ._frames import FrameColumns
+
+_ARROW_ENDINGS = {".parquet": "parquet", ".arrow": "ipc", ".feather": "ipc"}
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def _real(values: Any) -> Any:
+    if np.iscomplexobj(values):
+        raise errors.DataError("the values are complex numbers")
+    return np.ascontiguousarray(values, dtype=np.float64)
+
+
+def _sizes(shape: Any) -> Any:
+    if not all(0 <= size < 2**32 for size in shape):
+        raise errors.InvalidArgument(f"a tensor cannot have the shape {tuple(shape)}")
+    return (ctypes.c_uint32 * len(shape))(*shape)
+
+
+def _from_array(array: Any) -> _native.Handle:
+    values = _real(np.ma.getdata(array))
+    if np.ma.is_masked(array):
+        values = np.where(np.ma.getmaskarray(array), np.nan, values)
+    arguments = values.ndim, _sizes(values.shape), values.ctypes.data
+    return _native.Handle("input", "input_from_array", *arguments)
+
+
+def _from_coordinates(coordinates: Any, values: Any, shape: Any = None) -> _native.Handle:
+    values = _real(values)
+    cells = np.asarray(coordinates)
+    if isinstance(coordinates, tuple) or (cells.ndim == 2 and len(cells) != len(values)):
+        cells = cells.T
+    if values.ndim != 1 or cells.ndim != 2 or len(cells) != len(values) or len(values) == 0:
+        raise errors.InvalidArgument("coordinates need one row of indices for each value")
+    if cells.dtype.kind not in "iu" or cells.min() < 0 or cells.max() >= 2**32 - 1:
+        raise errors.InvalidArgument("coordinates must be whole numbers from 0")
+    shape = [int(last) + 1 for last in cells.max(axis=0)] if shape is None else shape
+    if len(shape) != cells.shape[1]:
+        raise errors.InvalidArgument("the shape needs a size for each column of the coordinates")
+    cells = np.ascontiguousarray(cells, dtype=np.uint32)
+    arguments = len(shape), _sizes(shape), len(values), cells.ctypes.data, values.ctypes.data, 0
+    data = _native.Handle("data", "data_from_indices", *arguments)
+    return _native.Handle("input", "input_from_data", data)
+
+
+def _from_paths(paths: list[str]) -> _native.Handle:
+    for path in paths:
+        os.stat(path)
+    if kind := _ARROW_ENDINGS.get(os.path.splitext(paths[0])[1].lower()):
+        import pyarrow.dataset
+
+        return open_input(pyarrow.dataset.dataset(paths, format=kind).scanner().to_reader())
+    names = (ctypes.c_char_p * len(paths))(*map(os.fsencode, paths))
+    return _native.Handle("input", "input_from_paths", len(paths), names)
+
+
+def open_input(data: Any) -> _native.Handle:
+    if isinstance(data, str | os.PathLike):
+        return _from_paths([os.fsdecode(data)])
+    if isinstance(data, list) and data and all(isinstance(one, str | os.PathLike) for one in data):
+        return _from_paths([os.fsdecode(one) for one in data])
+    if isinstance(data, pd.DataFrame):
+        return FrameColumns(data).open()
+    if isinstance(data, np.ndarray):
+        return _from_array(data)
+    if hasattr(data, "__arrow_c_stream__"):
+        capsule = data.__arrow_c_stream__()
+        stream = _capsule_pointer(capsule, b"arrow_array_stream")
+        return _native.Handle("input", "input_from_arrow", stream, keep=data)
+    if hasattr(data, "tocoo"):
+        matrix = data.tocoo()
+        coordinates = matrix.coords if hasattr(matrix, "coords") else (matrix.row, matrix.col)
+        return _from_coordinates(tuple(coordinates), matrix.data, matrix.shape)
+    if isinstance(data, tuple) and len(data) in (2, 3):
+        return _from_coordinates(*data)
+    raise TypeError(
+        "data must be a path, a data frame, an Arrow table, a NumPy array, a sparse matrix or "
+        f"(coordinates, values), not {type(data).__name__}"
+    )

@@ -1,0 +1,116 @@
+"""The library's C API: its signatures, its handles and its errors."""
+
+import ctypes
+import re
+import weakref
+from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any
+
+from . import errors
+
+
+class Column(ctypes.Structure):
+    _fields_ = [
+        ("numbers", c_void_p),
+        ("is_time", c_int),
+        ("has_zone", c_int),
+        ("codes", c_void_p),
+        ("texts", c_char_p),
+        ("offsets", c_void_p),
+        ("text_count", c_size_t),
+    ]
+
+
+class ModeDescription(ctypes.Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("size", c_size_t),
+        ("rank", c_size_t),
+        ("factor", POINTER(c_double)),
+        ("weights", POINTER(c_double)),
+    ]
+
+
+Fetch = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, c_int, POINTER(Column))
+LABELS = 0
+
+library = ctypes.CDLL(str(Path(__file__).with_name("libcubesvd.so")))
+
+_P, _N, _S = c_void_p, c_size_t, c_char_p
+_SIGNATURES: dict[str, list[Any]] = {
+    "version": [_S],
+    "last_error": [_S],
+    "data_from_indices": [c_int, _N, _P, _N, _P, _P, c_int, _P],
+    "input_from_paths": [c_int, _N, _P, _P],
+    "input_from_arrow": [c_int, _P, _P],
+    "input_from_columns": [c_int, _N, _P, _P, _N, Fetch, _P, _P],
+    "input_from_array": [c_int, _N, _P, _P, _P],
+    "input_from_data": [c_int, _P, _P],
+    "call_new": [c_int, _S, _P],
+    "call_set": [c_int, _P, _S, _S],
+    "call_run": [c_int, _P, _P, _P, _P, _P],
+    "call_cancel": [None, _P],
+    "call_progress": [c_double, _P, _P, _N],
+    "call_notice": [_S, _P, _N],
+    "result_report": [c_int, _P, _S, _P],
+    "result_model": [c_int, _P, _P],
+    "result_values": [POINTER(c_double), _P, _P],
+    "model_load": [c_int, _S, _P],
+    "model_save": [c_int, _P, _S],
+    "model_mode": [c_int, _P, _N, _P],
+    "model_core": [POINTER(c_double), _P],
+    **{f"{kind}_free": [None, _P] for kind in ("data", "input", "call", "result", "model")},
+}
+for _name, (_result, *_arguments) in _SIGNATURES.items():
+    _function = getattr(library, "cubesvd_" + _name)
+    _function.restype, _function.argtypes = _result, _arguments
+
+_ERRORS = {
+    1: errors.InvalidArgument,
+    2: errors.DataError,
+    3: errors.IoError,
+    4: errors.LimitExceeded,
+    5: errors.NumericalError,
+}
+_KEYWORDS = {"count": "n", "for": "target", "stop-word": "stop_words"}
+
+
+def spell(message: bytes) -> str:
+    """The library's message, with each option that it mentions as a keyword."""
+
+    def as_keyword(mention: re.Match[str]) -> str:
+        option, value = mention.groups()
+        if option.startswith("no-"):
+            return option[3:] + "=False"
+        keyword = _KEYWORDS.get(option, option.replace("-", "_"))
+        return f"{keyword}={value!r}" if value else keyword + "="
+
+    return re.sub(r"`([a-z-]+)(?:=([^`]*))?`", as_keyword, message.decode(errors="replace"))
+
+
+def check(status: int) -> None:
+    """Raises the error of this thread's last call, if that failed."""
+    if status == 0:
+        return
+    is_label = library.cubesvd_last_error_is_unknown_label()
+    kind = errors.UnknownLabel if is_label else _ERRORS.get(status, errors.Error)
+    raise kind(spell(library.cubesvd_last_error()))
+
+
+def encode(text: str) -> bytes:
+    if "\0" in text:
+        raise errors.InvalidArgument(f"{text!r} holds a NUL character")
+    return text.encode(errors="surrogateescape")
+
+
+class Handle:
+    """Owns what a function of the library makes. `keep` is what that borrows."""
+
+    def __init__(self, kind: str, maker: str, *arguments: object, keep: object = None) -> None:
+        self._as_parameter_ = c_void_p()
+        self.kept = keep
+        check(getattr(library, "cubesvd_" + maker)(*arguments, ctypes.byref(self._as_parameter_)))
+        free = getattr(library, f"cubesvd_{kind}_free")
+        # At exit, another thread may still be using it.
+        weakref.finalize(self, free, self._as_parameter_).atexit = False  # type: ignore[misc]

@@ -1,0 +1,256 @@
+"""A decomposition or a trained model, with the questions that it answers."""
+
+import ctypes
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path as FilePath
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _native, _worker, errors
+from ._command import run
+from ._native import Handle, library
+from .options import Answering, General, Path, Reading
+from .report import Report, in_frame, typed_labels
+
+Array = NDArray[np.float64]
+
+
+class Model:
+    """What `decompose`, `train` and `load` return. It never changes, so threads may share it."""
+
+    def __init__(self, handle: Handle, info: dict[str, Any] | None = None) -> None:
+        self._handle = handle
+        #: What `--json` prints.
+        self.info: dict[str, Any] = info or run("info", {}, model=handle).json()
+        self.method: str = self.info["method"]
+        self.modes: list[str] = self.info["modes"]
+        self.shape: tuple[int, ...] = tuple(self.info["shape"])
+        self.rank: tuple[int, ...] = tuple(self.info["rank"])
+        self.fit: float = self.info["fit"]
+
+    @cached_property
+    def labels(self) -> dict[str, pd.Index]:
+        """For each mode, its labels, or their display names."""
+        found = (run("labels", {"mode": mode}, model=self._handle).json() for mode in self.modes)
+        return {
+            mode: pd.Index(typed_labels(one["labels"]), name=mode)
+            for mode, one in zip(self.modes, found, strict=True)
+        }
+
+    def _arrays(self, mode: int) -> tuple[Array, Array]:
+        own = _native.ModeDescription()
+        _native.check(library.cubesvd_model_mode(self._handle, mode, ctypes.byref(own)))
+        factor = np.ctypeslib.as_array(own.factor, (own.size, own.rank))
+        return factor.copy(), np.ctypeslib.as_array(own.weights, (own.rank,)).copy()
+
+    @property
+    def factors(self) -> dict[str, pd.DataFrame]:
+        """For each mode, a row per label and a column per component, numbered from 1."""
+        return {
+            mode: pd.DataFrame(
+                self._arrays(k)[0], labels, pd.RangeIndex(1, self.rank[k] + 1, name="component")
+            )
+            for k, (mode, labels) in enumerate(self.labels.items())
+        }
+
+    @property
+    def singular_values(self) -> list[Array]:
+        """For each mode, largest first. Of a CP model, each mode has the weights."""
+        return [self._arrays(mode)[1] for mode in range(len(self.modes))]
+
+    @property
+    def weights(self) -> Array | None:
+        """Of a CP model's components."""
+        return np.array(self.info["weights"]) if "weights" in self.info else None
+
+    @property
+    def core(self) -> Array | None:
+        """Of a Tucker model."""
+        first = library.cubesvd_model_core(self._handle)
+        return np.ctypeslib.as_array(first, self.rank).copy() if first else None
+
+    def to_tensorly(self) -> tuple[Array | None, list[Array]]:
+        """(weights, factors) or (core, factors), for `cp_to_tensor` or `tucker_to_tensor`."""
+        factors = [self._arrays(mode)[0] for mode in range(len(self.modes))]
+        return self.core if self.weights is None else self.weights, factors
+
+    def _typed(self, mode: str, labels: list[str]) -> list[str] | list[int]:
+        own = self.labels[mode if mode in self.modes else self.modes[-1]]
+        return [int(label) for label in labels] if own.dtype.kind in "iu" else labels
+
+    def _frame(self, mode: str, results: list[dict[str, Any]], index: Any = None) -> pd.DataFrame:
+        if not results:
+            return pd.DataFrame(columns=["label", "score"])
+        frame = pd.DataFrame(results, index)
+        frame["label"] = self._typed(mode, [result["label"] for result in results])
+        return frame
+
+    def _per_mode(
+        self, at: Sequence[object] | Mapping[str, object], open_label: str
+    ) -> list[object]:
+        if isinstance(at, Mapping):
+            if unknown := [mode for mode in at if mode not in self.modes]:
+                raise errors.InvalidArgument(f"at= names {unknown}, and the modes are {self.modes}")
+            at = [at.get(mode) for mode in self.modes]
+        return [open_label if label is None else label for label in at]
+
+    def recommend(
+        self,
+        user: object = None,
+        item: object = None,
+        *,
+        tag: object = None,
+        given: object = None,
+        at: Sequence[object] | Mapping[str, object] | None = None,
+        target: str | None = None,
+        batch: object = None,
+        n: int = 5,
+        **options: Unpack[Answering],
+    ) -> pd.DataFrame:
+        """The likeliest labels, with the columns `label` and `score`.
+
+        Give a `user` and an `item` for tags, or a `tag` for items. Of any table, give `at`, with
+        "?" for the mode to rank or with that as `target`. A `batch` is a frame with a column for
+        each mode that is given; each result then has its question's index, and a `rank`.
+        """
+        if isinstance(user, pd.DataFrame):
+            user, batch = None, user
+        if isinstance(at, Mapping) and "?" not in at.values():
+            left = [target] if target else [mode for mode in self.modes if mode not in at]
+            at, target = {**at, **dict.fromkeys(left, "?")}, None
+        labels = None if at is None else self._per_mode(at, "*")
+        keywords = dict(
+            options, user=user, item=item, tag=tag, given=given, at=labels, target=target, n=n
+        )
+        answer = run("recommend", keywords, model=self._handle, data=batch).json()
+        if batch is None:
+            return self._frame(answer["mode"], answer["results"])
+        answers = answer["results"]
+        rows = [row for row, one in enumerate(answers) for _ in one["results"]]
+        results = [
+            {"rank": k + 1, **result} for one in answers for k, result in enumerate(one["results"])
+        ]
+        index = batch.index.take(rows) if isinstance(batch, pd.DataFrame) else rows
+        return self._frame(answers[0]["mode"] if answers else "", results, index)
+
+    def similar(
+        self,
+        label: object = None,
+        *,
+        mode: str,
+        pairs: bool = False,
+        cosine: bool = False,
+        n: int = 10,
+        **options: Unpack[General],
+    ) -> pd.DataFrame:
+        """The labels of `mode` that are most like one, or with `pairs` the likeliest synonyms."""
+        keywords = dict(options, label=label, mode=mode, pairs=pairs, cosine=cosine, n=n)
+        answer = run("similar", keywords, model=self._handle).json()
+        return (
+            pd.DataFrame(answer["pairs"])
+            if pairs
+            else self._frame(answer["mode"], answer["results"])
+        )
+
+    def query(
+        self,
+        labels: object,
+        *,
+        mode: str,
+        target: str | None = None,
+        n: int = 10,
+        **options: Unpack[General],
+    ) -> pd.DataFrame:
+        """Searches the mode `target` by one or more labels or texts of `mode`."""
+        keywords = dict(options, label=labels, mode=mode, target=target, n=n)
+        answer = run("query", keywords, model=self._handle).json()
+        return self._frame(answer["mode"], answer["results"])
+
+    def reconstruct(
+        self,
+        at: Sequence[object] | Mapping[str, object] | None = None,
+        *,
+        batch: object = None,
+        model_scale: bool = False,
+        **options: Unpack[Reading],
+    ) -> Any:
+        """The model's values, in the units of the input.
+
+        `at` has a label for each mode, or None for all of them. A cell is a float, a fiber a
+        series, a slice a frame, and anything larger an array, as the whole is without `at`.
+        A `batch`, a frame with a column for each mode, gets a series with a value for each row.
+        """
+        if isinstance(at, pd.DataFrame):
+            at, batch = None, at
+        labels = None if at is None else self._per_mode(at, "")
+        keywords = dict(options, at=labels, model_scale=model_scale)
+        values = run("reconstruct", keywords, model=self._handle, data=batch).values()
+        if batch is not None:
+            return pd.Series(
+                values, batch.index if isinstance(batch, pd.DataFrame) else None, name="value"
+            )
+        if labels is None:
+            return values.reshape(self.shape)
+        axes = [
+            axis
+            for axis, label in zip(self.labels.values(), labels, strict=True)
+            if label == "" or (label == ":" and label not in axis)
+        ]
+        values = values.reshape([len(axis) for axis in axes])
+        if len(axes) == 1:
+            return pd.Series(values, axes[0], name="value")
+        if len(axes) == 2:
+            return pd.DataFrame(values, axes[0], axes[1])
+        return values if axes else float(values)
+
+    def fold_in(self, data: object, **options: Unpack[Reading]) -> "Model":
+        """A new model with these rows too, which are read as the model's own were."""
+        outcome = run("fold-in", options, model=self._handle, data=data)
+        return Model(outcome.model(), outcome.json())
+
+    def show(
+        self, *, n: int | None = None, components: int | None = None, lines: Sequence[str] = ()
+    ) -> Report:
+        """The components with their top labels, as text and as a page."""
+        return Report(
+            run("show", dict(n=n, components=components, lines=lines), model=self._handle)
+        )
+
+    def export(self, output: Path, *, mode: str | None = None, to: str | None = None) -> None:
+        """Writes the factors as CSV or as NumPy arrays, to a file or to a folder."""
+        run("export", dict(output=output, mode=mode, to=to), model=self._handle)
+
+    def save(self, path: Path) -> None:
+        """Writes the model file, which the programs open too."""
+        _worker.run(
+            lambda: _native.check(library.cubesvd_model_save(self._handle, os.fsencode(path)))
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := FilePath(folder, "model.npz"))
+            return _from_bytes, (path.read_bytes(), self.info)
+
+    def __repr__(self) -> str:
+        return run("info", {}, model=self._handle).report("text")
+
+    def _repr_html_(self) -> str:
+        return in_frame(run("show", {}, model=self._handle).report("page"))
+
+
+def load(path: Path) -> Model:
+    """Opens a model file."""
+    os.stat(path)
+    return Model(_worker.run(lambda: Handle("model", "model_load", os.fsencode(path))))
+
+
+def _from_bytes(content: bytes, info: dict[str, Any]) -> Model:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := FilePath(folder, "model.npz")).write_bytes(content)
+        return Model(load(path)._handle, info)

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "capi/boundary.hpp"
+#include "cubesvd/commands/run.hpp"
+
+using namespace cubesvd;
+using namespace cubesvd::capi;
+
+// NOLINTBEGIN(readability-identifier-naming): the handles have their C names.
+struct cubesvd_call {
+  std::string command;
+  Arguments::Values options;
+  std::vector<std::string> notices;
+  std::stop_source stop;
+  /// It guards the progress.
+  std::unique_ptr<std::mutex> mutex = std::make_unique<std::mutex>();
+  std::string stage;
+  double fraction = 0;
+};
+
+struct cubesvd_result {
+  Outcome outcome;
+  std::string report;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+Outcome run_and_write(cubesvd_call& call, Operands operands) {
+  call.notices.clear();
+  operands.notify = [&](std::span<const std::string> notices) {
+    std::ranges::copy(notices, std::back_inserter(call.notices));
+  };
+  const Arguments arguments(call.options, Arguments::Source::program);
+  Context context = arguments.limits();
+  context.stop = call.stop.get_token();
+  context.on_progress = [&](const Progress& progress) {
+    const std::scoped_lock lock(*call.mutex);
+    call.stage = progress.stage;
+    call.fraction = progress.fraction;
+  };
+  Outcome outcome = run_command(call.command, arguments, operands, context);
+  for (const Output& output : outcome.outputs) {
+    if (output.path == "-") throw InvalidArgument("`output` must name a file");
+    for (const std::string& path :
+         operands.input ? operands.input->paths : std::vector<std::string>{})
+      require_distinct_files({path, output.path});
+  }
+  write_files(std::exchange(outcome.outputs, {}));
+  return outcome;
+}
+
+}  // namespace
+
+cubesvd_status cubesvd_call_new(const char* command, cubesvd_call** call) {
+  return make(call, [&] { return cubesvd_call{required(command, "command")}; });
+}
+
+cubesvd_status cubesvd_call_set(cubesvd_call* call, const char* option, const char* value) {
+  return guarded([&] {
+    std::string text = required(value, "value");
+    required(call, "call")->options[required(option, "option")].push_back(std::move(text));
+  });
+}
+
+cubesvd_status cubesvd_call_run(cubesvd_call* call, const cubesvd_model* model,
+                                cubesvd_input* input, cubesvd_input* test,
+                                cubesvd_result** result) {
+  const auto opened = [](const cubesvd_input* given) {
+    return given == nullptr ? std::nullopt : std::optional(given->get());
+  };
+  return make(result, [&] {
+    return cubesvd_result{
+        run_and_write(*required(call, "call"),
+                      {model == nullptr ? nullptr : &model->value, opened(input), opened(test)})};
+  });
+}
+
+void cubesvd_call_cancel(cubesvd_call* call) {
+  if (call != nullptr) call->stop.request_stop();
+}
+
+double cubesvd_call_progress(cubesvd_call* call, char* stage, size_t size) {
+  if (call == nullptr) return 0;
+  const std::scoped_lock lock(*call->mutex);
+  if (stage != nullptr && size > 0) stage[call->stage.copy(stage, size - 1)] = '\0';
+  return call->fraction;
+}
+
+const char* cubesvd_call_notice(const cubesvd_call* call, size_t number) {
+  return call == nullptr ? nullptr : text_at(call->notices, number);
+}
+
+void cubesvd_call_free(cubesvd_call* call) { delete call; }
+
+cubesvd_status cubesvd_result_report(cubesvd_result* result, const char* form, const char** text) {
+  constexpr std::array<std::string_view, 3> kForms{"json", "text", "page"};
+  return guarded([&] {
+    *required(text, "text") = nullptr;
+    const Outcome& outcome = required(result, "result")->outcome;
+    const Outcome::Writer& write =
+        *std::array{&outcome.json, &outcome.text,
+                    &outcome.page}[to_choice("form", required(form, "form"), kForms)];
+    if (!write) throw InvalidArgument(std::string("this result has no ") + form);
+    result->report.clear();
+    write([&](std::string_view piece) { result->report += piece; });
+    *text = result->report.c_str();
+  });
+}
+
+cubesvd_status cubesvd_result_model(const cubesvd_result* result, cubesvd_model** model) {
+  return make(model, [&] {
+    return *required(required(result, "result")->outcome.made.get(), "the result's model");
+  });
+}
+
+const double* cubesvd_result_values(const cubesvd_result* result, size_t* count) {
+  const auto values = result == nullptr || !result->outcome.values
+                          ? std::span<const double>{}
+                          : result->outcome.values->values();
+  if (count != nullptr) *count = values.size();
+  return values.data();
+}
+
+void cubesvd_result_free(cubesvd_result* result) { delete result; }

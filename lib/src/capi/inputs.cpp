@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "capi/boundary.hpp"
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/io/arrow_stream.hpp"
+#include "io/columns/list_cell.hpp"
+
+using namespace cubesvd;
+using namespace cubesvd::capi;
+
+namespace {
+
+// Columns that the caller holds whole, and hands over when they are needed.
+class FetchedColumns final : public BatchSource {
+ public:
+  FetchedColumns(std::vector<std::string> names, std::vector<int> is_list, Count rows,
+                 cubesvd_fetch fetch, void* user_data)
+      : names_(std::move(names)),
+        is_list_(std::move(is_list)),
+        rows_(rows),
+        fetch_(fetch),
+        user_data_(user_data) {}
+
+  [[nodiscard]] std::string name() const override { return "the table"; }
+  [[nodiscard]] const std::vector<std::string>& columns() const override { return names_; }
+  [[nodiscard]] std::string where(Count row) const override {
+    return fmt::format("row {} of the table", first_ + row + 1);
+  }
+  [[nodiscard]] std::string list_separator(Count position) const override {
+    return std::string(is_list_[position] != 0 ? kJsonList : "");
+  }
+
+  [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
+    constexpr Count kMostRows = Count{1} << 20U;
+    for (Count k = fetched_.size(); k < requests.size(); ++k) fetch_column(requests[k]);
+    first_ += last_rows_;
+    ColumnBatch batch{last_rows_ = std::min(rows_ - first_, kMostRows)};
+    for (const auto& [column, dictionary] : fetched_) {
+      if (column.codes != nullptr) {
+        batch.columns.emplace_back(CategoryColumn{dictionary, {column.codes + first_, batch.rows}});
+        continue;
+      }
+      const auto numbers = array(column.numbers, rows_, "a column").subspan(first_, batch.rows);
+      batch.columns.push_back(column.is_time != 0
+                                  ? Column(TimeColumn{numbers, column.has_zone != 0})
+                                  : NumberColumn{numbers});
+    }
+    return batch;
+  }
+
+ private:
+  void fetch_column(ColumnRequest request) {
+    auto& [column, dictionary] = fetched_.emplace_back();
+    if (fetch_(user_data_, request.position, static_cast<cubesvd_column_use>(request.use),
+               &column) != 0)
+      throw DataError(
+          fmt::format("the column {} could not be fetched", in_quotes(names_[request.position])));
+    for (Count i = 0; column.codes != nullptr && i < column.text_count; ++i)
+      dictionary.emplace_back(
+          required(column.texts, "texts") + required(column.offsets, "offsets")[i],
+          column.offsets[i + 1] - column.offsets[i]);
+  }
+
+  std::vector<std::string> names_;
+  std::vector<int> is_list_;
+  Count rows_;
+  cubesvd_fetch fetch_;
+  void* user_data_;
+  std::vector<std::pair<cubesvd_column, std::vector<std::string_view>>> fetched_;
+  Count first_ = 0;
+  Count last_rows_ = 0;
+};
+
+std::vector<std::string> texts_of(const char* const* texts, Count count, const char* name) {
+  std::vector<std::string> copies;
+  for (const char* text : array(texts, count, name)) copies.emplace_back(required(text, name));
+  return copies;
+}
+
+}  // namespace
+
+cubesvd_status cubesvd_input_from_paths(size_t count, const char* const* paths,
+                                        cubesvd_input** input) {
+  return make(input, [&] { return cubesvd_input{texts_of(paths, count, "paths")}; });
+}
+
+cubesvd_status cubesvd_input_from_arrow(ArrowArrayStream* stream, cubesvd_input** input) {
+  return make(input, [&] {
+    return cubesvd_input{.source = open_arrow_stream(*required(stream, "stream"))};
+  });
+}
+
+cubesvd_status cubesvd_input_from_columns(size_t count, const char* const* names,
+                                          const int* is_list, size_t rows, cubesvd_fetch fetch,
+                                          void* user_data, cubesvd_input** input) {
+  return make(input, [&] {
+    std::vector<std::string> columns = texts_of(names, count, "names");
+    std::ranges::transform(columns, columns.begin(), normalize_label);
+    return cubesvd_input{
+        .source = std::make_unique<FetchedColumns>(
+            std::move(columns),
+            is_list == nullptr ? std::vector(count, 0) : std::vector(is_list, is_list + count),
+            rows, required(fetch, "fetch"), user_data)};
+  });
+}
+
+cubesvd_status cubesvd_input_from_array(size_t order, const uint32_t* shape, const double* values,
+                                        cubesvd_input** input) {
+  return make(input, [&] { return cubesvd_input{.tensor = dense_dataset(order, shape, values)}; });
+}
+
+cubesvd_status cubesvd_input_from_data(const cubesvd_data* data, cubesvd_input** input) {
+  return make(input, [&] { return cubesvd_input{.tensor = required(data, "data")->value}; });
+}
+
+void cubesvd_input_free(cubesvd_input* input) { delete input; }

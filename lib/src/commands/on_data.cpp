@@ -1,0 +1,141 @@
+#include "commands/job.hpp"
+#include "cubesvd/tasks/convert.hpp"
+
+namespace cubesvd {
+namespace {
+
+Outcome outcome_of_made(const Job& job, Result<Model> result) {
+  job.operands.notify(result.report.notices);
+  const auto made = std::make_shared<const Result<Model>>(std::move(result));
+  Outcome outcome = outcome_of(made);
+  outcome.made = made;
+  return outcome;
+}
+
+template <class Options, class Task>
+Outcome evaluated(const Job& job, Options options, const Task& task) {
+  for (const std::string& name : job.call.list("split"))
+    options.splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
+  if (job.call.has("method")) options.methods = job.call.list("method");
+  const InputOptions reading = input_options(job.call);
+  return outcome_of(job.take(task(job.input(), job.operands.test, reading, options, job.context)));
+}
+
+}  // namespace
+
+Outcome run_info(const Job& job) {
+  if (job.operands.model != nullptr)
+    return outcome_of(std::shared_ptr<const Model>(std::shared_ptr<void>(), &job.model()));
+  return outcome_of(job.data());
+}
+
+Outcome run_decompose(const Job& job) {
+  const DecomposeOptions options = decompose_options(job.call);
+  return outcome_of_made(job, decompose(job.data(options), options, job.context));
+}
+
+Outcome run_train(const Job& job) {
+  RecommenderOptions options = recommender_options(job.call);
+  options.method = job.call.text("method").value_or(options.method);
+  require_valid(options);
+  InputOptions reading = input_options(job.call);
+  reading.columns.are_taggings = options.predicted.empty();
+  if (reading.columns.are_taggings && !reading.columns.modes.empty() &&
+      reading.columns.modes.size() + reading.columns.words.size() + reading.columns.lists.size() ==
+          2)
+    throw InvalidArgument(
+        "taggings have three modes; for another table, name a column with `predict`");
+  reading.needs_counts = !options.predicted.empty();
+  return outcome_of_made(
+      job, train(job.take(read_dataset(job.input(), reading, job.context)), options, job.context));
+}
+
+Outcome run_fold_in(const Job& job) {
+  const InputOptions reading = input_options(job.call);
+  return outcome_of_made(job, fold_in(job.model(), job.input(), reading, job.context));
+}
+
+Outcome run_track(const Job& job) {
+  const Arguments& call = job.call;
+  std::ignore = call.required("window");
+  TrackOptions options{.over = call.required("over"),
+                       .window = static_cast<Index>(call.integer("window").value_or(1)),
+                       .step = static_cast<Index>(call.integer("step").value_or(1))};
+  options.decomposition = decompose_options(call, options.decomposition);
+  options.listed = call.integer("count").value_or(options.listed);
+  return outcome_of(job.take(track(job.data(options.decomposition), options, job.context)));
+}
+
+Outcome run_outliers(const Job& job) {
+  const Arguments& call = job.call;
+  OutlierOptions options{.model = {.method = call.text("method").value_or(""),
+                                   .ranks = call.sizes("rank"),
+                                   .seed = call.seed()}};
+  options.listed = call.integer("count").value_or(options.listed);
+  require_valid(options, call.text("missing") == "ignore");
+  return outcome_of(job.take(find_outliers(job.data(options.model), options, job.context)));
+}
+
+Outcome run_cluster(const Job& job) {
+  constexpr Count kMost = 1'000'000;
+  const Arguments& call = job.call;
+  if (!call.has("groups")) std::ignore = call.required("groups");
+  ClusterOptions options{.clustering = {.groups = call.sizes("groups"),
+                                        .restarts = call.integer("restarts", 1, kMost),
+                                        .seed = call.seed()},
+                         .blocks_file = call.text("output"),
+                         .approximation_file = call.text("approximation"),
+                         .members_file = call.text("members")};
+  if (const auto sweeps = call.integer("iterations", 1, kMost))
+    options.clustering.max_sweeps = static_cast<int>(*sweeps);
+  options.listed = call.integer("count").value_or(options.listed);
+  const auto result =
+      std::make_shared<const Result<Clusters>>(cluster(job.data(), options, job.context));
+  job.operands.notify(result->report.notices);
+  Outcome outcome = outcome_of(result);
+  outcome.outputs = result->value.outputs;
+  return outcome;
+}
+
+Outcome run_evaluate(const Job& job) {
+  const Arguments& call = job.call;
+  const RecommenderOptions training = recommender_options(call);
+  if (call.text("missing") == "ignore") {
+    for (const char* option : {"without", "validation", "predict", "together"})
+      call.require_apart("missing", option);
+    return evaluated(job,
+                     CompletionOptions{.decomposition = {.ranks = training.ranks,
+                                                         .seed = training.seed,
+                                                         .ridge = call.number("ridge")}},
+                     evaluate_completion);
+  }
+  if (call.has("ridge")) throw InvalidArgument("`ridge` needs `missing=ignore`");
+  if (!training.predicted.empty())
+    return evaluated(job, EvaluateOptions{.training = training}, evaluate_prediction);
+  return evaluated(job, EvaluateOptions{.training = training},
+                   [](const auto&... arguments) { return evaluate(arguments...); });
+}
+
+Outcome run_convert(const Job& job) {
+  const std::string path = job.call.required("output");
+  const Format format = output_format(path, format_option(job.call, "to"));
+  const auto data = std::make_shared<const Dataset>(job.data());
+  const Outputs outputs = job.take(convert(data, path, format, job.context));
+  return {.json = [data, outputs](const Sink& sink) { write_json(sink, *data, outputs); },
+          .outputs = outputs};
+}
+
+Outcome run_generate(const Job& job) {
+  constexpr std::array<std::string_view, 1> kLikes{"artigo"};
+  const Arguments& call = job.call;
+  std::ignore = call.choice<Count>("like", kLikes);
+  const GeneratorOptions options{call.number("scale").value_or(1),
+                                 call.integer("entries", 1, ~Count{0}), call.seed()};
+  const std::string path = call.required("output");
+  call.finish();
+  const GeneratedFile generated = generate(options, path, job.context);
+  return {.json = [generated](const Sink& sink) { write_json(sink, generated); },
+          .outputs = {generated.output}};
+}
+
+}  // namespace cubesvd

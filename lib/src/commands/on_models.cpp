@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "commands/job.hpp"
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/tasks/export.hpp"
+#include "io/tables/table_source.hpp"
+
+namespace cubesvd {
+namespace {
+
+Outcome outcome_of_answer(const Job& job, Answer answer) {
+  job.operands.notify(answer.notices);
+  return outcome_of(std::move(answer));
+}
+
+}  // namespace
+
+Outcome run_show(const Job& job) {
+  ShowOptions listing;
+  ShowOptions page{.labels = 10};
+  if (job.call.has("json")) listing.components = ~Count{0};
+  if (const auto count = job.call.integer("components"))
+    listing.components = page.components = *count;
+  if (const auto count = job.call.integer("count")) listing.labels = page.labels = *count;
+  std::ranges::copy(job.call.list("lines"), std::back_inserter(page.lines));
+  const Model& model = job.model();
+  Outcome outcome = outcome_of(show(model, listing));
+  outcome.page = outcome_of(show(model, page)).page;
+  return outcome;
+}
+
+Outcome run_labels(const Job& job) {
+  const std::string mode = job.call.required("mode");
+  return {[&labels = job.model().labels(mode)](const Sink& sink) { write_json(sink, labels); }};
+}
+
+Outcome run_similar(const Job& job) {
+  const std::string mode = job.call.required("mode");
+  const Count count = job.call.integer("count").value_or(10);
+  const auto label = job.call.text("label");
+  if (job.call.has("pairs") == label.has_value())
+    throw InvalidArgument("give either a label or `pairs`");
+  const Similarity similarity = job.call.has("cosine") ? Similarity::cosine : Similarity::usual;
+  if (!label) return outcome_of(similar_pairs(job.model(), mode, count, similarity, job.context));
+  return outcome_of_answer(job, similar(job.model(), mode, *label, count, similarity));
+}
+
+Outcome run_query(const Job& job) {
+  const std::string mode = job.call.required("mode");
+  const Count count = job.call.integer("count").value_or(10);
+  const std::vector<std::string> labels = job.call.texts("label");
+  const std::optional<ModeRef> target = job.call.text("for");
+  return outcome_of_answer(job, search(job.model(), mode, labels, target, count));
+}
+
+Outcome run_recommend(const Job& job) {
+  const Count count = job.call.integer("count").value_or(5);
+  const AnswerOptions options = answer_options(job.call);
+  if (!job.operands.input) {
+    const Question question = question_of(job.call);
+    return outcome_of_answer(job, ask(job.model(), question, count, options));
+  }
+  const std::optional<ModeRef> ranked = job.call.text("for");
+  const InputOptions reading = input_options(job.call);
+  const Input& input = job.input();
+  if (input.source == nullptr && input.paths.size() != 1)
+    throw InvalidArgument("`batch` must be one table");
+  const auto file = input.source != nullptr
+                        ? nullptr
+                        : open_table(
+                              input.paths[0], reading, [](Record) { return true; }, job.context);
+  return outcome_of(job.take(
+      ask_rows(job.model(), file ? *file : *input.source, ranked, count, options, job.context)));
+}
+
+Outcome run_reconstruct(const Job& job) {
+  const Units units = job.call.has("model-scale") ? Units::model : Units::user;
+  if (job.operands.input) {
+    const InputOptions reading = input_options(job.call);
+    const auto rows = std::make_shared<const CellValues>(
+        job.take(reconstruct_batch(job.model(), job.input(), reading, units, job.context)));
+    Outcome outcome = outcome_of(rows);
+    outcome.values = std::make_shared<const DenseTensor>(Shape{narrow<Index>(rows->cells.size())},
+                                                         rows->cells.values);
+    return outcome;
+  }
+  const std::vector<std::string> at = job.call.list("at");
+  const auto part = std::make_shared<const Reconstruction>(
+      job.take(reconstruct(job.model(), at, units, job.context)));
+  Outcome outcome = outcome_of(part);
+  outcome.values = {part, &part->values};
+  return outcome;
+}
+
+Outcome run_export(const Job& job) {
+  constexpr std::array<std::string_view, 2> kKinds{"csv", "npy"};
+  const ExportOptions options{job.call.text("mode"), job.call.choice<bool>("to", kKinds),
+                              job.call.text("output").value_or("-")};
+  const Outputs outputs = export_model(job.model(), options);
+  return {.json = [outputs](const Sink& sink) { write_json(sink, outputs); }, .outputs = outputs};
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,159 @@
+#include "cubesvd/commands/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/io/csv.hpp"
+#include "cubesvd/io/read.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Splits "COL=TEXT" at its first "=".
+std::pair<std::string, std::string> split_setting(std::string_view option, const std::string& text,
+                                                  std::string_view form) {
+  const Count at = text.find('=');
+  if (at == std::string::npos || at == 0 || at + 1 == text.size())
+    throw InvalidArgument(fmt::format("`{}` takes {}, not {}", option, form, in_quotes(text)));
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::string separator_named(const std::string& text) {
+  if (text == "tab" || text == "\\t") return "\t";
+  return text == "space" ? " " : text;
+}
+
+TableOptions table_options(const Arguments& call) {
+  call.require_apart("header", "no-header");
+  call.require_apart("quoting", "no-quoting");
+  TableOptions table;
+  if (call.has("quoting") || call.has("no-quoting")) table.has_quoting = call.has("quoting");
+  if (const auto delimiter = call.text("delimiter")) table.delimiter = separator_named(*delimiter);
+  if (call.has("header") || call.has("no-header")) table.has_header = call.has("header");
+  return table;
+}
+
+void add_bins(const std::string& text, std::vector<BinnedColumn>& bins) {
+  const Count at = text.rfind('=');
+  for (const std::string& unit : split_csv_line(text.substr(at + 1)))
+    bins.push_back({at == std::string::npos ? "" : text.substr(0, at),
+                    static_cast<TimeUnit>(to_choice("bin", unit, kTimeUnitNames))});
+}
+
+void add_word_options(const Arguments& call, ColumnOptions& columns) {
+  call.require_apart("stem", "keep-case");
+  columns.words = call.list("words");
+  columns.word_rules = {call.text("language").value_or("english"), call.has("stem")};
+  if (call.has("stop-word")) columns.stop_words = call.texts("stop-word");
+  const auto file = call.text("stop-words");
+  if (!file) return;
+  const std::string text = *file == "none" ? "" : read_text(*file, {}, call.limits());
+  const std::vector<std::string_view> words = split_words(text);
+  columns.stop_words.emplace(words.begin(), words.end());
+}
+
+ColumnOptions column_options(const Arguments& call) {
+  ColumnOptions columns{.modes = call.list("columns"),
+                        .values = call.list("value"),
+                        .time = call.text("time"),
+                        .time_format = call.text("time-format").value_or(""),
+                        .finds_time = !call.has("no-time"),
+                        .keep_case = call.has("keep-case"),
+                        .time_zone = call.text("time-zone").value_or("")};
+  call.require_apart("time", "no-time");
+  constexpr std::array<std::string_view, 2> kMarks{"point", "comma"};
+  if (const auto mark = call.choice<Count>("decimal", kMarks)) columns.decimal_mark = ".,"[*mark];
+  for (const std::string& text : call.texts("list")) {
+    const auto [column, separator] = split_setting("list", text, "COL=SEP");
+    columns.lists.push_back({column, separator_named(separator)});
+  }
+  for (const std::string& text : call.texts("bin")) add_bins(text, columns.bins);
+  add_word_options(call, columns);
+  return columns;
+}
+
+void add_names_and_encodings(const Arguments& call, InputOptions& options) {
+  for (const std::string& text : call.texts("names")) {
+    const auto [mode, path] = split_setting("names", text, "COL=FILE");
+    options.names.push_back({mode, path});
+  }
+  for (const std::string& text : call.texts("encoding")) {
+    if (text.find('=') == std::string::npos) {
+      options.encoding = text;
+      continue;
+    }
+    const auto [mode, encoding] = split_setting("encoding", text, "NAME or COL=NAME");
+    const auto file = std::ranges::find(options.names, fold_case(mode),
+                                        [](const NamesFile& one) { return fold_case(one.mode); });
+    if (file == options.names.end())
+      throw InvalidArgument(fmt::format("`encoding={}` needs `names={}=FILE`", text, mode));
+    file->encoding = encoding;
+  }
+}
+
+}  // namespace
+
+Format format_option(const Arguments& call, std::string_view option) {
+  if (call.text(option) == "csv") return Format::table;
+  return call.choice<Format>(option, kFormatNames).value_or(Format::automatic);
+}
+
+InputOptions input_options(const Arguments& call) {
+  InputOptions options{
+      .format = format_option(call, "format"),
+      .table = table_options(call),
+      .columns = column_options(call),
+      .missing = call.choice<Missing>("missing", kMissingNames).value_or(Missing::error),
+      .top = call.integer("top"),
+      .core = call.integer("core"),
+      .weight = call.choice<Weight>("weight", kWeightNames),
+      .standardize = call.text("standardize")};
+  constexpr std::array<std::string_view, 2> kAggregates{"sum", "mean"};
+  if (const auto is_mean = call.choice<bool>("aggregate", kAggregates))
+    options.aggregate = *is_mean ? Repeats::mean : Repeats::sum;
+  add_names_and_encodings(call, options);
+  return options;
+}
+
+DecomposeOptions decompose_options(const Arguments& call, DecomposeOptions defaults) {
+  constexpr Count kMost = 1'000'000'000;
+  DecomposeOptions options = std::move(defaults);
+  options.method = call.text("method").value_or(options.method);
+  options.searches_rank = call.text("rank") == "auto";
+  if (call.has("rank")) options.ranks = options.searches_rank ? Shape{} : call.sizes("rank");
+  options.ridge = call.number("ridge");
+  options.energy = call.number("energy");
+  options.solver = call.choice<Solver>("solver", kSolverNames).value_or(Solver::automatic);
+  options.seed = call.seed();
+  options.stopping = {call.number("tolerance"), call.integer("iterations", 1, kMost)};
+  options.nonnegative = call.has("nonnegative");
+  options.restarts = call.integer("restarts", 1, kMost);
+  require_valid(options, call.text("missing") == "ignore");
+  return options;
+}
+
+RecommenderOptions recommender_options(const Arguments& call) {
+  const bool searches_rank = call.text("rank") == "auto";
+  return {.ranks = searches_rank ? Shape{} : call.sizes("rank"),
+          .without = call.list("without"),
+          .seed = call.seed(),
+          .searches_rank = searches_rank,
+          .validation = call.choice<SplitKind>("validation", kSplitNames),
+          .predicted = call.list("predict"),
+          .together = call.text("together")};
+}
+
+Question question_of(const Arguments& call) {
+  return {call.text("user"),  call.text("item"), call.text("tag"),
+          call.list("given"), call.list("at"),   call.text("for")};
+}
+
+AnswerOptions answer_options(const Arguments& call) {
+  return {call.text("prefix").value_or(""), call.list("exclude"), call.has("keep-known"),
+          call.has("explain")};
+}
+
+}  // namespace cubesvd

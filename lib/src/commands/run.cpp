@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include "commands/job.hpp"
+#include "cubesvd/data/text.hpp"
+
+namespace cubesvd {
+
+Outcome run_command(std::string_view name, const Arguments& arguments, const Operands& operands,
+                    const Context& context) {
+  const std::map<std::string_view, Outcome (*)(const Job&)> commands{
+      {"info", run_info},           {"decompose", run_decompose},
+      {"train", run_train},         {"fold-in", run_fold_in},
+      {"track", run_track},         {"outliers", run_outliers},
+      {"cluster", run_cluster},     {"evaluate", run_evaluate},
+      {"convert", run_convert},     {"generate", run_generate},
+      {"show", run_show},           {"labels", run_labels},
+      {"similar", run_similar},     {"query", run_query},
+      {"recommend", run_recommend}, {"reconstruct", run_reconstruct},
+      {"export", run_export}};
+  const auto found = commands.find(name);
+  if (found == commands.end()) throw InvalidArgument("there is no command " + in_quotes(name));
+  // Every command takes a seed.
+  std::ignore = arguments.seed();
+  return found->second({arguments, operands, context});
+}
+
+}  // namespace cubesvd

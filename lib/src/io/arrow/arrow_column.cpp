@@ -1,0 +1,191 @@
+#include "io/arrow/arrow_column.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "io/columns/cells.hpp"
+
+namespace cubesvd {
+namespace {
+
+// Some cells of an array. Arrow recommends aligned buffers, but does not promise them.
+struct ArrowCells {
+  template <class T>
+  [[nodiscard]] T at(Count row) const {
+    T value;
+    std::memcpy(&value, static_cast<const char*>(array.buffers[1]) + (first + row) * sizeof(T),
+                sizeof(T));
+    return value;
+  }
+  [[nodiscard]] bool bit(int buffer, Count row) const {
+    return (static_cast<const std::uint8_t*>(array.buffers[buffer])[(first + row) / 8] >>
+                (first + row) % 8 &
+            1U) != 0;
+  }
+  [[nodiscard]] bool is_valid(Count row) const {
+    return array.null_count == 0 || array.buffers[0] == nullptr || bit(0, row);
+  }
+  /// Where a cell of variable length starts.
+  [[nodiscard]] Count start(Count row, bool is_large) const {
+    return is_large ? at<std::int64_t>(row) : at<std::int32_t>(row);
+  }
+
+  const ArrowArray& array;
+  Count first;
+};
+
+// Calls `visit` with a zero of the format's type, if that is a number.
+template <class Visit>
+bool visit_number(std::string_view format, const Visit& visit) {
+  const auto is = [&](std::string_view code, auto zero) {
+    return format == code && (visit(zero), true);
+  };
+  return is("c", std::int8_t{}) || is("C", std::uint8_t{}) || is("s", std::int16_t{}) ||
+         is("S", std::uint16_t{}) || is("i", std::int32_t{}) || is("I", std::uint32_t{}) ||
+         is("l", std::int64_t{}) || is("L", std::uint64_t{}) || is("f", 0.0F) || is("g", 0.0);
+}
+
+std::string_view text_in(std::string_view format, const ArrowCells& cells, Count row) {
+  constexpr std::int32_t kLongestInline = 12;
+  if (!cells.is_valid(row)) return {};
+  const auto bytes = [&](Count buffer) {
+    return static_cast<const char*>(cells.array.buffers[buffer]);
+  };
+  if (format != "vu") {
+    const Count start = cells.start(row, format == "U");
+    return {bytes(2) + start, cells.start(row + 1, format == "U") - start};
+  }
+  const auto [length, prefix, buffer, offset] = cells.at<std::array<std::int32_t, 4>>(row);
+  return {length <= kLongestInline ? bytes(1) + 16 * (cells.first + row) + 4
+                                   : bytes(2 + buffer) + offset,
+          static_cast<Count>(length)};
+}
+
+// How many of a date's or a timestamp's counts make a second. Nothing for other formats.
+std::optional<double> counts_per_second(std::string_view format) {
+  if (format == "tdD") return 1.0 / 86'400;
+  if (format == "tdm") return 1e3;
+  const Count unit =
+      format.starts_with("ts") && format.size() > 3 ? std::string_view("smun").find(format[2]) : 4;
+  return unit < 4 ? std::optional(std::pow(1e3, unit)) : std::nullopt;
+}
+
+// The power of ten of a 128-bit decimal, whose format is "d:precision,scale".
+std::optional<double> decimal_divisor(std::string_view format) {
+  if (format.ends_with(",128")) format.remove_suffix(4);
+  const auto digits =
+      format.starts_with("d:") ? to_number(format.substr(format.find(',') + 1)) : std::nullopt;
+  return digits ? std::optional(std::pow(10, *digits)) : std::nullopt;
+}
+
+std::string as_json_text(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text)
+    quoted += c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' '
+                  ? fmt::format("\\u{:04x}", static_cast<int>(c))
+                  : std::string(1, c);
+  return quoted + '"';
+}
+
+}  // namespace
+
+bool is_arrow_list(const ArrowSchema& type) {
+  return type.format == std::string_view("+l") || type.format == std::string_view("+L");
+}
+
+Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count first, Count rows,
+                         ColumnUse use) {
+  const std::string_view format = type.format;
+  const ArrowCells cells{array, first + array.offset};
+  const auto numbers = [&](const auto& number) -> std::span<const double> {
+    numbers_.resize(rows);
+    for (Count row = 0; row < rows; ++row)
+      numbers_[row] = cells.is_valid(row) ? static_cast<double>(number(row)) : NAN;
+    return numbers_;
+  };
+  const auto spelled = [&](const auto& text) {
+    spelled_.clear();
+    for (Count row = 0; row < rows; ++row)
+      spelled_.add(cells.is_valid(row) ? text(row) : std::string());
+    return spelled_.column();
+  };
+  const auto whole = [&](const ArrowSchema& inner_type, const ArrowArray& inner) {
+    if (!inner_) inner_ = std::make_unique<ArrowColumn>();
+    return inner_->read(inner_type, inner, 0, inner.length, ColumnUse::labels);
+  };
+  std::string scratch;
+
+  if (type.dictionary != nullptr) {
+    const Column words = whole(*type.dictionary, *array.dictionary);
+    spelled_.clear();
+    for (Count i = 0; i < static_cast<Count>(array.dictionary->length); ++i)
+      spelled_.add(cell_text(words, i, scratch));
+    codes_.resize(rows);
+    visit_number(format, [&]<class T>(T) {
+      for (Count row = 0; row < rows; ++row)
+        codes_[row] = cells.is_valid(row) ? static_cast<std::int32_t>(cells.at<T>(row)) : -1;
+    });
+    return CategoryColumn{spelled_.column().cells, codes_};
+  }
+  if (format == "u" || format == "U" || format == "vu" || format == "n") {
+    texts_.assign(rows, {});
+    for (Count row = 0; format != "n" && row < rows; ++row)
+      texts_[row] = text_in(format, cells, row);
+    return TextColumn{texts_};
+  }
+  if (format == "b") {
+    if (use != ColumnUse::labels)
+      return NumberColumn{numbers([&](Count row) { return cells.bit(1, row); })};
+    return spelled([&](Count row) { return std::string(cells.bit(1, row) ? "True" : "False"); });
+  }
+  if (const auto per_second = counts_per_second(format)) {
+    const auto seconds = numbers([&](Count row) {
+      return format == "tdD"
+                 ? 86'400.0 * cells.at<std::int32_t>(row)
+                 : static_cast<double>(static_cast<long double>(cells.at<std::int64_t>(row)) /
+                                       *per_second);
+    });
+    return TimeColumn{seconds, format.size() > 4};
+  }
+  if (const auto divisor = decimal_divisor(format)) {
+    return NumberColumn{numbers([&](Count row) {
+      const auto [low, high] = cells.at<std::array<std::uint64_t, 2>>(row);
+      return (0x1p64L * static_cast<std::int64_t>(high) + low) / *divisor;
+    })};
+  }
+  if (is_arrow_list(type) && use == ColumnUse::labels) {
+    const Column items = whole(*type.children[0], *array.children[0]);
+    return spelled([&](Count row) {
+      std::string list;
+      for (Count i = cells.start(row, format == "+L"); i < cells.start(row + 1, format == "+L");
+           ++i)
+        list += (list.empty() ? "" : ",") + as_json_text(cell_text(items, i, scratch));
+      return '[' + list + ']';
+    });
+  }
+  std::optional<Column> column;
+  visit_number(format, [&]<class T>(T) {
+    column = NumberColumn{numbers([&](Count row) { return cells.at<T>(row); })};
+    // A double would round a long id, and give a float digits that it never had.
+    const bool is_inexact =
+        std::is_same_v<T, float> ||
+        (std::is_integral_v<T> &&
+         std::ranges::any_of(numbers_, [](double value) { return std::abs(value) >= 0x1p53; }));
+    if (use == ColumnUse::labels && is_inexact)
+      column = spelled([&](Count row) {
+        return std::isnan(numbers_[row]) ? "" : fmt::to_string(cells.at<T>(row));
+      });
+  });
+  if (column) return *column;
+  throw DataError(fmt::format(
+      "the column {} has the Arrow type {}, which cannot be read; cast it to text or a number",
+      in_quotes(type.name != nullptr ? type.name : ""), in_quotes(format)));
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,171 @@
+#include "cubesvd/parquet/parquet.hpp"
+
+#include <arrow/c/abi.h>
+#include <arrow/c/bridge.h>
+#include <arrow/io/file.h>
+#include <arrow/ipc/reader.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/iterator.h>
+#include <fmt/format.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
+#include <parquet/file_reader.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/io/arrow_stream.hpp"
+
+namespace cubesvd {
+namespace {
+
+constexpr std::string_view kParquetStart = "PAR1\x15";
+
+std::string start_of(const std::string& path) {
+  std::string start(8, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start;
+}
+
+// One file as a stream of rows.
+class ArrowFile {
+ public:
+  /// @param wanted the positions of the columns to read, ascending; or none for all.
+  ArrowFile(std::string path, const std::vector<Count>& wanted) : path_(std::move(path)) {
+    if (!is_arrow_file(path_))
+      throw DataError(fmt::format("{} is no Parquet or Arrow file, and another input is", path_));
+    const auto file = take(arrow::io::ReadableFile::Open(path_));
+    ArrowArrayStream stream{};
+    check(arrow::ExportRecordBatchReader(start_of(path_).starts_with(kParquetStart)
+                                             ? parquet_batches(file, wanted)
+                                             : ipc_batches(file, wanted),
+                                         &stream));
+    rows_ = open_arrow_stream(stream, path_);
+  }
+
+  [[nodiscard]] BatchSource& rows() const { return *rows_; }
+
+ private:
+  using File = std::shared_ptr<arrow::io::ReadableFile>;
+  using Batches = std::shared_ptr<arrow::RecordBatchReader>;
+
+  void check(const arrow::Status& status) const {
+    if (!status.ok())
+      throw IoError(fmt::format("cannot read {}: {}", path_, printable(status.message())));
+  }
+  template <class T>
+  T take(arrow::Result<T> result) const {
+    check(result.status());
+    return std::move(result).ValueUnsafe();
+  }
+
+  static void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
+    if (field.is_leaf()) leaves.push_back(field.column_index);
+    for (const auto& child : field.children) add_leaves(child, leaves);
+  }
+
+  Batches parquet_batches(const File& file, const std::vector<Count>& wanted) {
+    constexpr std::int64_t kBatchRows = 1 << 20;
+    parquet::arrow::FileReaderBuilder builder;
+    check(builder.Open(file));
+    const auto metadata = builder.raw_reader()->metadata();
+    parquet::ArrowReaderProperties properties;
+    properties.set_batch_size(kBatchRows);
+    // A text that repeats is then looked up once in each batch.
+    for (int leaf = 0; leaf < metadata->num_columns(); ++leaf)
+      properties.set_read_dictionary(leaf,
+                                     metadata->schema()->Column(leaf)->max_repetition_level() == 0);
+    parquet_ = take(builder.properties(properties)->Build());
+    std::vector<int> leaves;
+    for (Count position = 0; const auto& field : parquet_->manifest().schema_fields) {
+      if (wanted.empty() || std::ranges::binary_search(wanted, position)) add_leaves(field, leaves);
+      ++position;
+    }
+    std::vector<int> groups(metadata->num_row_groups());
+    std::iota(groups.begin(), groups.end(), 0);
+    return take(parquet_->GetRecordBatchReader(groups, leaves));
+  }
+
+  [[nodiscard]] Batches ipc_batches(const File& file, const std::vector<Count>& wanted) const {
+    arrow::ipc::IpcReadOptions options;
+    for (const Count position : wanted)
+      options.included_fields.push_back(static_cast<int>(position));
+    const auto reader = take(arrow::ipc::RecordBatchFileReader::Open(file, options));
+    auto next = [reader,
+                 number = 0]() mutable -> arrow::Result<std::shared_ptr<arrow::RecordBatch>> {
+      if (number == reader->num_record_batches()) return nullptr;
+      ARROW_ASSIGN_OR_RAISE(auto batch, reader->ReadRecordBatch(number++));
+      // Offsets in a damaged file could point anywhere.
+      ARROW_RETURN_NOT_OK(batch->ValidateFull());
+      return batch;
+    };
+    return take(arrow::RecordBatchReader::MakeFromIterator(
+        arrow::MakeFunctionIterator(std::move(next)), reader->schema()));
+  }
+
+  std::string path_;
+  std::unique_ptr<parquet::arrow::FileReader> parquet_;
+  std::unique_ptr<BatchSource> rows_;
+};
+
+class ArrowFiles final : public BatchSource {
+ public:
+  explicit ArrowFiles(std::vector<std::string> paths)
+      : paths_(std::move(paths)), first_(paths_.at(0), {}) {
+    for (const std::string& path : paths_) {
+      if (ArrowFile(path, {}).rows().columns() != columns())
+        throw DataError(fmt::format("{} has other columns than {}", path, paths_[0]));
+    }
+  }
+
+  [[nodiscard]] std::string name() const override { return paths_[0]; }
+  [[nodiscard]] const std::vector<std::string>& columns() const override {
+    return first_.rows().columns();
+  }
+  [[nodiscard]] std::string where(Count row) const override {
+    return open_ ? open_->rows().where(row) : name();
+  }
+  [[nodiscard]] std::string list_separator(Count position) const override {
+    return first_.rows().list_separator(position);
+  }
+
+  [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
+    std::vector<Count> wanted(requests.size());
+    std::ranges::transform(requests, wanted.begin(), &ColumnRequest::position);
+    std::ranges::sort(wanted);
+    wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+    std::vector among_wanted(requests.begin(), requests.end());
+    for (ColumnRequest& request : among_wanted)
+      request.position = std::ranges::lower_bound(wanted, request.position) - wanted.begin();
+    for (;; open_ = std::make_unique<ArrowFile>(paths_[opened_++], wanted)) {
+      ColumnBatch batch = open_ ? open_->rows().next(among_wanted) : ColumnBatch{};
+      if (batch.rows > 0 || opened_ == paths_.size()) return batch;
+    }
+  }
+
+ private:
+  std::vector<std::string> paths_;
+  ArrowFile first_;
+  std::unique_ptr<ArrowFile> open_;
+  Count opened_ = 0;
+};
+
+}  // namespace
+
+bool is_arrow_file(const std::string& path) {
+  std::error_code error;
+  // To look into a pipe would use up its start.
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  const std::string start = start_of(path);
+  return start.starts_with(kParquetStart) || start == std::string_view("ARROW1\0\0", 8);
+}
+
+std::unique_ptr<BatchSource> open_arrow_files(std::vector<std::string> paths) {
+  return std::make_unique<ArrowFiles>(std::move(paths));
+}
+
+}  // namespace cubesvd
