@@ -62,11 +62,32 @@ lint() {
     sed '/warnings\? generated/d'
 }
 
-# Builds with conda-forge's newest compiler, fmt, Boost and Eigen, and runs the quick tests.
+# conda_tools FOLDER PACKAGE...
+conda_tools() {
+  [[ -d $1 ]] || micromamba create --yes --quiet --override-channels -c conda-forge --prefix "$@"
+}
+
+# Lints the Python code, builds a wheel, and tests it beside the newest NumPy, pandas and Arrow.
+wheel() {
+  local work=$PWD/build-wheel
+  conda_tools "$work/tools" python pip scikit-build-core ruff mypy pytest numpy pandas pandas-stubs \
+    scipy pyarrow polars python-duckdb
+  "$work/tools/bin/ruff" check --no-cache
+  "$work/tools/bin/ruff" format --no-cache --check
+  "$work/tools/bin/mypy" --cache-dir "$work/mypy"
+  "$work/tools/bin/pip" wheel --quiet --no-build-isolation --no-deps --wheel-dir "$work" .
+  "$work/tools/bin/pip" install --quiet --no-index --no-deps --force-reinstall "$work"/*.whl
+  # The program of `newest` reads Parquet, so the two can be compared.
+  if [[ -x build-newest/bin/cubesvd ]]; then
+    export CUBESVD_PROGRAM=$PWD/build-newest/bin/cubesvd CUBESVD_HAS_PARQUET=1
+  fi
+  CUBESVD_SHARED='' "$work/tools/bin/python" -B -m pytest -q -p no:cacheprovider tests/python
+}
+
+# Builds with conda-forge's newest compiler, fmt, Boost, Eigen and Arrow, and runs the quick tests.
 newest() {
   local tools=$PWD/build-newest/tools platform
-  [[ -d $tools ]] || micromamba create --yes --quiet --prefix "$tools" --override-channels \
-    -c conda-forge gxx fmt libboost-devel eigen
+  conda_tools "$tools" gxx fmt libboost-devel eigen libarrow libparquet
   platform=$(g++ -print-multiarch)
   # The other dependencies are Debian's, so the compiler must use Debian's C library too.
   export CC=$tools/bin/gcc CXX=$tools/bin/g++ CMAKE_PREFIX_PATH=$tools
@@ -93,8 +114,9 @@ case ${1:-} in
   sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
   threads) install_packages build; build threads cubesvd-tests; ctest --preset threads ;;
   newest) install_packages build test mpi; newest ;;
+  wheel) install_packages build; wheel ;;
   deb) install_packages build deb; build default; cpack --config build/CPackConfig.cmake -B build ;;
   lint) install_packages build mpi lint; lint ;;
   fuzz) install_packages build fuzz; build fuzz cubesvd-fuzz; fuzz "${2:-600}" ;;
-  *) echo "usage: ./run.sh demo | build | test | deb | lint | sanitize | threads | newest | fuzz [SECONDS]" >&2; exit 2 ;;
+  *) echo "usage: ./run.sh demo | build | test | deb | lint | sanitize | threads | newest | wheel | fuzz [SECONDS]" >&2; exit 2 ;;
 esac

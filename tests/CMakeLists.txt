@@ -53,7 +53,7 @@ if(NOT CUBESVD_SANITIZE STREQUAL "thread")
   add_test(NAME capi/from_c COMMAND cubesvd-c-test)
 endif()
 
-if(TARGET cubesvd_python AND NOT CUBESVD_SANITIZE)
+if(TARGET cubesvd_python)
   set(CUBESVD_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, pandas and pytest")
   add_test(NAME python/package
     COMMAND ${CUBESVD_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
