@@ -95,7 +95,54 @@ static void refuse_misuse(void) {
   cubesvd_model_free(NULL);
 }
 
+static int fetch(void* user_data, size_t position, cubesvd_column_use use, cubesvd_column* column) {
+  static const int32_t codes[] = {0, 0, 1};
+  static const int64_t offsets[] = {0, 3, 6};
+  static const double numbers[] = {3, 4, 3};
+  CHECK(user_data == NULL && use == CUBESVD_LABELS);
+  if (position == 1) {
+    column->numbers = numbers;
+    return 0;
+  }
+  column->codes = codes;
+  column->texts = "adabob";
+  column->offsets = offsets;
+  column->text_count = 2;
+  return 0;
+}
+
+static void run_commands(void) {
+  const char* const names[] = {"who", "what"};
+  const char* json = NULL;
+  size_t count = 0;
+  cubesvd_input* input = NULL;
+  cubesvd_call* call = NULL;
+  cubesvd_result* result = NULL;
+  cubesvd_model* model = NULL;
+  CHECK(cubesvd_input_from_columns(2, names, NULL, 3, fetch, NULL, &input) == CUBESVD_OK);
+  CHECK(cubesvd_call_new("decompose", &call) == CUBESVD_OK);
+  CHECK(!cubesvd_call_set(call, "columns", "who") && !cubesvd_call_set(call, "columns", "what") &&
+        !cubesvd_call_set(call, "rank", "2") && !cubesvd_call_set(call, "seed", "0"));
+  CHECK(cubesvd_call_run(call, NULL, NULL, NULL, &result) == CUBESVD_INVALID_ARGUMENT);
+  CHECK(cubesvd_call_run(call, NULL, input, NULL, &result) == CUBESVD_OK);
+  CHECK(cubesvd_result_report(result, "json", &json) == CUBESVD_OK && strstr(json, "\"shape\":[2,2]") != NULL);
+  CHECK(cubesvd_result_model(result, &model) == CUBESVD_OK);
+  cubesvd_result_free(result);
+  cubesvd_call_free(call);
+  cubesvd_input_free(input);
+
+  CHECK(!cubesvd_call_new("reconstruct", &call) && !cubesvd_call_set(call, "at", "ada") && !cubesvd_call_set(call, "at", "4"));
+  CHECK(cubesvd_call_run(call, model, NULL, NULL, &result) == CUBESVD_OK);
+  CHECK(fabs(*cubesvd_result_values(result, &count) - 1) < 1e-9 && count == 1);
+  cubesvd_result_free(result);
+  CHECK(cubesvd_call_set(call, "colour", "red") == CUBESVD_OK);
+  CHECK(cubesvd_call_run(call, model, NULL, NULL, &result) == CUBESVD_INVALID_ARGUMENT && strstr(cubesvd_last_error(), "colour") != NULL);
+  cubesvd_call_free(call);
+  cubesvd_model_free(model);
+}
+
 int main(void) {
+  run_commands();
   decompose_arrays();
   train_and_ask();
   refuse_misuse();

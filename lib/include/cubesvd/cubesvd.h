@@ -2,7 +2,8 @@
  *
  * A function that can fail returns a status, and then sets any handle that it would have made to
  * NULL. Text is UTF-8. Modes and indices count from 0. Arrays are in C order. Pointers that a
- * handle gives out are valid until it is freed. Any number of threads may read one handle. */
+ * handle gives out are valid until it is freed. Any number of threads may read one data set,
+ * model or answer. */
 #ifndef CUBESVD_CUBESVD_H
 #define CUBESVD_CUBESVD_H
 
