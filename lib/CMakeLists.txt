@@ -7,6 +7,8 @@ target_include_directories(cubesvd
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 # The date library then reads English names of months, whatever the host's locale is.
 target_compile_definitions(cubesvd PRIVATE CUBESVD_VERSION="${PROJECT_VERSION}" ONLY_C_LOCALE=1)
+# The C library's iconv serves, even where GNU libiconv's header is found first, as beside Arrow.
+target_compile_definitions(cubesvd PRIVATE LIBICONV_PLUG)
 cubesvd_precompile_headers(cubesvd)
 # The JSON library is slow to compile, so all of its users are in one group.
 cubesvd_unite(cubesvd

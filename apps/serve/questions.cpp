@@ -20,12 +20,13 @@ constexpr Count kMaxBatch = 1000;
 constexpr Count kMaxLabel = 1024;
 
 // A mistyped name would otherwise get a plausible answer to another question.
-void require_known(const Parameters& parameters, std::initializer_list<std::string_view> names) {
+void require_known(const Parameters& parameters, const std::vector<std::string_view>& names) {
   for (const auto& [name, value] : parameters) {
     if (std::ranges::count(names, name) == 0)
       throw InvalidArgument(fmt::format("there is no parameter {}; there are {}", in_quotes(name),
-                                        fmt::join(std::span(names), ", ")));
-    if (const Count most = name == "given" ? kMaxGiven : 1; parameters.count(name) > most)
+                                        fmt::join(names, ", ")));
+    if (const Count most = name == "given" || name == "exclude" ? kMaxGiven : 1;
+        parameters.count(name) > most)
       throw InvalidArgument(fmt::format("{} may be given {} at most", name, counted(most, "time")));
     if (value.size() > kMaxLabel || !is_utf8(value))
       throw InvalidArgument(fmt::format("{} must be UTF-8 of at most {} bytes", name, kMaxLabel));
@@ -51,11 +52,36 @@ Count count_of(const Parameters& parameters, Count usual) {
   return static_cast<Count>(count);
 }
 
+std::vector<std::string> values_of(const Parameters& parameters, const std::string& name) {
+  std::vector<std::string> values;
+  for (auto [one, end] = parameters.equal_range(name); one != end; ++one)
+    values.push_back(one->second);
+  return values;
+}
+
+bool is_set(const Parameters& parameters, const std::string& name) {
+  const std::string value = parameters.contains(name) ? value_of(parameters, name) : "false";
+  if (value.empty() || value == "true" || value == "1") return true;
+  if (value != "false" && value != "0") throw InvalidArgument(name + " must be true or false");
+  return false;
+}
+
+// Takes them out of `parameters`.
+AnswerOptions take_answer_options(Parameters& parameters) {
+  const std::vector<std::string_view> names{"prefix", "exclude", "explain", "keep-known"};
+  Parameters own;
+  for (const std::string_view name : names) {
+    while (auto node = parameters.extract(std::string(name))) own.insert(std::move(node));
+  }
+  require_known(own, names);
+  return {value_of(own, "prefix"), values_of(own, "exclude"), is_set(own, "keep-known"),
+          is_set(own, "explain")};
+}
+
 std::pair<Request, Count> request_of(const Parameters& parameters, Count usual_count) {
   require_known(parameters, {"user", "item", "given", "n"});
-  Request request{value_of(parameters, "user"), value_of(parameters, "item")};
-  for (auto [tag, end] = parameters.equal_range("given"); tag != end; ++tag)
-    request.given.push_back(tag->second);
+  Request request{value_of(parameters, "user"), value_of(parameters, "item"),
+                  values_of(parameters, "given")};
   if (request.user.empty() && request.item.empty() && request.given.empty())
     throw InvalidArgument("user or item is required");
   return {std::move(request), count_of(parameters, usual_count)};
@@ -83,9 +109,34 @@ Parameters parameters_of(const nlohmann::json& object) {
 
 }  // namespace
 
-std::string answer_recommend(const Model& model, const Parameters& parameters) {
+std::string answer_recommend(const Model& model, Parameters parameters) {
+  const AnswerOptions options = take_answer_options(parameters);
   const auto [request, count] = request_of(parameters, 5);
-  return json_of(recommend(model, request, count));
+  return json_of(recommend(model, request, count, Hints::spelling, options));
+}
+
+std::string answer_predict(const Model& model, Parameters parameters) {
+  const AnswerOptions options = take_answer_options(parameters);
+  const std::vector<std::string> own_names = names_of(model.modes);
+  std::vector<std::string_view> names(own_names.begin(), own_names.end());
+  if (model.recommender) names.insert(names.end(), {"user", "item", "tag"});
+  const auto mode_named = [&](std::string_view name) {
+    return (std::ranges::find(names, name) - names.begin()) % model.modes.size();
+  };
+  const std::string ranked = required(parameters, "mode");
+  const Mode mode =
+      std::ranges::count(names, ranked) > 0 ? mode_named(ranked) : find_mode(model.modes, ranked);
+  names.insert(names.end(), {"mode", "n"});
+  require_known(parameters, names);
+  std::vector<std::string> at(model.modes.size());
+  for (const auto& [name, label] : parameters) {
+    if (name == "mode" || name == "n") continue;
+    if (mode_named(name) == mode || !at[mode_named(name)].empty())
+      throw InvalidArgument(
+          fmt::format("{} is the mode to rank, or has two labels", in_quotes(name)));
+    at[mode_named(name)] = label;
+  }
+  return json_of(rank_labels(model, mode, at, count_of(parameters, 5), Hints::spelling, options));
 }
 
 std::string answer_similar(const Model& model, const Parameters& parameters) {

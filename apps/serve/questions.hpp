@@ -9,7 +9,8 @@
 // malformed or past a limit, and DataError if it needs a label that is unknown.
 namespace cubesvd::app {
 
-[[nodiscard]] std::string answer_recommend(const Model& model, const Parameters& parameters);
+[[nodiscard]] std::string answer_recommend(const Model& model, Parameters parameters);
+[[nodiscard]] std::string answer_predict(const Model& model, Parameters parameters);
 [[nodiscard]] std::string answer_similar(const Model& model, const Parameters& parameters);
 
 /// The requests of one POST, to be answered one at a time. It borrows the model.

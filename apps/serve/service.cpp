@@ -13,8 +13,8 @@
 namespace cubesvd::app {
 namespace {
 
-constexpr std::array<std::string_view, 5> kPaths{"/recommend", "/similar", "/info", "/healthz",
-                                                 "/metrics"};
+constexpr std::array<std::string_view, 6> kPaths{"/recommend", "/predict", "/similar",
+                                                 "/info",      "/healthz", "/metrics"};
 
 bool is_known(std::string_view path) { return std::ranges::count(kPaths, path) > 0; }
 
@@ -22,6 +22,8 @@ std::optional<HttpResponse> take_step(const Model& model, HttpRequest& request,
                                       std::optional<Batch>& batch) {
   if (request.path == "/similar")
     return HttpResponse{200, answer_similar(model, request.parameters)};
+  if (request.path == "/predict")
+    return HttpResponse{200, answer_predict(model, request.parameters)};
   if (request.method != "POST")
     return HttpResponse{200, answer_recommend(model, request.parameters)};
   if (!batch) {

@@ -125,18 +125,21 @@ static void run_commands(void) {
         !cubesvd_call_set(call, "rank", "2") && !cubesvd_call_set(call, "seed", "0"));
   CHECK(cubesvd_call_run(call, NULL, NULL, NULL, &result) == CUBESVD_INVALID_ARGUMENT);
   CHECK(cubesvd_call_run(call, NULL, input, NULL, &result) == CUBESVD_OK);
-  CHECK(cubesvd_result_report(result, "json", &json) == CUBESVD_OK && strstr(json, "\"shape\":[2,2]") != NULL);
+  CHECK(cubesvd_result_report(result, "json", &json) == CUBESVD_OK &&
+        strstr(json, "\"shape\":[2,2]") != NULL);
   CHECK(cubesvd_result_model(result, &model) == CUBESVD_OK);
   cubesvd_result_free(result);
   cubesvd_call_free(call);
   cubesvd_input_free(input);
 
-  CHECK(!cubesvd_call_new("reconstruct", &call) && !cubesvd_call_set(call, "at", "ada") && !cubesvd_call_set(call, "at", "4"));
+  CHECK(!cubesvd_call_new("reconstruct", &call) && !cubesvd_call_set(call, "at", "ada") &&
+        !cubesvd_call_set(call, "at", "4"));
   CHECK(cubesvd_call_run(call, model, NULL, NULL, &result) == CUBESVD_OK);
   CHECK(fabs(*cubesvd_result_values(result, &count) - 1) < 1e-9 && count == 1);
   cubesvd_result_free(result);
   CHECK(cubesvd_call_set(call, "colour", "red") == CUBESVD_OK);
-  CHECK(cubesvd_call_run(call, model, NULL, NULL, &result) == CUBESVD_INVALID_ARGUMENT && strstr(cubesvd_last_error(), "colour") != NULL);
+  CHECK(cubesvd_call_run(call, model, NULL, NULL, &result) == CUBESVD_INVALID_ARGUMENT &&
+        strstr(cubesvd_last_error(), "colour") != NULL);
   cubesvd_call_free(call);
   cubesvd_model_free(model);
 }

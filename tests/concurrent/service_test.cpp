@@ -84,6 +84,20 @@ BOOST_AUTO_TEST_CASE(it_answers_as_the_program_does) {
   BOOST_CHECK(mentions(second.err, {"cannot listen", "in use"}));
 }
 
+BOOST_AUTO_TEST_CASE(any_mode_is_ranked_and_answers_are_narrowed) {
+  const auto expected = [&](Strings arguments) {
+    arguments.insert(arguments.begin(), {"recommend", model, "--json", "--threads", "1"});
+    return "200 " + cli_text(arguments);
+  };
+  BOOST_CHECK_EQUAL(get("/predict?mode=item&tag=sea&exclude=lane&n=2"),
+                    expected({"--tag", "sea", "--exclude", "lane", "-n", "2"}));
+  BOOST_CHECK_EQUAL(get("/recommend?user=ada&prefix=S&explain=true"),
+                    expected({"--user", "ada", "--prefix", "S", "--explain"}));
+  BOOST_CHECK(mentions(get("/predict?mode=item&item=lane"), {"400 ", "mode to rank"}));
+  BOOST_CHECK(mentions(get("/predict?mode=item&tga=sea"), {"400 ", "tga"}));
+  BOOST_CHECK(mentions(get("/recommend?user=ada&explain=maybe"), {"400 ", "true or false"}));
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_request_gets_its_cause) {
   for (const char* count : {"0", "101", "-1", "2.5", "x", ""})
     BOOST_CHECK(mentions(get(std::string("/recommend?user=ada&n=") + count), {"400 ", "1 to 100"}));
