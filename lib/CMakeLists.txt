@@ -7,8 +7,6 @@ target_include_directories(cubesvd
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 # The date library then reads English names of months, whatever the host's locale is.
 target_compile_definitions(cubesvd PRIVATE CUBESVD_VERSION="${PROJECT_VERSION}" ONLY_C_LOCALE=1)
-# The C library's iconv serves, even where GNU libiconv's header is found first, as beside Arrow.
-target_compile_definitions(cubesvd PRIVATE LIBICONV_PLUG)
 cubesvd_precompile_headers(cubesvd)
 # The JSON library is slow to compile, so all of its users are in one group.
 cubesvd_unite(cubesvd
@@ -25,6 +23,7 @@ cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS
   third_party::openblas third_party::lapacke third_party::cxsparse third_party::spectra
   third_party::stemmer third_party::utf8proc third_party::icu third_party::cctz third_party::date
   third_party::xgboost third_party::zip third_party::bzip2 third_party::lzma third_party::zstd
+  ${CUBESVD_ICONV}
   Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json)
 
 # An optional library, cubesvd::<module>, from one module's folder.

@@ -1,4 +1,5 @@
 import os
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -105,3 +106,30 @@ def test_a_sparse_matrix_keeps_its_empty_rows():
     sparse = pytest.importorskip("scipy.sparse")
     x = np.array([[1.0, 0, 2], [0, 0, 0], [0, 3, 0], [0, 0, 0]])
     assert np.allclose(cubesvd.decompose(sparse.csr_matrix(x), rank=2).reconstruct(), x)
+
+
+def test_a_frames_own_labels_are_found_whatever_their_type():
+    days = pd.to_datetime(["2020-01-01 00:00", "2020-01-02 03:04"])
+    decimals = [Decimal(2**60 + 1), Decimal("1.10")]
+    for labels in (
+        days,
+        days.tz_localize("Asia/Tokyo"),
+        np.float32([0.1, 2]),
+        [True, False],
+        decimals,
+    ):
+        frame = pd.DataFrame({0: labels, 1: ["x", "y"], 2: [5, 7]})
+        model = cubesvd.decompose(frame, columns=[0, 1], value=2, rank=[2, 2])
+        assert model.reconstruct([frame[0][1], "y"]) == pytest.approx(7)
+        assert np.allclose(model.reconstruct(frame.astype("category").rename(columns=str)), [5, 7])
+    arrow = pytest.importorskip("pyarrow")
+    table = arrow.table({"a": decimals, "b": ["x", "y"]})
+    assert list(cubesvd.decompose(table, columns=["a", "b"]).labels["a"]) == ["1.1", str(2**60 + 1)]
+
+
+def test_an_input_is_not_overwritten(sales):
+    pytest.importorskip("pyarrow")
+    sales.to_parquet("sales.pq")
+    with pytest.raises(ValueError, match="names an input"):
+        cubesvd.convert("sales.pq", "sales.pq", to="csv", columns=["shop", "product"])
+    assert cubesvd.info("sales.pq", columns=["shop", "product"])["shape"] == [3, 9]

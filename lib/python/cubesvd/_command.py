@@ -8,15 +8,28 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native, _worker, errors
 from ._frames import FrameColumns, label_text
-from ._inputs import open_input
+from ._inputs import open_input, paths_in
 from ._native import Handle, library
 
 _OPTION_IDS = {"n": "count", "target": "for"}
-_NEGATABLE = ("header", "quoting", "time")
+_NEGATABLE = {"header", "quoting"}
+_FLAGS = {
+    "cosine",
+    "explain",
+    "keep_case",
+    "keep_known",
+    "model_scale",
+    "nonnegative",
+    "pairs",
+    "stem",
+}
+_COLUMN_OPTIONS = {"bin", "columns", "list", "time", "value", "words"}
+_OUTPUT_OPTIONS = {"approximation", "members", "output"}
 
 
 def _items(value: object) -> list[str]:
@@ -24,7 +37,7 @@ def _items(value: object) -> list[str]:
         return [os.fsdecode(value)]
     if isinstance(value, Mapping):
         return [f"{column}={','.join(_items(item))}" for column, item in value.items()]
-    if isinstance(value, Iterable) and not isinstance(value, str):
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [label_text(item) for item in value]
     return [label_text(value)]
 
@@ -32,14 +45,21 @@ def _items(value: object) -> list[str]:
 def _options(keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
     for keyword, value in keywords.items():
         option = _OPTION_IDS.get(keyword, keyword.replace("_", "-"))
-        if value is True or value is np.True_:
-            yield option, ""
-        elif value is False or value is np.False_:
-            yield from [("no-" + option, "")] if keyword in _NEGATABLE else []
+        if value is None:
+            continue
+        if keyword in _FLAGS:
+            yield from [(option, "")] if value else []
+        elif keyword in _NEGATABLE or (keyword == "time" and value is False):
+            yield option if value else "no-" + option, ""
         elif keyword == "stop_words" and isinstance(value, list | tuple | set | frozenset):
             yield from [("stop-word", word) for word in _items(value)] or [(option, "none")]
-        elif value is not None:
+        else:
             yield from ((option, item) for item in _items(value))
+
+
+def _as_columns(data: object) -> object:
+    frame = data.to_frame() if isinstance(data, pd.Series) else data
+    return FrameColumns(frame) if isinstance(frame, pd.DataFrame) else data
 
 
 class Outcome:
@@ -79,10 +99,18 @@ def run(
         if not isinstance(data, np.ndarray) or np.shape(np.asarray(mask)) != data.shape:
             raise errors.InvalidArgument("mask= needs a NumPy array of its own shape as the data")
         data = np.ma.array(data, mask=~np.asarray(mask, dtype=bool))
-    if np.ma.is_masked(data):
+    if isinstance(data, np.ma.MaskedArray):
         options.setdefault("missing", "ignore")
     call = Handle("call", "call_new", command.encode())
+    data, test = _as_columns(data), _as_columns(test)
     for option, value in _options(options):
+        if option in _COLUMN_OPTIONS and isinstance(data, FrameColumns):
+            column, mark, rest = value.partition("=")
+            value = data.position_of(column) + mark + rest
+        # The library never learns the paths of the files that pyarrow reads.
+        if option in _OUTPUT_OPTIONS and os.path.exists(value):
+            if any(os.path.samefile(value, path) for path in paths_in(data)):
+                raise errors.InvalidArgument(f"{option}= names an input")
         _native.check(library.cubesvd_call_set(call, option.encode(), _native.encode(value)))
 
     def work() -> Handle:

@@ -2,6 +2,8 @@
 
 import ctypes
 import json
+from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,18 @@ _LISTS = (list, tuple, set, frozenset, np.ndarray)
 
 def label_text(label: object) -> str:
     """A label as the library spells it. pandas makes floats of ids that have gaps."""
+    if isinstance(label, str):
+        return label
     if isinstance(label, float | np.floating) and float(label).is_integer():
         return str(int(label))
-    return str(label)
+    if isinstance(label, datetime | np.datetime64):
+        time = pd.Timestamp(label)
+        clock = time.tz_convert("UTC").tz_localize(None) if time.tz else time
+        return clock.floor("us").isoformat().removesuffix("T00:00:00")
+    if isinstance(label, Decimal):
+        digits = f"{label:f}"
+        return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return label.decode() if isinstance(label, bytes) else str(label)
 
 
 def _holds_lists(column: Any) -> bool:
@@ -56,7 +67,9 @@ class FrameColumns:
     def _fetch(self, _: object, position: int, use: int, out: Any) -> int:
         try:
             column = self.columns[position]
-            out[0] = self._convert(column.map(_as_json) if self.is_list[position] else column, use)
+            if self.is_list[position]:
+                column = pd.Series([_as_json(cell) for cell in column], dtype=object)
+            out[0] = self._convert(column, use)
         except Exception as error:
             self.failure = error
             return 1
@@ -66,6 +79,8 @@ class FrameColumns:
         is_category = isinstance(column.dtype, pd.CategoricalDtype)
         if is_category and use != _native.LABELS:
             return self._convert(pd.Series(np.asarray(column)).infer_objects(), use)
+        if str(column.dtype).startswith(("date32", "date64")):
+            column = pd.to_datetime(column.astype(object))
         if types.is_datetime64_any_dtype(column.dtype):
             has_zone = column.dt.tz is not None
             clock = column.dt.tz_convert("UTC").dt.tz_localize(None) if has_zone else column
@@ -80,10 +95,8 @@ class FrameColumns:
         codes, labels = (
             (column.cat.codes, column.cat.categories) if is_category else pd.factorize(column)
         )
-        texts = [
-            (label if isinstance(label, str) else label_text(label)).encode()
-            for label in labels.to_numpy(object)
-        ]
+        # Iterating over the index itself would widen floats.
+        texts = [label_text(label).encode() for label in labels.to_numpy()]
         joined = b"".join(texts)
         self._held.append(joined)
         offsets = np.cumsum([0, *map(len, texts)])
@@ -93,6 +106,11 @@ class FrameColumns:
             offsets=self._address(offsets, np.int64),
             text_count=len(texts),
         )
+
+    def position_of(self, name: str) -> str:
+        """To the library a number is a position from 1, but a frame's columns may be named so."""
+        names = [str(own) for own in self.frame]
+        return str(names.index(name) + 1) if name.isdigit() and name in names else name
 
     def open(self) -> _native.Handle:
         count = len(self.columns)

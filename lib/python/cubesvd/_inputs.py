@@ -2,23 +2,23 @@
 
 import ctypes
 import os
+import stat
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from . import _native, errors
 from ._frames import FrameColumns
 
-_ARROW_ENDINGS = {".parquet": "parquet", ".arrow": "ipc", ".feather": "ipc"}
+_ARROW_STARTS = {b"PAR1\x15": "parquet", b"ARROW1\0": "ipc"}
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
 
 def _real(values: Any) -> Any:
-    if np.iscomplexobj(values):
-        raise errors.DataError("the values are complex numbers")
+    if (dtype := np.asarray(values).dtype).kind not in "biuf":
+        raise errors.DataError(f"the values must be real numbers, and not {dtype}")
     return np.ascontiguousarray(values, dtype=np.float64)
 
 
@@ -39,10 +39,12 @@ def _from_array(array: Any) -> _native.Handle:
 def _from_coordinates(coordinates: Any, values: Any, shape: Any = None) -> _native.Handle:
     values = _real(values)
     cells = np.asarray(coordinates)
-    if isinstance(coordinates, tuple) or (cells.ndim == 2 and len(cells) != len(values)):
+    if isinstance(coordinates, tuple):
         cells = cells.T
     if values.ndim != 1 or cells.ndim != 2 or len(cells) != len(values) or len(values) == 0:
-        raise errors.InvalidArgument("coordinates need one row of indices for each value")
+        raise errors.InvalidArgument(
+            "coordinates need a row for each value, or a tuple with an array for each mode"
+        )
     if cells.dtype.kind not in "iu" or cells.min() < 0 or cells.max() >= 2**32 - 1:
         raise errors.InvalidArgument("coordinates must be whole numbers from 0")
     shape = [int(last) + 1 for last in cells.max(axis=0)] if shape is None else shape
@@ -54,24 +56,44 @@ def _from_coordinates(coordinates: Any, values: Any, shape: Any = None) -> _nati
     return _native.Handle("input", "input_from_data", data)
 
 
-def _from_paths(paths: list[str]) -> _native.Handle:
-    for path in paths:
-        os.stat(path)
-    if kind := _ARROW_ENDINGS.get(os.path.splitext(paths[0])[1].lower()):
-        import pyarrow.dataset
+def _arrow_format(path: str) -> str | None:
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        return None
+    with open(path, "rb") as file:
+        head = file.read(8)
+    return next((kind for start, kind in _ARROW_STARTS.items() if head.startswith(start)), None)
 
-        return open_input(pyarrow.dataset.dataset(paths, format=kind).scanner().to_reader())
-    names = (ctypes.c_char_p * len(paths))(*map(os.fsencode, paths))
-    return _native.Handle("input", "input_from_paths", len(paths), names)
+
+def _from_arrow_files(paths: list[str], kind: str) -> _native.Handle:
+    import pyarrow.dataset
+
+    try:
+        files = pyarrow.dataset.dataset(paths, format=kind)
+        if any(one.physical_schema.names != files.schema.names for one in files.get_fragments()):
+            raise errors.DataError(f"the files {paths} have different columns")
+        return open_input(files.scanner().to_reader())
+    except pyarrow.ArrowException as error:
+        raise errors.DataError(str(error)) from error
+
+
+def paths_in(data: object) -> list[str]:
+    """Empty unless the data is one or more paths."""
+    items: Any = data if isinstance(data, list | tuple) else [data]
+    return (
+        [os.fsdecode(one) for one in items]
+        if all(isinstance(one, str | os.PathLike) for one in items)
+        else []
+    )
 
 
 def open_input(data: Any) -> _native.Handle:
-    if isinstance(data, str | os.PathLike):
-        return _from_paths([os.fsdecode(data)])
-    if isinstance(data, list) and data and all(isinstance(one, str | os.PathLike) for one in data):
-        return _from_paths([os.fsdecode(one) for one in data])
-    if isinstance(data, pd.DataFrame):
-        return FrameColumns(data).open()
+    if paths := paths_in(data):
+        if kind := [_arrow_format(path) for path in paths][0]:
+            return _from_arrow_files(paths, kind)
+        names = (ctypes.c_char_p * len(paths))(*map(os.fsencode, paths))
+        return _native.Handle("input", "input_from_paths", len(paths), names)
+    if isinstance(data, FrameColumns):
+        return data.open()
     if isinstance(data, np.ndarray):
         return _from_array(data)
     if hasattr(data, "__arrow_c_stream__"):

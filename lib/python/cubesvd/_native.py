@@ -84,7 +84,9 @@ def spell(message: bytes) -> str:
         if option.startswith("no-"):
             return option[3:] + "=False"
         keyword = _KEYWORDS.get(option, option.replace("-", "_"))
-        return f"{keyword}={value!r}" if value else keyword + "="
+        column, is_setting, setting = (value or "").partition("=")
+        typed = {column: setting} if is_setting else column.split(",") if "," in column else column
+        return f"{keyword}={typed!r}" if value else keyword + "="
 
     return re.sub(r"`([a-z-]+)(?:=([^`]*))?`", as_keyword, message.decode(errors="replace"))
 

@@ -94,6 +94,10 @@ class Model:
     def _per_mode(
         self, at: Sequence[object] | Mapping[str, object], open_label: str
     ) -> list[object]:
+        if isinstance(at, str) or len(at) == 0:
+            raise errors.InvalidArgument(f"at= takes a label for each of {self.modes}")
+        if isinstance(at, pd.Series):
+            at = {mode: at[mode] for mode in self.modes}
         if isinstance(at, Mapping):
             if unknown := [mode for mode in at if mode not in self.modes]:
                 raise errors.InvalidArgument(f"at= names {unknown}, and the modes are {self.modes}")
@@ -121,7 +125,7 @@ class Model:
         """
         if isinstance(user, pd.DataFrame):
             user, batch = None, user
-        if isinstance(at, Mapping) and "?" not in at.values():
+        if isinstance(at, Mapping) and not any(str(label) == "?" for label in at.values()):
             left = [target] if target else [mode for mode in self.modes if mode not in at]
             at, target = {**at, **dict.fromkeys(left, "?")}, None
         labels = None if at is None else self._per_mode(at, "*")
@@ -137,7 +141,9 @@ class Model:
             {"rank": k + 1, **result} for one in answers for k, result in enumerate(one["results"])
         ]
         index = batch.index.take(rows) if isinstance(batch, pd.DataFrame) else rows
-        return self._frame(answers[0]["mode"] if answers else "", results, index)
+        if not results:
+            return pd.DataFrame(columns=["rank", "label", "score"])
+        return self._frame(answers[0]["mode"], results, index)
 
     def similar(
         self,

@@ -45,9 +45,16 @@ def evaluate(
     return pd.DataFrame(outcome.json()["results"]).set_index("method")
 
 
-def outliers(data: object, *, n: int = 10, **options: Unpack[Decomposing]) -> Report:
+def outliers(
+    data: object,
+    *,
+    n: int = 10,
+    method: str | None = None,
+    rank: int | Sequence[int] | None = None,
+    **options: Unpack[Reading],
+) -> Report:
     """The `cells` and the `slices` that the rest of the data explains worst."""
-    outcome = run("outliers", dict(options, n=n), data=data)
+    outcome = run("outliers", dict(options, n=n, method=method, rank=rank), data=data)
     found = outcome.json()
     columns = zip(*(cell["labels"] for cell in found["cells"]), strict=True)
     index = pd.MultiIndex.from_arrays(
@@ -77,6 +84,7 @@ def cluster(
     iterations: int | None = None,
     output: Path | None = None,
     approximation: Path | None = None,
+    members: Path | None = None,
     **options: Unpack[Reading],
 ) -> Report:
     """Groups the labels of all modes at once. `groups[mode]` is each label's group, from 1."""
@@ -87,15 +95,16 @@ def cluster(
         iterations=iterations,
         output=output,
         approximation=approximation,
+        members=members,
     )
     outcome = run("cluster", keywords, data=data)
     found = outcome.json()
-    members = {}
+    group_of = {}
     for mode, lists in zip(found["modes"], found["groups"], strict=True):
         index = pd.Index(typed_labels([label for group in lists for label in group]), name=mode)
         numbers = [k + 1 for k, group in enumerate(lists) for _ in group]
-        members[mode] = pd.Series(numbers, index, name="group")
-    return Report(outcome, groups=members)
+        group_of[mode] = pd.Series(numbers, index, name="group")
+    return Report(outcome, groups=group_of)
 
 
 def convert(

@@ -16,17 +16,17 @@ Outcome outcome_of_answer(const Job& job, Answer answer) {
 }  // namespace
 
 Outcome run_show(const Job& job) {
-  ShowOptions listing;
-  ShowOptions page{.labels = 10};
-  if (job.call.has("json")) listing.components = ~Count{0};
-  if (const auto count = job.call.integer("components"))
-    listing.components = page.components = *count;
-  if (const auto count = job.call.integer("count")) listing.labels = page.labels = *count;
-  std::ranges::copy(job.call.list("lines"), std::back_inserter(page.lines));
+  const auto components = job.call.integer("components");
+  const auto count = job.call.integer("count");
+  const std::vector<std::string> lines = job.call.list("lines");
   const Model& model = job.model();
-  Outcome outcome = outcome_of(show(model, listing));
-  outcome.page = outcome_of(show(model, page)).page;
-  return outcome;
+  const ShowOptions text{components.value_or(ShowOptions{}.components),
+                         count.value_or(ShowOptions{}.labels)};
+  const ShowOptions json{components.value_or(~Count{0}), text.labels};
+  const ShowOptions page{text.components, count.value_or(10), {lines.begin(), lines.end()}};
+  return {[&model, json](const Sink& sink) { write_json(sink, show(model, json)); },
+          [&model, text](const Sink& sink) { write_text(sink, show(model, text)); },
+          outcome_of(show(model, page)).page};
 }
 
 Outcome run_labels(const Job& job) {

@@ -122,7 +122,7 @@ DecomposeOptions decompose_options(const Arguments& call, DecomposeOptions defau
   constexpr Count kMost = 1'000'000'000;
   DecomposeOptions options = std::move(defaults);
   options.method = call.text("method").value_or(options.method);
-  options.searches_rank = call.text("rank") == "auto";
+  options.searches_rank = call.list("rank") == std::vector<std::string>{"auto"};
   if (call.has("rank")) options.ranks = options.searches_rank ? Shape{} : call.sizes("rank");
   options.ridge = call.number("ridge");
   options.energy = call.number("energy");
@@ -136,7 +136,7 @@ DecomposeOptions decompose_options(const Arguments& call, DecomposeOptions defau
 }
 
 RecommenderOptions recommender_options(const Arguments& call) {
-  const bool searches_rank = call.text("rank") == "auto";
+  const bool searches_rank = call.list("rank") == std::vector<std::string>{"auto"};
   return {.ranks = searches_rank ? Shape{} : call.sizes("rank"),
           .without = call.list("without"),
           .seed = call.seed(),

@@ -76,12 +76,21 @@ std::optional<double> counts_per_second(std::string_view format) {
   return unit < 4 ? std::optional(std::pow(1e3, unit)) : std::nullopt;
 }
 
-// The power of ten of a 128-bit decimal, whose format is "d:precision,scale".
-std::optional<double> decimal_divisor(std::string_view format) {
+// The places of a 128-bit decimal, whose format is "d:precision,places".
+std::optional<Count> decimal_places(std::string_view format) {
   if (format.ends_with(",128")) format.remove_suffix(4);
-  const auto digits =
+  const auto places =
       format.starts_with("d:") ? to_number(format.substr(format.find(',') + 1)) : std::nullopt;
-  return digits ? std::optional(std::pow(10, *digits)) : std::nullopt;
+  return places >= 0 ? std::optional(static_cast<Count>(places.value_or(0))) : std::nullopt;
+}
+
+// Exactly, and without zeros at the end of a fraction.
+std::string decimal_text(__int128_t scaled, Count places) {
+  std::string digits = fmt::format("{:0{}}", scaled < 0 ? -scaled : scaled, places + 1);
+  digits.insert(digits.size() - places, ".");
+  digits.erase(digits.find_last_not_of('0') + 1);
+  if (digits.back() == '.') digits.pop_back();
+  return scaled < 0 ? '-' + digits : digits;
 }
 
 std::string as_json_text(std::string_view text) {
@@ -153,11 +162,12 @@ Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count
     });
     return TimeColumn{seconds, format.size() > 4};
   }
-  if (const auto divisor = decimal_divisor(format)) {
-    return NumberColumn{numbers([&](Count row) {
-      const auto [low, high] = cells.at<std::array<std::uint64_t, 2>>(row);
-      return (0x1p64L * static_cast<std::int64_t>(high) + low) / *divisor;
-    })};
+  if (const auto places = decimal_places(format)) {
+    if (use == ColumnUse::labels)
+      return spelled([&](Count row) { return decimal_text(cells.at<__int128_t>(row), *places); });
+    const long double divisor = std::pow(10.0L, *places);
+    return NumberColumn{numbers(
+        [&](Count row) { return static_cast<long double>(cells.at<__int128_t>(row)) / divisor; })};
   }
   if (is_arrow_list(type) && use == ColumnUse::labels) {
     const Column items = whole(*type.children[0], *array.children[0]);
