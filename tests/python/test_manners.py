@@ -61,6 +61,8 @@ def test_pickling(taggings):
 
 
 def test_ctrl_c_ends_work_that_would_not_end():
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     before = threading.active_count()
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
