@@ -63,14 +63,13 @@ Outcome run_recommend(const Job& job) {
   const std::optional<ModeRef> ranked = job.call.text("for");
   const InputOptions reading = input_options(job.call);
   const Input& input = job.input();
-  if (input.source == nullptr && input.paths.size() != 1)
-    throw InvalidArgument("`batch` must be one table");
-  const auto file = input.source != nullptr
-                        ? nullptr
-                        : open_table(
-                              input.paths[0], reading, [](Record) { return true; }, job.context);
-  return outcome_of(job.take(
-      ask_rows(job.model(), file ? *file : *input.source, ranked, count, options, job.context)));
+  const auto answer = [&](BatchSource& rows) {
+    return outcome_of(job.take(ask_rows(job.model(), rows, ranked, count, options, job.context)));
+  };
+  if (input.source != nullptr) return answer(*input.source);
+  if (input.paths.size() != 1) throw InvalidArgument("`batch` must be one table");
+  return answer(*open_table(
+      input.paths[0], reading, [](Record) { return true; }, job.context));
 }
 
 Outcome run_reconstruct(const Job& job) {

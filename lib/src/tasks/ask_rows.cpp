@@ -75,6 +75,7 @@ Result<std::vector<Answer>> ask_rows(const Model& model, BatchSource& rows,
         [&](Count row) {
           context.check_stop();
           std::vector<std::string> at;
+          at.reserve(columns.places.size());
           std::string scratch;
           for (Count column = 0; const auto place : columns.places)
             at.emplace_back(place ? cell_text(batch.columns[column++], row, scratch) : "");

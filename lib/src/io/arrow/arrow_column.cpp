@@ -12,7 +12,6 @@
 #include "io/columns/cells.hpp"
 
 namespace cubesvd {
-namespace {
 
 // Some cells of an array. Arrow recommends aligned buffers, but does not promise them.
 struct ArrowCells {
@@ -38,7 +37,10 @@ struct ArrowCells {
 
   const ArrowArray& array;
   Count first;
+  Count rows;
 };
+
+namespace {
 
 // Calls `visit` with a zero of the format's type, if that is a number.
 template <class Visit>
@@ -108,91 +110,116 @@ bool is_arrow_list(const ArrowSchema& type) {
   return type.format == std::string_view("+l") || type.format == std::string_view("+L");
 }
 
-Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count first, Count rows,
-                         ColumnUse use) {
-  const std::string_view format = type.format;
-  const ArrowCells cells{array, first + array.offset};
-  const auto numbers = [&](const auto& number) -> std::span<const double> {
-    numbers_.resize(rows);
-    for (Count row = 0; row < rows; ++row)
-      numbers_[row] = cells.is_valid(row) ? static_cast<double>(number(row)) : NAN;
-    return numbers_;
-  };
-  const auto spelled = [&](const auto& text) {
-    spelled_.clear();
-    for (Count row = 0; row < rows; ++row)
-      spelled_.add(cells.is_valid(row) ? text(row) : std::string());
-    return spelled_.column();
-  };
-  const auto whole = [&](const ArrowSchema& inner_type, const ArrowArray& inner) {
-    if (!inner_) inner_ = std::make_unique<ArrowColumn>();
-    return inner_->read(inner_type, inner, 0, inner.length, ColumnUse::labels);
-  };
-  std::string scratch;
+template <class Number>
+std::span<const double> ArrowColumn::numbers(const ArrowCells& cells, const Number& number) {
+  numbers_.resize(cells.rows);
+  for (Count row = 0; row < cells.rows; ++row)
+    numbers_[row] = cells.is_valid(row) ? static_cast<double>(number(row)) : NAN;
+  return numbers_;
+}
 
-  if (type.dictionary != nullptr) {
-    const Column words = whole(*type.dictionary, *array.dictionary);
-    spelled_.clear();
-    for (Count i = 0; i < static_cast<Count>(array.dictionary->length); ++i)
-      spelled_.add(cell_text(words, i, scratch));
-    codes_.resize(rows);
-    visit_number(format, [&]<class T>(T) {
-      for (Count row = 0; row < rows; ++row)
-        codes_[row] = cells.is_valid(row) ? static_cast<std::int32_t>(cells.at<T>(row)) : -1;
-    });
-    return CategoryColumn{spelled_.column().cells, codes_};
-  }
-  if (format == "u" || format == "U" || format == "vu" || format == "n") {
-    texts_.assign(rows, {});
-    for (Count row = 0; format != "n" && row < rows; ++row)
-      texts_[row] = text_in(format, cells, row);
-    return TextColumn{texts_};
-  }
-  if (format == "b") {
-    if (use != ColumnUse::labels)
-      return NumberColumn{numbers([&](Count row) { return cells.bit(1, row); })};
-    return spelled([&](Count row) { return std::string(cells.bit(1, row) ? "True" : "False"); });
-  }
-  if (const auto per_second = counts_per_second(format)) {
-    const auto seconds = numbers([&](Count row) {
-      return format == "tdD"
-                 ? 86'400.0 * cells.at<std::int32_t>(row)
-                 : static_cast<double>(static_cast<long double>(cells.at<std::int64_t>(row)) /
-                                       *per_second);
-    });
-    return TimeColumn{seconds, format.size() > 4};
-  }
-  if (const auto places = decimal_places(format)) {
-    if (use == ColumnUse::labels)
-      return spelled([&](Count row) { return decimal_text(cells.at<__int128_t>(row), *places); });
-    const long double divisor = std::pow(10.0L, *places);
-    return NumberColumn{numbers(
-        [&](Count row) { return static_cast<long double>(cells.at<__int128_t>(row)) / divisor; })};
-  }
-  if (is_arrow_list(type) && use == ColumnUse::labels) {
-    const Column items = whole(*type.children[0], *array.children[0]);
-    return spelled([&](Count row) {
-      std::string list;
-      for (Count i = cells.start(row, format == "+L"); i < cells.start(row + 1, format == "+L");
-           ++i)
-        list += (list.empty() ? "" : ",") + as_json_text(cell_text(items, i, scratch));
-      return '[' + list + ']';
-    });
-  }
+template <class Text>
+TextColumn ArrowColumn::spelled(const ArrowCells& cells, const Text& text) {
+  spelled_.clear();
+  for (Count row = 0; row < cells.rows; ++row)
+    spelled_.add(cells.is_valid(row) ? text(row) : std::string());
+  return spelled_.column();
+}
+
+Column ArrowColumn::read_inner(const ArrowSchema& type, const ArrowArray& array) {
+  if (!inner_) inner_ = std::make_unique<ArrowColumn>();
+  return inner_->read(type, array, 0, array.length, ColumnUse::labels);
+}
+
+Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& cells) {
+  const Column words = read_inner(*type.dictionary, *cells.array.dictionary);
+  std::string scratch;
+  spelled_.clear();
+  for (Count i = 0; i < static_cast<Count>(cells.array.dictionary->length); ++i)
+    spelled_.add(cell_text(words, i, scratch));
+  codes_.resize(cells.rows);
+  visit_number(type.format, [&]<class T>(T) {
+    for (Count row = 0; row < cells.rows; ++row)
+      codes_[row] = cells.is_valid(row) ? static_cast<std::int32_t>(cells.at<T>(row)) : -1;
+  });
+  return CategoryColumn{spelled_.column().cells, codes_};
+}
+
+Column ArrowColumn::read_lists(const ArrowSchema& type, const ArrowCells& cells) {
+  const bool is_large = type.format == std::string_view("+L");
+  const Column items = read_inner(*type.children[0], *cells.array.children[0]);
+  std::string scratch;
+  return spelled(cells, [&](Count row) {
+    std::string list;
+    for (Count i = cells.start(row, is_large); i < cells.start(row + 1, is_large); ++i)
+      list += (list.empty() ? "" : ",") + as_json_text(cell_text(items, i, scratch));
+    return '[' + list + ']';
+  });
+}
+
+std::optional<Column> ArrowColumn::read_times(std::string_view format, const ArrowCells& cells) {
+  const auto per_second = counts_per_second(format);
+  if (!per_second) return std::nullopt;
+  const auto seconds = numbers(cells, [&, divisor = *per_second](Count row) {
+    return format == "tdD" ? 86'400.0L * cells.at<std::int32_t>(row)
+                           : static_cast<long double>(cells.at<std::int64_t>(row)) / divisor;
+  });
+  // A zone follows the colon, as in "tsu:UTC".
+  return TimeColumn{seconds, format.size() > 4};
+}
+
+std::optional<Column> ArrowColumn::read_decimals(std::string_view format, const ArrowCells& cells,
+                                                 ColumnUse use) {
+  const auto found = decimal_places(format);
+  if (!found) return std::nullopt;
+  const Count places = *found;
+  if (use == ColumnUse::labels)
+    return spelled(cells,
+                   [&](Count row) { return decimal_text(cells.at<__int128_t>(row), places); });
+  const long double divisor = std::pow(10.0L, places);
+  return NumberColumn{numbers(cells, [&](Count row) {
+    return static_cast<long double>(cells.at<__int128_t>(row)) / divisor;
+  })};
+}
+
+std::optional<Column> ArrowColumn::read_numbers(std::string_view format, const ArrowCells& cells,
+                                                ColumnUse use) {
+  if (format == "b" && use != ColumnUse::labels)
+    return NumberColumn{numbers(cells, [&](Count row) { return cells.bit(1, row); })};
+  if (format == "b")
+    return spelled(cells,
+                   [&](Count row) { return std::string(cells.bit(1, row) ? "True" : "False"); });
   std::optional<Column> column;
   visit_number(format, [&]<class T>(T) {
-    column = NumberColumn{numbers([&](Count row) { return cells.at<T>(row); })};
+    column = NumberColumn{numbers(cells, [&](Count row) { return cells.at<T>(row); })};
     // A double would round a long id, and give a float digits that it never had.
     const bool is_inexact =
         std::is_same_v<T, float> ||
         (std::is_integral_v<T> &&
          std::ranges::any_of(numbers_, [](double value) { return std::abs(value) >= 0x1p53; }));
     if (use == ColumnUse::labels && is_inexact)
-      column = spelled([&](Count row) {
+      column = spelled(cells, [&](Count row) {
         return std::isnan(numbers_[row]) ? "" : fmt::to_string(cells.at<T>(row));
       });
   });
-  if (column) return *column;
+  return column;
+}
+
+Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count first, Count rows,
+                         ColumnUse use) {
+  const std::string_view format = type.format;
+  const ArrowCells cells{array, first + array.offset, rows};
+  if (type.dictionary != nullptr) return read_categories(type, cells);
+  if (format == "u" || format == "U" || format == "vu" || format == "n") {
+    texts_.assign(rows, {});
+    for (Count row = 0; format != "n" && row < rows; ++row)
+      texts_[row] = text_in(format, cells, row);
+    return TextColumn{texts_};
+  }
+  if (is_arrow_list(type) && use == ColumnUse::labels) return read_lists(type, cells);
+  if (const auto column = read_times(format, cells)) return *column;
+  if (const auto column = read_decimals(format, cells, use)) return *column;
+  if (const auto column = read_numbers(format, cells, use)) return *column;
   throw DataError(fmt::format(
       "the column {} has the Arrow type {}, which cannot be read; cast it to text or a number",
       in_quotes(type.name != nullptr ? type.name : ""), in_quotes(format)));

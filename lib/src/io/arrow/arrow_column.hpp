@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "io/arrow/abi.hpp"
 #include "io/columns/text_buffer.hpp"
@@ -9,6 +10,8 @@ namespace cubesvd {
 
 /// Whether the type is a list.
 [[nodiscard]] bool is_arrow_list(const ArrowSchema& type);
+
+struct ArrowCells;
 
 /// Turns Arrow arrays into columns, and holds what they point to.
 class ArrowColumn {
@@ -20,6 +23,22 @@ class ArrowColumn {
                             Count rows, ColumnUse use);
 
  private:
+  template <class Number>
+  std::span<const double> numbers(const ArrowCells& cells, const Number& number);
+  template <class Text>
+  TextColumn spelled(const ArrowCells& cells, const Text& text);
+  /// All of a dictionary, or of the items of lists.
+  Column read_inner(const ArrowSchema& type, const ArrowArray& array);
+
+  Column read_categories(const ArrowSchema& type, const ArrowCells& cells);
+  Column read_lists(const ArrowSchema& type, const ArrowCells& cells);
+  // Each gives nothing if the format is of another kind.
+  std::optional<Column> read_times(std::string_view format, const ArrowCells& cells);
+  std::optional<Column> read_decimals(std::string_view format, const ArrowCells& cells,
+                                      ColumnUse use);
+  std::optional<Column> read_numbers(std::string_view format, const ArrowCells& cells,
+                                     ColumnUse use);
+
   std::vector<std::string_view> texts_;
   std::vector<std::int32_t> codes_;
   std::vector<double> numbers_;
