@@ -95,6 +95,8 @@ newest() {
   export CXXFLAGS=$CFLAGS LDFLAGS="-Wl,-rpath,$tools/lib -Wl,-rpath-link,$tools/lib:/usr/lib/$platform"
   build newest
   ctest --preset newest
+  # Debian has no Arrow, so `lint` cannot see this file.
+  clang-tidy-16 --quiet lib/src/parquet/parquet.cpp -- -std=c++20 -Ilib/include -isystem "$tools/include"
 }
 
 # fuzz SECONDS: for each target.
@@ -113,7 +115,7 @@ case ${1:-} in
   test) install_packages build deb mpi test; build default; ctest --preset default ;;
   sanitize) install_packages build test; build sanitize; ctest --preset sanitize ;;
   threads) install_packages build; build threads cubesvd-tests; ctest --preset threads ;;
-  newest) install_packages build test mpi; newest ;;
+  newest) install_packages build test mpi lint; newest ;;
   wheel) install_packages build; wheel ;;
   deb) install_packages build deb; build default; cpack --config build/CPackConfig.cmake -B build ;;
   lint) install_packages build mpi lint; lint ;;
