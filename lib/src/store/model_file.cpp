@@ -254,7 +254,8 @@ Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_tr
     const auto& [entries, witnesses] = model.usage.emplace_back(Usage{
         read_numbers(archive, usage_name(mode)), read_numbers(archive, witnesses_name(mode))});
     require(entries.size() == model.modes[mode].size() && witnesses.size() == entries.size() &&
-                std::ranges::min(witnesses) >= 0,
+                std::ranges::min(witnesses) >= 0 && std::ranges::min(entries) >= 0 &&
+                std::ranges::max(entries) < 0x1p53,
             "each label needs its usage");
   }
   if (!wants_training || !(manifest.contains("recommender") || manifest.contains("predictor")))
