@@ -134,7 +134,7 @@ typedef enum cubesvd_column_use {
   CUBESVD_TIMES = 2
 } cubesvd_column_use;
 
-/* A whole column: either numbers, or codes with their texts. */
+/* A whole column: numbers, or codes with their texts, or a text for each row and no codes. */
 typedef struct cubesvd_column {
   /* NaN is missing. */
   const double* numbers;

@@ -92,6 +92,10 @@ class FrameColumns:
             return _native.Column(
                 self._address(column.to_numpy(float, na_value=np.nan), np.float64)
             )
+        if getattr(column.dtype, "storage", "").startswith("pyarrow") and types.is_string_dtype(
+            column.dtype
+        ):
+            return self._arrow_texts(column)
         codes, labels = (
             (column.cat.codes, column.cat.categories) if is_category else pd.factorize(column)
         )
@@ -104,6 +108,19 @@ class FrameColumns:
             codes=self._address(codes, np.int32),
             texts=joined,
             offsets=self._address(offsets, np.int64),
+            text_count=len(texts),
+        )
+
+    def _arrow_texts(self, column: Any) -> _native.Column:
+        """Such a column holds its bytes as the library takes them."""
+        texts = column.array.__arrow_array__().cast("large_string")
+        texts = texts.fill_null("") if texts.null_count else texts
+        texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
+        self._held.append(texts)
+        _, offsets, data = texts.buffers()
+        return _native.Column(
+            texts=data.address if data else b"",
+            offsets=offsets.address + 8 * texts.offset,
             text_count=len(texts),
         )
 

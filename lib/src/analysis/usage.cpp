@@ -12,22 +12,50 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
   // The entries are in the order of mode 0 already.
   const Buffer<Count> by_user =
       users.value_or(0) == 0 ? Buffer<Count>{} : sort_entries(x.entries(), x.shape(), {&*users, 1});
+  const auto entry_at = [order = std::span(by_user)](Count i) {
+    return order.empty() ? i : order[i];
+  };
+  const auto user_ids = users ? x.coordinates(*users) : std::span<const Index>{};
+  // A part starts where a user does, so that no witness is counted twice.
+  const auto start_of = [&](Count i) {
+    while (users && i > 0 && i < x.size() && user_ids[entry_at(i)] == user_ids[entry_at(i - 1)])
+      ++i;
+    return i;
+  };
   std::vector<Usage> usage(x.order());
-  parallel_for(
-      x.order(),
-      [&](Mode mode) {
-        auto& [entries, witnesses] = usage[mode];
-        entries = witnesses = std::vector(x.shape()[mode], 0.0);
-        std::vector<Count> last_witness(entries.size(), ~Count{0});
-        for (Count i = 0; i < x.size(); ++i) {
-          const Count entry = by_user.empty() ? i : by_user[i];
-          const Index label = x.coordinates(mode)[entry];
-          const Count witness = users && users != mode ? x.coordinates(*users)[entry] : entry;
-          ++entries[label];
-          if (std::exchange(last_witness[label], witness) != witness) ++witnesses[label];
-        }
-      },
-      1);
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    struct Tally {
+      Count entries = 0;
+      Index witnesses = 0;
+      Index last_user = ~Index{0};
+    };
+    const Index size = x.shape()[mode];
+    const bool counts_users = users && users != mode;
+    std::vector<std::vector<Tally>> tallies(
+        part_count(x.size(), std::max<Count>(kUsualGrain, size / 2)));
+    for_each_part(tallies.size(), [&, labels = x.coordinates(mode)](Count part) {
+      tallies[part].resize(size);
+      const Range range = piece(x.size(), part, tallies.size());
+      for (Count i = start_of(range.begin), end = start_of(range.end); i < end; ++i) {
+        Tally& tally = tallies[part][labels[entry_at(i)]];
+        ++tally.entries;
+        if (counts_users)
+          tally.witnesses += static_cast<Index>(
+              std::exchange(tally.last_user, user_ids[entry_at(i)]) != user_ids[entry_at(i)]);
+      }
+    });
+    Usage& own = usage[mode] = {std::vector(size, 0.0), std::vector(size, 0.0)};
+    parallel_for(
+        size,
+        [&](Count label) {
+          for (const auto& part : tallies) {
+            own.entries[label] += static_cast<double>(part[label].entries);
+            own.witnesses[label] += part[label].witnesses;
+          }
+          if (!counts_users) own.witnesses[label] = own.entries[label];
+        },
+        kUsualGrain / tallies.size());
+  }
   return usage;
 }
 

@@ -2,10 +2,36 @@
 
 #include <omp.h>
 
+#include <atomic>
 #include <exception>
 #include <vector>
 
+#include "cubesvd/base/thread_profile.hpp"
+
 namespace cubesvd {
+namespace {
+
+// Always the full team: libgomp ends and restarts threads when the team's size changes. A thread
+// starts with the part of its own number, whose data it may still have in its cache.
+template <class Run>
+void run_on_team(Count parts, const Run& run) {
+  std::atomic<Count> taken = 0;
+#pragma omp parallel default(none) shared(parts, run, taken)
+  for (Count part = omp_get_thread_num(); part < parts; part = omp_get_num_threads() + taken++)
+    run(part);
+}
+
+template <class Run>
+void run_as_tasks(Count parts, const Run& run) {
+  for (Count part = 1; part < parts; ++part) {
+#pragma omp task default(none) firstprivate(part) shared(run)
+    run(part);
+  }
+  run(0);
+#pragma omp taskwait
+}
+
+}  // namespace
 
 ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()) {
   omp_set_num_threads(context.thread_count());
@@ -14,21 +40,24 @@ ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads
 ThreadScope::~ThreadScope() { omp_set_num_threads(previous_); }
 
 Count part_count(Count size, Count grain) {
-  return std::clamp<Count>(size / grain, 1, omp_get_max_threads());
+  const ThreadProfile* profile = ThreadProfile::current();
+  return std::clamp<Count>(size / grain, 1,
+                           profile != nullptr ? profile->threads() : omp_get_max_threads());
 }
 
 void for_each_part(Count parts, const std::function<void(Count)>& body) {
+  if (parts == 0) return;
   if (parts == 1) return body(0);
+  if (ThreadProfile* profile = ThreadProfile::current()) return profile->run_parts(parts, body);
   std::vector<std::exception_ptr> failures(parts);
-  // Always the full team: libgomp ends and restarts threads when the team's size changes.
-#pragma omp parallel for schedule(static, 1) default(none) shared(parts, body, failures)
-  for (Count part = 0; part < parts; ++part) {
+  const auto run = [&](Count part) noexcept {
     try {
       body(part);
     } catch (...) {
       failures[part] = std::current_exception();
     }
-  }
+  };
+  omp_in_parallel() != 0 ? run_as_tasks(parts, run) : run_on_team(parts, run);
   for (const auto& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
+#include <span>
 
+#include "cubesvd/base/buffer.hpp"
 #include "cubesvd/base/context.hpp"
 
 namespace cubesvd {
@@ -25,6 +28,10 @@ struct Range {
   Count end = 0;
 
   [[nodiscard]] Count size() const { return end - begin; }
+  template <class Items>
+  [[nodiscard]] auto of(Items&& items) const {
+    return std::span(items).subspan(begin, size());
+  }
 };
 
 /// The `part`-th of `parts` even pieces of [0, size).
@@ -39,17 +46,49 @@ inline constexpr Count kUsualGrain = Count{1} << 14U;
 
 /// Runs `body(0)` to `body(parts - 1)` side by side, and rethrows the exception of the lowest
 /// part that threw. Work is tied to the part and never to the thread, so results do not depend
-/// on scheduling. BLAS calls made inside use one thread each.
+/// on scheduling. A part may cut its own work again, and threads that have finished then help it.
 void for_each_part(Count parts, const std::function<void(Count)>& body);
+
+/// Runs `body(range)` for even pieces of [0, size), over the threads.
+template <class Body>
+void for_each_range(Count size, Body body, Count grain = kUsualGrain) {
+  const Count parts = part_count(size, grain);
+  for_each_part(parts, [&](Count part) { body(piece(size, part, parts)); });
+}
 
 /// Runs `body(i)` for each i in [0, size), over the threads.
 template <class Body>
 void parallel_for(Count size, Body body, Count grain = kUsualGrain) {
-  const Count parts = part_count(size, grain);
-  for_each_part(parts, [&](Count part) {
-    const Range range = piece(size, part, parts);
-    for (Count i = range.begin; i < range.end; ++i) body(i);
+  for_each_range(
+      size,
+      [&](Range range) {
+        for (Count i = range.begin; i < range.end; ++i) body(i);
+      },
+      grain);
+}
+
+/// Whether `holds(i)` for each i in [0, size).
+template <class Holds>
+[[nodiscard]] bool parallel_all(Count size, Holds holds) {
+  std::atomic<bool> all = true;
+  for_each_range(size, [&](Range range) {
+    for (Count i = range.begin; i < range.end; ++i) {
+      if (!holds(i)) return all.store(false);
+    }
   });
+  return all;
+}
+
+[[nodiscard]] inline bool are_all_equal(std::span<const double> values) {
+  return parallel_all(values.size(), [values](Count i) { return values[i] == values[0]; });
+}
+
+/// Copies `more` to the end of `all`.
+template <class T>
+void parallel_append(Buffer<T>& all, std::span<const T> more) {
+  all.resize(all.size() + more.size());
+  parallel_for(more.size(),
+               [to = all.data() + all.size() - more.size(), more](Count i) { to[i] = more[i]; });
 }
 
 }  // namespace cubesvd

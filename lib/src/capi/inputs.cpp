@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "capi/boundary.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/arrow_stream.hpp"
@@ -28,16 +29,25 @@ class FetchedColumns final : public BatchSource {
   [[nodiscard]] std::string where(Count row) const override {
     return fmt::format("row {} of the table", first_ + row + 1);
   }
+  [[nodiscard]] Count expected_rows() const override { return rows_; }
   [[nodiscard]] std::string list_separator(Count position) const override {
     return std::string(is_list_[position] != 0 ? kJsonList : "");
   }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
-    constexpr Count kMostRows = Count{1} << 20U;
     for (Count k = fetched_.size(); k < requests.size(); ++k) fetch_column(requests[k]);
+    // Each batch looks up the texts of its dictionaries anew, so large ones pay.
+    const bool has_codes =
+        std::ranges::any_of(fetched_, [](const auto& own) { return own.first.codes != nullptr; });
+    const Count most_rows = Count{1} << (has_codes ? 20U : 17U);
     first_ += last_rows_;
-    ColumnBatch batch{last_rows_ = std::min(rows_ - first_, kMostRows)};
-    for (const auto& [column, dictionary] : fetched_) {
+    ColumnBatch batch{last_rows_ = std::min(rows_ - first_, most_rows)};
+    for (auto& [column, dictionary] : fetched_) {
+      if (column.codes == nullptr && column.texts != nullptr) {
+        dictionary = texts_of(column, first_, batch.rows);
+        batch.columns.emplace_back(TextColumn{dictionary});
+        continue;
+      }
       if (column.codes != nullptr) {
         batch.columns.emplace_back(CategoryColumn{dictionary, {column.codes + first_, batch.rows}});
         continue;
@@ -57,10 +67,19 @@ class FetchedColumns final : public BatchSource {
                &column) != 0)
       throw DataError(
           fmt::format("the column {} could not be fetched", in_quotes(names_[request.position])));
-    for (Count i = 0; column.codes != nullptr && i < column.text_count; ++i)
-      dictionary.emplace_back(
-          required(column.texts, "texts") + required(column.offsets, "offsets")[i],
-          column.offsets[i + 1] - column.offsets[i]);
+    if (column.codes != nullptr) dictionary = texts_of(column, 0, column.text_count);
+  }
+
+  static Buffer<std::string_view> texts_of(const cubesvd_column& column, Count first, Count count) {
+    if (first + count > column.text_count)
+      throw InvalidArgument("a column without codes needs a text for each row");
+    if (count == 0) return {};
+    Buffer<std::string_view> views(count);
+    parallel_for(count, [&, texts = required(column.texts, "texts"),
+                         offsets = required(column.offsets, "offsets") + first](Count i) {
+      views[i] = {texts + offsets[i], static_cast<Count>(offsets[i + 1] - offsets[i])};
+    });
+    return views;
   }
 
   std::vector<std::string> names_;
@@ -68,7 +87,7 @@ class FetchedColumns final : public BatchSource {
   Count rows_;
   cubesvd_fetch fetch_;
   void* user_data_;
-  std::vector<std::pair<cubesvd_column, std::vector<std::string_view>>> fetched_;
+  std::vector<std::pair<cubesvd_column, Buffer<std::string_view>>> fetched_;
   Count first_ = 0;
   Count last_rows_ = 0;
 };

@@ -5,85 +5,29 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "data/calendar.hpp"
 #include "data/repeats.hpp"
+#include "data/settle_labels.hpp"
 #include "tensor/entry_order.hpp"
 #include "tensor/shape.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Numbers first and by value, so that years and wavelengths come in their own order.
-std::vector<Index> natural_order(const ModeSpec& spec, const LabelTable& keys) {
-  std::vector<std::pair<double, Index>> sorted(keys.size());
-  for (Index i = 0; i < keys.size(); ++i) {
-    const double number = to_number(keys[i]).value_or(NAN);
-    sorted[i] = {std::isfinite(number) ? number : std::numeric_limits<double>::infinity(), i};
-  }
-  for (double place = 0;
-       const std::string_view name : period_names(spec.period.value_or(TimeUnit::day))) {
-    if (const auto key = keys.find(spec.key(name))) sorted[*key].first = ++place;
-  }
-  std::ranges::sort(sorted, [&](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : keys[a.second] < keys[b.second];
-  });
-  std::vector<Index> order(keys.size());
-  std::ranges::transform(sorted, order.begin(), &std::pair<double, Index>::second);
-  return order;
-}
-
-// Merges the spellings of each label, and renumbers `indices` from spellings to labels.
-Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<Index> indices) {
-  std::vector<Count> spelling_uses(spellings.size(), 0);
-  for (const Index index : indices) ++spelling_uses.at(index);
-
-  LabelTable forms;
-  std::vector<Count> uses;
-  std::vector<Index> renumbered(spellings.size(), 0);
-  for (Index i = 0; i < spellings.size(); ++i) {
-    if (spelling_uses[i] == 0) continue;
-    renumbered[i] = forms.intern(normalize_label(spellings[i]));
-    uses.resize(forms.size(), 0);
-    uses[renumbered[i]] += spelling_uses[i];
-  }
-
-  LabelTable keys;
-  std::vector<Index> key_of(forms.size());
-  std::vector<Index> usual_form;
-  for (Index form = 0; form < forms.size(); ++form) {
-    key_of[form] = keys.intern(spec.key(forms[form]));
-    usual_form.resize(keys.size(), form);
-    Index& usual = usual_form[key_of[form]];
-    // On a tie the later in byte order wins, which is the one in lower case.
-    if (std::pair(uses[form], forms[form]) > std::pair(uses[usual], forms[usual])) usual = form;
-  }
-
-  std::vector<std::string> labels;
-  std::vector<Index> place(keys.size());
-  for (const Index key : natural_order(spec, keys)) {
-    place[key] = static_cast<Index>(labels.size());
-    labels.emplace_back(forms[usual_form[key]]);
-  }
-  for (Index& index : renumbered) index = place[key_of[index]];
-  for (Index& index : indices) index = renumbered[index];
-  return {std::move(spec), std::move(labels)};
-}
-
-Buffer<double> latest_times(const Entries& entries, const Shape& shape,
-                            std::span<const double> times) {
-  if (times.empty()) return {};
-  const std::vector<Mode> modes = all_modes(shape.size());
-  const Runs cells = sort_into_runs(entries, shape, modes, modes.size());
-  Buffer<double> latest(cells.size(), std::numeric_limits<double>::lowest());
-  parallel_for(latest.size(), [&](Count cell) {
-    for (const Count entry : cells[cell]) latest[cell] = std::max(latest[cell], times[entry]);
-  });
-  return latest;
+Result<Dataset> merged_dataset(Vocabularies modes, Entries entries, Repeats repeats,
+                               Buffer<double> times, const Context& context) {
+  const Count rows = entries.size();
+  if (!times.empty() && times.size() != rows) throw InvalidArgument("each entry needs one time");
+  SparseTensor tensor =
+      merge_repeats(shape_of(modes), std::move(entries), repeats, context, &times);
+  Report report;
+  if (tensor.size() < rows) report.notices.push_back(describe_merge(rows - tensor.size(), repeats));
+  return {Dataset(std::move(modes), std::move(tensor), std::move(times))
+              .with_schema({.repeats = repeats}),
+          std::move(report)};
 }
 
 }  // namespace
@@ -93,6 +37,7 @@ DatasetBuilder::DatasetBuilder(std::vector<ModeSpec> modes, Repeats repeats, Con
       repeats_(repeats),
       context_(std::move(context)),
       spellings_(modes_.size()),
+      blanks_(modes_.size()),
       entries_(modes_.size()) {
   require_order(modes_.size());
 }
@@ -119,15 +64,62 @@ void DatasetBuilder::add_coded(std::span<const Index> codes, double value,
   if (time) times_.push_back(*time);
 }
 
+Buffer<Index> DatasetBuilder::codes_of(Mode mode, std::span<const std::string_view> labels) {
+  const ThreadScope threads(context_);
+  LabelTable& spellings = spellings_.at(mode);
+  std::vector<Index>& blanks = blanks_[mode];
+  const Index known = spellings.size();
+  Buffer<Index> codes = spellings.intern_all(labels);
+  for (Index code = known; code < spellings.size(); ++code) {
+    if (trim(spellings[code]).empty()) blanks.push_back(code);
+  }
+  if (blanks.empty()) return codes;
+  parallel_for(codes.size(), [&](Count i) {
+    if (std::ranges::binary_search(blanks, codes[i])) codes[i] = kBlank;
+  });
+  return codes;
+}
+
+void DatasetBuilder::add_columns(std::span<const std::span<const Index>> codes,
+                                 std::span<const double> values, std::span<const double> times) {
+  const ThreadScope threads(context_);
+  const Count count = codes.empty() ? 0 : codes[0].size();
+  if (codes.size() != modes_.size() ||
+      std::ranges::any_of(codes, [&](auto column) { return column.size() != count; }) ||
+      (!values.empty() && values.size() != count))
+    throw InvalidArgument("a row needs a label for each mode");
+  const Count timed = times_.size() + times.size();
+  if ((timed != 0 && timed != rows() + count) ||
+      !parallel_all(times.size(), [times](Count i) { return std::isfinite(times[i]); }))
+    throw InvalidArgument("give a finite time for all rows or for none");
+  for (Mode mode = 0; mode < codes.size(); ++mode)
+    parallel_append(entries_.coordinates[mode], codes[mode]);
+  parallel_append(times_, times);
+  entries_.values.resize(rows() + count);
+  parallel_for(count, [added = entries_.values.data() + rows() - count, values](Count i) {
+    added[i] = values.empty() ? 1 : values[i];
+  });
+  require_memory();
+}
+
+void DatasetBuilder::expect_rows(Count count, bool has_times) {
+  reserve_entries(entries_, count, context_);
+  if (has_times) times_.reserve(entries_.values.capacity());
+}
+
 void DatasetBuilder::scale_times(double factor) {
+  if (factor == 1) return;
   for (double& time : times_) time *= factor;
 }
 
 void DatasetBuilder::relabel(Mode mode,
                              const std::function<std::string(std::string_view)>& new_label) {
   const LabelTable old = std::exchange(spellings_.at(mode), {});
+  blanks_[mode].clear();
   std::vector<Index> renumbered(old.size());
-  for (Index i = 0; i < old.size(); ++i) renumbered[i] = spellings_[mode].intern(new_label(old[i]));
+  for (Index i = 0; i < old.size(); ++i) {
+    if (!trim(old[i]).empty()) renumbered[i] = spellings_[mode].intern(new_label(old[i]));
+  }
   for (Index& index : entries_.coordinates[mode]) index = renumbered[index];
 }
 
@@ -147,23 +139,14 @@ Result<Dataset> DatasetBuilder::build() && {
     modes[mode] = settle_labels(modes_[mode], spellings_[mode], entries_.coordinates[mode]);
   });
   spellings_.clear();
-  return make_dataset(std::move(modes), std::move(entries_), repeats_, times_, context_);
+  return merged_dataset(std::move(modes), std::move(entries_), repeats_, std::move(times_),
+                        context_);
 }
 
 Result<Dataset> make_dataset(Vocabularies modes, Entries entries, Repeats repeats,
                              std::span<const double> times, const Context& context) {
-  const Count rows = entries.size();
-  if (!times.empty() && times.size() != rows) throw InvalidArgument("each entry needs one time");
-  const ThreadScope threads(context);
-  const Shape shape = shape_of(modes);
-  require_inside(shape, entries);
-  Buffer<double> latest = latest_times(entries, shape, times);
-  SparseTensor tensor = merge_repeats(shape, std::move(entries), repeats, context);
-  Report report;
-  if (tensor.size() < rows) report.notices.push_back(describe_merge(rows - tensor.size(), repeats));
-  return {Dataset(std::move(modes), std::move(tensor), std::move(latest))
-              .with_schema({.repeats = repeats}),
-          std::move(report)};
+  return merged_dataset(std::move(modes), std::move(entries), repeats, {times.begin(), times.end()},
+                        context);
 }
 
 }  // namespace cubesvd

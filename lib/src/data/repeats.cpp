@@ -4,23 +4,37 @@
 
 #include "cubesvd/data/text.hpp"
 #include "tensor/entry_order.hpp"
-#include "tensor/shape.hpp"
 
 namespace cubesvd {
 
 SparseTensor merge_repeats(const Shape& shape, Entries entries, Repeats repeats,
-                           const Context& context) {
-  if (repeats == Repeats::sum) return {shape, std::move(entries), context};
-  if (repeats == Repeats::count_once)
-    return SparseTensor(shape, std::move(entries), context).pattern();
+                           const Context& context, Buffer<double>* times) {
+  const bool has_times = times != nullptr && !times->empty();
+  if (repeats == Repeats::sum && !has_times) return {shape, std::move(entries), context};
   const ThreadScope threads(context);
   require_inside(shape, entries);
-  const Buffer<Count> starts =
-      sort_into_runs(entries, shape, all_modes(shape.size()), shape.size()).starts;
-  Entries sums = SparseTensor(shape, std::move(entries), context).release();
-  for (Count cell = 0; cell < sums.size(); ++cell)
-    sums.values[cell] /= static_cast<double>(starts[cell + 1] - starts[cell]);
-  return {shape, std::move(sums), context};
+  require_finite(entries.values);
+  context.require_memory(sorting_memory(shape.size(), entries.size()), "sorting the entries");
+  const Runs cells = sort_into_cells(entries, shape);
+  context.check_stop();
+  Buffer<double>& values = entries.values;
+  if (repeats != Repeats::count_once) values = sum_runs(cells, std::move(values));
+  if (has_times) {
+    *times = reduce_runs(cells, [all = times->data()](std::span<const Count> rows) {
+      double latest = all[rows[0]];
+      for (const Count row : rows.subspan(1)) latest = std::max(latest, all[row]);
+      return latest;
+    });
+  }
+  if (cells.size() < values.size() / 2) values = Buffer<double>();
+  values.resize(cells.size());
+  if (repeats != Repeats::sum) {
+    parallel_for(values.size(), [&](Count cell) {
+      values[cell] =
+          repeats == Repeats::mean ? values[cell] / static_cast<double>(cells.length(cell)) : 1;
+    });
+  }
+  return {shape, std::move(entries), context};
 }
 
 std::string describe_merge(Count count, Repeats repeats) {

@@ -8,8 +8,9 @@
 namespace cubesvd {
 
 /// The tensor with one entry for each distinct cell.
+/// @param times if there is one for each entry, they become the latest of each cell.
 [[nodiscard]] SparseTensor merge_repeats(const Shape& shape, Entries entries, Repeats repeats,
-                                         const Context& context);
+                                         const Context& context, Buffer<double>* times = nullptr);
 
 /// The notice for `count` entries that were merged into others.
 [[nodiscard]] std::string describe_merge(Count count, Repeats repeats);

@@ -11,13 +11,16 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/options.hpp"
 #include "data/code_points.hpp"
+#include "data/digits.hpp"
 
 namespace cubesvd {
 namespace {
 
 bool is_ascii(std::string_view text) {
-  unsigned bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  unsigned char bits = 0;
+#pragma omp simd reduction(| : bits)
+  for (Count i = 0; i < text.size(); ++i)
+    bits |= static_cast<unsigned char>(text[i]);  // NOLINT(modernize-loop-convert)
   return bits < 0x80;
 }
 
@@ -97,6 +100,15 @@ std::string fold_case(std::string_view text) {
 }
 
 std::optional<double> to_number(std::string_view text) {
+  // Ids, counts and Unix times, which a double holds exactly.
+  if (constexpr Count kExactDigits = 15; !text.empty() && text.size() <= kExactDigits) {
+    const Digits start = text.size() >= 8 ? leading_digits(text.data()) : Digits{};
+    std::int64_t whole = start.value;
+    Count digits = start.count;
+    for (; digits < text.size() && text[digits] >= '0' && text[digits] <= '9'; ++digits)
+      whole = 10 * whole + (text[digits] - '0');
+    if (digits == text.size()) return static_cast<double>(whole);
+  }
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

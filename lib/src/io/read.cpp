@@ -150,6 +150,7 @@ Result<Dataset> read_cells(const Input& input, InputOptions options, const Model
 Result<Dataset> read_refined(const Input& input, const InputOptions& options,
                              const ModelColumns* model, const Context& context) {
   const Stopwatch stopwatch;
+  const ThreadScope threads(context);
   auto [data, report] = read_cells(input, options, model, context);
   Schema schema = data.schema();
   schema.missing = options.missing;

@@ -5,17 +5,18 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
+#include "cubesvd/linalg/vector.hpp"
 #include "linalg/blas_call.hpp"
+#include "linalg/strided.hpp"
 
 namespace cubesvd {
 namespace {
 
 CBLAS_TRANSPOSE operation(MatrixView a) { return a.is_transposed ? CblasTrans : CblasNoTrans; }
 
-blasint stride(MatrixView a) {
-  return narrow<blasint>(std::max<Count>(1, a.is_transposed ? a.rows : a.columns));
-}
+blasint stride(MatrixView a) { return narrow<blasint>(std::max<Count>(1, a.stride)); }
 
 void require_product(MatrixView a, Count b_rows, Count b_columns, Count result_size) {
   if (a.columns != b_rows || result_size != checked_product(a.rows, b_columns)) {
@@ -24,7 +25,48 @@ void require_product(MatrixView a, Count b_rows, Count b_columns, Count result_s
   }
 }
 
+// A large product is cut along its longest side, and each part makes a BLAS call of one thread.
+// BLAS's own threads would serve one caller at a time, and none that is a part itself.
+Count parts_of_product(Count side, Count cells_across, Count least_products) {
+  constexpr Count kLeastSide = 16;
+  return part_count(side, std::max(kLeastSide, least_products / std::max<Count>(cells_across, 1)));
+}
+constexpr Count kMatrixProducts = Count{1} << 20U;
+constexpr Count kVectorProducts = Count{1} << 15U;
+
+// The sum of what `add(range, sums)` adds to `count` zeros, over the parts of [0, size).
+template <class Add>
+Buffer<double> sum_of_parts(Count size, Count parts, Count count, const Add& add) {
+  std::vector<Buffer<double>> sums(parts);
+  for_each_part(parts, [&](Count part) {
+    sums[part].assign(count, 0.0);
+    add(piece(size, part, parts), sums[part].data());
+  });
+  for_each_range(
+      count,
+      [&](Range range) {
+        for (Count part = 1; part < parts; ++part)
+          add_scaled(range.of(sums[0]), 1, range.of(sums[part]));
+      },
+      kUsualGrain / parts);
+  return std::move(sums[0]);
+}
+
+void gemm(double* c, Count c_stride, MatrixView a, MatrixView b, double keep, double factor) {
+  const BlasCall call;
+  cblas_dgemm(CblasRowMajor, operation(a), operation(b), narrow<blasint>(a.rows),
+              narrow<blasint>(b.columns), narrow<blasint>(a.columns), factor, a.data, stride(a),
+              b.data, stride(b), keep, c, narrow<blasint>(c_stride));
+}
+
 }  // namespace
+
+void add_product(double* y, MatrixView a, const double* x, double factor) {
+  const MatrixView stored = a.is_transposed ? transposed(a) : a;
+  const BlasCall call;
+  cblas_dgemv(CblasRowMajor, operation(a), narrow<blasint>(stored.rows),
+              narrow<blasint>(stored.columns), factor, a.data, stride(a), x, 1, 1.0, y, 1);
+}
 
 MatrixView transposed(MatrixView a) {
   std::swap(a.rows, a.columns);
@@ -32,26 +74,56 @@ MatrixView transposed(MatrixView a) {
   return a;
 }
 
+void multiply_strided(double* c, Count c_stride, MatrixView a, MatrixView b, double keep,
+                      double factor) {
+  const Count longest = std::max({a.rows, b.columns, a.columns / 4});
+  const bool cuts_rows = longest == a.rows;
+  if (cuts_rows || longest == b.columns) {
+    const Count parts =
+        parts_of_product(longest, a.columns * (cuts_rows ? b.columns : a.rows), kMatrixProducts);
+    if (parts == 1) return gemm(c, c_stride, a, b, keep, factor);
+    return for_each_part(parts, [&](Count part) {
+      const Range range = piece(longest, part, parts);
+      cuts_rows ? gemm(c + range.begin * c_stride, c_stride, rows_of(a, range), b, keep, factor)
+                : gemm(c + range.begin, c_stride, a, columns_of(b, range), keep, factor);
+    });
+  }
+  const Count parts = std::min(parts_of_product(a.columns, a.rows * b.columns, kMatrixProducts),
+                               a.columns / std::max(a.rows, b.columns));
+  if (parts == 1) return gemm(c, c_stride, a, b, keep, factor);
+  const Buffer<double> sum =
+      sum_of_parts(a.columns, parts, a.rows * b.columns, [&](Range range, double* own) {
+        gemm(own, b.columns, columns_of(a, range), rows_of(b, range), 1, factor);
+      });
+  for (Count i = 0; i < a.rows; ++i, c += c_stride) {
+    for (Count j = 0; j < b.columns; ++j)
+      c[j] = sum[i * b.columns + j] + (keep == 0 ? 0 : keep * c[j]);
+  }
+}
+
 void multiply_into(std::span<double> c, MatrixView a, MatrixView b, double keep, double factor) {
   require_product(a, b.rows, b.columns, c.size());
-  if (c.empty()) return;
-  const auto columns = narrow<blasint>(b.columns);
-  const BlasCall call;
-  cblas_dgemm(CblasRowMajor, operation(a), operation(b), narrow<blasint>(a.rows), columns,
-              narrow<blasint>(a.columns), factor, a.data, stride(a), b.data, stride(b), keep,
-              c.data(), columns);
+  if (!c.empty()) multiply_strided(c.data(), b.columns, a, b, keep, factor);
 }
 
 void multiply_into(std::span<double> y, MatrixView a, std::span<const double> x, double keep,
                    double factor) {
   require_product(a, x.size(), 1, y.size());
   // dgemv leaves y alone when x is empty, and some kernels let a stale NaN through a factor of 0.
-  for (double& value : y) value = keep == 0 ? 0 : keep * value;
-  const MatrixView stored = a.is_transposed ? transposed(a) : a;
-  const BlasCall call;
-  cblas_dgemv(CblasRowMajor, operation(a), narrow<blasint>(stored.rows),
-              narrow<blasint>(stored.columns), factor, a.data, stride(a), x.data(), 1, 1.0,
-              y.data(), 1);
+  if (keep == 0) std::ranges::fill(y, 0.0);
+  if (keep != 0 && keep != 1) scale(y, keep);
+  if (a.rows >= a.columns) {
+    const Count parts = parts_of_product(a.rows, a.columns, kVectorProducts);
+    return for_each_part(parts, [&](Count part) {
+      const Range range = piece(a.rows, part, parts);
+      add_product(y.data() + range.begin, rows_of(a, range), x.data(), factor);
+    });
+  }
+  add_scaled(y, 1,
+             sum_of_parts(a.columns, parts_of_product(a.columns, a.rows, kVectorProducts), a.rows,
+                          [&](Range range, double* own) {
+                            add_product(own, columns_of(a, range), x.data() + range.begin, factor);
+                          }));
 }
 
 Matrix multiply(MatrixView a, MatrixView b) {
@@ -61,11 +133,15 @@ Matrix multiply(MatrixView a, MatrixView b) {
 }
 
 Matrix gram(MatrixView a) {
-  Matrix c(a.rows, a.rows);
   const auto n = narrow<blasint>(a.rows);
-  const BlasCall call;
-  cblas_dsyrk(CblasRowMajor, CblasLower, operation(a), n, narrow<blasint>(a.columns), 1.0, a.data,
-              stride(a), 0.0, c.values().data(), std::max(n, 1));
+  const Count cells = checked_product(a.rows, a.rows);
+  const Count parts = std::min(parts_of_product(a.columns, cells, kMatrixProducts),
+                               a.columns / (4 * a.rows + 1) + 1);
+  Matrix c(a.rows, a.rows, sum_of_parts(a.columns, parts, cells, [&](Range range, double* own) {
+             const BlasCall call;
+             cblas_dsyrk(CblasRowMajor, CblasLower, operation(a), n, narrow<blasint>(range.size()),
+                         1.0, columns_of(a, range).data, stride(a), 0.0, own, std::max(n, 1));
+           }));
   for (Count i = 0; i < a.rows; ++i) {
     for (Count j = 0; j < i; ++j) c(j, i) = c(i, j);
   }

@@ -2,30 +2,45 @@
 
 #include <cblas.h>
 #include <omp.h>
-#include <semaphore.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <mutex>
 
 #include "base/process_memory.hpp"
 #include "cubesvd/base/limits.hpp"
-#include "cubesvd/linalg/blas.hpp"
 
 namespace cubesvd {
 namespace {
 
+// OpenBLAS has work space for only so many callers at once, and crashes past that.
+constexpr Count kMostCallers = 48;
+
+// A caller holds a seat. Each thread tries its own first, so threads share no cache line.
+struct alignas(64) Seat {
+  std::mutex taken;
+};
+
 // The library's only global state, since OpenBLAS's is global too.
 struct Gate {
-  Gate() { ::sem_init(&single_calls, 0, kMaxBlasCallers); }
-
-  // GCC 12's std::counting_semaphore can miss a wake-up.
-  sem_t single_calls{};
+  std::array<Seat, kMostCallers> seats;
+  std::atomic<Count> threads_seen = 0;
   std::mutex threaded_call;
 };
 
 Gate& gate() {
   static Gate only;
   return only;
+}
+
+std::unique_lock<std::mutex> take_seat() {
+  thread_local const Count own = gate().threads_seen++;
+  for (Count tried = 0; tried < kMostCallers; ++tried) {
+    std::unique_lock seat(gate().seats[(own + tried) % kMostCallers].taken, std::try_to_lock);
+    if (seat) return seat;
+  }
+  return std::unique_lock(gate().seats[own % kMostCallers].taken);
 }
 
 }  // namespace
@@ -37,27 +52,17 @@ BlasCall::BlasCall() {
                               ? omp_get_num_threads()
                               : 1 + std::max(omp_get_max_threads() - openblas_get_num_threads(), 0);
   require_address_space(work_spaces * kBlasWorkSpace);
-  if (is_single) {
-    while (::sem_wait(&gate().single_calls) != 0) {
-    }
-    return;
-  }
-  gate().threaded_call.lock();
-  blas_threads_ = openblas_get_num_threads();
+  lock_ = is_single ? take_seat() : std::unique_lock(gate().threaded_call);
+  if (!is_single) blas_threads_ = openblas_get_num_threads();
 }
 
 BlasCall::~BlasCall() {
-  if (blas_threads_ == 0) {
-    ::sem_post(&gate().single_calls);
-    return;
-  }
-  if (openblas_get_num_threads() != blas_threads_) {
+  if (blas_threads_ != 0 && openblas_get_num_threads() != blas_threads_) {
     // This sets OpenMP's count as well.
     const int threads = omp_get_max_threads();
     openblas_set_num_threads(blas_threads_);
     omp_set_num_threads(threads);
   }
-  gate().threaded_call.unlock();
 }
 
 }  // namespace cubesvd

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 namespace cubesvd {
 
 /// Held by whoever is inside BLAS or LAPACK. OpenBLAS is shared by the whole process and has
@@ -15,6 +17,7 @@ class BlasCall {
   BlasCall& operator=(const BlasCall&) = delete;
 
  private:
+  std::unique_lock<std::mutex> lock_;
   /// OpenBLAS's own thread count before the call, or 0 if the call uses no threads.
   int blas_threads_ = 0;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
 
 namespace cubesvd {
@@ -42,15 +43,18 @@ Matrix transpose(const Matrix& a) {
   Matrix result = Matrix::uninitialized(a.columns(), a.rows());
   const Count across = (a.columns() + kTile - 1) / kTile;
   const Count tiles = across * ((a.rows() + kTile - 1) / kTile);
-  for (Count tile = 0; tile < tiles; ++tile) {
-    const bool wide = a.columns() > a.rows();
-    const Count down = tiles / across;
-    const Count top = (wide ? tile % down : tile / across) * kTile;
-    const Count left = (wide ? tile / down : tile % across) * kTile;
-    for (Count j = left; j < std::min(left + kTile, a.columns()); ++j) {
-      for (Count i = top; i < std::min(top + kTile, a.rows()); ++i) result(j, i) = a(i, j);
-    }
-  }
+  parallel_for(
+      tiles,
+      [&](Count tile) {
+        const bool wide = a.columns() > a.rows();
+        const Count down = tiles / across;
+        const Count top = (wide ? tile % down : tile / across) * kTile;
+        const Count left = (wide ? tile / down : tile % across) * kTile;
+        for (Count j = left; j < std::min(left + kTile, a.columns()); ++j) {
+          for (Count i = top; i < std::min(top + kTile, a.rows()); ++i) result(j, i) = a(i, j);
+        }
+      },
+      64);
   return result;
 }
 

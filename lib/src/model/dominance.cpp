@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "cubesvd/analysis/components.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/model/model.hpp"
@@ -48,8 +49,11 @@ std::optional<std::string> describe_dominance(const Model& model) {
   const Index rank = std::ranges::max(model.decomposition->ranks());
   Count dominated = 0;
   Dominant first;
-  for (Index j = 0; j < rank; ++j) {
-    const Dominant own = dominant_in(model, j);
+  std::vector<Dominant> all(rank);
+  parallel_for(
+      rank, [&](Count j) { all[j] = dominant_in(model, static_cast<Index>(j)); },
+      1 + kUsualGrain / std::ranges::max(model.decomposition->shape()));
+  for (const Dominant& own : all) {
     dominated += own.label.empty() ? 0 : 1;
     if (first.label.empty()) first.label = own.label;
     if (first.cell.empty()) first.cell = own.cell;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/value_scale.hpp"
 #include "model/prediction.hpp"
@@ -30,6 +31,7 @@ Measures ends_of_scale(const SparseTensor& x, const Decomposition& model) {
 Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
                         const DecomposeOptions& options, const Context& context, Schema schema) {
   if (shape_of(modes) != x.shape()) throw InvalidArgument("each index needs a label");
+  const ThreadScope threads(context);
   if (x.is_partial()) schema.missing = Missing::ignore;
   auto [result, report] = decompose(x, options, context);
   const Method& method = method_for(options, x.is_partial());

@@ -48,6 +48,11 @@ class ArrowFile {
   }
 
   [[nodiscard]] BatchSource& rows() const { return *rows_; }
+  /// 0 for an Arrow file, whose footer does not say.
+  [[nodiscard]] Count stated_rows() const {
+    return parquet_ ? std::max<std::int64_t>(parquet_->parquet_reader()->metadata()->num_rows(), 0)
+                    : 0;
+  }
 
  private:
   using File = std::shared_ptr<arrow::io::ReadableFile>;
@@ -117,8 +122,10 @@ class ArrowFiles final : public BatchSource {
   explicit ArrowFiles(std::vector<std::string> paths)
       : paths_(std::move(paths)), first_(paths_.at(0), {}) {
     for (const std::string& path : paths_) {
-      if (ArrowFile(path, {}).rows().columns() != columns())
+      const ArrowFile file(path, {});
+      if (file.rows().columns() != columns())
         throw DataError(fmt::format("{} has other columns than {}", path, paths_[0]));
+      stated_rows_ += file.stated_rows();
     }
   }
 
@@ -129,6 +136,7 @@ class ArrowFiles final : public BatchSource {
   [[nodiscard]] std::string where(Count row) const override {
     return open_ ? open_->rows().where(row) : name();
   }
+  [[nodiscard]] Count expected_rows() const override { return stated_rows_; }
   [[nodiscard]] std::string list_separator(Count position) const override {
     return first_.rows().list_separator(position);
   }
@@ -152,6 +160,7 @@ class ArrowFiles final : public BatchSource {
   ArrowFile first_;
   std::unique_ptr<ArrowFile> open_;
   Count opened_ = 0;
+  Count stated_rows_ = 0;
 };
 
 }  // namespace

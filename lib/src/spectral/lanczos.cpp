@@ -1,7 +1,9 @@
 #include "spectral/lanczos.hpp"
 
-// Reorthogonalisation is most of Spectra's work. Through BLAS it gets threads and the CPU's
-// widest SIMD. The renaming keeps these instantiations apart from a host program's own Eigen.
+// Reorthogonalisation is most of Spectra's work. Eigen hands it to BLAS, under names that lead to
+// eigen_products.cpp. The namespaces keep these instantiations apart from a host's own Eigen.
+#define dgemv_ cubesvd_dgemv  // NOLINT(readability-identifier-naming)
+#define dgemm_ cubesvd_dgemm  // NOLINT(readability-identifier-naming)
 #define EIGEN_USE_BLAS
 #define EIGEN_DONT_PARALLELIZE
 #define Eigen cubesvd_eigen      // NOLINT(readability-identifier-naming)
@@ -10,10 +12,11 @@
 
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/vector.hpp"
-#include "linalg/blas_call.hpp"
+#include "spectral/eigen_products.hpp"
 
 namespace cubesvd {
 namespace {
@@ -33,27 +36,19 @@ struct ShiftedOperator {
 
   void perform_op(const double* x, double* y) const {
     const Count n = gram->size();
-    in_blas->reset();
-    if (run->filter) {
-      gram->apply_filtered(*run->filter, {x, n}, {y, n});
-      add_scaled({y, n}, 2, {x, n});
-    } else {
-      gram->apply({x, n}, {y, n});
-      const double inverse = 1 / run->scale;
-      for (Count i = 0; i < n; ++i) y[i] = y[i] * inverse + x[i];
-    }
-    in_blas->emplace();
+    forget_eigen_product();
+    run->filter ? gram->apply_filtered(*run->filter, {x, n}, {y, n}) : gram->apply({x, n}, {y, n});
+    parallel_for(
+        n, [x, y, stretch = run->filter ? 1 : 1 / run->scale,
+            shift = run->filter ? 2.0 : 1.0](Count i) { y[i] = stretch * y[i] + shift * x[i]; });
   }
 
   DeflatedGram* gram;
   const LanczosRun* run;
-  // Spectra calls BLAS at any time, but the operator makes calls of its own.
-  std::optional<BlasCall>* in_blas;
 };
 
 std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run, Random& random) {
-  std::optional<BlasCall> in_blas(std::in_place);
-  ShiftedOperator shifted{&gram, &run, &in_blas};
+  ShiftedOperator shifted{&gram, &run};
   Eigen::VectorXd values;
   Eigen::MatrixXd vectors;
   try {
@@ -77,9 +72,10 @@ std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run,
   } catch (const std::runtime_error&) {
     return std::nullopt;  // Its tridiagonal solver gave up.
   }
+  Buffer<double> rows;
+  parallel_append<double>(rows, {vectors.data(), static_cast<Count>(vectors.size())});
   return Eigenpairs{{values.begin(), values.end()},
-                    Matrix(run.wanted, gram.size(),
-                           Buffer<double>(vectors.data(), vectors.data() + vectors.size()))};
+                    Matrix(run.wanted, gram.size(), std::move(rows))};
 }
 
 bool is_orthonormal(const Matrix& rows) {

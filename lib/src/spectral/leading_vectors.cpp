@@ -28,7 +28,7 @@ constexpr int kLanczosAttempts = 4;
 // The largest operator that LAPACK takes over, in seconds, when Lanczos fails.
 constexpr Count kLapackRescueSize = 5000;
 
-Count basis_size(Count wanted) { return 2 * wanted + 20; }
+Count basis_size(Count wanted) { return 2 * wanted + 16; }
 
 double lanczos_memory(Count size, Count wanted, Count basis) {
   // A restart copies up to half-way between the wanted vectors and the whole basis.

@@ -68,8 +68,8 @@ void add_group(ColumnBlock::Group group, const Index* rows, Values values,
 }  // namespace
 
 void ColumnBlock::add_gram_product(std::span<Slot> slots) const {
-  // Past about this many, the slots no longer fit in a core's own cache.
-  constexpr Count kCachedSlots = 50'000;
+  // Past about this many, too few of the slots are in a core's own cache.
+  constexpr Count kCachedSlots = 100'000;
   Count first = 0;
   for (const Group group : groups) {
     const auto add = [&](auto own_values) {

@@ -44,7 +44,7 @@ DenseTensor times_matrix(const DenseTensor& x, Mode mode, MatrixView m, const Co
     return {std::move(shape), std::move(out)};
   }
   // With many slabs our threads share them out. With few, BLAS's threads share each one.
-  const Count parts = std::min(part_count(slabs.count, 8), kMaxBlasCallers);
+  const Count parts = part_count(slabs.count, 8);
   const Count out_size = m.rows * slabs.columns;
   for_each_part(parts, [&](Count part) {
     const Range range = piece(slabs.count, part, parts);

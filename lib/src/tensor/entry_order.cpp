@@ -2,179 +2,181 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <ranges>
 #include <utility>
 
+#include "base/simd.hpp"
 #include "cubesvd/base/error.hpp"
+#include "tensor/key_sort.hpp"
 #include "tensor/shape.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Where the runs start, and then `size`. `mark` flags the starts in a range, which never holds 0.
-template <class Mark>
-Buffer<Count> starts_where(Count size, const Mark& mark) {
-  const Count parts = part_count(size);
-  Buffer<std::uint8_t> is_start(size, 0);
-  if (size > 0) is_start[0] = 1;
-  std::vector<Count> firsts(parts + 1, 0);
-  for_each_part(parts, [&](Count part) {
-    const Range range = piece(size, part, parts);
-    mark(Range{std::max<Count>(range.begin, 1), range.end}, is_start.data());
-    firsts[part + 1] =
-        std::ranges::count(std::span(is_start).subspan(range.begin, range.size()), 1);
-  });
-  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
-  Buffer<Count> starts(firsts.back() + 1);
-  for_each_part(parts, [&](Count part) {
-    // Writing first and advancing after avoids a branch that cannot be predicted.
-    Count i = piece(size, part, parts).begin;
-    for (Count run = firsts[part], end = firsts[part + 1]; run < end; run += is_start[i++])
-      starts[run] = i;
-  });
-  starts.back() = size;
-  return starts;
-}
-
-unsigned bits_for(Count size) { return static_cast<unsigned>(std::bit_width(size - 1)); }
-
-// One stable counting pass over `bits` bits of the words. `sorted` is work space.
-void sort_by_digit(unsigned shift, unsigned bits, Buffer<Count>& words, Buffer<Count>& sorted) {
-  const Count buckets = Count{1} << bits;
-  const Count parts = part_count(words.size());
-  Buffer<Count> next(parts * buckets, 0);
-  const auto for_each_word = [&](auto visit) {
-    for_each_part(parts, [&](Count part) {
-      const Range range = piece(words.size(), part, parts);
-      const unsigned own_shift = shift;
-      const Count own_mask = buckets - 1;
-      Count* counts = next.data() + part * buckets;
-      for (const Count word : std::span(words).subspan(range.begin, range.size()))
-        visit(word, counts[(word >> own_shift) & own_mask]++);
-    });
-  };
-  for_each_word([](Count, Count) {});
-  Count placed = 0;
-  for (Count bucket = 0; bucket < buckets; ++bucket) {
-    for (Count part = 0; part < parts; ++part)
-      placed += std::exchange(next[part * buckets + bucket], placed);
-  }
-  sorted.resize(words.size());
-  for_each_word([out = sorted.data()](Count word, Count place) { out[place] = word; });
-  words.swap(sorted);
-}
-
-// Sorts the positions of entries with their keys packed in above them. So a pass reads memory in
-// order, and does not look up a key for each position.
-class PackedOrder {
+// Flags the entries that start a run.
+class RunStarts {
  public:
-  PackedOrder(const Entries& entries, const Shape& shape)
-      : entries_(entries),
-        shape_(shape),
-        position_bits_(bits_for(std::max<Count>(entries.size(), 2))),
-        words_(entries.size()) {
-    parallel_for(words_.size(), [words = words_.data()](Count i) { words[i] = i; });
-  }
-
-  [[nodiscard]] unsigned key_bits(std::span<const Mode> modes) const {
-    unsigned bits = 0;
-    for (const Mode mode : modes) bits += bits_for(shape_[mode]);
-    return bits;
-  }
-
-  [[nodiscard]] bool has_room_for(std::span<const Mode> modes) const {
-    return position_bits_ + key_bits(modes) <= 64;
-  }
-
-  // Takes `modes` as the key, and sorts by the first `unsorted` of them.
-  void sort(std::span<const Mode> modes, Count unsorted) {
-    constexpr unsigned kDigitBits = 11;
-    constexpr Count kBlock = 2048;
-    if (!has_room_for(modes))
-      throw LimitExceeded("there are too many entries to sort on one machine");
-    parallel_for((words_.size() + kBlock - 1) / kBlock,
-                 [&](Count block) {
-                   pack(std::span(words_).subspan(block * kBlock,
-                                                  std::min(kBlock, words_.size() - block * kBlock)),
-                        modes);
-                 },
-                 8);
-    const unsigned width = key_bits(modes.first(unsorted));
-    const unsigned passes = (width + kDigitBits - 1) / kDigitBits;
-    for (unsigned pass = 0, bits = passes == 0 ? 0 : (width + passes - 1) / passes; pass < passes;
-         ++pass)
-      sort_by_digit(position_bits_ + key_bits(modes.subspan(unsorted)) + pass * bits, bits, words_,
-                    spare_);
-  }
-
-  [[nodiscard]] Buffer<Count> run_starts() {
-    spare_ = {};
-    return starts_where(words_.size(), [words = words_.data(), bits = position_bits_](
-                                           Range range, std::uint8_t* is_start) {
+  // `differs(i)` compares entry i with the one before.
+  template <class Differs>
+  RunStarts(Count size, const Differs& differs)
+      : is_start_(size), firsts_(part_count(size) + 1, 0) {
+    for_each_part(parts(), [&](Count part) {
+      const Range range = piece(size, part, parts());
+      std::uint8_t* is_start = is_start_.data();
+      Count runs = 0;
       for (Count i = range.begin; i < range.end; ++i)
-        is_start[i] = static_cast<std::uint8_t>((words[i] ^ words[i - 1]) >> bits != 0);
+        runs += is_start[i] = static_cast<std::uint8_t>(i == 0 || differs(i));
+      firsts_[part + 1] = runs;
+    });
+    std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
+  }
+
+  [[nodiscard]] Count runs() const { return firsts_.back(); }
+
+  // Sets `out[run]` to `item(entry)` for the first entry of each run.
+  template <class T, class Item>
+  void collect(T* out, const Item& item) const {
+    for_each_part(parts(), [&](Count part) {
+      // Writing first and advancing after avoids a branch that cannot be predicted.
+      const std::uint8_t* is_start = is_start_.data();
+      Count i = piece(is_start_.size(), part, parts()).begin;
+      for (Count run = firsts_[part], end = firsts_[part + 1]; run < end; run += is_start[i++])
+        out[run] = item(i);
     });
   }
 
-  [[nodiscard]] Buffer<Count> positions() && {
-    parallel_for(words_.size(),
-                 [words = words_.data(), mask = position_mask()](Count i) { words[i] &= mask; });
-    return std::move(words_);
+  // Where the runs start, and then the number of entries, in the memory of `spare`.
+  [[nodiscard]] Buffer<Count> starts(Buffer<Count> spare) const {
+    spare.resize(runs() + 1);
+    collect(spare.data(), std::identity{});
+    spare.back() = is_start_.size();
+    return spare;
   }
 
  private:
-  [[nodiscard]] Count position_mask() const { return (Count{1} << position_bits_) - 1; }
+  [[nodiscard]] Count parts() const { return firsts_.size() - 1; }
 
-  void pack(std::span<Count> words, std::span<const Mode> modes) const {
-    const Count mask = position_mask();
-    for (Count& word : words) word &= mask;
-    for (unsigned shift = position_bits_; const Mode mode : std::views::reverse(modes)) {
-      if (shape_[mode] == 1) continue;
-      const Index* indices = entries_.coordinates[mode].data();
-      for (Count& word : words) word |= Count{indices[word & mask]} << shift;
-      shift += bits_for(shape_[mode]);
-    }
-  }
-
-  const Entries& entries_;
-  const Shape& shape_;
-  unsigned position_bits_;
-  Buffer<Count> words_;
-  Buffer<Count> spare_;
+  Buffer<std::uint8_t> is_start_;
+  std::vector<Count> firsts_;
 };
+
+// The bits of an entry's indices in `modes`, side by side.
+unsigned key_bits(const Shape& shape, std::span<const Mode> modes) {
+  unsigned bits = 0;
+  for (const Mode mode : modes)
+    bits += static_cast<unsigned>(std::bit_width(std::max<Index>(shape[mode], 1) - 1));
+  return bits;
+}
+constexpr unsigned kMostKeyBits = 63;
+
+// Sorts by the first `unsorted` of `modes`. If there is an `order`, positions are those in it.
+KeyOrder sort_packed(const Entries& entries, const Shape& shape, std::span<const Mode> modes,
+                     Count unsorted, std::span<const Count> order = {}) {
+  const auto write_keys = [&](Count first, std::span<Count> keys) {
+    std::ranges::fill(keys, 0);
+    for (const Mode& mode : modes) {
+      const unsigned bits = key_bits(shape, {&mode, 1});
+      const Index* indices = entries.coordinates[mode].data();
+      if (order.empty()) {
+        with_widest_simd([=] {
+          std::transform(keys.begin(), keys.end(), indices + first, keys.begin(),
+                         [bits](Count key, Index index) { return key << bits | index; });
+        });
+      } else {
+        for (Count i = 0; i < keys.size(); ++i)
+          keys[i] = keys[i] << bits | indices[order[first + i]];
+      }
+    }
+  };
+  return sort_by_keys(entries.size(), write_keys, key_bits(shape, modes.subspan(unsorted)));
+}
+
+RunStarts starts_of_keys(std::span<const Count> keys) {
+  return {keys.size(), [keys](Count i) { return keys[i] != keys[i - 1]; }};
+}
 
 }  // namespace
 
 Buffer<Count> sort_entries(const Entries& entries, const Shape& shape,
                            std::span<const Mode> modes) {
-  PackedOrder order(entries, shape);
-  // As many of the last modes as fit in a word, then those before them.
-  for (Count count = 0; !modes.empty() && entries.size() > 0;
-       modes = modes.first(modes.size() - count)) {
-    count = 1;
-    while (count < modes.size() && order.has_room_for(modes.last(count + 1))) ++count;
-    order.sort(modes.last(count), count);
-  }
-  return std::move(order).positions();
+  Buffer<Count> order;
+  // As many of the last modes as fit in a key, then those before them.
+  do {
+    Count count = modes.size();
+    while (key_bits(shape, modes.last(count)) > kMostKeyBits) --count;
+    Buffer<Count> places = sort_packed(entries, shape, modes.last(count), count, order).positions;
+    order = order.empty() ? std::move(places) : gather<Count>(order, places);
+    modes = modes.first(modes.size() - count);
+  } while (!modes.empty());
+  return order;
 }
 
 Runs sort_into_runs(const Entries& entries, const Shape& shape, std::span<const Mode> modes,
                     Count unsorted) {
-  if (PackedOrder order(entries, shape); entries.size() > 0 && order.has_room_for(modes)) {
-    order.sort(modes, unsorted);
-    Buffer<Count> starts = order.run_starts();
-    return {std::move(order).positions(), std::move(starts)};
+  if (unsorted > 0 && key_bits(shape, modes) <= kMostKeyBits) {
+    auto [keys, order] = sort_packed(entries, shape, modes, unsorted);
+    const RunStarts marks = starts_of_keys(keys);
+    return {std::move(order), marks.starts(std::move(keys))};
   }
-  Runs runs{sort_entries(entries, shape, modes.first(unsorted)), {}};
-  runs.starts = starts_where(entries.size(), [&](Range range, std::uint8_t* is_start) {
-    for (const Mode mode : modes) {
-      const std::span keys = entries.coordinates[mode];
-      for (Count i = range.begin; i < range.end; ++i)
-        is_start[i] |= static_cast<std::uint8_t>(keys[runs.order[i]] != keys[runs.order[i - 1]]);
-    }
+  Buffer<Count> order;
+  if (unsorted > 0) {
+    order = sort_entries(entries, shape, modes.first(unsorted));
+  } else {
+    order.resize(entries.size());
+    parallel_for(order.size(), [positions = order.data()](Count i) { positions[i] = i; });
+  }
+  std::vector<const Index*> columns;
+  for (const Mode mode : modes) columns.push_back(entries.coordinates[mode].data());
+  const RunStarts marks(order.size(),
+                        [positions = order.data(), all = std::span(columns)](Count i) {
+                          Index difference = 0;
+                          for (const Index* indices : all)
+                            difference |= indices[positions[i]] ^ indices[positions[i - 1]];
+                          return difference != 0;
+                        });
+  return {std::move(order), marks.starts({})};
+}
+
+Runs sort_into_cells(Entries& entries, const Shape& shape) {
+  const std::vector<Mode> modes = all_modes(shape.size());
+  if (key_bits(shape, modes) > kMostKeyBits) {
+    Runs cells = sort_into_runs(entries, shape, modes, modes.size());
+    for (Buffer<Index>& indices : entries.coordinates)
+      indices = reduce_runs(cells, [&](std::span<const Count> run) { return indices[run[0]]; });
+    return cells;
+  }
+  // The keys hold the indices, which spares a lookup for each.
+  auto [keys, order] = sort_packed(entries, shape, modes, modes.size());
+  const RunStarts marks = starts_of_keys(keys);
+  for (const Mode& mode : modes) {
+    Buffer<Index>& indices = entries.coordinates[mode];
+    if (marks.runs() < indices.size() / 2) indices = Buffer<Index>();
+    indices.resize(marks.runs());
+    marks.collect(indices.data(), [sorted = keys.data(),
+                                   shift = key_bits(shape, std::span(modes).subspan(mode + 1)),
+                                   mask = (Count{1} << key_bits(shape, {&mode, 1})) - 1](Count i) {
+      return static_cast<Index>(sorted[i] >> shift & mask);
+    });
+  }
+  return {std::move(order), marks.starts(std::move(keys))};
+}
+
+// Each run is summed in ascending order, so that the rounding does not depend on the rows' order.
+Buffer<double> sum_runs(const Runs& runs, Buffer<double> values) {
+  if (runs.size() == values.size())
+    return are_all_equal(values) ? std::move(values) : gather<double>(values, runs.order);
+  values = gather<double>(values, runs.order);
+  Buffer<double> sums(runs.size());
+  parallel_for(sums.size(), [&](Count run) {
+    const auto repeats = std::span(values).subspan(runs.starts[run], runs.length(run));
+    if (repeats.size() > 2) std::ranges::sort(repeats);
+    sums[run] = std::accumulate(repeats.begin(), repeats.end(), 0.0);
+    if (!std::isfinite(sums[run]))
+      throw DataError("repeated entries add up to more than a double can hold; scale the values");
   });
-  return runs;
+  return sums;
 }
 
 Count unsorted_keys(std::span<const Mode> modes, Mode order) {

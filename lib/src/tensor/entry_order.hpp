@@ -11,6 +11,12 @@ namespace cubesvd {
 /// @throws InvalidArgument unless each entry is a cell of `shape`, whose order is from 2 to 12.
 void require_inside(const Shape& shape, const Entries& entries);
 
+/// Makes room for about `count` entries, unless that guess would take much of the memory budget.
+void reserve_entries(Entries& entries, Count count, const Context& context);
+
+/// @throws DataError unless each value is finite.
+void require_finite(std::span<const double> values);
+
 /// The positions of the entries, stably sorted by `modes`, most significant first.
 [[nodiscard]] Buffer<Count> sort_entries(const Entries& entries, const Shape& shape,
                                          std::span<const Mode> modes);
@@ -42,6 +48,21 @@ struct Runs {
 
 /// That number for the entries of a SparseTensor, which are sorted by modes 0, 1, …
 [[nodiscard]] Count unsorted_keys(std::span<const Mode> modes, Mode order);
+
+/// Leaves each cell once in the coordinates, in the order of a SparseTensor. The values stay as
+/// they were, and a run gives the positions of a cell's values.
+[[nodiscard]] Runs sort_into_cells(Entries& entries, const Shape& shape);
+
+/// `reduce(positions)` for each run.
+template <class Reduce>
+[[nodiscard]] auto reduce_runs(const Runs& runs, const Reduce& reduce) {
+  Buffer<decltype(reduce(runs[0]))> reduced(runs.size());
+  parallel_for(runs.size(), [&](Count run) { reduced[run] = reduce(runs[run]); });
+  return reduced;
+}
+
+/// @throws DataError if a sum is not finite.
+[[nodiscard]] Buffer<double> sum_runs(const Runs& runs, Buffer<double> values);
 
 /// The columns of an unfolding that are not empty, sorted by `others`: every mode but the
 /// unfolded one, most significant first.

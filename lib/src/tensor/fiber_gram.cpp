@@ -14,21 +14,9 @@
 namespace cubesvd {
 namespace {
 
-// Rows from the most to the least frequent, to the nearest power of two.
-Buffer<Index> rows_by_frequency(std::span<const Index> indices, Index size) {
-  Buffer<Count> counts(size, 0);
-  for (const Index index : indices) ++counts[index];
-  std::array<Count, 66> next{};
-  for (const Count count : counts) ++next[std::countl_zero(count) + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  Buffer<Index> rows(size);
-  for (Index row = 0; row < size; ++row) rows[next[std::countl_zero(counts[row])]++] = row;
-  return rows;
-}
-
-// Every part clears and sums a vector of its own, which only enough entries can pay for.
+// While it is built, every part has arrays as long as the mode.
 Count parts_for(Count entries, Index size) {
-  return part_count(entries, std::max<Count>(Count{2} * size, 1U << 14U));
+  return part_count(entries, std::max<Count>(size / 4, kUsualGrain / 2));
 }
 
 Count stored_length(const Runs& fibers, Count fiber) {
@@ -37,32 +25,35 @@ Count stored_length(const Runs& fibers, Count fiber) {
 
 // Cuts the fibers into ranges that store about equally many entries.
 std::vector<Range> share_out(const Runs& fibers, Index size) {
-  Count total = 0;
-  for (Count fiber = 0; fiber < fibers.size(); ++fiber) total += stored_length(fibers, fiber);
-  std::vector<Range> ranges(parts_for(total, size));
-  Count fiber = 0;
-  Count passed = 0;
-  for (Count part = 0; part < ranges.size(); ++part) {
-    const Count begin = fiber;
-    while (passed < piece(total, part, ranges.size()).end) passed += stored_length(fibers, fiber++);
-    ranges[part] = {begin, fiber};
+  const Count chunks = std::clamp<Count>(fibers.size(), 1, 64 * part_count(fibers.order.size(), 1));
+  std::vector<Count> stored_before(chunks + 1, 0);
+  parallel_for(
+      chunks,
+      [&](Count chunk) {
+        const Range range = piece(fibers.size(), chunk, chunks);
+        Count stored = 0;
+        for (Count fiber = range.begin; fiber < range.end; ++fiber)
+          stored += stored_length(fibers, fiber);
+        stored_before[chunk + 1] = stored;
+      },
+      1 + chunks * kUsualGrain / (fibers.size() + 1));
+  std::partial_sum(stored_before.begin(), stored_before.end(), stored_before.begin());
+  std::vector<Range> ranges(parts_for(stored_before.back(), size), {0, fibers.size()});
+  for (Count part = 1; part < ranges.size(); ++part) {
+    const Count chunk = std::ranges::lower_bound(
+                            stored_before, piece(stored_before.back(), part, ranges.size()).begin) -
+                        stored_before.begin();
+    ranges[part - 1].end = ranges[part].begin = piece(fibers.size(), chunk, chunks).begin;
   }
-  ranges.back().end = fibers.size();
   return ranges;
 }
 
 }  // namespace
 
-FiberGram::FiberGram(const SparseTensor& x, Mode mode)
-    : inner_row_(x.shape()[mode]),
-      outer_row_(rows_by_frequency(x.coordinates(mode), x.shape()[mode])),
-      diagonal_(x.shape()[mode], 0.0) {
+FiberGram::FiberGram(const SparseTensor& x, Mode mode) {
   const Index size = x.shape()[mode];
-  for (Index row = 0; row < size; ++row) inner_row_[outer_row_[row]] = row;
-
   const auto values = x.values();
-  is_pattern_ = !values.empty() && values[0] != 0 &&
-                std::ranges::adjacent_find(values, std::not_equal_to{}) == values.end();
+  is_pattern_ = !values.empty() && values[0] != 0 && are_all_equal(values);
   const double largest = largest_magnitude(is_pattern_ ? values.first(1) : values);
   properties_ = {.size = size, .scale = largest > 0 ? largest : 1};
   properties_.trace =
@@ -71,11 +62,22 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode)
   const Runs fibers = find_fibers(x, other_modes(x.order(), mode));
   const std::vector<Range> ranges = share_out(fibers, size);
   parts_.resize(ranges.size());
-  for_each_part(parts_.size(), [&](Count i) { fill(parts_[i], x, mode, fibers, ranges[i]); });
+  std::vector<Buffer<double>> diagonals(parts_.size());
+  for_each_part(parts_.size(), [&](Count i) {
+    diagonals[i] = fill(parts_[i], x, mode, fibers, ranges[i]);
+    give_slots(parts_[i]);
+  });
+  diagonal_ = std::move(diagonals[0]);
+  for_each_range(
+      size,
+      [&](Range range) {
+        for (Count i = 1; i < parts_.size(); ++i)
+          add_scaled(range.of(diagonal_), 1, range.of(diagonals[i]));
+      },
+      kUsualGrain / parts_.size());
 
   properties_.apply_cost = kRowCost * size;
   for (const Part& part : parts_) {
-    for (Index row = 0; row < size; ++row) diagonal_[row] += part.slots[row].y;
     for (const auto [length, columns] : part.columns.groups) {
       const auto entries = static_cast<double>(length * columns);
       properties_.apply_cost += entries;
@@ -84,9 +86,8 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode)
   }
 }
 
-// Leaves the part's share of the diagonal in its slots.
-void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers,
-                     Range range) const {
+Buffer<double> FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers,
+                               Range range) const {
   // By length: first the number of columns, then where the next one goes.
   std::vector<Count> next(2, 0);
   for (Count fiber = range.begin; fiber < range.end; ++fiber) {
@@ -99,48 +100,84 @@ void FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Runs& f
     if (next[length] > 0) block.groups.push_back({length, next[length]});
     stored += length * std::exchange(next[length], stored);
   }
-  block.rows.resize(stored + ColumnBlock::kLookAhead);
-  std::ranges::fill(std::span(block.rows).subspan(stored), 0);
+  block.rows.reserve(stored + ColumnBlock::kLookAhead);
+  block.rows.resize(stored);
   block.values.resize(is_pattern_ ? 0 : stored);
-  part.slots.assign(properties_.size, {0, 0});
 
-  const auto indices = x.coordinates(mode);
-  for (Count fiber = range.begin; fiber < range.end; ++fiber) {
-    const auto entries = fibers[fiber];
-    for (const Count entry : entries) {
-      const Index row = inner_row_[indices[entry]];
-      const double value = is_pattern_ ? 1 : x.values()[entry] / properties_.scale;
-      if (entries.size() == 1) {
-        part.slots[row].y += value * value;
-        continue;
-      }
-      const Count place = next[entries.size()]++;
-      block.rows[place] = row;
-      if (!is_pattern_) block.values[place] = value;
+  // The entries are fetched first, in a loop without branches, so that the cache misses overlap.
+  const auto entries = Range{fibers.starts[range.begin], fibers.starts[range.end]}.of(fibers.order);
+  Buffer<Index> rows(entries.size());
+  std::ranges::transform(entries, rows.begin(),
+                         [indices = x.coordinates(mode)](Count entry) { return indices[entry]; });
+  const auto value = [&](Count i) { return x.values()[entries[i]] / properties_.scale; };
+  Buffer<double> diagonal(properties_.size, 0.0);
+  for (Count fiber = range.begin, i = 0; fiber < range.end; ++fiber) {
+    const Count length = fibers.length(fiber);
+    if (length == 1) {
+      diagonal[rows[i]] += is_pattern_ ? 1 : value(i) * value(i);
+      ++i;
+      continue;
+    }
+    for (Count place = std::exchange(next[length], next[length] + length), end = i + length;
+         i < end; ++i, ++place) {
+      block.rows[place] = rows[i];
+      if (!is_pattern_) block.values[place] = value(i);
     }
   }
+  return diagonal;
+}
+
+void FiberGram::give_slots(Part& part) const {
+  constexpr std::array<Index, kTiers + 1> kLeastUses{~Index{0}, 256, 32, 4, 1};
+  Buffer<Index>& entries = part.columns.rows;
+  Buffer<Index> uses(properties_.size, 0);
+  for (const Index row : entries) uses[row] += static_cast<Index>(uses[row] < kLeastUses[1]);
+  part.rows.resize(std::min<Count>(properties_.size, entries.size()) + 1);
+  Index slots = 0;
+  for (Count tier = 0; tier < kTiers; ++tier) {
+    for (Count number = 0; number < parts_.size(); ++number) {
+      part.range_starts.push_back(slots);
+      const Range range = piece(properties_.size, number, parts_.size());
+      for (Count row = range.begin; row < range.end; ++row) {
+        part.rows[slots] = static_cast<Index>(row);
+        slots += static_cast<Index>(uses[row] - kLeastUses[tier + 1] <
+                                    kLeastUses[tier] - kLeastUses[tier + 1]);
+      }
+    }
+  }
+  part.range_starts.push_back(slots);
+  part.rows.resize(slots);
+  part.slots.resize(slots);
+  Buffer<Index>& slot_of = uses;
+  for (Index slot = 0; slot < slots; ++slot) slot_of[part.rows[slot]] = slot;
+  for (Index& entry : entries) entry = slot_of[entry];
+  entries.resize(entries.size() + ColumnBlock::kLookAhead, 0);
 }
 
 double FiberGram::memory(const SparseTensor& x) {
   const Index size = std::ranges::max(x.shape());
-  return dense_bytes(x.size(), 3) + dense_bytes(size, 2 + 2 * parts_for(x.size(), size));
+  return dense_bytes(x.size(), 3) + dense_bytes(size, 4 * parts_for(x.size(), size));
 }
 
 void FiberGram::apply(std::span<const double> x, std::span<double> y) {
   for_each_part(parts_.size(), [&](Count i) {
     const std::span slots(parts_[i].slots);
-    for (Count row = 0; row < slots.size(); ++row) slots[row] = {x[outer_row_[row]], 0};
+    const Index* rows = parts_[i].rows.data();
+    for (Count slot = 0; slot < slots.size(); ++slot) slots[slot] = {x[rows[slot]], 0};
     parts_[i].columns.add_gram_product(slots);
   });
-  parallel_for(
-      x.size(),
-      [&](Count outer) {
-        const Index row = inner_row_[outer];
-        double sum = diagonal_[row] * x[outer];
-        for (const Part& part : parts_) sum += part.slots[row].y;
-        y[outer] = sum;
-      },
-      kUsualGrain / parts_.size());
+  const auto sum_up = [&](Count number) {
+    const Range range = piece(y.size(), number, parts_.size());
+    for (Count row = range.begin; row < range.end; ++row) y[row] = diagonal_[row] * x[row];
+    for (const Part& part : parts_) {
+      for (Count start = number; start + 1 < part.range_starts.size(); start += parts_.size()) {
+        for (Count slot = part.range_starts[start], end = part.range_starts[start + 1]; slot < end;
+             ++slot)
+          y[part.rows[slot]] += part.slots[slot].y;
+      }
+    }
+  };
+  parallel_for(parts_.size(), sum_up, 1 + kUsualGrain / y.size());
 }
 
 Matrix FiberGram::matrix() const {
@@ -159,7 +196,7 @@ Matrix FiberGram::matrix() const {
     Count entry = 0;
     for (const auto [length, columns] : part.columns.groups) {
       for (Count i = 1; i <= length * columns; ++i, ++entry) {
-        rows.push_back(outer_row_[part.columns.rows[entry]]);
+        rows.push_back(part.rows[part.columns.rows[entry]]);
         values.push_back(is_pattern_ ? 1 : part.columns.values[entry]);
         if (i % length != 0) continue;
         offsets.push_back(rows.size());
@@ -168,7 +205,7 @@ Matrix FiberGram::matrix() const {
     }
   }
   flush();
-  for (Index row = 0; row < properties_.size; ++row) result(row, row) += diagonal_[inner_row_[row]];
+  for (Index row = 0; row < properties_.size; ++row) result(row, row) += diagonal_[row];
   return result;
 }
 

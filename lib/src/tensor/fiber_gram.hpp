@@ -11,8 +11,8 @@ namespace cubesvd {
 /// The Gram operator of a sparse unfolding, as Σ a aᵀ over its columns a.
 ///
 /// A column with one entry adds only to the diagonal, and is folded into it. The others are
-/// shared evenly among the threads, whatever the sizes of the slices. Inside, rows are
-/// renumbered by falling frequency, so that the few which most entries touch stay in cache.
+/// shared evenly among the threads, whatever the sizes of the slices. Each part has a slot for
+/// each row that it touches, the frequent rows first, so that those stay in the cache.
 class FiberGram final : public GramOperator {
  public:
   FiberGram(const SparseTensor& x, Mode mode);
@@ -28,21 +28,26 @@ class FiberGram final : public GramOperator {
   [[nodiscard]] Matrix matrix() const override;
 
  private:
+  static constexpr Count kTiers = 4;
+
   struct Part {
+    /// Its rows are slots.
     ColumnBlock columns;
     Buffer<ColumnBlock::Slot> slots;
+    /// The row of each slot. They ascend within each tier of frequency.
+    Buffer<Index> rows;
+    /// For each tier, the first slot of each of as many ranges of rows as there are parts.
+    std::vector<Index> range_starts;
   };
 
-  void fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers, Range range) const;
+  /// Returns the part's share of the diagonal.
+  Buffer<double> fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers,
+                      Range range) const;
+  void give_slots(Part& part) const;
 
   GramProperties properties_;
   bool is_pattern_ = false;
-  /// Each row's number inside the operator, and the inverse.
-  Buffer<Index> inner_row_;
-  Buffer<Index> outer_row_;
-  /// By inner row, as are the rest.
   Buffer<double> diagonal_;
-
   std::vector<Part> parts_;
 };
 

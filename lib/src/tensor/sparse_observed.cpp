@@ -62,7 +62,7 @@ class SparseObserved final : public ObservedKernel {
         std::ranges::lower_bound(rows, slices.first + slices.count) - rows.begin() - begin;
     Matrix equations(slices.count, (rank + 1) * (rank + 1));
     if (size == 0) return equations;
-    Matrix borders(std::min(part_count(size, 4096), kMaxBlasCallers), equations.columns());
+    Matrix borders(part_count(size, 4096), equations.columns());
     const auto border_row = [&](Count part) {
       return rows[begin + piece(size, part, borders.rows()).begin] - slices.first;
     };

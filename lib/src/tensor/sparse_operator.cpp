@@ -23,6 +23,7 @@ class SparseOperator final : public TensorOperator {
   [[nodiscard]] double norm() const override { return norm_; }
   [[nodiscard]] Count entries() const override { return x_.size(); }
   [[nodiscard]] bool is_partial() const override { return is_partial_; }
+  [[nodiscard]] bool has_independent_grams() const override { return true; }
 
   [[nodiscard]] std::unique_ptr<GramOperator> gram(Mode mode,
                                                    const Context& context) const override {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "cubesvd/base/checked.hpp"
 #include "tensor/entry_order.hpp"
@@ -11,35 +12,25 @@
 namespace cubesvd {
 namespace {
 
-void require_finite(std::span<const double> values, const char* message) {
-  if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
-    throw DataError(message);
-  }
-}
-
 bool is_sorted_and_distinct(const Entries& entries) {
-  for (Count i = 1; i < entries.size(); ++i) {
-    const auto differs = std::ranges::find_if(
-        entries.coordinates, [i](const auto& indices) { return indices[i] != indices[i - 1]; });
-    if (differs == entries.coordinates.end() || (*differs)[i] < (*differs)[i - 1]) return false;
-  }
-  return true;
-}
-
-// Sums each run in ascending order, so that the rounding does not depend on the order of the rows.
-void sum_runs(Buffer<double>& values, std::span<const Count> starts) {
-  for (Count run = 0; run + 1 < starts.size(); ++run) {
-    const auto repeats = std::span(values).subspan(starts[run], starts[run + 1] - starts[run]);
-    std::ranges::sort(repeats);
-    values[run] = std::accumulate(repeats.begin(), repeats.end(), 0.0);
-  }
-  values.resize(starts.size() - 1);
-  values.shrink_to_fit();
-  require_finite(values,
-                 "repeated entries add up to more than a double can hold; scale the values");
+  std::vector<const Index*> columns;
+  for (const Buffer<Index>& indices : entries.coordinates) columns.push_back(indices.data());
+  return entries.size() == 0 ||
+         parallel_all(entries.size() - 1, [all = std::span(columns)](Count i) {
+           // From the last mode up, with no branch on where two cells first differ.
+           Index rises = 0;
+           for (const Index* indices : std::views::reverse(all))
+             rises = static_cast<Index>(Count{indices[i + 1]} + rises > indices[i]);
+           return rises != 0;
+         });
 }
 
 }  // namespace
+
+void require_finite(std::span<const double> values) {
+  if (!parallel_all(values.size(), [values](Count i) { return std::isfinite(values[i]); }))
+    throw DataError("a tensor's values must be finite");
+}
 
 void require_inside(const Shape& shape, const Entries& entries) {
   require_order(shape.size());
@@ -50,12 +41,22 @@ void require_inside(const Shape& shape, const Entries& entries) {
     const auto& indices = entries.coordinates[mode];
     if (indices.size() != entries.size())
       throw InvalidArgument("each entry needs an index per mode");
-    Index largest = 0;
-    for (const Index index : indices) largest = std::max(largest, index);
-    if (!indices.empty() && largest >= shape[mode]) {
-      throw InvalidArgument("an entry lies outside the tensor's shape");
-    }
+    for_each_range(indices.size(), [&](Range range) {
+      Index largest = 0;
+      for (const Index index : range.of(indices)) largest = std::max(largest, index);
+      if (range.size() > 0 && largest >= shape[mode])
+        throw InvalidArgument("an entry lies outside the tensor's shape");
+    });
   }
+}
+
+void reserve_entries(Entries& entries, Count count, const Context& context) {
+  if (count <= entries.values.capacity() || 4 * sorting_memory(entries.coordinates.size(), count) >
+                                                static_cast<double>(context.memory_budget()))
+    return;
+  count = std::max(count + count / 8, 2 * entries.size());
+  for (Buffer<Index>& indices : entries.coordinates) indices.reserve(count);
+  entries.values.reserve(count);
 }
 
 void Entries::add(std::span<const Index> cell, double value) {
@@ -67,22 +68,14 @@ void Entries::add(std::span<const Index> cell, double value) {
 
 SparseTensor::SparseTensor(Shape shape, Entries entries, const Context& context)
     : shape_(std::move(shape)), entries_(std::move(entries)) {
+  const ThreadScope threads(context);
   require_inside(shape_, entries_);
-  require_finite(entries_.values, "a tensor's values must be finite");
+  require_finite(entries_.values);
   context.require_memory(sorting_memory(order(), size()), "sorting the entries");
   if (is_sorted_and_distinct(entries_)) return;
-  const ThreadScope threads(context);
-
-  const std::vector<Mode> modes = all_modes(order());
-  auto [sorted, starts] = sort_into_runs(entries_, shape_, modes, order());
+  const Runs cells = sort_into_cells(entries_, shape_);
   context.check_stop();
-  entries_.values = gather<double>(entries_.values, sorted);
-  if (const Count distinct = starts.size() - 1; distinct < sorted.size()) {
-    sum_runs(entries_.values, starts);
-    for (Count run = 0; run < distinct; ++run) sorted[run] = sorted[starts[run]];
-    sorted.resize(distinct);
-  }
-  for (auto& indices : entries_.coordinates) indices = gather<Index>(indices, sorted);
+  entries_.values = sum_runs(cells, std::move(entries_.values));
 }
 
 SparseTensor SparseTensor::pattern() && {

@@ -9,8 +9,6 @@
 namespace cubesvd {
 namespace {
 
-Count tree_parts(const SparseTensor& x) { return std::min(part_count(x.size()), kMaxBlasCallers); }
-
 // Each part sums into a core of its own, and together these stay within reason.
 Count core_parts(Count most, const Shape& ranks) {
   return std::min(most, static_cast<Count>(std::max(1.0, 0x1p29 / dense_bytes(ranks))));
@@ -40,7 +38,8 @@ class SparseTucker final : public TuckerKernel {
     const ThreadScope threads(context_);
     for (const Mode place : inverse_permutation(modes_)) {
       const Mode level = std::min(place, x.order() - 2);
-      trees_.emplace_back(x, with_mode_at(modes_, modes_[place], level), level, tree_parts(x));
+      trees_.emplace_back(x, with_mode_at(modes_, modes_[place], level), level,
+                          part_count(x.size()));
       context_.check_stop();
     }
   }
@@ -77,8 +76,8 @@ DenseTensor sparse_core(const SparseTensor& x, std::span<const Matrix> factors,
   const Shape ranks = factor_ranks(x.shape(), factors);
   const ThreadScope threads(context);
   context.require_memory(sparse_core_memory(x, ranks), "the core", "lower the rank");
-  return project_tree(EntryTree(x, modes_by_size(x.shape()), 0, tree_parts(x)), factors, ranks,
-                      context);
+  return project_tree(EntryTree(x, modes_by_size(x.shape()), 0, part_count(x.size())), factors,
+                      ranks, context);
 }
 
 double sparse_core_memory(const SparseTensor& x, const Shape& ranks) {
@@ -86,7 +85,7 @@ double sparse_core_memory(const SparseTensor& x, const Shape& ranks) {
   const double part = dense_bytes(ranks) + TreeProjector::memory(select(ranks, modes));
   const double reordering =
       std::ranges::is_sorted(modes) ? 0 : EntryTree::memory(x, 1) + dense_bytes(ranks);
-  return part * static_cast<double>(core_parts(tree_parts(x), ranks)) + reordering;
+  return part * static_cast<double>(core_parts(part_count(x.size()), ranks)) + reordering;
 }
 
 std::unique_ptr<TuckerKernel> sparse_tucker_kernel(const SparseTensor& x, const Context& context) {

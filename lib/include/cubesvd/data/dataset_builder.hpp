@@ -32,13 +32,18 @@ class DatasetBuilder {
     add(std::span(labels), value, time);
   }
 
-  /// For a caller that has whole columns: the codes that `add_coded` takes for these labels, none
-  /// of which may be blank. A label that no row uses is left out of the data set.
-  [[nodiscard]] std::vector<Index> codes_of(Mode mode, std::span<const std::string_view> labels) {
-    return spellings_[mode].intern_all(labels);
-  }
+  static constexpr Index kBlank = ~Index{0};
+  /// For a caller that has whole columns: the codes that `add_coded` takes for these labels, or
+  /// `kBlank`. A label that no row uses is left out of the data set.
+  [[nodiscard]] Buffer<Index> codes_of(Mode mode, std::span<const std::string_view> labels);
   /// As `add`. Codes are valid until `relabel`.
   void add_coded(std::span<const Index> codes, double value = 1, std::optional<double> time = {});
+
+  /// Many rows at once, with a column of codes for each mode. `values` and `times` may be empty.
+  void add_columns(std::span<const std::span<const Index>> codes, std::span<const double> values,
+                   std::span<const double> times);
+  /// Makes room for about this many rows, if that is little of the memory budget.
+  void expect_rows(Count count, bool has_times);
 
   /// For times whose unit was not known when they were added.
   void scale_times(double factor);
@@ -58,6 +63,8 @@ class DatasetBuilder {
   Context context_;
   /// Labels as they were spelled. Only the distinct ones are normalised, at the end.
   std::vector<LabelTable> spellings_;
+  /// For each mode, the spellings that are blank, ascending.
+  std::vector<std::vector<Index>> blanks_;
   Entries entries_;
   Buffer<double> times_;
 };

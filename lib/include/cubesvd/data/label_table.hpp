@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,9 +19,9 @@ class LabelTable {
   /// The most labels in a mode.
   static constexpr Count kMaxSize = (Count{1} << 31U) - 1;
 
-  [[nodiscard]] Index size() const { return static_cast<Index>(starts_.size() - 1); }
+  [[nodiscard]] Index size() const { return static_cast<Index>(records_.size() - 1); }
   [[nodiscard]] std::string_view operator[](Index i) const {
-    return {text_.data() + starts_[i], starts_[i + 1] - starts_[i]};
+    return {text_.data() + records_[i].start, records_[i + 1].start - records_[i].start};
   }
   [[nodiscard]] std::optional<Index> find(std::string_view label) const;
   [[nodiscard]] double memory() const;
@@ -28,28 +29,42 @@ class LabelTable {
   /// The number of `label`, which is added if it is new.
   /// @throws LimitExceeded past `kMaxSize`.
   Index intern(std::string_view label);
-  /// The number of each label. It is faster than one by one, since it fetches ahead.
-  [[nodiscard]] std::vector<Index> intern_all(std::span<const std::string_view> labels);
+  /// The number of each label, as if they came one by one. It uses the calling thread's OpenMP
+  /// team.
+  [[nodiscard]] Buffer<Index> intern_all(std::span<const std::string_view> labels);
 
   bool operator==(const LabelTable& other) const {
-    return text_ == other.text_ && starts_ == other.starts_;
+    return text_ == other.text_ && records_ == other.records_;
   }
 
  private:
+  /// With its length, it tells a label of up to 16 bytes from any other.
+  using Digest = std::array<std::uint64_t, 2>;
+
+  struct Key;
+  struct Record {
+    Digest digest{};
+    Count start = 0;
+
+    bool operator==(const Record&) const = default;
+  };
   struct Slot {
     static constexpr Index kFree = ~Index{0};
+
     std::uint32_t hash = 0;
     Index index = kFree;
-    /// So that the text can be fetched without waiting for `starts_`.
-    Count start = 0;
   };
 
-  [[nodiscard]] Count locate(std::string_view label, std::uint32_t hash) const;
-  Index intern(std::string_view label, std::uint32_t hash);
+  [[nodiscard]] Count locate(const Key& key) const;
+  Index intern(const Key& key);
+  /// Numbers the known labels, and the others from `size()` on, by their place in `unknown`.
+  void look_up(std::span<const std::string_view> labels, std::span<Index> numbers,
+               LabelTable& unknown) const;
   void grow();
 
   Buffer<char> text_;
-  Buffer<Count> starts_{0};
+  /// One for each label, and one for the end of the text.
+  Buffer<Record> records_ = Buffer<Record>(1);
   Buffer<Slot> slots_ = Buffer<Slot>(16);
 };
 

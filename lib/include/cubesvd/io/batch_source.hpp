@@ -73,6 +73,8 @@ class BatchSource {
   /// Where a row of the last batch starts, such as "posts.csv:812".
   [[nodiscard]] virtual std::string where(Count row) const = 0;
 
+  /// About how many rows there are in all, or 0 if that is not known. It is asked after each batch.
+  [[nodiscard]] virtual Count expected_rows() const { return 0; }
   /// Where the columns are named.
   [[nodiscard]] virtual std::string where_header() const { return name(); }
 

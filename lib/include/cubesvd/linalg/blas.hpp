@@ -9,13 +9,10 @@
 // LimitExceeded if one is past the 32 bits that BLAS takes.
 namespace cubesvd {
 
-/// OpenBLAS has work space for only so many callers at once, and crashes past that.
-inline constexpr Count kMaxBlasCallers = 48;
-
-/// Borrowed, contiguous, row-major values that are read as a matrix or as its transpose.
+/// Borrowed row-major values that are read as a matrix or as its transpose.
 struct MatrixView {
   MatrixView(const double* values, Count row_count, Count column_count)
-      : data(values), rows(row_count), columns(column_count) {}
+      : data(values), rows(row_count), columns(column_count), stride(column_count) {}
   // NOLINTNEXTLINE(google-explicit-constructor): converts as a string does to string_view.
   MatrixView(const Matrix& matrix)
       : MatrixView(matrix.values().data(), matrix.rows(), matrix.columns()) {}
@@ -25,6 +22,8 @@ struct MatrixView {
   Count rows;
   Count columns;
   bool is_transposed = false;
+  /// From one stored row to the next.
+  Count stride;
 };
 
 [[nodiscard]] MatrixView transposed(MatrixView a);

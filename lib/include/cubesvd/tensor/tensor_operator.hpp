@@ -46,6 +46,8 @@ class TensorOperator {
   /// Whether a cell without an entry is unknown. All but `observed_kernel` take it for 0.
   [[nodiscard]] virtual bool is_partial() const = 0;
 
+  /// Whether the Gram operators of several modes may be applied at the same time, and are small.
+  [[nodiscard]] virtual bool has_independent_grams() const { return false; }
   /// The Gram operator of the unfolding along `mode`.
   [[nodiscard]] virtual std::unique_ptr<GramOperator> gram(Mode mode,
                                                            const Context& context) const = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/lapack.hpp"
@@ -10,6 +11,30 @@
 #include "tensor/shape.hpp"
 
 namespace cubesvd {
+namespace {
+
+// Combines the terms of each column, from 0. The blocks of rows do not depend on the threads.
+template <class Combine, class Term = std::identity>
+std::vector<double> fold_columns(const Matrix& factor, Combine combine, Term term = {}) {
+  const Count blocks = factor.rows() / row_grain(factor) + 1;
+  std::vector<std::vector<double>> folds(blocks);
+  parallel_for(
+      blocks,
+      [&](Count block) {
+        std::vector own(factor.columns(), 0.0);
+        const Range range = piece(factor.rows(), block, blocks);
+        for (Count i = range.begin; i < range.end; ++i) {
+          for (Count j = 0; j < own.size(); ++j) own[j] = combine(own[j], term(factor(i, j)));
+        }
+        folds[block] = std::move(own);
+      },
+      1);
+  for (Count block = 1; block < blocks; ++block)
+    std::ranges::transform(folds[0], folds[block], folds[0].begin(), combine);
+  return std::move(folds[0]);
+}
+
+}  // namespace
 
 Shape factor_sizes(std::span<const Matrix> factors) {
   Shape sizes;
@@ -18,30 +43,28 @@ Shape factor_sizes(std::span<const Matrix> factors) {
 }
 
 std::vector<double> fix_signs(Matrix& factor) {
-  std::vector<double> largest(factor.columns(), 0.0);
-  for (Count i = 0; i < factor.rows(); ++i) {
-    for (Count j = 0; j < factor.columns(); ++j) {
-      if (std::abs(factor(i, j)) > std::abs(largest[j])) largest[j] = factor(i, j);
-    }
-  }
+  std::vector<double> largest = fold_columns(factor, [](double most, double value) {
+    return std::abs(value) > std::abs(most) ? value : most;
+  });
   for (double& sign : largest) sign = sign < 0 ? -1 : 1;
   scale_columns(factor, largest);
   return largest;
 }
 
 std::vector<double> column_norms(const Matrix& factor) {
-  std::vector norms(factor.columns(), 0.0);
-  for (Count i = 0; i < factor.rows(); ++i) {
-    for (Count j = 0; j < factor.columns(); ++j) norms[j] += factor(i, j) * factor(i, j);
-  }
+  std::vector<double> norms =
+      fold_columns(factor, std::plus{}, [](double value) { return value * value; });
   for (double& length : norms) length = std::sqrt(length);
   return norms;
 }
 
 void scale_columns(Matrix& factor, std::span<const double> scales) {
-  for (Count i = 0; i < factor.rows(); ++i) {
-    for (Count j = 0; j < factor.columns(); ++j) factor(i, j) *= scales[j];
-  }
+  parallel_for(
+      factor.rows(),
+      [&](Count i) {
+        std::ranges::transform(factor.row(i), scales, factor.row(i).begin(), std::multiplies{});
+      },
+      row_grain(factor));
 }
 
 Matrix orthonormalize_columns(Matrix& factor) {
@@ -94,11 +117,7 @@ std::vector<Count> match_columns(Matrix alike) {
   return columns;
 }
 
-std::vector<double> column_sums(const Matrix& factor) {
-  std::vector sums(factor.columns(), 0.0);
-  for (Count i = 0; i < factor.rows(); ++i) add_scaled(sums, 1, factor.row(i));
-  return sums;
-}
+std::vector<double> column_sums(const Matrix& factor) { return fold_columns(factor, std::plus{}); }
 
 std::vector<Matrix> column_grams(std::span<const Matrix> factors) {
   std::vector<Matrix> grams;

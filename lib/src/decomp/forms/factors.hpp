@@ -1,9 +1,15 @@
 #pragma once
 
+#include "base/parallel.hpp"
 #include "cubesvd/decomp/tucker_model.hpp"
 
 // What the decompositions all do with factor matrices.
 namespace cubesvd {
+
+/// How many rows are worth a thread.
+[[nodiscard]] inline Count row_grain(const Matrix& factor) {
+  return 1 + kUsualGrain / (factor.columns() + 1);
+}
 
 /// The number of rows of each.
 [[nodiscard]] Shape factor_sizes(std::span<const Matrix> factors);

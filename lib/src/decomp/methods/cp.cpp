@@ -114,7 +114,7 @@ class CpSolver {
     const Matrix inverse = options_.nonnegative ? Matrix{} : balanced_pseudo_inverse(normal);
 
     // A block of rows is solved and summed up while it is in the cache.
-    const Count parts = std::min(part_count(factor.rows(), kBlockRows), kMaxBlasCallers);
+    const Count parts = part_count(factor.rows(), kBlockRows);
     std::vector grams(parts, Matrix(rank, rank));
     std::vector overlaps(parts, 0.0);
     for_each_part(parts, [&](Count part) {

@@ -15,11 +15,12 @@
 #include "decomp/methods/hosvd_start.hpp"
 #include "decomp/methods/rank_plan.hpp"
 #include "decomp/methods/sweeps.hpp"
+#include "tensor/shape.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Finds the leading vectors of one mode after another, within the memory budget.
+// Finds the leading vectors of the modes, within the memory budget.
 class ModeSolver {
  public:
   ModeSolver(const TensorOperator& x, const HosvdOptions& options, const Context& context)
@@ -43,11 +44,32 @@ class ModeSolver {
         *x_.gram(mode, context_),
         {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, on_rank, is_rough},
         context_);
-    ranks_[mode] = static_cast<Index>(leading.singular_values.size());
-    if (x_.order() == 2) ranks_[1 - mode] = ranks_[mode];
-    calls_ += leading.operator_calls;
-    ++solved_;
+    record(mode, leading);
     return leading;
+  }
+
+  std::vector<LeadingVectors> solve_all(bool is_rough = false) {
+    std::vector<LeadingVectors> all(x_.order());
+    if (!fits_side_by_side()) {
+      for (Mode mode = 0; mode < x_.order(); ++mode) all[mode] = solve(mode, is_rough);
+      return all;
+    }
+    report_progress("unfolding");
+    std::vector<std::unique_ptr<GramOperator>> grams;
+    for (Mode mode = 0; mode < x_.order(); ++mode) grams.push_back(x_.gram(mode, context_));
+    context_.checkpoint("singular vectors", 0.2);
+    // The longest mode takes the longest, so it starts first.
+    std::vector<Mode> modes = all_modes(x_.order());
+    std::ranges::stable_sort(modes, std::greater{}, [&](Mode mode) { return x_.shape()[mode]; });
+    for_each_part(modes.size(), [&](Count part) {
+      const Mode mode = modes[part];
+      const auto gram = std::move(grams[mode]);
+      all[mode] = leading_left_vectors(
+          *gram, {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, {}, is_rough},
+          context_);
+    });
+    for (Mode mode = 0; mode < x_.order(); ++mode) record(mode, all[mode]);
+    return all;
   }
 
   void report_progress(std::string_view stage) const {
@@ -69,6 +91,26 @@ class ModeSolver {
   }
 
  private:
+  // A solver has steps for one thread, which the other modes then fill. But all bases are held at
+  // once, so this is for jobs where that is little memory.
+  [[nodiscard]] bool fits_side_by_side() const {
+    constexpr double kMostBytes = 0x1p30;
+    if (!x_.has_independent_grams() || part_count(x_.entries()) == 1) return false;
+    const TensorMemory tensor = x_.memory(plan_.ranks, context_);
+    double bytes = tensor.stored + tensor.projection;
+    for (Mode mode = 0; mode < x_.order(); ++mode)
+      bytes += tensor.gram +
+               leading_vectors_memory(x_.shape()[mode], plan_.ranks[mode], options_.solver);
+    return bytes <= std::min(kMostBytes, static_cast<double>(context_.memory_budget()) / 2);
+  }
+
+  void record(Mode mode, const LeadingVectors& leading) {
+    ranks_[mode] = static_cast<Index>(leading.singular_values.size());
+    if (x_.order() == 2) ranks_[1 - mode] = ranks_[mode];
+    calls_ += leading.operator_calls;
+    ++solved_;
+  }
+
   void require_memory() const {
     context_.require_memory(hosvd_memory(x_, ranks_, options_.solver, context_),
                             fmt::format("HO-SVD at rank {}", fmt::join(ranks_, ",")),
@@ -89,8 +131,7 @@ Decomposition decompose_tensor(const TensorOperator& x, ModeSolver& solver,
                                const Context& context) {
   std::vector<Matrix> factors;
   std::vector<std::vector<double>> singular_values;
-  for (Mode mode = 0; mode < x.order(); ++mode) {
-    LeadingVectors leading = solver.solve(mode);
+  for (LeadingVectors& leading : solver.solve_all()) {
     fix_signs(leading.vectors);
     factors.push_back(std::move(leading.vectors));
     singular_values.push_back(std::move(leading.singular_values));
@@ -147,11 +188,12 @@ Result<std::vector<Matrix>> hosvd_start(const TensorOperator& x, const HosvdOpti
   if (x.order() == 2) {
     const Decomposition svd = decompose_matrix(x, solver, context);
     factors.assign(svd.factors().begin(), svd.factors().end());
+  } else {
+    // On large data the first sweep moves the factors far more than the digits that this saves.
+    const bool is_rough = !options.ranks.empty() && x.entries() > 100'000;
+    for (LeadingVectors& leading : solver.solve_all(is_rough))
+      factors.push_back(std::move(leading.vectors));
   }
-  // On large data the first sweep moves the factors far more than the digits that this saves.
-  const bool is_rough = !options.ranks.empty() && x.entries() > 100'000;
-  while (factors.size() < x.order())
-    factors.push_back(solver.solve(factors.size(), is_rough).vectors);
   return {std::move(factors), solver.report()};
 }
 

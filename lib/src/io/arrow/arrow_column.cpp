@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/columns/cells.hpp"
@@ -113,8 +114,9 @@ bool is_arrow_list(const ArrowSchema& type) {
 template <class Number>
 std::span<const double> ArrowColumn::numbers(const ArrowCells& cells, const Number& number) {
   numbers_.resize(cells.rows);
-  for (Count row = 0; row < cells.rows; ++row)
+  parallel_for(cells.rows, [&](Count row) {
     numbers_[row] = cells.is_valid(row) ? static_cast<double>(number(row)) : NAN;
+  });
   return numbers_;
 }
 
@@ -133,16 +135,18 @@ Column ArrowColumn::read_inner(const ArrowSchema& type, const ArrowArray& array)
 
 Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& cells) {
   const Column words = read_inner(*type.dictionary, *cells.array.dictionary);
+  const auto* texts = std::get_if<TextColumn>(&words);
   std::string scratch;
   spelled_.clear();
-  for (Count i = 0; i < static_cast<Count>(cells.array.dictionary->length); ++i)
+  for (Count i = 0; texts == nullptr && i < static_cast<Count>(cells.array.dictionary->length); ++i)
     spelled_.add(cell_text(words, i, scratch));
   codes_.resize(cells.rows);
   visit_number(type.format, [&]<class T>(T) {
-    for (Count row = 0; row < cells.rows; ++row)
+    parallel_for(cells.rows, [&](Count row) {
       codes_[row] = cells.is_valid(row) ? static_cast<std::int32_t>(cells.at<T>(row)) : -1;
+    });
   });
-  return CategoryColumn{spelled_.column().cells, codes_};
+  return CategoryColumn{texts != nullptr ? texts->cells : spelled_.column().cells, codes_};
 }
 
 Column ArrowColumn::read_lists(const ArrowSchema& type, const ArrowCells& cells) {
@@ -211,9 +215,10 @@ Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count
   const ArrowCells cells{array, first + array.offset, rows};
   if (type.dictionary != nullptr) return read_categories(type, cells);
   if (format == "u" || format == "U" || format == "vu" || format == "n") {
-    texts_.assign(rows, {});
-    for (Count row = 0; format != "n" && row < rows; ++row)
-      texts_[row] = text_in(format, cells, row);
+    texts_.resize(rows);
+    parallel_for(rows, [&](Count row) {
+      texts_[row] = format == "n" ? std::string_view{} : text_in(format, cells, row);
+    });
     return TextColumn{texts_};
   }
   if (is_arrow_list(type) && use == ColumnUse::labels) return read_lists(type, cells);

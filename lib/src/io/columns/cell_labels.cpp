@@ -28,7 +28,42 @@ CellLabels::CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options,
   for (const std::string& word : *options.stop_words) stop_words_.intern(word_key(word));
 }
 
+void CellLabels::read_plain(const Column& column, Count rows) {
+  if (const auto* texts = std::get_if<TextColumn>(&column)) {
+    codes_ = builder_.codes_of(mode_, texts->cells);
+    return;
+  }
+  if (const auto* categories = std::get_if<CategoryColumn>(&column);
+      categories != nullptr && categories->dictionary.size() <= rows) {
+    const Buffer<Index> known = builder_.codes_of(mode_, categories->dictionary);
+    codes_.resize(rows);
+    parallel_for(rows, [&, given = categories->codes](Count row) {
+      codes_[row] = given[row] < 0 ? DatasetBuilder::kBlank : known[given[row]];
+    });
+    return;
+  }
+  std::vector<TextBuffer> spelled(part_count(rows, 1024));
+  Buffer<std::string_view> cells(rows);
+  for_each_part(spelled.size(), [&](Count part) {
+    const Range range = piece(rows, part, spelled.size());
+    TextBuffer own;
+    std::string scratch;
+    for (Count row = range.begin; row < range.end; ++row) own.add(cell_text(column, row, scratch));
+    std::ranges::copy((spelled[part] = std::move(own)).column().cells, range.of(cells).begin());
+  });
+  codes_ = builder_.codes_of(mode_, cells);
+}
+
+std::span<const Index> CellLabels::one_per_row() const {
+  if (is_plain() && parallel_all(codes_.size(), [codes = codes_.data()](Count row) {
+        return codes[row] != DatasetBuilder::kBlank;
+      }))
+    return codes_;
+  return {};
+}
+
 void CellLabels::read(const Column& column, Count rows, const BatchSource& source) {
+  if (is_plain()) return read_plain(column, rows);
   labels_.clear();
   rows_.resize(rows);
   // Each text of a dictionary is read once, however many rows have it.
@@ -58,10 +93,8 @@ Range CellLabels::read_cell(const Column& column, const Row& row) {
     for (const std::string_view word : split_words(cell)) {
       if (!stop_words_.find(word_key(word))) labels_.add(word);
     }
-  } else if (!separator_.empty()) {
+  } else {
     add_list(cell, row);
-  } else if (!cell.empty()) {
-    labels_.add(cell);
   }
   return {first, labels_.size()};
 }
@@ -89,7 +122,7 @@ void CellLabels::add_list(std::string_view cell, const Row& row) {
   // A row falls in a cell once, however often it lists the label.
   std::set<std::string> keys;
   for (const std::string& item : *items) {
-    if (keys.insert(spec_.key(item)).second) labels_.add(item);
+    if (!trim(item).empty() && keys.insert(spec_.key(item)).second) labels_.add(item);
   }
 }
 

@@ -27,13 +27,21 @@ class CellLabels {
   void read(const Column& column, Count rows, const BatchSource& source);
 
   [[nodiscard]] std::span<const Index> operator[](Count row) const {
-    return std::span(codes_).subspan(rows_[row].begin, rows_[row].size());
+    if (!is_plain()) return rows_[row].of(codes_);
+    return {&codes_[row], codes_[row] == DatasetBuilder::kBlank ? 0U : 1U};
   }
+  /// The code of each row, if each is known to have exactly one. Else nothing.
+  [[nodiscard]] std::span<const Index> one_per_row() const;
 
   /// The unit of Unix times is known only at the end, so until this call a period has a stand-in.
   void finish();
 
  private:
+  /// Whether a cell is its own label.
+  [[nodiscard]] bool is_plain() const {
+    return !spec_.period && !spec_.words && separator_.empty();
+  }
+  void read_plain(const Column& column, Count rows);
   Range read_cell(const Column& column, const Row& row);
 
   void add_period(const Column& column, const Row& row);
@@ -50,8 +58,8 @@ class CellLabels {
   std::string scratch_;
   /// Those of the batch, and their codes.
   TextBuffer labels_;
-  std::vector<Index> codes_;
-  /// Each row's part of `codes_`.
+  Buffer<Index> codes_;
+  /// Each row's part of `codes_`, unless the cells are plain.
   std::vector<Range> rows_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/times/periods.hpp"
@@ -15,13 +16,13 @@ namespace {
 bool has_rows(const TextColumn& column, Count rows) { return column.cells.size() == rows; }
 bool has_rows(const NumberColumn& column, Count rows) { return column.values.size() == rows; }
 bool has_rows(const TimeColumn& column, Count rows) {
-  return column.seconds.size() == rows && std::ranges::none_of(column.seconds, [](double time) {
-           return std::abs(time) >= kMostSeconds;
+  return column.seconds.size() == rows && parallel_all(rows, [&](Count row) {
+           return !(std::abs(column.seconds[row]) >= kMostSeconds);
          });
 }
 bool has_rows(const CategoryColumn& column, Count rows) {
-  return column.codes.size() == rows && std::ranges::all_of(column.codes, [&](auto code) {
-           return code < std::ssize(column.dictionary);
+  return column.codes.size() == rows && parallel_all(rows, [&](Count row) {
+           return column.codes[row] < std::ssize(column.dictionary);
          });
 }
 

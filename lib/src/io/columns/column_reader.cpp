@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "cubesvd/base/error.hpp"
@@ -108,9 +109,12 @@ void ColumnReader::read(BatchSource& source) {
   start(source);
   const std::vector<ColumnRequest> wanted = requests();
   ValueParser values(source, options_);
+  const Count rows_before = builder_->rows();
   for (ColumnBatch batch; (batch = checked_batch(source, wanted)).rows > 0; context_.check_stop()) {
     for (Mode mode = 0; mode < cells_.size(); ++mode)
       cells_[mode].read(batch.columns[mode], batch.rows, source);
+    builder_->expect_rows(rows_before + source.expected_rows(), plan_.time.has_value());
+    if (read_columns(batch, source, values)) continue;
     for (Row row{source, 0}; row.number < batch.rows; ++row.number)
       has_labels(row) ? read_row(batch, row, values) : unlabelled_.count(row);
   }
@@ -135,6 +139,30 @@ bool ColumnReader::has_labels(const Row& row) const {
                     row.where(), entries, kMaxEntriesPerRow));
   }
   return entries > 0;
+}
+
+bool ColumnReader::read_columns(const ColumnBatch& batch, const BatchSource& source,
+                                ValueParser& values) {
+  if (!measures_.empty()) return false;
+  std::vector<std::span<const Index>> codes;
+  for (const CellLabels& labels : cells_) {
+    if (codes.emplace_back(labels.one_per_row()).empty()) return false;
+  }
+  batch_times_.resize(plan_.time ? batch.rows : 0);
+  batch_values_.resize(plan_.values.empty() ? 0 : batch.rows);
+  if (plan_.time) times_.require_all(batch.columns.back(), source, batch_times_);
+  if (plan_.values.empty() ||
+      values.read_all(batch.columns[cells_.size()], plan_.values[0], batch_values_)) {
+    builder_->add_columns(codes, batch_values_, batch_times_);
+    return true;
+  }
+  for (Count row = 0; row < batch.rows; ++row) {
+    const bool is_missing = std::isnan(batch_values_[row]);
+    if (!is_missing || options_.missing == Missing::zero)
+      add(row, 0, is_missing ? 0 : batch_values_[row],
+          plan_.time ? std::optional(batch_times_[row]) : std::nullopt);
+  }
+  return true;
 }
 
 void ColumnReader::read_row(const ColumnBatch& batch, const Row& row, ValueParser& values) {

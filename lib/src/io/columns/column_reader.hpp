@@ -34,6 +34,8 @@ class ColumnReader {
   [[nodiscard]] std::vector<ColumnRequest> requests() const;
   [[nodiscard]] bool has_labels(const Row& row) const;
   void add_source_notices(std::vector<std::string> notices);
+  /// Adds a whole batch, unless some row has no label or several.
+  bool read_columns(const ColumnBatch& batch, const BatchSource& source, ValueParser& values);
   void read_row(const ColumnBatch& batch, const Row& row, ValueParser& values);
   /// Adds an entry for each combination of the row's labels, from `mode` on.
   void add(Count row, Mode mode, double value, std::optional<double> time);
@@ -47,7 +49,9 @@ class ColumnReader {
   std::optional<DatasetBuilder> builder_;
   std::vector<CellLabels> cells_;
   std::vector<Index> cell_;
-  std::vector<Index> measures_;
+  Buffer<Index> measures_;
+  Buffer<double> batch_times_;
+  Buffer<double> batch_values_;
   Tally unlabelled_;
   Count sources_with_notices_ = 0;
   std::string source_name_;

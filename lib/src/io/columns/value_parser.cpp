@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/code_points.hpp"
@@ -82,6 +83,32 @@ std::optional<double> ValueParser::read(const Column& column, Count position, Co
   if (options_.needs_counts && value.value_or(0) < 0)
     throw DataError(fmt::format("{}: {}", source_.where(row), describe_negative(*value)));
   return value;
+}
+
+double ValueParser::plain_value(const Column& column, Count row) const {
+  double value = NAN;
+  if (const auto* numbers = std::get_if<NumberColumn>(&column)) value = numbers->values[row];
+  if (const auto* texts = std::get_if<TextColumn>(&column)) {
+    const auto given = options_.columns.decimal_mark;
+    const std::string_view text = texts->cells[row];
+    const bool is_clear =
+        given ? *given == '.'
+              : uses_[0].is_proven_decimal && !(uses_[0].doubtful.empty() && is_grouped(text, '.'));
+    if (is_clear || text.find('.') == std::string_view::npos) value = to_number(text).value_or(NAN);
+  }
+  return std::isfinite(value) && !(options_.needs_counts && value < 0) ? value : NAN;
+}
+
+bool ValueParser::read_all(const Column& column, Count position, std::span<double> values) {
+  parallel_for(
+      values.size(), [&](Count row) { values[row] = plain_value(column, row); }, 1024);
+  bool is_whole = true;
+  for (Count row = 0; row < values.size(); ++row) {
+    if (!std::isnan(values[row])) continue;
+    values[row] = read(column, position, row).value_or(NAN);
+    is_whole = is_whole && !std::isnan(values[row]);
+  }
+  return is_whole;
 }
 
 std::optional<double> ValueParser::read_any(const Column& column, Count position, Count row) {

@@ -23,6 +23,9 @@ class ValueParser {
   /// @throws DataError
   [[nodiscard]] std::optional<double> read(const Column& column, Count position, Count row);
 
+  /// The values of all rows, with NaN for nothing. Returns whether none is missing.
+  bool read_all(const Column& column, Count position, std::span<double> values);
+
   /// @param expected the decimal mark to assume where the numbers show none.
   /// @throws DataError if a number was ambiguous.
   void finish(char expected) const;
@@ -37,6 +40,8 @@ class ValueParser {
     std::string doubtful;
   };
 
+  /// The value, if it is beyond doubt and shows nothing new of the marks. Else NaN.
+  [[nodiscard]] double plain_value(const Column& column, Count row) const;
   std::optional<double> read_any(const Column& column, Count position, Count row);
   std::optional<double> read_number(std::string_view text, Count row);
   MarkUse& use_of(char mark) { return uses_[mark == ',' ? 1 : 0]; }

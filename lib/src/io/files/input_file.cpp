@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/parallel.hpp"
 #include "io/files/system_error.hpp"
 
 namespace cubesvd {
@@ -54,11 +55,11 @@ double InputFile::most_bytes() const {
   return static_cast<double>(size_on_disk_) * (decompressor_ ? kBestDeflateRatio : 1);
 }
 
-Count InputFile::read(std::span<char> into) {
+Count InputFile::read(std::span<char> into, Count parts) {
   const Count from_head = head_.copy(into.data(), into.size(), head_read_);
   head_read_ += from_head;
   into = into.subspan(from_head);
-  return from_head + (decompressor_ ? read_unpacked(into) : read_stored(into));
+  return from_head + (decompressor_ ? read_unpacked(into) : read_stored(into, parts));
 }
 
 double InputFile::share_read() const {
@@ -67,8 +68,28 @@ double InputFile::share_read() const {
              : std::min(1.0, static_cast<double>(bytes_read_) / static_cast<double>(size_on_disk_));
 }
 
-Count InputFile::read_stored(std::span<char> into) {
-  const Count count = std::fread(into.data(), 1, std::min(into.size(), bytes_left_), file_.get());
+// It stops at the first part that comes short, for whatever reason.
+Count InputFile::read_side_by_side(std::span<char> into, Count parts) {
+  const off_t start = ::ftello(file_.get());
+  std::vector<ssize_t> counts(parts);
+  for_each_part(parts, [&](Count part) {
+    const Range range = piece(into.size(), part, parts);
+    counts[part] = ::pread(::fileno(file_.get()), &into[range.begin], range.size(),
+                           start + static_cast<off_t>(range.begin));
+  });
+  Count count = 0;
+  for (Count part = 0; part < parts && count == piece(into.size(), part, parts).begin; ++part)
+    count += std::max<ssize_t>(counts[part], 0);
+  if (::fseeko(file_.get(), start + static_cast<off_t>(count), SEEK_SET) != 0)
+    throw_io_error("read", name_);
+  return count;
+}
+
+Count InputFile::read_stored(std::span<char> into, Count parts) {
+  into = into.first(std::min(into.size(), bytes_left_));
+  Count count =
+      size_on_disk_ > 0 && parts > 1 && into.size() > parts ? read_side_by_side(into, parts) : 0;
+  count += std::fread(into.data() + count, 1, into.size() - count, file_.get());
   if (std::ferror(file_.get()) != 0) throw_io_error("read", name_);
   bytes_left_ -= count;
   bytes_read_ += count;

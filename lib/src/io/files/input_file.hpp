@@ -25,7 +25,9 @@ class InputFile final : public ByteSource {
 
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] double most_bytes() const override;
-  Count read(std::span<char> into) override;
+  Count read(std::span<char> into) override { return read(into, 1); }
+  /// @param parts how many threads may copy from a file on disk.
+  Count read(std::span<char> into, Count parts);
 
   /// The first bytes, up to 4 KiB, whatever has been read since.
   [[nodiscard]] std::string_view head() const { return head_; }
@@ -33,7 +35,8 @@ class InputFile final : public ByteSource {
   [[nodiscard]] double share_read() const;
 
  private:
-  Count read_stored(std::span<char> into);
+  Count read_stored(std::span<char> into, Count parts = 1);
+  Count read_side_by_side(std::span<char> into, Count parts);
   Count read_unpacked(std::span<char> into);
   bool has_packed_bytes();
   [[noreturn]] void fail(std::string_view cause) const;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/files/foreign_formats.hpp"
@@ -53,17 +55,24 @@ void TextStream::read_more(Count line) {
   }
   context_.checkpoint("reading", file_->share_read());
   text_.erase(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(consumed_));
-  consumed_ = 0;
+  dropped_ += std::exchange(consumed_, 0);
   is_final_ = !append_bytes(decoder_ ? undecoded_ : text_);
   if (decoder_) decode();
 }
 
+Count TextStream::expected_total(Count count, Count bytes) const {
+  const double share = file_->share_read() * static_cast<double>(dropped_ + consumed_ + bytes) /
+                       static_cast<double>(dropped_ + text_.size() + 1);
+  return share > 1e-6 ? static_cast<Count>(static_cast<double>(count) / share) : 0;
+}
+
 // Returns whether more may follow.
 bool TextStream::append_bytes(Buffer<char>& to) {
+  const ThreadScope threads(context_);
   const Count kept = to.size();
   const auto wanted = static_cast<Count>(std::min<double>(kChunk, file_->most_bytes() + 1));
   to.resize(kept + wanted);
-  to.resize(kept + file_->read(std::span(to).subspan(kept)));
+  to.resize(kept + file_->read(std::span(to).subspan(kept), part_count(wanted, Count{1} << 16U)));
   return to.size() == kept + wanted;
 }
 
@@ -115,6 +124,17 @@ std::string_view take_line(std::string_view& text) {
   text.remove_prefix(line.size());
   text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<Count>(1, text.size()));
   return line;
+}
+
+std::vector<std::string_view> cut_at_lines(std::string_view text, Count parts) {
+  std::vector<std::string_view> blocks;
+  for (; parts > 0; --parts) {
+    std::string_view rest = text.substr(text.size() / parts);
+    take_line(rest);
+    blocks.push_back(text.substr(0, text.size() - rest.size()));
+    text = rest;
+  }
+  return blocks;
 }
 
 }  // namespace cubesvd

@@ -34,6 +34,8 @@ class TextStream {
   /// Whether the window reaches the end of the file.
   [[nodiscard]] bool is_final() const { return is_final_; }
   void consume(Count bytes) { consumed_ += bytes; }
+  /// How many items the file may hold, if `count` are in the text up to `bytes` into the window.
+  [[nodiscard]] Count expected_total(Count count, Count bytes = 0) const;
   /// What a message tells the user to put before the name of an encoding.
   void set_encoding_prefix(std::string prefix) { encoding_prefix_ = std::move(prefix); }
 
@@ -58,6 +60,8 @@ class TextStream {
   Buffer<char> undecoded_;
   Buffer<char> text_;
   Count consumed_ = 0;
+  /// The bytes before `text_`.
+  Count dropped_ = 0;
   bool is_final_ = false;
 };
 
@@ -65,5 +69,8 @@ inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 /// Removes the first line of `text`, with its LF, CRLF or CR, and returns it without them.
 std::string_view take_line(std::string_view& text);
+
+/// Pieces of about equal size that end with a line.
+[[nodiscard]] std::vector<std::string_view> cut_at_lines(std::string_view text, Count parts);
 
 }  // namespace cubesvd

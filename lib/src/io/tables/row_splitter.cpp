@@ -1,6 +1,8 @@
 #include "io/tables/row_splitter.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
@@ -28,6 +30,27 @@ std::string unescape(std::string_view text) {
   return result;
 }
 
+constexpr Count kMaskBytes = 64;
+
+// Bit i is set if byte i of `text` is the delimiter, a line end or a quote.
+std::uint64_t mask_of_marks(const char* text, char delimiter) {
+  using Bytes = char __attribute__((vector_size(16)));
+  constexpr std::uint64_t kLowBits = 0x0101010101010101U;
+  constexpr std::uint64_t kGathersLowBits = 0x0102040810204080U;
+  std::uint64_t mask = 0;
+#pragma GCC unroll 4
+  for (Count first = 0; first < kMaskBytes; first += sizeof(Bytes)) {
+    Bytes bytes;
+    std::memcpy(&bytes, text + first, sizeof bytes);
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(
+        (bytes == delimiter) | (bytes == '\n') | (bytes == '\r') | (bytes == '"'));
+    mask |= ((low & kLowBits) * kGathersLowBits >> 56U |
+             (high & kLowBits) * kGathersLowBits >> 56U << 8U)
+            << first;
+  }
+  return mask;
+}
+
 }  // namespace
 
 bool needs_formula_guard(std::string_view label) {
@@ -44,7 +67,31 @@ RowSplitter::RowSplitter(std::string delimiter, bool has_quoting)
     may_end_field_[static_cast<unsigned char>(c)] = true;
 }
 
+// A loop over the bytes of each field would end on a mispredicted branch.
+Count RowSplitter::split_unquoted(std::string_view text) {
+  const char delimiter = delimiter_[0];
+  if (std::endian::native != std::endian::little || delimiter_.size() > 1 || delimiter == ' ')
+    return 0;
+  fields_.clear();
+  if (!unescaped_.empty()) unescaped_.clear();
+  for (Count first = 0, start = 0; first + kMaskBytes < text.size(); first += kMaskBytes) {
+    for (std::uint64_t marks = mask_of_marks(&text[first], delimiter); marks != 0;
+         marks &= marks - 1) {
+      const Count end = first + std::countr_zero(marks);
+      if (text[end] == '"') return 0;
+      std::string_view& field = fields_.emplace_back(&text[start], end - start);
+      const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+      if (!field.empty() && !(is_visible(text[start]) && is_visible(text[end - 1])))
+        field = trim(field);
+      start = end + 1;
+      if (text[end] != delimiter) return start + (text[end] == '\r' && text[start] == '\n' ? 1 : 0);
+    }
+  }
+  return 0;
+}
+
 RowSplitter::Row RowSplitter::split(std::string_view text) {
+  if (const Count bytes = split_unquoted(text)) return {bytes};
   const auto fits = [&](const Row& row) {
     return !row.is_unclosed && fields_.size() >= expected_fields_ &&
            filled_width() <= expected_fields_;

@@ -44,11 +44,15 @@ class RowSplitter {
 
   /// They point into the text, and are valid until the next `split`.
   [[nodiscard]] std::vector<std::string_view>& fields() { return fields_; }
+  /// Whether some of them point into the splitter instead.
+  [[nodiscard]] bool has_rewritten_fields() const { return !unescaped_.empty(); }
   /// The number of fields up to the last that is not empty.
   [[nodiscard]] Count filled_width() const;
   [[nodiscard]] const std::string& delimiter() const { return delimiter_; }
 
  private:
+  /// Returns the bytes of the row, or 0 if it has a quote or is near the end of the text.
+  Count split_unquoted(std::string_view text);
   Row split_once(std::string_view text, bool prefers_backslash);
   [[nodiscard]] bool ends_field(std::string_view rest) const;
   void skip_blanks(std::string_view& rest) const;

@@ -28,10 +28,42 @@ TableSource::TableSource(TextStream text, const TableOptions& options, const Hea
   holds_unread_row_ = !has_header_;
 }
 
+ColumnBatch TableSource::next_plain(std::span<const ColumnRequest> requests) {
+  constexpr Count kMostFailures = 6;
+  if (batches_before_plain_ > 0) {
+    --batches_before_plain_;
+    return {};
+  }
+  if (text_.window().size() < kLeastPlainBytes && !text_.is_final()) text_.read_more(next_line_);
+  const std::string_view text = text_.window().substr(0, plain_bytes_);
+  const auto [rows, bytes] = plain_rows_.split(text, splitter_, requests, [&](RowSplitter& row) {
+    const Count filled = row.filled_width();
+    return filled > 0 && filled <= columns_.size() && row.fields().size() >= least_width_ &&
+           !(has_header_ && row.fields()[0] == columns_[0] &&
+             std::ranges::equal(std::span(row.fields()).first(least_width_), columns_));
+  });
+  // The order of days and months may take a whole batch to show.
+  if (rows < kBatchRows && bytes < kLeastPlainBytes / 2) {
+    plain_failures_ = std::min(plain_failures_ + 1, kMostFailures);
+    batches_before_plain_ = (Count{1} << plain_failures_) - 2;
+    plain_bytes_ = kLeastPlainBytes;
+    return {};
+  }
+  plain_failures_ = 0;
+  plain_bytes_ = 4 * bytes + kLeastPlainBytes;
+  text_.consume(bytes);
+  first_plain_line_ = std::exchange(next_line_, next_line_ + rows);
+  ColumnBatch batch{rows};
+  for (Count i = 0; i < requests.size(); ++i)
+    batch.columns.emplace_back(plain_rows_.column(i, rows));
+  return batch;
+}
+
 ColumnBatch TableSource::next(std::span<const ColumnRequest> requests) {
+  batch_lines_.clear();
+  if (ColumnBatch plain = next_plain(requests); plain.rows > 0) return plain;
   batch_.resize(requests.size());
   for (TextBuffer& cells : batch_) cells.clear();
-  batch_lines_.clear();
   for (Count bytes = 0; batch_lines_.size() < kBatchRows && bytes < kBatchBytes;) {
     const Record record = next_record();
     if (record.empty()) break;

@@ -2,6 +2,7 @@
 
 #include "io/columns/tally.hpp"
 #include "io/columns/text_buffer.hpp"
+#include "io/tables/plain_rows.hpp"
 #include "io/tables/row_splitter.hpp"
 #include "io/tables/table_layout.hpp"
 
@@ -16,7 +17,10 @@ class TableSource final : public BatchSource {
   [[nodiscard]] std::string name() const override { return text_.name(); }
   [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override;
-  [[nodiscard]] std::string where(Count row) const override { return place(batch_lines_[row]); }
+  [[nodiscard]] std::string where(Count row) const override {
+    return place(batch_lines_.empty() ? first_plain_line_ + row : batch_lines_[row]);
+  }
+  [[nodiscard]] Count expected_rows() const override { return text_.expected_total(next_line_); }
   [[nodiscard]] std::string where_header() const override {
     return place(layout_.skipped_lines + 1);
   }
@@ -32,7 +36,10 @@ class TableSource final : public BatchSource {
   [[nodiscard]] std::string where() const { return place(line_); }
 
  private:
+  static constexpr Count kLeastPlainBytes = Count{1} << 18U;
   [[nodiscard]] std::string place(Count line) const;
+  /// A large batch if the next lines are each a good row, and else none.
+  [[nodiscard]] ColumnBatch next_plain(std::span<const ColumnRequest> requests);
   bool read_row();
   [[nodiscard]] bool has_width_of_a_row(RowSplitter& splitter) const;
   void require_width() const;
@@ -50,7 +57,14 @@ class TableSource final : public BatchSource {
   Count next_line_;
   bool holds_unread_row_ = false;
   std::vector<TextBuffer> batch_;
+  /// Empty for a batch of plain rows.
   std::vector<Count> batch_lines_;
+  PlainRows plain_rows_;
+  Count first_plain_line_ = 0;
+  /// Where odd rows are frequent, less text is tried at once, and less often.
+  Count plain_bytes_ = kLeastPlainBytes;
+  Count plain_failures_ = 0;
+  Count batches_before_plain_ = 1;
   Tally repeated_headers_;
   bool is_told_of_quotes_;
   /// Quoted fields over several lines: those that cannot be rows, and those that could.

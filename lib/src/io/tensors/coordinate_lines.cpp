@@ -10,7 +10,9 @@
 #include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "data/digits.hpp"
 #include "io/columns/value_parser.hpp"
+#include "tensor/entry_order.hpp"
 
 namespace cubesvd {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 // Parses whole lines into entries, up to the first line that is wrong.
-class BlockParser {
+class alignas(64) BlockParser {
  public:
   BlockParser(const LineFormat& format, IndexLabels& labels)
       : format_(format), labels_(labels), entries_(format.order) {}
@@ -46,13 +48,15 @@ class BlockParser {
  private:
   // The form of nearly every line: short runs of digits, one blank after each, and a value.
   // Anything else is left for `add_line`.
-  bool take_plain_line(std::string_view& text) {
+  [[gnu::flatten]] bool take_plain_line(std::string_view& text) {
     constexpr std::ptrdiff_t kMostDigits = 9;
     const char* next = text.begin();
     const char* const end = text.end();
     const auto take_digits = [&](Index& number) {
       const char* const first = next;
-      for (number = 0; next != end && static_cast<unsigned>(*next - '0') < 10; ++next) {
+      const Digits start = end - next > 8 ? leading_digits(next) : Digits{};
+      next += start.count;
+      for (number = start.value; next != end && static_cast<unsigned>(*next - '0') < 10; ++next) {
         number = 10 * number + static_cast<Index>(*next - '0');
       }
       return next != first && next - first <= kMostDigits && next != end;
@@ -146,36 +150,29 @@ std::string_view whole_lines(const TextStream& text) {
   return window.substr(0, window.find_last_of("\r\n") + 1);
 }
 
-std::vector<std::string_view> cut_at_lines(std::string_view text, Count parts) {
-  std::vector<std::string_view> blocks;
-  for (; parts > 0; --parts) {
-    std::string_view rest = text.substr(text.size() / parts);
-    take_line(rest);
-    blocks.push_back(text.substr(0, text.size() - rest.size()));
-    text = rest;
-  }
-  return blocks;
-}
-
-// One array per thread: the copies are as slow as the parsing.
 void append(Entries& all, std::span<const BlockParser> parsers, Share share, Count& seen) {
-  const Mode order = all.coordinates.size();
-  for_each_part(order + 1, [&](Mode mode) {
-    Count place = seen;
-    const auto extend = [&](auto& to, const auto& more) {
-      if (share.count == 1 && share.number == 0) {
-        to.resize(to.size() + more.size());
-        std::ranges::copy_backward(more, to.end());
-      } else {
-        std::ranges::copy_if(more, std::back_inserter(to),
-                             [&](auto) { return place++ % share.count == share.number; });
-      }
+  // How many of the first `count` entries of the file belong to the share.
+  const auto kept_of = [&](Count count) {
+    return share.number < share.count ? (count + share.count - 1 - share.number) / share.count : 0;
+  };
+  std::vector<Count> firsts;
+  for (const BlockParser& parser : parsers)
+    firsts.push_back(std::exchange(seen, seen + parser.entries().size()));
+  all.values.resize(kept_of(seen));
+  for (Buffer<Index>& indices : all.coordinates) indices.resize(all.size());
+  for_each_part(parsers.size(), [&](Count part) {
+    const Entries& more = parsers[part].entries();
+    const Range places{kept_of(firsts[part]), kept_of(firsts[part] + more.size())};
+    const auto copy = [&](auto& to, const auto& from) {
+      if (share.count == 1 && places.size() > 0)
+        return static_cast<void>(std::ranges::copy(from, &to[places.begin]));
+      for (Count place = places.begin; place < places.end; ++place)
+        to[place] = from[place * share.count + share.number - firsts[part]];
     };
-    for (const BlockParser& parser : parsers)
-      mode == order ? extend(all.values, parser.entries().values)
-                    : extend(all.coordinates[mode], parser.entries().coordinates[mode]);
+    copy(all.values, more.values);
+    for (Mode mode = 0; mode < all.coordinates.size(); ++mode)
+      copy(all.coordinates[mode], more.coordinates[mode]);
   });
-  for (const BlockParser& parser : parsers) seen += parser.entries().size();
 }
 
 // Which of the two ends of the declared sizes the entries reach. A file counts from 1, unless it
@@ -268,6 +265,7 @@ IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat
       text.fail(line, parsers[i].fault());
     }
     append(entries, parsers, format.share, seen);
+    reserve_entries(entries, text.expected_total(entries.size(), ready.size()), context);
     context.require_memory(sorting_memory(format.order, entries.size()),
                            fmt::format("reading the first {} entries", entries.size()));
     text.consume(ready.size());

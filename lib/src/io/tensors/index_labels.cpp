@@ -1,7 +1,9 @@
 #include "io/tensors/index_labels.hpp"
 
 #include <algorithm>
+#include <atomic>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
 
 namespace cubesvd {
@@ -15,18 +17,29 @@ Index IndexLabels::alias(std::uint64_t index) {
 }
 
 std::vector<std::uint64_t> IndexLabels::decode(std::span<Index> codes) const {
-  Index largest = 0;
-  for (const Index code : codes) largest = std::max(largest, code);
+  std::vector<Index> largest_of(part_count(codes.size()));
+  for_each_part(largest_of.size(), [&](Count part) {
+    Index own = 0;
+    for (const Index code : piece(codes.size(), part, largest_of.size()).of(codes))
+      own = std::max(own, code);
+    largest_of[part] = own;
+  });
+  const Index largest = std::ranges::max(largest_of);
   std::vector<std::uint64_t> used;
   if (largest < kFirstAlias && largest <= 4 * codes.size()) {
     std::vector<Index> position(Count{largest} + 1, 0);
-    for (const Index code : codes) position[code] = 1;
+    parallel_for(codes.size(), [codes, marks = position.data()](Count i) {
+      // Only the first to see a code writes, so the threads can keep the marks in their caches.
+      const std::atomic_ref mark(marks[codes[i]]);
+      if (mark.load(std::memory_order_relaxed) == 0) mark.store(1, std::memory_order_relaxed);
+    });
     for (Index code = 0; code <= largest; ++code) {
       if (position[code] == 0) continue;
       position[code] = static_cast<Index>(used.size());
       used.push_back(code);
     }
-    for (Index& code : codes) code = position[code];
+    parallel_for(codes.size(),
+                 [codes, places = position.data()](Count i) { codes[i] = places[codes[i]]; });
   } else {
     const auto index_of = [&](Index code) {
       return code < kFirstAlias ? code : aliased_[code - kFirstAlias];

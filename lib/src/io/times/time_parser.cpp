@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
+#include <ranges>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/options.hpp"
 #include "cubesvd/data/text.hpp"
@@ -52,6 +55,7 @@ TimeParser::TimeParser(const ColumnOptions& options)
     : format_(options.time_format), zone_(options.time_zone) {
   if (format_ == "auto") format_.clear();
   if (format_ == "%s") format_ = "seconds";
+  most_count_ = kMostSeconds * (format_.empty() ? 1e9 : format_ == "seconds" ? 1 : 1000);
   if (format_.find('%') != std::string::npos) {
     pattern_.emplace(format_);
   } else if (!format_.empty() && format_ != "seconds" && format_ != "milliseconds") {
@@ -99,32 +103,36 @@ std::optional<double> TimeParser::lone_time(std::string_view text) const {
   return is_recent_as_seconds(count) ? std::optional(count) : std::nullopt;
 }
 
-std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const Row& row) {
-  constexpr double kMostNanoseconds = 1e9 * kMostSeconds;
+std::optional<TimeParser::Time> TimeParser::known_time(const Column& column, Count row,
+                                                       std::string& scratch) const {
   if (const auto* times = std::get_if<TimeColumn>(&column)) {
-    const double seconds = times->seconds[row.number];
+    const double seconds = times->seconds[row];
     if (std::isnan(seconds)) return std::nullopt;
     return Time{times->has_zone ? seconds : zone_.unix_time({seconds}), false};
   }
   const auto* numbers = pattern_ ? nullptr : std::get_if<NumberColumn>(&column);
-  const double most =
-      format_.empty() ? kMostNanoseconds : kMostSeconds * (format_ == "seconds" ? 1 : 1000);
-  if (numbers != nullptr && std::abs(numbers->values[row.number]) < most)
-    return Time{numbers->values[row.number], true};
-  const std::string_view text = cell_text(column, row.number, scratch_);
+  if (numbers != nullptr && std::abs(numbers->values[row]) < most_count_)
+    return Time{numbers->values[row], true};
+
+  const std::string_view text = cell_text(column, row, scratch);
   if (text.empty()) return std::nullopt;
-  if (pattern_) {
-    if (const auto time = by_pattern(*pattern_, text)) return Time{*time, false};
-  } else if (const double count = to_number(text).value_or(NAN); std::abs(count) < most) {
-    return Time{count, true};
-  } else if (const auto time = format_.empty() ? iso_time(text) : std::nullopt) {
-    return Time{zone_.unix_time(*time), false, time->has_day, time->has_hour};
-  } else if (format_.empty() && !is_missing_value(text)) {
-    if (!evident_pattern_) evident_pattern_ = evident_pattern(text, column);
-    if (const auto seconds = evident_pattern_ ? by_pattern(*evident_pattern_, text) : std::nullopt)
-      return Time{*seconds, false};
+  if (!pattern_) {
+    if (const double count = to_number(text).value_or(NAN); std::abs(count) < most_count_)
+      return Time{count, true};
+    if (const auto time = format_.empty() ? iso_time(text) : std::nullopt)
+      return Time{zone_.unix_time(*time), false, time->has_day, time->has_hour};
   }
+  const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : evident_pattern_;
+  const auto seconds = pattern ? by_pattern(*pattern, text) : std::nullopt;
+  return seconds ? std::optional(Time{*seconds, false}) : std::nullopt;
+}
+
+std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const Row& row) {
+  if (const auto time = known_time(column, row.number, scratch_)) return time;
+  const std::string text(cell_text(column, row.number, scratch_));
   if (is_missing_value(text)) return std::nullopt;
+  if (format_.empty() && !evident_pattern_) evident_pattern_ = evident_pattern(text, column);
+  if (const auto time = known_time(column, row.number, scratch_)) return time;
   refuse(text, row);
 }
 
@@ -146,10 +154,46 @@ std::optional<TimeParser::Time> TimeParser::read(const Column& column, const Row
   return time;
 }
 
+double TimeParser::count_of(const Time& time) const {
+  return time.count * (!time.is_unix && format_ == "milliseconds" ? 1000 : 1);
+}
+
 double TimeParser::require(const Column& column, const Row& row) {
-  if (const auto time = read(column, row))
-    return time->count * (!time->is_unix && format_ == "milliseconds" ? 1000 : 1);
+  if (const auto time = read(column, row)) return count_of(*time);
   refuse("", row);
+}
+
+// Only a few rows can change what is known of the column: the first of each kind, the largest, and
+// those that are not understood yet. These are read again, in order.
+void TimeParser::require_all(const Column& column, const BatchSource& source,
+                             std::span<double> counts) {
+  std::vector<std::vector<Count>> notable(part_count(counts.size(), 1024));
+  for_each_part(notable.size(), [&](Count part) {
+    const Range range = piece(counts.size(), part, notable.size());
+    std::string scratch;
+    std::bitset<16> kinds_seen;
+    Count largest_row = range.begin;
+    double largest = 0;
+    for (Count row = range.begin; row < range.end; ++row) {
+      const std::optional<Time> time = known_time(column, row, scratch);
+      if (!time) {
+        notable[part].push_back(row);
+        continue;
+      }
+      const auto [count, is_unix, has_day, has_hour] = *time;
+      counts[row] = count_of(*time);
+      const Count kind = (is_unix ? 8 : 0) + (has_day ? 4 : 0) + (has_hour ? 2 : 0) +
+                         (is_recent_as_seconds(count) ? 1 : 0);
+      if (!kinds_seen[kind]) notable[part].push_back(row);
+      kinds_seen[kind] = true;
+      if (is_unix && std::abs(count) > largest) {
+        largest = std::abs(count);
+        largest_row = row;
+      }
+    }
+    notable[part].push_back(largest_row);
+  });
+  for (const Count row : std::views::join(notable)) counts[row] = require(column, {source, row});
 }
 
 void TimeParser::refuse(std::string_view text, const Row& row) const {

@@ -32,6 +32,8 @@ class TimeParser {
   std::optional<Time> read(const Column& column, const Row& row);
   /// The count, in the column's unit, where a missing cell is an error.
   double require(const Column& column, const Row& row);
+  /// The same for all rows, over the threads.
+  void require_all(const Column& column, const BatchSource& source, std::span<double> counts);
   /// The Unix seconds of one time on its own, in the format or in ISO 8601.
   [[nodiscard]] std::optional<double> lone_time(std::string_view text) const;
 
@@ -55,10 +57,16 @@ class TimeParser {
  private:
   [[nodiscard]] std::optional<double> by_pattern(const TimePattern& pattern,
                                                  std::string_view text) const;
+  /// Nothing unless the cell is a time in a form that is known so far.
+  [[nodiscard]] std::optional<Time> known_time(const Column& column, Count row,
+                                               std::string& scratch) const;
+  [[nodiscard]] double count_of(const Time& time) const;
   [[nodiscard]] std::optional<Time> time_in(const Column& column, const Row& row);
   [[noreturn]] void refuse(std::string_view text, const Row& row) const;
 
   std::string format_;
+  /// A number past this is no Unix time in the format.
+  double most_count_;
   std::optional<TimePattern> pattern_;
   /// Without a format: the only usual one that the first dates fit, if they are not ISO 8601.
   std::optional<TimePattern> evident_pattern_;
