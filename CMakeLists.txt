@@ -4,6 +4,7 @@ project(cubesvd VERSION 0.2.0 LANGUAGES CXX
 
 option(CUBESVD_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CUBESVD_SERVING "Build the journal of a live model, even without the programs" OFF)
 option(CUBESVD_POSTGRES "Read from PostgreSQL, if libpq is found" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_PARQUET "Read Parquet and Arrow files, if Apache Arrow is found" ${PROJECT_IS_TOP_LEVEL})
 option(CUBESVD_MPI "Decompose over several machines, if MPI is found" ${PROJECT_IS_TOP_LEVEL})

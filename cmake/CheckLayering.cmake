@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 
 # A module may include those before it.
 set(modules base linalg spectral tensor decomp data io postgres parquet analysis recommend eval model store
-  tasks reports commands mpi capi)
+  serving tasks reports commands mpi capi)
 set(only_in_linalg "^(cblas|lapack|f77blas|cs\\.h|suitesparse/)")
 set(only_in_spectral "^(Eigen|Spectra)/")
 

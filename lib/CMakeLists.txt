@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/(postgres|parquet|mpi)/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/src/(postgres|parquet|mpi|serving)/[^/]+$")
 add_library(cubesvd ${sources})
 cubesvd_compile_options(cubesvd)
 cubesvd_install_library(cubesvd cubesvd)
@@ -37,6 +37,10 @@ function(cubesvd_add_module module)
   cubesvd_link_dependencies(cubesvd_${module} ${ARGN})
 endfunction()
 
+if(CUBESVD_SERVING OR CUBESVD_BUILD_APPS)
+  cubesvd_add_module(serving TARGETS third_party::sqlite third_party::crypto fmt::fmt
+    FILES ${sqlite_LIBRARY} ${crypto_LIBRARY})
+endif()
 if(CUBESVD_HAS_POSTGRES)
   cubesvd_add_module(postgres TARGETS PostgreSQL::PostgreSQL fmt::fmt third_party::cctz
     FILES ${PostgreSQL_LIBRARY_RELEASE})

@@ -11,6 +11,8 @@ Command growth_benchmark();
 Command strain_benchmark();
 Command recommend_benchmark();
 Command serve_benchmark();
+Command live_benchmark();
+Command replay_benchmark();
 Command splatt_benchmark();
 Command dense_benchmark();
 Command kernels_benchmark();

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <thread>
 
+#include "bench/harness/http_client.hpp"
 #include "bench/harness/running_service.hpp"
 #include "benchmarks.hpp"
 #include "cubesvd/base/error.hpp"
@@ -26,11 +27,6 @@ function done(all, latency)
     latency:percentile(50) / 1000, latency:percentile(99) / 1000))
 end)";
 
-std::string percent_encoded(const std::string& label) {
-  return fmt::format("%{:02X}",
-                     fmt::join(std::basic_string<unsigned char>(label.begin(), label.end()), "%"));
-}
-
 // Users and items are drawn as often as they post, so the busiest are asked about most.
 void write_paths(const Call& call, const std::string& file) {
   constexpr Count kPaths = 20'000;
@@ -46,13 +42,6 @@ void write_paths(const Call& call, const std::string& file) {
           << percent_encoded(model.modes[kItem].label(posts[random.below(posts.size())].item))
           << '\n';
   }
-}
-
-double resident_mebibytes(pid_t id) {
-  double size = 0;
-  double resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id)) >> size >> resident;
-  return mebibytes(resident * static_cast<double>(::sysconf(_SC_PAGESIZE)));
 }
 
 void run_serve(const Call& call) {
@@ -76,7 +65,7 @@ void run_serve(const Call& call) {
     Json row{{"reloads", reloads}};
     row.update(Json::parse(finished.out.substr(finished.out.rfind('{'))));
     std::this_thread::sleep_for(std::chrono::seconds(1));
-    row["MiB_after"] = resident_mebibytes(service.process().id());
+    row["MiB_after"] = mebibytes(service.process().resident_bytes());
     rows.push_back(std::move(row));
   }
   print_results(call, rows);

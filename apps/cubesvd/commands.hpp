@@ -11,6 +11,7 @@ Command decompose_command();
 Command evaluate_command();
 Command export_command();
 Command fold_in_command();
+Command forget_command();
 Command generate_command();
 Command info_command();
 Command outliers_command();

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
       "Find the structure in large, sparse, labelled multi-way data",
       {info_command(), decompose_command(), show_command(), similar_command(), query_command(),
        track_command(), outliers_command(), cluster_command(), reconstruct_command(),
-       train_command(), recommend_command(), fold_in_command(), evaluate_command(),
-       export_command(), convert_command(), generate_command()}};
+       train_command(), recommend_command(), fold_in_command(), forget_command(),
+       evaluate_command(), export_command(), convert_command(), generate_command()}};
   return run_program(program, {argv, argv + argc});
 }

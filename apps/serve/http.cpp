@@ -41,6 +41,11 @@ HttpResponse refusal(int status, std::string_view cause) {
   return {status, to_text({{"error", cause}})};
 }
 
+std::string_view token_in(std::string_view authorization) {
+  const std::string_view scheme = take_until(' ', authorization);
+  return fold_case(printable(scheme)) == "bearer" ? trim(authorization) : "";
+}
+
 HttpResponse body_too_long() {
   return refusal(413, fmt::format("the body is over {} bytes", kMaxBody));
 }

@@ -25,9 +25,11 @@ struct HttpRequest {
   std::string content_type;
   /// Whether it says how long its body is, or sends it in chunks.
   bool has_length = false;
+  bool has_body = false;
   /// As it came, perhaps compressed.
   std::string body;
   std::string content_encoding;
+  std::string authorization;
 };
 
 struct HttpResponse {
@@ -37,6 +39,9 @@ struct HttpResponse {
   /// The methods that the path takes, for status 405.
   std::string allow;
 };
+
+/// The token of an Authorization header. It is empty unless the scheme is Bearer.
+[[nodiscard]] std::string_view token_in(std::string_view authorization);
 
 /// Does a short step of a request's work, and gives the response after the last.
 using Work = std::function<std::optional<HttpResponse>()>;

@@ -11,7 +11,7 @@
 namespace cubesvd::app {
 
 HttpServer::HttpServer(Service& service, const std::string& host, int port, int threads)
-    : hub_{service, workers_}, workers_(threads) {
+    : hub_{service, workers_, writer_}, workers_(threads) {
   using Tcp = boost::asio::ip::tcp;
   allow_all_descriptors();
   try {

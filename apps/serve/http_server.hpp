@@ -31,6 +31,7 @@ class HttpServer {
   boost::asio::ip::tcp::acceptor acceptor_{network_};
   boost::asio::steady_timer timer_{network_};
   Workers workers_;
+  Workers writer_{1};
   bool is_accepting_ = false;
   Session::Clock::time_point drain_deadline_;
 };

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <csignal>
 #include <thread>
@@ -7,6 +6,8 @@
 #include "common/json.hpp"
 #include "common/program.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/io/read.hpp"
 #include "serve/http_server.hpp"
 #include "service.hpp"
 
@@ -29,8 +30,29 @@ void reload(const Call& call, Service& service) {
   } catch (const std::exception& error) {
     print_message("error", fmt::format("{}; the old model goes on serving", error.what()));
   }
-  // Without this, the C library keeps the memory of old models for itself.
-  ::malloc_trim(0);
+}
+
+std::string read_token(const Call& call) {
+  const auto path = call.text("token-file");
+  if (path.has_value() == call.text("journal").value_or("").empty())
+    throw InvalidArgument("writing needs both --journal and --token-file");
+  if (!path) return {};
+  std::string token(trim(read_text(*path)));
+  if (token.empty() || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; }))
+    throw InvalidArgument(*path + " must hold one token, of ASCII letters, digits or punctuation");
+  return token;
+}
+
+ServingOptions serving_options(const Call& call) {
+  ServingOptions options{call.text("journal").value_or("")};
+  if (options.journal.empty() && (call.has("max-journal") || call.has("max-backlog")))
+    throw InvalidArgument("--max-journal and --max-backlog need --journal");
+  options.max_journal = call.integer("max-journal").value_or(options.max_journal);
+  options.live.max_backlog = call.integer("max-backlog").value_or(options.live.max_backlog);
+  // More threads would only take cores from the requests during a reload.
+  options.live.context = {static_cast<int>(call.integer("threads").value_or(1)),
+                          call.context().memory_limit};
+  return options;
 }
 
 void run(const Call& call) {
@@ -38,9 +60,9 @@ void run(const Call& call) {
   const std::string host = call.text("host").value_or("127.0.0.1");
   if (host.empty()) throw InvalidArgument("--host is empty; 0.0.0.0 stands for all addresses");
   const auto asked_port = static_cast<int>(call.integer("port", 0, 65535).value_or(8080));
-  // More threads would only take cores from the requests during a reload.
-  Service service(call.operands()[0], {static_cast<int>(call.integer("threads").value_or(1)),
-                                       call.context().memory_limit});
+  // A limit on the size of files then fails a write as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  Service service(call.operands()[0], serving_options(call), read_token(call));
   HttpServer server(service, host, asked_port, call.context().thread_count());
   const int port = server.port();
   call.has("json") ? print_json({{"host", host}, {"port", port}})
@@ -67,14 +89,20 @@ void run(const Call& call) {
 
 int main(int argc, char** argv) {
   using namespace cubesvd::app;
-  const Command serve{.usage = "MODEL [--port N] [--host ADDRESS]",
-                      .summary =
-                          "Answer /recommend, /similar, /info, /healthz and /metrics over HTTP. "
-                          "SIGHUP loads MODEL again, and SIGTERM drains",
-                      .groups = {{"Options",
-                                  {{"port", "N", "0 takes a free one (default: 8080)"},
-                                   {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"}}}},
-                      .examples = {"model.npz --port 8080"},
-                      .run = run};
+  const Command serve{
+      .usage = "MODEL [--port N] [--host ADDRESS] [--journal FILE --token-file FILE]",
+      .summary =
+          "Answer questions to a model over HTTP, and take new taggings. SIGHUP loads MODEL again, "
+          "and SIGTERM drains",
+      .groups = {{"Options",
+                  {{"port", "N", "0 takes a free one (default: 8080)"},
+                   {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"}}},
+                 {"Writing",
+                  {{"journal", "FILE", "where to keep the writes; it is made if it is not there"},
+                   {"token-file", "FILE", "holds the token that a write must give"},
+                   {"max-journal", "N", "the most taggings in the journal (default: 5000000)"},
+                   {"max-backlog", "N", "the most that wait to be folded in (default: 200000)"}}}},
+      .examples = {"model.npz --port 8080", "model.npz --journal journal.db --token-file token"},
+      .run = run};
   return run_program({"cubesvd-serve", "", {serve}}, {argv, argv + argc});
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 
 namespace cubesvd::app {
 
@@ -18,7 +19,16 @@ void ServiceMetrics::count_reload(bool has_succeeded) {
   ++(has_succeeded ? reloads_ : failed_reloads_);
 }
 
-std::string ServiceMetrics::text() const {
+double ServiceMetrics::unknown_share(Mode mode) const {
+  const auto unknown = static_cast<double>(labels_.at(mode)[0]);
+  return unknown / std::max(unknown + static_cast<double>(labels_.at(mode)[1]), 1.0);
+}
+
+double age_of(const ServingStatus& status) {
+  return static_cast<double>(std::time(nullptr)) - status.written;
+}
+
+std::string ServiceMetrics::text(const ServingStatus& status, Count entries) const {
   const std::scoped_lock lock(mutex_);
   std::string text;
   std::string name;
@@ -37,8 +47,37 @@ std::string ServiceMetrics::text() const {
                     i < kBounds.size() ? fmt::to_string(kBounds[i]) : "+Inf", total += buckets_[i]);
   text += fmt::format("{0}_sum {1}\n{0}_count {2}\n", name, seconds_, total);
   start("reloads_total", "counter", "Attempts to load the model again.");
-  return text + fmt::format("{0}{{result=\"ok\"}} {1}\n{0}{{result=\"failed\"}} {2}\n", name,
-                            reloads_, failed_reloads_);
+  text += fmt::format("{0}{{result=\"ok\"}} {1}\n{0}{{result=\"failed\"}} {2}\n", name, reloads_,
+                      failed_reloads_);
+
+  const auto single = [&](std::string_view family, std::string_view type, std::string_view help,
+                          auto value) {
+    start(family, type, help);
+    text += fmt::format("{} {}\n", name, value);
+  };
+  start("model_info", "gauge", "The model file, as it was loaded.");
+  text += fmt::format("{}{{sha256=\"{}\"}} 1\n", name, status.sha256);
+  single("model_age_seconds", "gauge", "Time since the model file was written.", age_of(status));
+  single("model_entries", "gauge", "Entries that answers come from.", entries);
+  constexpr std::array kAsked{"user", "item"};
+  start("labels_asked_total", "counter", "Users and items that questions named.");
+  for (const Mode mode : {kUser, kItem})
+    text += fmt::format(
+        "{0}{{mode=\"{1}\",known=\"false\"}} {2}\n{0}{{mode=\"{1}\",known=\"true\"}} {3}\n", name,
+        kAsked[mode], labels_[mode][0].load(), labels_[mode][1].load());
+  start("unknown_share", "gauge", "The share of those that the model did not know.");
+  for (const Mode mode : {kUser, kItem})
+    text += fmt::format("{}{{mode=\"{}\"}} {}\n", name, kAsked[mode], unknown_share(mode));
+  if (!status.journal) return text;
+  single("journal_taggings", "gauge", "Taggings in the journal.", status.journal->taggings);
+  single("journal_deletions", "gauge", "Deletions in the journal.", status.journal->deletions);
+  single("journal_bytes", "gauge", "Size of the journal on disk.", status.journal->bytes);
+  single("journal_backlog", "gauge", "Writes that are not yet folded in.", status.journal->backlog);
+  single("journal_unerased", "gauge", "Deletions that may still be in the files.",
+         status.journal->unerased);
+  single("background_failures_total", "counter", "Failed attempts to fold or to erase.",
+         background_failures_.load());
+  return text;
 }
 
 }  // namespace cubesvd::app

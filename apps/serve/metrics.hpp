@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
 
-#include "cubesvd/base/types.hpp"
+#include "cubesvd/serving/served_model.hpp"
 
 namespace cubesvd::app {
 
@@ -15,7 +16,13 @@ class ServiceMetrics {
   /// `path` must be one of a few fixed texts, never a client's own.
   void count_request(std::string_view path, int status, double seconds);
   void count_reload(bool has_succeeded);
-  [[nodiscard]] std::string text() const;
+  void count_background_failure() { ++background_failures_; }
+  /// A user or an item that a question named.
+  void count_label(Mode mode, bool is_known) { ++labels_.at(mode)[is_known ? 1 : 0]; }
+
+  /// Of those since the start.
+  [[nodiscard]] double unknown_share(Mode mode) const;
+  [[nodiscard]] std::string text(const ServingStatus& status, Count entries) const;
 
  private:
   static constexpr std::array kBounds{0.0001, 0.00025, 0.0005, 0.001, 0.0025,
@@ -27,6 +34,11 @@ class ServiceMetrics {
   double seconds_ = 0;
   Count reloads_ = 0;
   Count failed_reloads_ = 0;
+  std::atomic<Count> background_failures_ = 0;
+  std::array<std::array<std::atomic<Count>, 2>, 2> labels_{};
 };
+
+/// The seconds since the model's file was written.
+[[nodiscard]] double age_of(const ServingStatus& status);
 
 }  // namespace cubesvd::app

@@ -1,25 +1,28 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
-
-#include "cubesvd/model/model.hpp"
-#include "http_server.hpp"
-#include "metrics.hpp"
+#include "cubesvd/serving/served_model.hpp"
 #include "serve/http.hpp"
+#include "serve/metrics.hpp"
 
 namespace cubesvd::app {
+
+class Batch;
 
 /// The routes, and the model that answers them.
 class Service {
  public:
-  /// It throws what `load_model` throws.
-  Service(std::string path, Context context);
+  /// It throws what a ServedModel throws.
+  /// @param token what a write must give. Without one, there are no writes.
+  Service(std::string path, ServingOptions options, std::string token);
+
+  [[nodiscard]] static bool is_write(const HttpRequest& request) {
+    return request.path == "/taggings";
+  }
 
   /// The response that needs neither the body nor any work, if there is one.
   [[nodiscard]] std::optional<HttpResponse> respond_at_once(const HttpRequest& request) const;
-  /// For any other request. It runs on any thread, keeps to one model, and throws nothing.
-  [[nodiscard]] Work work_for(HttpRequest request) const;
+  /// For any other request. It runs on any thread, keeps to one snapshot, and throws nothing.
+  [[nodiscard]] Work work_for(HttpRequest request);
   void count_request(std::string_view path, int status, double seconds);
 
   /// Loads the file again. Requests under way end with the model that they began with.
@@ -27,19 +30,14 @@ class Service {
   void reload();
 
  private:
-  struct Loaded {
-    Model model;
-    std::string info;
-  };
+  [[nodiscard]] ServingOptions with_reporting(ServingOptions options);
+  [[nodiscard]] std::optional<HttpResponse> take_step(HttpRequest& request,
+                                                      std::optional<Batch>& batch);
+  [[nodiscard]] std::string info() const;
 
-  [[nodiscard]] std::shared_ptr<const Loaded> load() const;
-  [[nodiscard]] std::shared_ptr<const Loaded> current() const;
-
-  std::string path_;
-  Context context_;
-  mutable std::mutex mutex_;
-  std::shared_ptr<const Loaded> loaded_;
+  std::string token_;
   ServiceMetrics metrics_;
+  ServedModel model_;
 };
 
 }  // namespace cubesvd::app

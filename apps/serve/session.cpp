@@ -92,6 +92,8 @@ void Session::on_head(Failure failure) {
   request_.method = std::string(head.method_string());
   request_.content_type = std::string(head[http::field::content_type]);
   request_.content_encoding = std::string(head[http::field::content_encoding]);
+  request_.authorization = std::string(head[http::field::authorization]);
+  request_.has_body = !parser_->is_done();
   request_.has_length = parser_->chunked() || parser_->content_length();
   if (auto response = hub_.service.respond_at_once(request_)) return respond(std::move(*response));
   if (head.method() != http::verb::post) return start_work();
@@ -135,7 +137,8 @@ void Session::refuse(Failure failure) {
 
 void Session::start_work() {
   phase_ = Phase::working;
-  const bool is_batch = request_.method == "POST";
+  const bool is_write = Service::is_write(request_);
+  const bool is_batch = !is_write && request_.method == "POST";
   // The session goes back with the response, so that it never ends on a worker's thread.
   auto on_done = [self = shared_from_this(),
                   network = socket_.get_executor()](HttpResponse response) mutable {
@@ -143,8 +146,9 @@ void Session::start_work() {
       session->respond(std::move(done));
     });
   };
-  hub_.workers.add({hub_.service.work_for(std::move(request_)), [this] { return interruption(); },
-                    std::move(on_done), is_batch});
+  (is_write ? hub_.writer : hub_.workers)
+      .add({hub_.service.work_for(std::move(request_)), [this] { return interruption(); },
+            std::move(on_done), is_batch});
 }
 
 // This runs on a worker's thread, while the network's leaves the session alone.
@@ -168,6 +172,7 @@ void Session::respond(HttpResponse response) {
   response_.result(static_cast<unsigned>(response.status));
   response_.set(http::field::content_type, response.content_type);
   response_.set("X-Content-Type-Options", "nosniff");
+  if (response.status == 401) response_.set(http::field::www_authenticate, "Bearer");
   if (!response.allow.empty()) response_.set(http::field::allow, response.allow);
   if (is_last || head.version() < 11)
     response_.set(http::field::connection, is_last ? "close" : "keep-alive");

@@ -20,6 +20,8 @@ class Session;
 struct Hub {
   Service& service;
   Workers& workers;
+  /// Writes take turns and wait for the disk, so they have a thread of their own.
+  Workers& writer;
   std::unordered_set<Session*> sessions;
   /// In bodies and answers that are on their way.
   Count bytes_held = 0;

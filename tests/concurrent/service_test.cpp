@@ -20,13 +20,6 @@ using app::HttpClient;
 constexpr const char* kBatch = R"({"requests": [{"user": "ada"}]})";
 constexpr const char* kAsk = "/recommend?user=ada&item=harbour&n=3";
 
-template <class Condition>
-bool soon(const Condition& holds) {
-  for (int tries = 0; tries < 3000 && !holds(); ++tries)
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  return holds();
-}
-
 struct Served : Files {
   std::string install(const std::string& kind) const {
     return write("model.npz", read_whole_file(stored_model("v1", kind)));
@@ -66,7 +59,13 @@ BOOST_AUTO_TEST_CASE(it_answers_as_the_program_does) {
   BOOST_CHECK_EQUAL(get("/recommend?user=ada&item=harbour&given=sky&given=Sea&n=2"), one);
   BOOST_CHECK_EQUAL(get("/similar?mode=tag&label=sea&n=3"),
                     expected({"similar", model, "--mode", "tag", "sea", "-n", "3"}));
-  BOOST_CHECK_EQUAL(get("/info"), expected({"info", model}));
+  Json info = Json::parse(get("/info").substr(4));
+  BOOST_CHECK(mentions(app::Process({"sha256sum", model}).wait().out,
+                       {info.at("model").at("sha256").get<std::string>() + "  "}));
+  BOOST_CHECK_EQUAL(info.at("unknown_share").at("user"), 0);
+  info.erase("model");
+  info.erase("unknown_share");
+  BOOST_CHECK_EQUAL(info, cli_json({"info", model}));
   const std::string request = R"({"user": "ada", "item": "harbour", "given": ["sky", "Sea"]})";
   const Json batch = Json::parse(
       post(fmt::format(R"({{"n": 2, "requests": [{}]}})", fmt::join(Strings(300, request), ",")))

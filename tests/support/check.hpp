@@ -1,9 +1,11 @@
 #pragma once
 
 #include <boost/test/unit_test.hpp>
+#include <chrono>
 #include <functional>
 #include <span>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "cubesvd/base/error.hpp"
@@ -29,6 +31,14 @@ Verdict has_orthonormal_columns(const Matrix& matrix);
 Verdict mentions(const std::string& text, const Strings& parts);
 /// One of `notices` holds each of `parts`.
 Verdict mentions(const Strings& notices, const Strings& parts);
+
+/// Waits up to half a minute for what happens in the background.
+template <class Condition>
+bool soon(const Condition& holds) {
+  for (int tries = 0; tries < 3000 && !holds(); ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return holds();
+}
 
 /// `action` throws an `Expected` whose message holds each of `parts`.
 template <class Expected, class Action>

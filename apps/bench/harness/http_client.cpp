@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdint>
 
 namespace cubesvd::app {
@@ -29,9 +30,17 @@ void HttpClient::send(std::string_view bytes) const {
 
 std::string HttpClient::receive(std::string_view wanted) const {
   std::string all;
-  for (char byte = 0;
-       (wanted.empty() || !all.ends_with(wanted)) && ::recv(socket_, &byte, 1, 0) == 1;)
-    all += byte;
+  std::array<char, 4096> piece{};
+  while (wanted.empty() || !all.ends_with(wanted)) {
+    // It looks ahead, so as to take nothing past the end of what is wanted.
+    const ssize_t seen = ::recv(socket_, piece.data(), piece.size(), MSG_PEEK);
+    if (seen <= 0) break;
+    const std::size_t before = all.size();
+    all.append(piece.data(), seen);
+    const std::size_t found = wanted.empty() ? std::string::npos : all.find(wanted);
+    if (found != std::string::npos) all.resize(found + wanted.size());
+    ::recv(socket_, piece.data(), all.size() - before, MSG_WAITALL);
+  }
   return all;
 }
 
@@ -46,9 +55,22 @@ std::string HttpClient::response() const {
   return head.substr(head.find(' ') + 1, 4) + body;
 }
 
+std::string HttpClient::write(std::string_view token, std::string_view target,
+                              std::string_view body) const {
+  send(fmt::format("{} {} HTTP/1.1\r\nAuthorization: Bearer {}\r\nContent-Length: {}\r\n\r\n{}",
+                   body.empty() ? "DELETE" : "POST", target, token, body.size(), body));
+  return response();
+}
+
 std::string HttpClient::get(std::string_view target) const {
   send(fmt::format("GET {} HTTP/1.1\r\n\r\n", target));
   return response();
+}
+
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) encoded += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return encoded;
 }
 
 }  // namespace cubesvd::app

@@ -24,9 +24,15 @@ class HttpClient {
   [[nodiscard]] std::string response() const;
   [[nodiscard]] std::string get(std::string_view target) const;
 
+  /// A POST of `body` to `target` if there is a body, and else a DELETE.
+  [[nodiscard]] std::string write(std::string_view token, std::string_view target,
+                                  std::string_view body = {}) const;
+
  private:
   int socket_;
   bool is_connected_ = false;
 };
+
+[[nodiscard]] std::string percent_encoded(std::string_view text);
 
 }  // namespace cubesvd::app

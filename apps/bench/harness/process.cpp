@@ -78,6 +78,13 @@ Process::~Process() {
   ::waitpid(id_, nullptr, 0);
 }
 
+double Process::resident_bytes() const {
+  double size = 0;
+  double resident = 0;
+  std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> size >> resident;
+  return resident * static_cast<double>(::sysconf(_SC_PAGESIZE));
+}
+
 Finished Process::wait() {
   int status = 0;
   rusage usage{};

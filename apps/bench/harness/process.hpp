@@ -52,6 +52,7 @@ class Process {
   /// What it has written to standard output and standard error so far.
   [[nodiscard]] std::string out() const { return read_whole_file(folder_ / "out"); }
   [[nodiscard]] std::string err() const { return read_whole_file(folder_ / "err"); }
+  [[nodiscard]] double resident_bytes() const;
   Finished wait();
 
  private:

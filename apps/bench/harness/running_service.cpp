@@ -8,9 +8,19 @@
 
 namespace cubesvd::app {
 
-RunningService::RunningService(const std::string& model)
-    : process_({sibling_program("cubesvd-serve"), model, "--port", "0", "--json"}) {
-  constexpr double kPatience = 120;
+namespace {
+
+std::vector<std::string> serve_command(const std::string& model, std::vector<std::string> options) {
+  options.insert(options.begin(),
+                 {sibling_program("cubesvd-serve"), model, "--port", "0", "--json"});
+  return options;
+}
+
+}  // namespace
+
+RunningService::RunningService(const std::string& model, std::vector<std::string> options)
+    : process_(serve_command(model, std::move(options))) {
+  constexpr double kPatience = 600;
   for (const Stopwatch stopwatch; !process_.out().ends_with('\n');) {
     if (!process_.err().empty() || stopwatch.seconds() > kPatience)
       throw Error("the service did not start: " + process_.err());

@@ -9,7 +9,7 @@ class RunningService {
  public:
   /// Returns once it listens.
   /// @throws Error if it does not.
-  explicit RunningService(const std::string& model);
+  explicit RunningService(const std::string& model, std::vector<std::string> options = {});
 
   [[nodiscard]] int port() const { return port_; }
   [[nodiscard]] Process& process() { return process_; }

@@ -5,6 +5,7 @@
 #include "cubesvd/base/version.hpp"
 #include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/io/read.hpp"
+#include "cubesvd/model/live_model.hpp"
 #include "cubesvd/model/model.hpp"
 #include "cubesvd/model/queries.hpp"
 #include "cubesvd/reports/reports.hpp"

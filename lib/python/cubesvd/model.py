@@ -220,6 +220,11 @@ class Model:
         outcome = run("fold-in", options, model=self._handle, data=data)
         return Model(outcome.model(), outcome.json())
 
+    def forget(self, *labels: object, mode: str) -> "Model":
+        """A new model without these labels of a mode, and without their rows."""
+        outcome = run("forget", dict(mode=mode, label=list(labels)), model=self._handle)
+        return Model(outcome.model(), outcome.json())
+
     def show(
         self, *, n: int | None = None, components: int | None = None, lines: Sequence[str] = ()
     ) -> Report:

@@ -58,6 +58,7 @@ Outcome run_info(const Job& job);
 Outcome run_decompose(const Job& job);
 Outcome run_train(const Job& job);
 Outcome run_fold_in(const Job& job);
+Outcome run_forget(const Job& job);
 Outcome run_track(const Job& job);
 Outcome run_outliers(const Job& job);
 Outcome run_cluster(const Job& job);

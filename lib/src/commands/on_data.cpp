@@ -1,4 +1,5 @@
 #include "commands/job.hpp"
+#include "cubesvd/model/forget.hpp"
 #include "cubesvd/tasks/convert.hpp"
 
 namespace cubesvd {
@@ -53,6 +54,12 @@ Outcome run_train(const Job& job) {
 Outcome run_fold_in(const Job& job) {
   const InputOptions reading = input_options(job.call);
   return outcome_of_made(job, fold_in(job.model(), job.input(), reading, job.context));
+}
+
+Outcome run_forget(const Job& job) {
+  const std::string mode = job.call.required("mode");
+  const std::vector<std::string> labels = job.call.texts("label");
+  return outcome_of_made(job, forget(job.model(), mode, labels, job.context));
 }
 
 Outcome run_track(const Job& job) {

@@ -16,7 +16,7 @@ Outcome run_command(std::string_view name, const Arguments& arguments, const Ope
       {"show", run_show},           {"labels", run_labels},
       {"similar", run_similar},     {"query", run_query},
       {"recommend", run_recommend}, {"reconstruct", run_reconstruct},
-      {"export", run_export}};
+      {"export", run_export},       {"forget", run_forget}};
   const auto found = commands.find(name);
   if (found == commands.end()) throw InvalidArgument("there is no command " + in_quotes(name));
   // Every command takes a seed.

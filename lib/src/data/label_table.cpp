@@ -107,7 +107,8 @@ Buffer<Index> LabelTable::intern_all(std::span<const std::string_view> labels) {
   }
   if (size() == known) return numbers;
   for_each_part(unknown.size(), [&](Count part) {
-    for (Index& number : range_of(part).of(numbers)) {
+    const Range range = range_of(part);
+    for (Index& number : range.of(numbers)) {
       if (number >= known) number = added[part][number - known];
     }
   });

@@ -69,8 +69,8 @@ std::vector<Count> count_uses(std::span<const Index> indices, Index size) {
       part_count(indices.size(), std::max<Count>(kUsualGrain, size)));
   for_each_part(uses.size(), [&](Count part) {
     uses[part].resize(size);
-    for (const Index index : piece(indices.size(), part, uses.size()).of(indices))
-      ++uses[part].at(index);
+    const Range range = piece(indices.size(), part, uses.size());
+    for (const Index index : range.of(indices)) ++uses[part].at(index);
   });
   parallel_for(
       size,

@@ -56,15 +56,19 @@ Vocabulary::Vocabulary(ModeSpec spec, std::vector<std::string> labels, LabelDeta
   index_names();
 }
 
+std::string folded_prefix(std::string_view prefix) {
+  // Someone who has typed "hip " does not mean "hiphop".
+  const std::string start = fold_case(prefix);
+  return !start.empty() && prefix.ends_with(' ') ? start + ' ' : start;
+}
+
 std::vector<bool> Vocabulary::starting_with(std::string_view prefix) const {
   const auto& sorted = alphabet_->sorted;
   std::call_once(alphabet_->once, [this] {
     for (Index i = 0; i < size(); ++i) alphabet_->sorted.emplace_back(fold_case(shown(i)), i);
     std::ranges::sort(alphabet_->sorted);
   });
-  // Someone who has typed "hip " does not mean "hiphop".
-  std::string start = fold_case(prefix);
-  if (!start.empty() && prefix.ends_with(' ')) start += ' ';
+  const std::string start = folded_prefix(prefix);
   std::vector matches(size(), false);
   for (auto next = std::ranges::lower_bound(sorted, std::pair(start, Index{0}));
        next != sorted.end() && next->first.starts_with(start); ++next)
@@ -82,7 +86,10 @@ void Vocabulary::index_names() {
   for (Index i = 0; i < names.size(); ++i) {
     if (names[i].empty()) continue;
     const std::string key = fold_case(names[i]);
-    if (const auto other = by_name_.find(key)) is_doubtful[i] = is_doubtful[*other] = true;
+    if (const auto other = by_name_.find(key)) {
+      is_doubtful[i] = is_doubtful[*other] = true;
+      shared_names_.intern(key);
+    }
     if (find_label(names[i]).value_or(i) != i) is_doubtful[i] = true;
     by_name_.add(key, i);
   }
@@ -118,6 +125,13 @@ std::optional<Index> Vocabulary::find(std::string_view label) const {
   return index || shown_.empty() || !is_utf8(label) ? index : by_shown_.find(fold_case(label));
 }
 
+std::optional<Index> Vocabulary::find_name(std::string_view name, bool must_be_unique) const {
+  if (shown_.empty() || !is_utf8(name)) return std::nullopt;
+  const std::string key = fold_case(name);
+  if (const auto index = by_shown_.find(key)) return index;
+  return must_be_unique && shared_names_.find(key) ? std::nullopt : by_name_.find(key);
+}
+
 std::optional<std::string> Vocabulary::describe_doubt(std::string_view label) const {
   const auto index = shown_.empty() ? std::nullopt : find_label(label);
   const auto named = index ? by_name_.find(fold_case(label)) : std::nullopt;
@@ -131,11 +145,13 @@ Index Vocabulary::at(std::string_view label) const {
   throw UnknownLabel(describe_unknown(label));
 }
 
-std::string Vocabulary::describe_unknown(std::string_view label, bool suggests) const {
+std::string Vocabulary::describe_unknown(std::string_view label, bool suggests,
+                                         const std::function<bool(Index)>& may_suggest) const {
   std::vector<std::string> near;
   if (suggests) {
-    for (const Index i : nearest_spellings(shown_.empty() ? labels_ : details_.names, label))
-      near.push_back(in_quotes(shown(i)));
+    for (const Index i : nearest_spellings(shown_.empty() ? labels_ : details_.names, label)) {
+      if (!may_suggest || may_suggest(i)) near.push_back(in_quotes(shown(i)));
+    }
   }
   return fmt::format(
       "there is no {} {}{}", name(), in_quotes(label),

@@ -8,7 +8,7 @@
 
 namespace cubesvd {
 
-std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view label,
+std::optional<Index> find_or_notify(const LiveLabels& labels, std::string_view label,
                                     Answer& answer, Hints hints) {
   // To find near spellings takes a pass over all labels, so only the first few notices have them.
   constexpr Count kMostSpellingHints = 3;
@@ -21,7 +21,7 @@ std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view l
   return index;
 }
 
-void add_results(const Vocabulary& labels, const Ranking& ranking, Answer& answer) {
+void add_results(const LiveLabels& labels, const Ranking& ranking, Answer& answer) {
   for (const auto [index, score] : ranking)
     answer.results.push_back({labels.shown(index), score, labels.label(index)});
 }
@@ -31,8 +31,10 @@ std::string outside_components(const Model& model, Mode mode, Index index) {
                      model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
 }
 
-std::string describe_reason(const Model& model, const Prediction& question, const Reason& reason) {
-  const Vocabulary& labels = model.modes[reason.mode];
+std::string describe_reason(const Snapshot& snapshot, const Prediction& question,
+                            const Reason& reason) {
+  const Model& model = snapshot.base();
+  const LiveLabels labels(snapshot, reason.mode);
   const bool is_own_mode = reason.mode == question.mode;
   const auto label = is_own_mode ? std::nullopt : question.given[reason.mode];
   const std::string asked =
@@ -56,8 +58,9 @@ std::string describe_reason(const Model& model, const Prediction& question, cons
                             : fmt::format("it goes with others like {}", asked);
     case Reason::Kind::like_answer:
       return reason.example
-                 ? fmt::format("it is like {}, which goes with {}",
-                               in_quotes(model.modes[question.mode].shown(*reason.example)), asked)
+                 ? fmt::format(
+                       "it is like {}, which goes with {}",
+                       in_quotes(LiveLabels(snapshot, question.mode).shown(*reason.example)), asked)
                  : fmt::format("it is like others that go with {}", asked);
     case Reason::Kind::mirrored:
       return fmt::format("the data links it with {} the other way round", asked);

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "cubesvd/model/queries.hpp"
+#include "model/live/live_labels.hpp"
 
 // What the questions to a model share.
 namespace cubesvd {
 
 /// Adds a notice to `answer` if the label is unknown, or could mean two.
-std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view label,
+std::optional<Index> find_or_notify(const LiveLabels& labels, std::string_view label,
                                     Answer& answer, Hints hints = Hints::spelling);
 
 /// Which modes are the user, the item and the tag.
@@ -15,12 +16,12 @@ std::optional<Index> find_or_notify(const Vocabulary& labels, std::string_view l
   return model.recommender ? std::array{kUser, kItem, kTag} : tagging_order(names_of(model.modes));
 }
 
-void add_results(const Vocabulary& labels, const Ranking& ranking, Answer& answer);
+void add_results(const LiveLabels& labels, const Ranking& ranking, Answer& answer);
 
 [[nodiscard]] std::string outside_components(const Model& model, Mode mode, Index index);
 
 /// A reason in plain words, with the question's own labels.
-[[nodiscard]] std::string describe_reason(const Model& model, const Prediction& question,
+[[nodiscard]] std::string describe_reason(const Snapshot& snapshot, const Prediction& question,
                                           const Reason& reason);
 
 }  // namespace cubesvd

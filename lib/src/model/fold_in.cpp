@@ -14,6 +14,7 @@
 #include "model/new_entries.hpp"
 #include "model/prediction.hpp"
 #include "model/taggings_input.hpp"
+#include "recommend/label_parts.hpp"
 
 namespace cubesvd {
 namespace {
@@ -37,15 +38,16 @@ std::shared_ptr<const Taggings> merge(const Taggings& old, const Vocabularies& m
   return std::make_shared<const Taggings>(all.sparse(), all.times(), context);
 }
 
-std::shared_ptr<const SparseTensor> merge_rows(const Model& model, const Vocabularies& modes,
-                                               Entries entries, const Context& context) {
+std::shared_ptr<const SparseTensor> merge_rows(const Model& model, const SparseTensor& old,
+                                               const Vocabularies& modes, Entries entries,
+                                               const Context& context) {
   const ValueScale scale(model.schema.weight, modes);
   Shape cell(modes.size());
   for (Count entry = 0; entry < entries.size(); ++entry) {
     entries.read_cell(entry, cell);
     entries.values[entry] = scale.weigh(cell, entries.values[entry]);
   }
-  const SparseTensor& old = *model.predictor->state().rows;
+
   for (Count entry = 0; entry < old.size(); ++entry) {
     old.entries().read_cell(entry, cell);
     entries.add(cell, old.values()[entry]);
@@ -131,18 +133,17 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
                     counted(placed.new_twice, "entry was", "entries were")));
 }
 
-}  // namespace
-
-Result<Model> fold_in(const Model& model, const Dataset& more, const Context& context) {
+Result<Model> fold_into(const ModelView& known, const Dataset& more, const Context& context) {
+  const auto& [model, recommender, predictor] = known;
   const Stopwatch stopwatch;
   require_user_units(model, more);
-  if (model.predictor) require_taggings(more);
+  if (predictor != nullptr) require_taggings(more);
   const bool is_partial =
       model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
   if (is_partial && model.counts_events())
     throw InvalidArgument(
         "a Poisson model takes an absent cell for 0, so it cannot take `missing=ignore`");
-  auto [placed, report] = place_entries(model, more, context);
+  auto [placed, report] = place_entries(known, more, context);
   const SparseTensor slices =
       scaled_slices(model, placed, is_partial, more.schema().weight.has_value(), context);
 
@@ -158,18 +159,18 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
       fold_in(*model.decomposition, slices, *method_named(model.decomposition_method).objective,
               settings, context));
   Count added = slices.size();
-  if (model.recommender) {
+  if (recommender != nullptr) {
     auto taggings =
-        merge(model.recommender->taggings(), result.modes, placed.entries, placed.times, context);
-    added = taggings->size() - model.recommender->taggings().size();
-    result.recommender =
-        extend(*model.recommender, std::move(taggings), result.decomposition, context);
+        merge(*recommender->taggings, result.modes, placed.entries, placed.times, context);
+    added = taggings->size() - recommender->taggings->size();
+    result.recommender = extend(*recommender, std::move(taggings), result.decomposition, context);
   }
-  if (model.predictor) {
-    const auto rows =
-        model.recommender ? nullptr : merge_rows(model, result.modes, placed.entries, context);
-    if (rows) added = rows->size() - model.predictor->state().rows->size();
-    result.predictor = extend(*model.predictor, predictor_state(result, rows), context);
+  if (predictor != nullptr) {
+    const auto rows = recommender != nullptr ? nullptr
+                                             : merge_rows(model, *predictor->rows, result.modes,
+                                                          placed.entries, context);
+    if (rows) added = rows->size() - predictor->rows->size();
+    result.predictor = extend(*predictor, predictor_state(result, rows), context);
     result.usage =
         usage_of(*result.predictor->state().rows, result.predictor->state().roles.users, context);
   } else if (!model.usage.empty()) {
@@ -186,6 +187,16 @@ Result<Model> fold_in(const Model& model, const Dataset& more, const Context& co
   describe_fold(model, result, placed, report.notices);
   report.seconds = stopwatch.seconds();
   return {std::move(result), std::move(report)};
+}
+
+}  // namespace
+
+Result<Model> fold_in(const Model& model, const Dataset& more, const Context& context) {
+  return fold_into(ModelView(model), more, context);
+}
+
+Result<Model> fold_in(const ModelState& state, const Dataset& more, const Context& context) {
+  return fold_into(ModelView(state), more, context);
 }
 
 Result<Model> fold_in(const Model& model, const Input& more, InputOptions options,

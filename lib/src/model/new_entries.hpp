@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cubesvd/model/model.hpp"
+#include "model/model_view.hpp"
 
 namespace cubesvd {
 
@@ -18,7 +18,7 @@ struct NewEntries {
 /// Matches modes and labels. A trained model can use every entry, and a decomposition those that
 /// are new in one mode. A label is added only with an entry that is used, so that one which is not
 /// can still be folded in later.
-[[nodiscard]] Result<NewEntries> place_entries(const Model& model, const Dataset& more,
+[[nodiscard]] Result<NewEntries> place_entries(const ModelView& known, const Dataset& more,
                                                const Context& context);
 
 /// The slices of the new labels on the model's scale. It fits the new labels' idf, means and

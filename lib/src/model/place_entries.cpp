@@ -14,14 +14,14 @@ namespace {
 using Places = std::vector<std::optional<Index>>;
 
 // For each of the model's modes, that of `more`.
-std::vector<Mode> match_modes(const Model& model, const Dataset& more) {
+std::vector<Mode> match_modes(const Model& model, bool are_taggings, const Dataset& more) {
   const std::vector<std::string> names = names_of(model.modes);
   if (more.modes().size() != names.size())
     throw InvalidArgument(
         fmt::format("what is folded in needs the model's modes: {}", fmt::join(names, ", ")));
   std::vector<Mode> modes;
-  for (const auto place : match_names(names, roles_of(model.modes, model.recommender.has_value()),
-                                      names_of(more.modes()), true))
+  for (const auto place :
+       match_names(names, roles_of(model.modes, are_taggings), names_of(more.modes()), true))
     modes.push_back(*place);
   return modes;
 }
@@ -53,8 +53,10 @@ Vocabulary extend_labels(const Vocabulary& known, const Vocabulary& more, Places
 
 }  // namespace
 
-Result<NewEntries> place_entries(const Model& model, const Dataset& more, const Context& context) {
-  const std::vector<Mode> order = match_modes(model, more);
+Result<NewEntries> place_entries(const ModelView& known, const Dataset& more,
+                                 const Context& context) {
+  const Model& model = known.model;
+  const std::vector<Mode> order = match_modes(model, known.recommender != nullptr, more);
   std::optional<SparseTensor> from_array;
   // Where absent cells are unknown, the zeros of an array are not absent.
   if (const auto* array = std::get_if<DenseTensor>(&more.tensor()))
@@ -76,7 +78,7 @@ Result<NewEntries> place_entries(const Model& model, const Dataset& more, const 
     for (Mode mode = 0; mode < order.size(); ++mode)
       new_labels += places[mode][x.coordinates(order[mode])[entry]] ? 0 : 1;
     if (new_labels != 1) ++(new_labels == 0 ? placed.all_known : placed.new_twice);
-    is_used[entry] = new_labels == 1 || model.predictor;
+    is_used[entry] = new_labels == 1 || known.predictor != nullptr;
   }
 
   placed.entries.values = select_items(x.values(), is_used);

@@ -91,11 +91,12 @@ std::shared_ptr<const Decomposition> hosvd_to_blend(const SparseTensor& rows,
   return std::make_shared<const Decomposition>(hosvd(*make_operator(rows), own, context).value);
 }
 
+PredictorState predictor_state(const Model& model, const RecommenderState& tags) {
+  return {{tags.taggings, &tags.taggings->tensor()}, {kUser, kTag}, model.decomposition};
+}
+
 PredictorState predictor_state(const Model& model, std::shared_ptr<const SparseTensor> rows) {
-  if (model.recommender) {
-    const auto& taggings = model.recommender->state().taggings;
-    return {{taggings, &taggings->tensor()}, {kUser, kTag}, model.decomposition};
-  }
+  if (model.recommender) return predictor_state(model, model.recommender->state());
   return {std::move(rows), table_roles(model.modes, model.schema, model.options),
           model.decomposition};
 }

@@ -28,4 +28,7 @@ namespace cubesvd {
 [[nodiscard]] PredictorState predictor_state(const Model& model,
                                              std::shared_ptr<const SparseTensor> rows = nullptr);
 
+/// The same for a model whose recommender has this state.
+[[nodiscard]] PredictorState predictor_state(const Model& model, const RecommenderState& tags);
+
 }  // namespace cubesvd

@@ -38,12 +38,15 @@ std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& sc
 class Asker {
  public:
   /// @param present labels that the question has already, as a post has tags.
-  Asker(const Model& model, Prediction question, std::vector<Index> present = {})
-      : model_(model), question_(std::move(question)), present_(std::move(present)) {}
+  Asker(Snapshot snapshot, Prediction question, std::vector<Index> present = {})
+      : snapshot_(std::move(snapshot)),
+        model_(snapshot_.base()),
+        question_(std::move(question)),
+        present_(std::move(present)) {}
 
   [[nodiscard]] Ranking ranking(Count count) const {
-    if (suggests_tags()) return model_.recommender->recommend(post(), count);
-    if (model_.predictor) return model_.predictor->predict(question_, count);
+    if (suggests_tags()) return snapshot_.recommender()->recommend(post(), count);
+    if (model_.predictor) return snapshot_.predictor()->predict(question_, count);
     Conditions conditions;
     for (const auto label : question_.given) conditions.push_back(label ? Shape{*label} : Shape{});
     return rank_indices(*model_.decomposition, question_.mode, conditions, count,
@@ -58,7 +61,7 @@ class Asker {
   }
 
   void answer(Count count, const AnswerOptions& options, Answer& result) {
-    const Vocabulary& labels = model_.modes[question_.mode];
+    const LiveLabels labels(snapshot_, question_.mode);
     if (!options.prefix.empty()) question_.allowed = labels.starting_with(options.prefix);
     std::vector<Index> blocked = present_;
     for (const std::string& label : options.excluded) {
@@ -80,7 +83,7 @@ class Asker {
           fmt::format("left out {} that the data holds already; `keep-known` lists such",
                       counted(held, "answer")));
     if (model_.predictor && !model_.recommender &&
-        !model_.predictor->is_trained_for(question_.mode))
+        !snapshot_.predictor()->is_trained_for(question_.mode))
       result.notices.push_back(fmt::format(
           "the model was not trained with `predict={}`, so this answer comes from counting alone",
           printable(labels.name())));
@@ -93,7 +96,7 @@ class Asker {
   }
 
   [[nodiscard]] Ranking known() const {
-    Ranking held = model_.predictor ? model_.predictor->known_answers(question_) : Ranking{};
+    Ranking held = model_.predictor ? snapshot_.predictor()->known_answers(question_) : Ranking{};
     std::erase_if(held,
                   [&](const Scored& one) { return !is_allowed(question_.allowed, one.index); });
     for (Scored& one : held) one.score = std::max(one.score, 1.0);
@@ -105,9 +108,9 @@ class Asker {
     if (std::ranges::count(known(), answer, &Scored::index) > 0)
       return {"the data holds it already"};
     std::vector<std::string> texts;
-    for (const Reason& reason : suggests_tags() ? model_.recommender->explain(post(), answer)
-                                                : model_.predictor->explain(question_, answer))
-      texts.push_back(describe_reason(model_, question_, reason));
+    for (const Reason& reason : suggests_tags() ? snapshot_.recommender()->explain(post(), answer)
+                                                : snapshot_.predictor()->explain(question_, answer))
+      texts.push_back(describe_reason(snapshot_, question_, reason));
     if (!texts.empty()) return texts;
     if (suggests_tags() && model_.method != "auto" && model_.method != "mix")
       return {fmt::format("it has this score by {}: {}", model_.method,
@@ -115,18 +118,20 @@ class Asker {
     return {"nothing in particular speaks for it"};
   }
 
+  Snapshot snapshot_;
   const Model& model_;
   Prediction question_;
   std::vector<Index> present_;
 };
 
-Prediction find_labels(const Model& model, Mode ranked, const std::vector<std::string>& at,
+Prediction find_labels(const Snapshot& snapshot, Mode ranked, const std::vector<std::string>& at,
                        Hints hints, Answer& answer) {
+  const Model& model = snapshot.base();
   Prediction question{ranked, std::vector<std::optional<Index>>(at.size())};
   for (Mode mode = 0; mode < at.size(); ++mode) {
-    if (mode == ranked || (at[mode] == "*" && !model.modes[mode].find(at[mode]))) continue;
+    if (mode == ranked || (at[mode] == "*" && !snapshot.has_label(mode, at[mode]))) continue;
     std::optional<Index>& index = question.given[mode] =
-        find_or_notify(model.modes[mode], at[mode], answer, hints);
+        find_or_notify({snapshot, mode}, at[mode], answer, hints);
     if (model.predictor || !index || !says_nothing_of(*model.decomposition, mode, *index)) continue;
     answer.notices.push_back(outside_components(model, mode, *index));
     index.reset();
@@ -155,20 +160,21 @@ Ranking search_by_training(const Model& model, Mode from, const Ranking& terms, 
 
 }  // namespace
 
-Answer recommend(const Model& model, const Request& request, Count count, Hints hints,
+Answer recommend(const Snapshot& snapshot, const Request& request, Count count, Hints hints,
                  const AnswerOptions& options) {
+  const Model& model = snapshot.base();
   const std::array modes = tagging_modes(model);
   std::vector<std::string> at(3);
   at[modes[kUser]] = request.user;
   at[modes[kItem]] = request.item;
   Answer answer;
-  Prediction question = find_labels(model, modes[kTag], at, hints, answer);
+  Prediction question = find_labels(snapshot, modes[kTag], at, hints, answer);
   std::vector<Index> present;
   for (const std::string& given : request.given) {
-    if (const auto tag = find_or_notify(model.modes[modes[kTag]], given, answer, hints))
+    if (const auto tag = find_or_notify({snapshot, modes[kTag]}, given, answer, hints))
       present.push_back(*tag);
   }
-  Asker(model, std::move(question), std::move(present)).answer(count, options, answer);
+  Asker(snapshot, std::move(question), std::move(present)).answer(count, options, answer);
   if (model.recommender) answer.mode = "tag";
   if (!model.predictor)
     answer.notices.emplace_back(
@@ -190,12 +196,12 @@ Answer search(const Model& model, const ModeRef& from, const std::vector<std::st
   Answer answer{.mode = model.modes[searched].name()};
   Ranking terms;
   for (const std::string_view term : asked) {
-    if (const auto index = find_or_notify(known, term, answer))
+    if (const auto index = find_or_notify({model, given}, term, answer))
       terms.push_back({*index, idf.empty() ? 1 : idf[*index]});
   }
   if (terms.empty())
     throw UnknownLabel(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
-  add_results(model.modes[searched],
+  add_results({model, searched},
               model.predictor ? search_by_training(model, given, terms, searched, count)
                               : search_indices(*model.decomposition, given, terms, searched, count),
               answer);
@@ -204,11 +210,13 @@ Answer search(const Model& model, const ModeRef& from, const std::vector<std::st
   return answer;
 }
 
-Answer rank_labels(const Model& model, const ModeRef& mode, const std::vector<std::string>& at,
-                   Count count, Hints hints, const AnswerOptions& options) {
+Answer rank_labels(const Snapshot& snapshot, const ModeRef& mode,
+                   const std::vector<std::string>& at, Count count, Hints hints,
+                   const AnswerOptions& options) {
+  const Model& model = snapshot.base();
   if (at.size() != model.modes.size()) throw InvalidArgument("each mode needs one label");
   Answer answer;
-  Asker(model, find_labels(model, mode.in(model.modes), at, hints, answer))
+  Asker(snapshot, find_labels(snapshot, mode.in(model.modes), at, hints, answer))
       .answer(count, options, answer);
   return answer;
 }

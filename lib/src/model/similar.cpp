@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "cubesvd/analysis/similarity.hpp"
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "model/answers.hpp"
 
@@ -15,42 +16,58 @@ const Usage* discount_of(const Model& model, Mode mode, Similarity similarity) {
   return similarity == Similarity::usual && !model.usage.empty() ? &model.usage[mode] : nullptr;
 }
 
-Ranking nearest_labels(const Model& model, Mode mode, Index label, Count count,
+Ranking nearest_labels(const Snapshot& snapshot, Mode mode, Index label, Count count,
                        Similarity similarity) {
+  const Model& model = snapshot.base();
   if (model.predictor && similarity == Similarity::usual)
-    return model.predictor->similar(mode, label, count);
-  return similar_indices(*model.decomposition, mode, label, count,
-                         discount_of(model, mode, similarity));
+    return snapshot.predictor()->similar(mode, label, count);
+  if (label >= model.modes[mode].size()) return {};
+  Ranking nearest = similar_indices(*model.decomposition, mode, label, count,
+                                    discount_of(model, mode, similarity));
+  std::erase_if(nearest, [labels = LiveLabels(snapshot, mode)](const Scored& one) {
+    return labels.is_gone(one.index);
+  });
+  return nearest;
 }
 
-Suggestion with_count(const Model& model, Mode mode, Scored label) {
-  Suggestion result{model.modes[mode].shown(label.index), label.score,
-                    model.modes[mode].label(label.index)};
-  if (!model.usage.empty())
-    result.count = static_cast<Count>(model.usage[mode].entries[label.index]);
+Suggestion with_count(const Snapshot& snapshot, Mode mode, Scored label) {
+  const LiveLabels labels(snapshot, mode);
+  Suggestion result{labels.shown(label.index), label.score, labels.label(label.index)};
+  if (const Predictor* predictor = snapshot.predictor()) {
+    if (const auto rows = predictor->revised_rows(mode, label.index))
+      result.count = static_cast<Count>(*rows);
+  }
+  if (const auto& usage = snapshot.base().usage; !result.count && !usage.empty())
+    result.count = static_cast<Count>(usage[mode].entries[label.index]);
   return result;
 }
 
 }  // namespace
 
-Answer similar(const Model& model, const ModeRef& mode, std::string_view label, Count count,
+Answer similar(const Snapshot& snapshot, const ModeRef& mode, std::string_view label, Count count,
                Similarity similarity) {
+  const Model& model = snapshot.base();
   const Mode position = mode.in(model.modes);
-  const Vocabulary& labels = model.modes[position];
-  const Index index = labels.at(label);
+  const LiveLabels labels(snapshot, position);
+  const auto found = labels.find(label);
+  if (!found) throw UnknownLabel(labels.describe_unknown(label));
+  const Index index = *found;
   const bool is_cosine = discount_of(model, position, similarity) == nullptr;
   Answer answer{.mode = labels.name(), .measure = is_cosine ? "cosine" : "similarity"};
   find_or_notify(labels, label, answer);
-  for (const Scored& other : nearest_labels(model, position, index, count, similarity))
-    answer.results.push_back(with_count(model, position, other));
+  for (const Scored& other : nearest_labels(snapshot, position, index, count, similarity))
+    answer.results.push_back(with_count(snapshot, position, other));
   constexpr double kFewWitnesses = 2;
-  if (!is_cosine && model.usage[position].witnesses[index] <= kFewWitnesses &&
+  if (!is_cosine &&
+      (model.predictor ? snapshot.predictor()->witnesses(position, index)
+                       : model.usage[position].witnesses[index]) <= kFewWitnesses &&
       std::ranges::max(model.usage[position].witnesses) > 10 * kFewWitnesses)
     answer.notices.push_back(
         fmt::format("the data says little of {}, so these may be like it by chance",
                     in_quotes(labels.shown(index))));
   if (answer.results.empty() && count > 0)
-    answer.notices.push_back(model.predictor && !is_cosine
+    answer.notices.push_back((model.predictor && !is_cosine) ||
+                                     index >= model.modes[position].size()
                                  ? fmt::format("no other {} is used like {}", labels.name(),
                                                in_quotes(labels.shown(index)))
                                  : outside_components(model, position, index));

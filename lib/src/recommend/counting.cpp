@@ -20,40 +20,44 @@ void offer_shares(const SparseRow& a, const SparseRow& b, TopTags& top) {
   }
 }
 
+template <class Self>
 class CountingScorer : public Scorer {
  public:
-  explicit CountingScorer(const RecommenderState& state) : taggings_(*state.taggings) {}
+  explicit CountingScorer(LiveTaggings taggings) : taggings_(std::move(taggings)) {}
+  [[nodiscard]] std::shared_ptr<const Scorer> after(const Revision& /*revision*/,
+                                                    const LiveTaggings& now) const override {
+    return std::make_shared<const Self>(now);
+  }
 
  protected:
-  [[nodiscard]] const Taggings& taggings() const { return taggings_; }
+  [[nodiscard]] const LiveTaggings& taggings() const { return taggings_; }
 
  private:
-  const Taggings& taggings_;
+  LiveTaggings taggings_;
 };
 
-class Popular final : public CountingScorer {
+class Popular final : public CountingScorer<Popular> {
  public:
   using CountingScorer::CountingScorer;
-
   void score(const Query& /*query*/, TopTags& top) const override {
-    for (const Index tag : taggings().by_popularity()) {
-      if (taggings().tag_counts()[tag] <= top.bar()) break;
-      top.offer(tag, taggings().tag_counts()[tag]);
-    }
+    taggings().visit_by_popularity([&](Index tag) {
+      const double count = taggings().tag_count(tag);
+      if (count <= top.bar()) return false;
+      top.offer(tag, count);
+      return true;
+    });
   }
 };
 
-class Mix final : public CountingScorer {
+class Mix final : public CountingScorer<Mix> {
  public:
   using CountingScorer::CountingScorer;
-
   void score(const Query& query, TopTags& top) const override {
-    offer_shares({taggings().user_tags(), query.user}, {taggings().item_tags(), query.item}, top);
+    offer_shares(taggings().user_tags(query.user), taggings().item_tags(query.item), top);
   }
-
   [[nodiscard]] std::vector<Reason> explain(const Query& query, Index tag) const override {
-    const SparseRow user(taggings().user_tags(), query.user);
-    const SparseRow item(taggings().item_tags(), query.item);
+    const SparseRow user = taggings().user_tags(query.user);
+    const SparseRow item = taggings().item_tags(query.item);
     return main_reasons(
         {{Reason::Kind::counted, kUser, user.at(tag)},
          {Reason::Kind::counted, kItem, item.at(tag)}},
@@ -62,17 +66,15 @@ class Mix final : public CountingScorer {
 };
 
 // BLL+C (Kowald et al. 2014). The softmax of ln Σ age^-0.5 is each tag's share of those sums.
-class Recency final : public CountingScorer {
+class Recency final : public CountingScorer<Recency> {
  public:
   using CountingScorer::CountingScorer;
-
   void score(const Query& query, TopTags& top) const override {
-    SparseRow user(taggings().user_tags(), query.user);
-    const std::vector<double> activations =
-        activations_of(user, {taggings().user_posts(), query.user});
+    SparseRow user = taggings().user_tags(query.user);
+    const std::vector<double> activations = activations_of(user, taggings().user_posts(query.user));
     user.values = activations;
 
-    SparseRow item(taggings().item_tags(), query.item);
+    SparseRow item = taggings().item_tags(query.item);
     std::vector<double> exponentials(item.values.begin(), item.values.end());
     const double most = item.size() == 0 ? 0 : std::ranges::max(item.values);
     for (double& count : exponentials) count = std::exp(count - most);
@@ -83,17 +85,15 @@ class Recency final : public CountingScorer {
  private:
   // Ages are in seconds, from one second after the user's latest tagging.
   [[nodiscard]] std::vector<double> activations_of(const SparseRow& tags,
-                                                   const SparseRow& posts) const {
-    if (taggings().times().empty() || posts.size() == 0)
-      return {tags.values.begin(), tags.values.end()};
-    const auto offsets = taggings().post_tags().offsets();
-    const Count first = offsets[posts.indices.front()];
-    const auto times = taggings().times().subspan(first, offsets[posts.indices.back() + 1] - first);
-    const double now = std::ranges::max(times);
+                                                   std::span<const Index> posts) const {
+    if (!taggings().has_times()) return {tags.values.begin(), tags.values.end()};
+    double now = std::numeric_limits<double>::lowest();
+    for (const Index post : posts) now = std::max(now, taggings().post(post).time);
     std::vector activations(tags.size(), 0.0);
-    for (Count i = 0; i < times.size(); ++i) {
-      activations[tags.find(taggings().post_tags().indices()[first + i])] +=
-          1 / std::sqrt(now - times[i] + 1);
+    for (const Index post : posts) {
+      const auto [given, times] = taggings().post_tags(post);
+      for (Count k = 0; k < given.size(); ++k)
+        activations[tags.find(given[k])] += 1 / std::sqrt(now - times[k] + 1);
     }
     return activations;
   }
@@ -102,11 +102,13 @@ class Recency final : public CountingScorer {
 }  // namespace
 
 ScorerPointer popular_scorer(const RecommenderState& state) {
-  return std::make_unique<Popular>(state);
+  return std::make_unique<Popular>(LiveTaggings(*state.taggings));
 }
-ScorerPointer mix_scorer(const RecommenderState& state) { return std::make_unique<Mix>(state); }
+ScorerPointer mix_scorer(const RecommenderState& state) {
+  return std::make_unique<Mix>(LiveTaggings(*state.taggings));
+}
 ScorerPointer recency_scorer(const RecommenderState& state) {
-  return std::make_unique<Recency>(state);
+  return std::make_unique<Recency>(LiveTaggings(*state.taggings));
 }
 
 }  // namespace cubesvd

@@ -14,8 +14,9 @@ struct Recipe {
   /// The decomposition method whose factors it scores by, if any.
   std::string_view decomposition;
   Parts (*learn)(const Taggings&, const RecommenderOptions&, const Context&) = nullptr;
-  /// For parts that have a row per user, item or tag.
+  /// For the parts that `tables` names, which have a row per user, item and tag.
   Parts (*extend)(const Parts&, const Taggings&, const Context&) = nullptr;
+  std::array<std::string_view, 3> tables;
 };
 
 /// @throws InvalidArgument, with the names, if this is not one.
@@ -31,6 +32,8 @@ ScorerPointer penalty_reward_scorer(const RecommenderState& state);
 ScorerPointer cell_scorer(const RecommenderState& state);
 ScorerPointer svd_scorer(const RecommenderState& state);
 
+inline constexpr std::array<std::string_view, 3> kPitfTables{"pitf_users", "pitf_items",
+                                                             "pitf_tags"};
 Parts learn_pitf(const Taggings& taggings, const RecommenderOptions& options,
                  const Context& context);
 Parts extend_pitf(const Parts& parts, const Taggings& taggings, const Context& context);

@@ -12,8 +12,6 @@ namespace cubesvd {
 namespace {
 
 constexpr Index kDefaultPitfRank = 64;
-const std::array<std::string, 3> kNames{"pitf_users", "pitf_items", "pitf_tags"};
-
 void concatenate(std::span<const std::span<const double>> rows, std::span<double> context) {
   std::ranges::copy(rows[1], std::ranges::copy(rows[0], context.begin()).out);
 }
@@ -35,7 +33,7 @@ Parts train_pitf(const Taggings& taggings, Index rank, const Parts& known, std::
     tables.push_back(
         random_rows(taggings.shape()[mode], mode == kTag ? 2 * rank : rank, kSpread, random));
     if (known.empty()) continue;
-    const DenseTensor& rows = matrix_part(known, kNames[mode]);
+    const DenseTensor& rows = matrix_part(known, kPitfTables[mode]);
     std::ranges::copy(rows.values(), tables[mode].values().begin());
     fixed[mode] = rows.shape()[0];
   }
@@ -52,16 +50,17 @@ Parts train_pitf(const Taggings& taggings, Index rank, const Parts& known, std::
       fixed, {.passes = 20, .most_scores = 2e9, .rate = 0.1, .square_penalty = 0.02, .seed = seed},
       context);
   Parts parts;
-  for (const Mode mode : {kUser, kItem, kTag}) parts[kNames[mode]] = to_part(tables[mode]);
+  for (const Mode mode : {kUser, kItem, kTag})
+    parts[std::string(kPitfTables[mode])] = to_part(tables[mode]);
   return parts;
 }
 
 class PitfScorer final : public Scorer {
  public:
   explicit PitfScorer(const RecommenderState& state)
-      : users_(matrix_part(state.parts, kNames[kUser])),
-        items_(matrix_part(state.parts, kNames[kItem])),
-        tags_(matrix_part(state.parts, kNames[kTag])),
+      : users_(matrix_part(state.parts, kPitfTables[kUser])),
+        items_(matrix_part(state.parts, kPitfTables[kItem])),
+        tags_(matrix_part(state.parts, kPitfTables[kTag])),
         search_({tags_.values().data(), tags_.shape()[0], tags_.shape()[1]}) {
     const Shape& shape = state.taggings->shape();
     const Index rank = users_.shape()[1];
@@ -99,8 +98,8 @@ Parts learn_pitf(const Taggings& taggings, const RecommenderOptions& options,
 }
 
 Parts extend_pitf(const Parts& parts, const Taggings& taggings, const Context& context) {
-  return train_pitf(taggings, matrix_part(parts, kNames[kUser]).shape()[1], parts, kDefaultSeed,
-                    context);
+  return train_pitf(taggings, matrix_part(parts, kPitfTables[kUser]).shape()[1], parts,
+                    kDefaultSeed, context);
 }
 
 ScorerPointer pitf_scorer(const RecommenderState& state) {

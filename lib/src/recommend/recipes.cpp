@@ -29,7 +29,8 @@ const std::vector<Recipe>& recipe_table() {
          pitf_scorer,
          {},
          learn_pitf,
-         extend_pitf},
+         extend_pitf,
+         kPitfTables},
     };
     // Every decomposition recommends by its value in the cell. They follow the default.
     auto place = rows.begin();

@@ -9,6 +9,7 @@
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/decomp/decompose.hpp"
+#include "recommend/label_parts.hpp"
 #include "recommend/methods.hpp"
 
 namespace cubesvd {
@@ -31,17 +32,24 @@ Result<Decomposition> factors_to_score_by(const TensorOperator& x, const Method&
   return decompose(x, options, context);
 }
 
-void fill_by_popularity(Ranking& ranking, const Taggings& taggings, const Query& query,
+void fill_by_popularity(Ranking& ranking, const LiveTaggings& taggings, const Query& query,
                         Count count) {
   std::vector<Index> taken = query.given;
   const double score = ranking.empty() ? 0 : std::min(0.0, ranking.back().score);
   for (const Scored& tag : ranking) taken.push_back(tag.index);
   std::ranges::sort(taken);
-  for (const Index tag : taggings.by_popularity()) {
-    if (ranking.size() == count) break;
+  taggings.visit_by_popularity([&](Index tag) {
     if (is_allowed(query.allowed, tag) && !std::ranges::binary_search(taken, tag))
       ranking.push_back({tag, score});
-  }
+    return ranking.size() < count;
+  });
+}
+
+Query without_labels_past(const Shape& shape, const Query& query) {
+  Query known{query.user < shape[kUser] ? query.user : std::nullopt,
+              query.item < shape[kItem] ? query.item : std::nullopt, query.given};
+  std::erase_if(known.given, [&](Index tag) { return tag >= shape[kTag]; });
+  return known;
 }
 
 }  // namespace
@@ -64,19 +72,31 @@ Recommender::Recommender(RecommenderState state, const Context& context)
         fmt::format("{} needs a decomposition of the taggings' shape", method.info.name));
   }
   const ThreadScope threads(context);
+  live_ = std::make_shared<const LiveTaggings>(taggings());
   scorer_ = method.make_scorer(*state_);
 }
 
+Recommender Recommender::after(const Revision& revision) const {
+  auto now = std::make_shared<LiveTaggings>(*live_);
+  now->apply(revision);
+  Recommender next = *this;
+  auto scorer = scorer_->after(revision, *now);
+  next.lags_ = !scorer;
+  if (scorer) next.scorer_ = std::move(scorer);
+  next.live_ = std::move(now);
+  return next;
+}
+
 Query Recommender::with_known_tags(Query query) const {
-  const Shape& shape = taggings().shape();
+  const Shape& shape = live_->shape();
   if ((query.user && *query.user >= shape[kUser]) || (query.item && *query.item >= shape[kItem]) ||
       std::ranges::any_of(query.given, [&](Index tag) { return tag >= shape[kTag]; }) ||
       (!query.allowed.empty() && query.allowed.size() != shape[kTag])) {
     throw InvalidArgument("the query is outside the training data");
   }
-  if (const auto post = query.user && query.item ? taggings().find_post(*query.user, *query.item)
-                                                 : std::nullopt) {
-    std::ranges::copy(taggings().post_tags().indices(*post), std::back_inserter(query.given));
+  if (const auto post =
+          query.user && query.item ? live_->find_post(*query.user, *query.item) : std::nullopt) {
+    std::ranges::copy(live_->post_tags(*post).indices, std::back_inserter(query.given));
   }
   std::ranges::sort(query.given);
   query.given.erase(std::unique(query.given.begin(), query.given.end()), query.given.end());
@@ -84,19 +104,19 @@ Query Recommender::with_known_tags(Query query) const {
 }
 
 std::vector<Reason> Recommender::explain(Query query, Index tag) const {
-  if (tag >= taggings().shape()[kTag])
-    throw InvalidArgument("the tag is outside the training data");
+  if (tag >= live_->shape()[kTag]) throw InvalidArgument("the tag is outside the training data");
   return scorer_->explain(with_known_tags(std::move(query)), tag);
 }
 
 Ranking Recommender::recommend(Query query, Count count) const {
   query = with_known_tags(std::move(query));
-  count = std::min<Count>(count, taggings().shape()[kTag]);
+  count = std::min<Count>(count, live_->shape()[kTag]);
 
-  TopTags top(taggings(), query, count);
-  scorer_->score(query, top);
+  TopTags top(*live_, query, count);
+  lags_ ? scorer_->score(without_labels_past(taggings().shape(), query), top)
+        : scorer_->score(query, top);
   Ranking ranking = std::move(top).ranking();
-  if (ranking.size() < count) fill_by_popularity(ranking, taggings(), query, count);
+  if (ranking.size() < count) fill_by_popularity(ranking, *live_, query, count);
   return ranking;
 }
 
@@ -121,9 +141,8 @@ Result<Recommender> train_recommender(const SparseTensor& x, std::span<const dou
   return {std::move(recommender), std::move(report)};
 }
 
-Recommender extend(const Recommender& recommender, std::shared_ptr<const Taggings> taggings,
+Recommender extend(const RecommenderState& old, std::shared_ptr<const Taggings> taggings,
                    std::shared_ptr<const Decomposition> decomposition, const Context& context) {
-  const RecommenderState& old = recommender.state();
   if (!taggings ||
       !std::ranges::equal(old.taggings->shape(), taggings->shape(), std::less_equal{})) {
     throw InvalidArgument("an extension must keep every user, item and tag");
@@ -132,6 +151,29 @@ Recommender extend(const Recommender& recommender, std::shared_ptr<const Tagging
   Parts parts = method.extend != nullptr ? method.extend(old.parts, *taggings, context) : old.parts;
   return Recommender({old.method, std::move(taggings), std::move(decomposition), std::move(parts)},
                      context);
+}
+
+Recommender extend(const Recommender& recommender, std::shared_ptr<const Taggings> taggings,
+                   std::shared_ptr<const Decomposition> decomposition, const Context& context) {
+  return extend(recommender.state(), std::move(taggings), std::move(decomposition), context);
+}
+
+void keep_labels(RecommenderState& state, Mode mode, Index size, std::span<const Index> kept) {
+  if (const std::string name(recipe_for(state.method).tables.at(mode)); !name.empty())
+    keep_rows(state.parts, name, size, kept);
+}
+
+void keep_rows(Parts& parts, const std::string& name, Index labels, std::span<const Index> kept) {
+  const DenseTensor& old = matrix_part(parts, name);
+  if (old.shape()[0] < labels) throw InvalidArgument(name + " needs a row for each label");
+  Buffer<double> values;
+  const auto keep = [&](Index row) {
+    values.insert(values.end(), row_of(old, row).begin(), row_of(old, row).end());
+  };
+  std::ranges::for_each(kept, keep);
+  for (Index row = labels; row < old.shape()[0]; ++row) keep(row);
+  parts[name] = DenseTensor({narrow<Index>(kept.size()) + old.shape()[0] - labels, old.shape()[1]},
+                            std::move(values));
 }
 
 }  // namespace cubesvd

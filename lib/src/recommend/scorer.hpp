@@ -4,6 +4,7 @@
 
 #include "analysis/best_of.hpp"
 #include "cubesvd/recommend/recommender.hpp"
+#include "recommend/live/live_taggings.hpp"
 #include "recommend/parts.hpp"
 
 namespace cubesvd {
@@ -12,32 +13,34 @@ namespace cubesvd {
 /// by popularity.
 class TopTags {
  public:
-  TopTags(const Taggings& taggings, const Query& query, Count count)
-      : taggings_(taggings), query_(query), count_(count), best_(count) {}
+  TopTags(const LiveTaggings& taggings, const Query& query, Count count)
+      : taggings_(taggings), query_(query), count_(count), best_(count, {&taggings}) {}
 
   [[nodiscard]] Count count() const { return count_; }
   /// No score below this can get in any more.
   [[nodiscard]] double bar() const { return best_.bar(); }
   [[nodiscard]] bool passes_over(Index tag) const {
-    return std::ranges::binary_search(query_.given, tag) || !is_allowed(query_.allowed, tag);
+    return std::ranges::binary_search(query_.given, tag) || !is_allowed(query_.allowed, tag) ||
+           taggings_.is_gone(tag);
   }
 
   /// Offer each tag once at most.
   void offer(Index tag, double score) {
-    if (score >= bar() && !passes_over(tag)) best_.offer({taggings_.popularity_rank(tag), score});
+    if (score >= bar() && !passes_over(tag)) best_.offer({tag, score});
   }
 
-  [[nodiscard]] Ranking ranking() && {
-    Ranking ranking = std::move(best_).ranking();
-    for (Scored& tag : ranking) tag.index = taggings_.by_popularity()[tag.index];
-    return ranking;
-  }
+  [[nodiscard]] Ranking ranking() && { return std::move(best_).ranking(); }
 
  private:
-  const Taggings& taggings_;
+  struct IsMorePopular {
+    bool operator()(Index tag, Index other) const { return taggings->is_more_popular(tag, other); }
+    const LiveTaggings* taggings;
+  };
+
+  const LiveTaggings& taggings_;
   const Query& query_;
   Count count_;
-  BestOf best_;
+  BasicBestOf<IsMorePopular> best_;
 };
 
 /// What differs between recommenders. It borrows the state that it was made from.
@@ -54,6 +57,12 @@ class Scorer {
   /// Why it offers `tag`, strongest first. Nothing if its score has no parts to tell of.
   [[nodiscard]] virtual std::vector<Reason> explain(const Query& /*query*/, Index /*tag*/) const {
     return {};
+  }
+  /// The scorer for the taggings that a revision has left. It is null if this one scores by what it
+  /// has learned, which stays as it is.
+  [[nodiscard]] virtual std::shared_ptr<const Scorer> after(
+      const Revision& /*revision*/, const LiveTaggings& /*taggings*/) const {
+    return nullptr;
   }
 };
 

@@ -12,6 +12,8 @@ namespace cubesvd {
 /// A row of a CsrMatrix. It is empty for a user or an item that is not known.
 struct SparseRow {
   SparseRow() = default;
+  SparseRow(std::span<const Index> columns, std::span<const double> entries)
+      : indices(columns), values(entries) {}
   SparseRow(const CsrMatrix& matrix, std::optional<Index> row) {
     if (!row) return;
     indices = matrix.indices(*row);

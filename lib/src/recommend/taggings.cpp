@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
+#include "recommend/live/live_taggings.hpp"
 
 namespace cubesvd {
 namespace {
@@ -80,10 +81,7 @@ void Taggings::index_tags() {
 }
 
 std::optional<Index> Taggings::find_post(Index user, Index item) const {
-  const auto own = user_posts_.indices(user);
-  const auto found =
-      std::ranges::lower_bound(own, item, {}, [&](Index post) { return posts_[post].item; });
-  return found != own.end() && posts_[*found].item == item ? std::optional(*found) : std::nullopt;
+  return LiveTaggings(*this).find_post(user, item);
 }
 
 Taggings Taggings::subset(const std::vector<bool>& keep, const Context& context) const {

@@ -6,6 +6,7 @@
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/value_scale.hpp"
+#include "model/model_view.hpp"
 #include "model/prediction.hpp"
 #include "store/archive.hpp"
 #include "store/manifest.hpp"
@@ -130,25 +131,26 @@ SparseTensor read_rows(ArchiveReader& archive, const Shape& shape,
   return x;
 }
 
-Recommender read_recommender(ArchiveReader& archive, const Manifest& description,
-                             const Model& model, const Context& context) {
+RecommenderState read_recommender(ArchiveReader& archive, const Manifest& description,
+                                  const Model& model, const Context& context) {
   const SparseTensor x = read_rows(archive, shape_of(model.modes), taggings_name, {}, context);
   const Buffer<double> times =
       description.at("has_times").get<bool>() ? archive.array(kTimes).release() : Buffer<double>{};
-  return Recommender({model.method, std::make_shared<const Taggings>(x, times, context),
-                      model.decomposition, read_parts(archive, description)},
-                     context);
+  return {model.method, std::make_shared<const Taggings>(x, times, context), model.decomposition,
+          read_parts(archive, description)};
 }
 
 // A recommender from format 1 has no parts for it, and ranks other modes by counting.
-Predictor read_predictor(ArchiveReader& archive, const Manifest& manifest, const Model& model,
-                         const Context& context) {
-  PredictorState state = predictor_state(model);
-  if (!state.rows)
-    state.rows = std::make_shared<const SparseTensor>(read_rows(
-        archive, shape_of(model.modes), rows_name, archive.array(kRowCounts).release(), context));
+PredictorState read_predictor(ArchiveReader& archive, const Manifest& manifest,
+                              const ModelState& read, const Context& context) {
+  PredictorState state =
+      read.recommender
+          ? predictor_state(read.model, *read.recommender)
+          : predictor_state(read.model, std::make_shared<const SparseTensor>(read_rows(
+                                            archive, shape_of(read.model.modes), rows_name,
+                                            archive.array(kRowCounts).release(), context)));
   if (manifest.contains("predictor")) state.parts = read_parts(archive, manifest.at("predictor"));
-  return Predictor(std::move(state), context);
+  return state;
 }
 
 std::vector<double> read_numbers(ArchiveReader& archive, const std::string& member) {
@@ -232,8 +234,8 @@ Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) 
   return schema;
 }
 
-Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_training,
-                 const Context& context) {
+ModelState read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_training,
+                      const Context& context) {
   Model model{manifest.at("method").get<std::string>(), read_settings(manifest.at("options")),
               read_modes(archive, manifest),
               manifest.at("entries").get_ref<const Manifest::number_unsigned_t&>()};
@@ -258,22 +260,25 @@ Model read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_tr
                 std::ranges::max(entries) < 0x1p53,
             "each label needs its usage");
   }
+  ModelState state{std::move(model)};
   if (!wants_training || !(manifest.contains("recommender") || manifest.contains("predictor")))
-    return model;
+    return state;
   if (manifest.contains("recommender"))
-    model.recommender = read_recommender(archive, manifest.at("recommender"), model, context);
-  model.predictor = read_predictor(archive, manifest, model, context);
-  if (model.usage.empty())
-    model.usage =
-        usage_of(*model.predictor->state().rows, model.predictor->state().roles.users, context);
-  return model;
+    state.recommender = read_recommender(archive, manifest.at("recommender"), state.model, context);
+  const PredictorState& predictor =
+      state.predictor.emplace(read_predictor(archive, manifest, state, context));
+  if (state.model.usage.empty())
+    state.model.usage = usage_of(*predictor.rows, predictor.roles.users, context);
+  return state;
 }
 
 [[noreturn]] void reject(const std::string& path, const std::exception& cause) {
   throw DataError(fmt::format("{} is not a valid model: {}", path, cause.what()));
 }
 
-Model load(const std::string& path, bool wants_training, const Context& context) {
+// What `finish` finds wrong is a fault of the file too.
+template <class Finish>
+auto load(const std::string& path, bool wants_training, const Context& context, Finish finish) {
   Manifest::number_unsigned_t version = 0;
   try {
     ArchiveReader archive(path, context);
@@ -282,7 +287,7 @@ Model load(const std::string& path, bool wants_training, const Context& context)
     require(version > 0, "its format version is 0");
     if (version <= kModelFormatVersion) {
       migrate(manifest);
-      return read_model(archive, manifest, wants_training, context);
+      return finish(read_model(archive, manifest, wants_training, context));
     }
   } catch (const Manifest::exception& cause) {
     reject(path, cause);
@@ -296,9 +301,8 @@ Model load(const std::string& path, bool wants_training, const Context& context)
                   path, version, kModelFormatVersion));
 }
 
-}  // namespace
-
-void save_model(const Model& model, const std::string& path, const Context& context) {
+void save(const ModelView& saved, const std::string& path, const Context& context) {
+  const auto& [model, recommender, predictor] = saved;
   if (!model.decomposition || model.decomposition->shape() != shape_of(model.modes))
     throw InvalidArgument("each label needs one factor row");
   const Decomposition& result = *model.decomposition;
@@ -306,11 +310,9 @@ void save_model(const Model& model, const std::string& path, const Context& cont
     throw InvalidArgument("the model's factors are not of its method's form");
   ArchiveWriter archive(path);
   Manifest manifest = manifest_of(model);
-  if (model.recommender)
-    manifest["recommender"] = write_recommender(archive, model.recommender->state());
-  if (model.predictor)
-    manifest["predictor"] =
-        write_predictor(archive, model.predictor->state(), model.recommender.has_value());
+  if (recommender != nullptr) manifest["recommender"] = write_recommender(archive, *recommender);
+  if (predictor != nullptr)
+    manifest["predictor"] = write_predictor(archive, *predictor, recommender != nullptr);
   manifest["has_usage"] = !model.usage.empty();
   for (Mode mode = 0; const auto& [entries, witnesses] : model.usage) {
     archive.add_array(usage_name(mode), {narrow<Index>(entries.size())}, entries);
@@ -326,12 +328,27 @@ void save_model(const Model& model, const std::string& path, const Context& cont
   archive.commit(context);
 }
 
+}  // namespace
+
+void save_model(const Model& model, const std::string& path, const Context& context) {
+  save(ModelView(model), path, context);
+}
+
+void save_model(const ModelState& state, const std::string& path, const Context& context) {
+  save(ModelView(state), path, context);
+}
+
 Model load_model(const std::string& path, const Context& context) {
-  return load(path, true, context);
+  return load(path, true, context,
+              [&](ModelState state) { return indexed(std::move(state), context); });
+}
+
+ModelState load_model_state(const std::string& path, const Context& context) {
+  return load(path, true, context, [](ModelState state) { return state; });
 }
 
 Model load_decomposition(const std::string& path, const Context& context) {
-  return load(path, false, context);
+  return load(path, false, context, [](ModelState state) { return std::move(state.model); });
 }
 
 bool is_model_file(const std::string& path) {

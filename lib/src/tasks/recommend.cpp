@@ -26,8 +26,9 @@ void require_valid(const Question& question) {
     throw InvalidArgument("`tag` goes with `user`, to rank items, or with `item`, to rank users");
 }
 
-Answer ask(const Model& model, const Question& question, Count count,
+Answer ask(const Snapshot& snapshot, const Question& question, Count count,
            const AnswerOptions& options) {
+  const Model& model = snapshot.base();
   require_valid(question);
   const auto& [user, item, tag, given, at, ranked] = question;
   if (!at.empty()) {
@@ -36,12 +37,12 @@ Answer ask(const Model& model, const Question& question, Count count,
           fmt::format("`at` takes a label for each of {}, with ? for the one to rank",
                       fmt::join(names_of(model.modes), ",")));
     }
-    return rank_labels(model, std::ranges::find(at, "?") - at.begin(), at, count, Hints::spelling,
-                       options);
+    return rank_labels(snapshot, std::ranges::find(at, "?") - at.begin(), at, count,
+                       Hints::spelling, options);
   }
   if (!tag && !ranked)
-    return recommend(model, {user.value_or(""), item.value_or(""), given}, count, Hints::spelling,
-                     options);
+    return recommend(snapshot, {user.value_or(""), item.value_or(""), given}, count,
+                     Hints::spelling, options);
 
   const std::array modes = tagging_modes(model);
   std::vector<std::string> labels(modes.size());
@@ -54,7 +55,7 @@ Answer ask(const Model& model, const Question& question, Count count,
                     : role < roles.size() ? modes[role]
                                           : find_mode(model.modes, *ranked);
   if (!labels[mode].empty()) throw InvalidArgument("`for` names a mode whose label is given");
-  return rank_labels(model, mode, labels, count, Hints::spelling, options);
+  return rank_labels(snapshot, mode, labels, count, Hints::spelling, options);
 }
 
 Answer BatchRecommender::answer(const Request& request, Count count) {

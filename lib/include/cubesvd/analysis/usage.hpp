@@ -10,9 +10,10 @@ namespace cubesvd {
 /// How much the data says of each label of one mode.
 struct Usage {
   /// What a similarity to this label is multiplied by. A rare label resembles others by chance.
-  [[nodiscard]] double confidence(Index label) const {
+  [[nodiscard]] double confidence(Index label) const { return confidence_of(witnesses[label]); }
+  [[nodiscard]] static double confidence_of(double count) {
     constexpr double kWitnessesForHalf = 1.5;
-    return witnesses[label] / (witnesses[label] + kWitnessesForHalf);
+    return count / (count + kWitnessesForHalf);
   }
 
   bool operator==(const Usage&) const = default;

@@ -28,7 +28,7 @@ struct Outcome {
   Writer page;
   /// The files that the options asked for, which are not yet written.
   Outputs outputs;
-  /// Of `decompose`, `train` and `fold-in`. Its report's notices have been told.
+  /// Of `decompose`, `train`, `fold-in` and `forget`. Its report's notices have been told.
   std::shared_ptr<const Result<Model>> made;
   /// Of `reconstruct`.
   std::shared_ptr<const DenseTensor> values;

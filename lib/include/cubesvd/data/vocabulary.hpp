@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -71,11 +72,18 @@ class Vocabulary {
   [[nodiscard]] std::optional<Index> find_label(std::string_view label) const;
   /// The index of a label or of a display name, as a person might type it.
   [[nodiscard]] std::optional<Index> find(std::string_view label) const;
+  /// The index of a display name, as it is given or as it is shown.
+  /// @param must_be_unique if false, a name that several labels have finds the first.
+  [[nodiscard]] std::optional<Index> find_name(std::string_view name,
+                                               bool must_be_unique = true) const;
   /// @throws DataError, with the nearest spellings, if there is no such label.
   [[nodiscard]] Index at(std::string_view label) const;
   /// Says that `label` is unknown, and asks "did you mean" if some labels are spelled nearly so.
   /// @param suggests whether to look for those, which takes a pass over all labels.
-  [[nodiscard]] std::string describe_unknown(std::string_view label, bool suggests = true) const;
+  /// @param may_suggest which of them it may name, if not all.
+  [[nodiscard]] std::string describe_unknown(
+      std::string_view label, bool suggests = true,
+      const std::function<bool(Index)>& may_suggest = {}) const;
   /// A notice if `label` is both a label and the display name of another.
   [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view label) const;
 
@@ -117,9 +125,13 @@ class Vocabulary {
   std::vector<std::string> shown_;
   Aliases by_shown_;
   Aliases by_name_;
+  LabelTable shared_names_;
   struct Alphabet;
   std::shared_ptr<Alphabet> alphabet_;
 };
+
+/// What a label in folded case must start with, to start with `prefix`.
+[[nodiscard]] std::string folded_prefix(std::string_view prefix);
 
 using Vocabularies = std::vector<Vocabulary>;
 

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cubesvd/model/model.hpp"
+#include "cubesvd/model/snapshot.hpp"
 
-// Questions and answers in the user's own labels. Any number of threads may ask one model.
+// Questions and answers in the user's own labels. Any number of threads may ask one model. Where
+// a question takes a Snapshot, it takes a Model as well.
 namespace cubesvd {
 
 struct Suggestion {
@@ -61,7 +62,7 @@ struct AnswerOptions {
 
 /// The best `count` tags that the post does not have.
 /// @throws InvalidArgument unless the model has three modes.
-[[nodiscard]] Answer recommend(const Model& model, const Request& request, Count count = 5,
+[[nodiscard]] Answer recommend(const Snapshot& snapshot, const Request& request, Count count = 5,
                                Hints hints = Hints::spelling, const AnswerOptions& options = {});
 
 enum class Similarity {
@@ -74,7 +75,7 @@ enum class Similarity {
 
 /// The labels of `mode` that are nearest to `label`.
 /// @throws DataError, with the nearest spellings, if the label is unknown.
-[[nodiscard]] Answer similar(const Model& model, const ModeRef& mode, std::string_view label,
+[[nodiscard]] Answer similar(const Snapshot& snapshot, const ModeRef& mode, std::string_view label,
                              Count count = 10, Similarity similarity = Similarity::usual);
 
 struct SimilarPairs {
@@ -102,7 +103,7 @@ struct SimilarPairs {
 /// is not read. An empty or unknown one, or "*", stands for any. A decomposition gives its values.
 /// A trained model gives chances, and leaves out what the data holds if every other mode is given.
 /// @throws InvalidArgument unless `at` has a label for each mode.
-[[nodiscard]] Answer rank_labels(const Model& model, const ModeRef& mode,
+[[nodiscard]] Answer rank_labels(const Snapshot& snapshot, const ModeRef& mode,
                                  const std::vector<std::string>& at, Count count = 5,
                                  Hints hints = Hints::spelling, const AnswerOptions& options = {});
 

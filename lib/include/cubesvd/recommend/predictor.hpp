@@ -66,6 +66,18 @@ class Predictor {
   /// The labels that are used most like `label`, with scores of at most 1.
   [[nodiscard]] Ranking similar(Mode mode, Index label, Count count) const;
 
+  /// As in Usage.
+  [[nodiscard]] double witnesses(Mode mode, Index label) const;
+
+  /// For rows that are taggings: the predictor that a LiveModel answers with after a write. It
+  /// shares this one's state, and `state()` stays as it is.
+  [[nodiscard]] Predictor after(const Revision& revision) const;
+  /// The rows of a label, if a revision has touched it.
+  [[nodiscard]] std::optional<double> revised_rows(Mode mode, Index label) const;
+  [[nodiscard]] bool is_gone(Mode mode, Index label) const {
+    return revised_rows(mode, label) == 0;
+  }
+
   struct Engine;
 
  private:

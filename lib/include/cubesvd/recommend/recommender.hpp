@@ -12,6 +12,7 @@
 #include "cubesvd/base/report.hpp"
 #include "cubesvd/decomp/decomposition.hpp"
 #include "cubesvd/recommend/reason.hpp"
+#include "cubesvd/recommend/revision.hpp"
 #include "cubesvd/recommend/taggings.hpp"
 
 namespace cubesvd {
@@ -37,6 +38,7 @@ struct RecommenderState {
   Parts parts;
 };
 
+class LiveTaggings;
 class Scorer;
 
 /// Suggests tags. It is immutable, so any number of threads may ask it at once.
@@ -55,10 +57,19 @@ class Recommender {
   /// Why it suggests `tag`, strongest first. Only `auto` and `mix` can tell.
   [[nodiscard]] std::vector<Reason> explain(Query query, Index tag) const;
 
+  /// The recommender that a LiveModel answers with after a write. It shares this one's state, and
+  /// `state()` and `taggings()` stay as they are.
+  [[nodiscard]] Recommender after(const Revision& revision) const;
+  [[nodiscard]] const LiveTaggings& live_taggings() const { return *live_; }
+
  private:
   [[nodiscard]] Query with_known_tags(Query query) const;
+
   std::shared_ptr<const RecommenderState> state_;
+  std::shared_ptr<const LiveTaggings> live_;
   std::shared_ptr<const Scorer> scorer_;
+  /// Whether the scorer knows only the labels of `state_`.
+  bool lags_ = false;
 };
 
 /// Which taggings are held out.

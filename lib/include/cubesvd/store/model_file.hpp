@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cubesvd/model/model.hpp"
+#include "cubesvd/model/model_state.hpp"
 
 // docs/model-file.md describes the format.
 namespace cubesvd {
@@ -13,11 +13,14 @@ inline constexpr int kModelFormatVersion = 2;
 /// new one is on disk.
 /// @throws IoError
 void save_model(const Model& model, const std::string& path, const Context& context = {});
+void save_model(const ModelState& state, const std::string& path, const Context& context = {});
 
 /// @throws IoError if the file cannot be read.
 /// @throws DataError if it is truncated, corrupt, inconsistent, or from a newer release.
 /// @throws LimitExceeded if it is over the memory budget.
 [[nodiscard]] Model load_model(const std::string& path, const Context& context = {});
+
+[[nodiscard]] ModelState load_model_state(const std::string& path, const Context& context = {});
 
 /// As `load_model`, but without any recommender or predictor, whose indices take most of the time
 /// to load.

@@ -24,7 +24,7 @@ struct Question {
 /// @throws InvalidArgument unless it is one of those questions.
 void require_valid(const Question& question);
 
-[[nodiscard]] Answer ask(const Model& model, const Question& question, Count count = 5,
+[[nodiscard]] Answer ask(const Snapshot& snapshot, const Question& question, Count count = 5,
                          const AnswerOptions& options = {});
 
 /// An answer for each row of a table whose columns are named like modes, and perhaps "given" with
@@ -38,20 +38,20 @@ void require_valid(const Question& question);
                                                    const Context& context = {});
 
 /// Answers the requests of a batch in turn. Only the first few answers with notices have hints on
-/// spelling. It borrows the model.
+/// spelling. It borrows a Model.
 class BatchRecommender {
  public:
   static constexpr Count kMostHinted = 5;
 
-  explicit BatchRecommender(const Model& model, AnswerOptions options = {})
-      : model_(model), options_(std::move(options)) {}
+  explicit BatchRecommender(Snapshot model, AnswerOptions options = {})
+      : model_(std::move(model)), options_(std::move(options)) {}
 
   [[nodiscard]] Answer answer(const Request& request, Count count);
   /// How many answers so far had notices.
   [[nodiscard]] Count noticed() const { return noticed_; }
 
  private:
-  const Model& model_;
+  Snapshot model_;
   AnswerOptions options_;
   Count noticed_ = 0;
 };

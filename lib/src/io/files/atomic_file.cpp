@@ -27,7 +27,7 @@ int sync(const fs::path& path) {
 
 }  // namespace
 
-AtomicFile::AtomicFile(const std::string& path) : name_(path) {
+AtomicFile::AtomicFile(const std::string& path, bool has_one_writer) : name_(path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (fs::exists(status)) {
@@ -39,6 +39,12 @@ AtomicFile::AtomicFile(const std::string& path) : name_(path) {
   target_ = fs::absolute(path, error);
   if (!error) target_ = fs::weakly_canonical(target_, error);
   if (error) throw_io_error("write", path, error.value());
+  if (has_one_writer) {
+    folder_ = target_.parent_path() / (".cubesvd-" + target_.filename().string());
+    fs::remove_all(folder_, error);
+    if (::mkdir(folder_.c_str(), S_IRWXU) != 0) throw_io_error("write", path);
+    return;
+  }
   std::string pattern = target_.parent_path() / ".cubesvd-XXXXXX";
   if (::mkdtemp(pattern.data()) == nullptr) throw_io_error("write", path);
   folder_ = pattern;

@@ -9,8 +9,11 @@ namespace cubesvd {
 /// if the writer fails or is killed, `path` stays as it was.
 class AtomicFile {
  public:
+  /// @param has_one_writer if so, the draft's folder has a fixed name, and what a killed writer
+  /// left
+  /// there is deleted.
   /// @throws IoError
-  explicit AtomicFile(const std::string& path);
+  explicit AtomicFile(const std::string& path, bool has_one_writer = false);
   ~AtomicFile();
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;

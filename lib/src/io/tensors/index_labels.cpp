@@ -20,8 +20,8 @@ std::vector<std::uint64_t> IndexLabels::decode(std::span<Index> codes) const {
   std::vector<Index> largest_of(part_count(codes.size()));
   for_each_part(largest_of.size(), [&](Count part) {
     Index own = 0;
-    for (const Index code : piece(codes.size(), part, largest_of.size()).of(codes))
-      own = std::max(own, code);
+    const Range range = piece(codes.size(), part, largest_of.size());
+    for (const Index code : range.of(codes)) own = std::max(own, code);
     largest_of[part] = own;
   });
   const Index largest = std::ranges::max(largest_of);

@@ -15,14 +15,14 @@ constexpr Count kMostGivenTags = 30;
 
 void add_item_posts(const Situation& situation, Pool& pool) {
   constexpr double kMonth = 30 * 86'400;
-  const auto posts = SparseRow(situation.taggings.item_posts(), situation.query.item).indices;
+  const auto posts = situation.taggings.item_posts(situation.query.item);
   Features totals;
   for (Count i = 0; i < posts.size(); i += posts.size() / kMostItemPosts + 1) {
     if (posts[i] == situation.own_post) continue;
-    const Post& post = situation.taggings.posts()[posts[i]];
-    const auto tags = situation.taggings.post_tags().indices(posts[i]);
+    const Post post = situation.taggings.post(posts[i]);
+    const auto tags = situation.taggings.post_tags(posts[i]).indices;
     if (tags.size() > kMostTagsToPair) continue;
-    const double likeness = situation.user.to({situation.profiles.user_tags, post.user});
+    const double likeness = situation.user.to(situation.profiles.user_tags[post.user]);
     const std::array<std::pair<Feature, double>, 3> weights{
         {{peer_share, likeness * likeness},
          {item_share_in_time,
@@ -42,17 +42,17 @@ void add_item_posts(const Situation& situation, Pool& pool) {
 
 void add_related_tags(const Situation& situation, Pool& pool) {
   const Profiles& profiles = situation.profiles;
-  const SparseRow item(profiles.item_tags, situation.query.item);
+  const SparseRow item = profiles.item_tags[situation.query.item];
   for (const auto [place, weight] : top_scores(item.values, kLeadingItemTags)) {
-    const SparseRow related(profiles.tag_tags, item.indices[place]);
+    const SparseRow related = profiles.tag_tags[item.indices[place]];
     for (Count k = 0; k < related.size(); ++k)
       add(pool[related.indices[k]], related_to_item, weight * weight * related.values[k]);
   }
   const auto given = std::span(situation.query.given)
                          .first(std::min(situation.query.given.size(), kMostGivenTags));
   for (const Index tag : given) {
-    const SparseRow companions(profiles.companions, tag);
-    const double uses = situation.taggings.tag_counts()[tag];
+    const SparseRow companions = profiles.companions[tag];
+    const double uses = situation.taggings.tag_count(tag);
     for (Count k = 0; k < companions.size(); ++k) {
       const double share = companions.values[k] * uses / (uses + 2);
       Features& features = pool[companions.indices[k]];
@@ -64,10 +64,8 @@ void add_related_tags(const Situation& situation, Pool& pool) {
 
 // The counts of a user's tags, or of an item's.
 struct Counts {
-  Counts(const CsrMatrix& tag_counts, const CsrMatrix& post_lists, std::optional<Index> row)
-      : tags(tag_counts, row),
-        posts(static_cast<double>(SparseRow(post_lists, row).size())),
-        uses(tags.sum()) {
+  Counts(const SparseRow& tag_counts, std::span<const Index> own_posts)
+      : tags(tag_counts), posts(static_cast<double>(own_posts.size())), uses(tags.sum()) {
     for (const double uses_of_tag : tags.values) most = std::max(most, uses_of_tag);
   }
 
@@ -96,9 +94,10 @@ void copy_counts(const SparseRow& counts, Feature feature, Pool& pool) {
 }
 
 void add_counts(const Situation& situation, Pool& pool) {
-  const Taggings& taggings = situation.taggings;
-  const Counts user(taggings.user_tags(), taggings.user_posts(), situation.query.user);
-  const Counts item(taggings.item_tags(), taggings.item_posts(), situation.query.item);
+  const LiveTaggings& taggings = situation.taggings;
+  const Query& query = situation.query;
+  const Counts user(taggings.user_tags(query.user), taggings.user_posts(query.user));
+  const Counts item(taggings.item_tags(query.item), taggings.item_posts(query.item));
   add(pool.common, user_posts, user.posts);
   add(pool.common, user_tags_per_post, user.uses / std::max(user.posts, 1.0));
   add(pool.common, user_distinct_per_use, user.distinct_per_use());
@@ -112,8 +111,7 @@ void add_counts(const Situation& situation, Pool& pool) {
   for (auto& [tag, features] : pool.candidates()) {
     const double by_user = features[user_count];
     const double on_item = features[item_count];
-    const double overall =
-        taggings.tag_counts()[tag] / static_cast<double>(taggings.posts().size() + 1);
+    const double overall = taggings.tag_count(tag) / static_cast<double>(taggings.post_count() + 1);
 
     add(features, user_share, by_user / (user.posts + 0.5));
     add(features, user_share_of_top, by_user / user.most);
@@ -134,8 +132,8 @@ void apply(const FeatureMask& mask, Features& features) {
 // These cost too much to compute for the whole pool.
 void finish(const Situation& situation, Candidate& candidate) {
   const Profiles& profiles = situation.profiles;
-  const SparseRow related(profiles.tag_tags, candidate.tag);
-  const double uses = situation.taggings.tag_counts()[candidate.tag];
+  const SparseRow related = profiles.tag_tags[candidate.tag];
+  const double uses = situation.taggings.tag_count(candidate.tag);
   add(candidate.features, fits_item, situation.item.to(related));
   add(candidate.features, fits_user, situation.user.to(related));
   add(candidate.features, tag_users_per_use, profiles.tag_users[candidate.tag] / (uses + 1));
@@ -164,11 +162,11 @@ Situation::Situation(const Profiles& all_profiles, const Query& asked)
     : profiles(all_profiles),
       taggings(profiles.taggings),
       query(asked),
-      user({profiles.user_tags, query.user}),
-      item({profiles.item_tags, query.item}) {
-  if (!query.user || profiles.history(*query.user).empty()) return;
+      user(profiles.user_tags[query.user]),
+      item(profiles.item_tags[query.item]) {
+  if (!query.user || profiles.histories[query.user].empty()) return;
   if (query.item) own_post = taggings.find_post(*query.user, *query.item);
-  now = taggings.posts()[own_post.value_or(profiles.history(*query.user).front())].time;
+  now = taggings.post(own_post.value_or(profiles.histories[query.user].front())).time;
 }
 
 double Situation::overlap(std::span<const Index> tags) const {
@@ -184,21 +182,20 @@ double Situation::overlap(std::span<const Index> tags) const {
 std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMask& mask,
                                        const Query& query, Count wanted) {
   const Situation situation(profiles, query);
-  const auto popular = profiles.taggings.by_popularity();
   Pool pool;
-  for (const auto tags : {popular.first(std::min(popular.size(), kPopularTags)),
-                          SparseRow(profiles.user_tags, query.user).indices,
-                          SparseRow(profiles.item_tags, query.item).indices}) {
-    for (const Index tag : tags) pool[tag];
+  const auto add_popular = [&](Count most, const Allowed& allowed) {
+    profiles.taggings.visit_by_popularity([&](Index tag) {
+      if (most == 0) return false;
+      if (!is_allowed(allowed, tag)) return true;
+      pool[tag];
+      return --most > 0;
+    });
+  };
+  add_popular(kPopularTags, {});
+  for (const SparseRow& own : {profiles.user_tags[query.user], profiles.item_tags[query.item]}) {
+    for (const Index tag : own.indices) pool[tag];
   }
-  if (!query.allowed.empty()) {
-    Count added = 0;
-    for (auto tag = popular.begin(); tag != popular.end() && added < wanted; ++tag) {
-      if (!query.allowed[*tag]) continue;
-      pool[*tag];
-      ++added;
-    }
-  }
+  if (!query.allowed.empty()) add_popular(wanted, query.allowed);
   add_item_posts(situation, pool);
   add_related_tags(situation, pool);
   add_history(situation, pool);
@@ -209,7 +206,8 @@ std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMa
   for (auto& [tag, features] : pool.candidates()) {
     apply(mask, features);
     add(features, prior, prior_of(features));
-    if (!std::ranges::binary_search(query.given, tag)) best.offer({tag, features[prior]});
+    if (!std::ranges::binary_search(query.given, tag) && !profiles.taggings.is_gone(tag))
+      best.offer({tag, features[prior]});
   }
   std::vector<Candidate> chosen;
   for (double place = 0; const Scored& promising : std::move(best).ranking()) {

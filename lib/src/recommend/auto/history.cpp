@@ -19,16 +19,16 @@ struct PastPost {
 
 // The user's posts that are nearest in time to the query, the nearest first.
 std::vector<PastPost> past_posts(const Situation& situation) {
-  const auto& posts = situation.taggings.posts();
-  auto history = situation.profiles.history(*situation.query.user);
+  const auto time_of = [&](Index post) { return situation.taggings.post(post).time; };
+  auto history = situation.profiles.histories[situation.query.user];
   const Count later = std::ranges::partition_point(
-                          history, [&](Index post) { return posts[post].time > *situation.now; }) -
+                          history, [&](Index post) { return time_of(post) > *situation.now; }) -
                       history.begin();
   history = history.subspan(later - std::min(later, kMostPosts / 2));
   std::vector<PastPost> past;
   for (const Index post : history.first(std::min(history.size(), kMostPosts))) {
     if (post != situation.own_post)
-      past.push_back({post, std::abs(posts[post].time - *situation.now)});
+      past.push_back({post, std::abs(time_of(post) - *situation.now)});
   }
   std::ranges::stable_sort(past, {}, &PastPost::distance);
   for (Count begin = 0, end = 0; begin < past.size(); begin = end) {
@@ -43,7 +43,7 @@ class HistoryReader {
   HistoryReader(const Situation& situation, Pool& pool)
       : situation_(situation),
         pool_(pool),
-        crowd_({situation.profiles.item_users, situation.query.item}) {}
+        crowd_(situation.profiles.item_users[situation.query.item]) {}
 
   void read(const std::vector<PastPost>& past) {
     // On large data each row is a miss in the cache. Found in a loop of their own, they overlap.
@@ -91,13 +91,11 @@ class HistoryReader {
   };
 
   [[nodiscard]] Rows rows_of(Index post) const {
-    const Taggings& taggings = situation_.taggings;
-    const Index item = taggings.posts()[post].item;
-    return {{taggings.post_tags(), post},
-            {situation_.profiles.item_tags, item},
-            {situation_.profiles.item_users, item},
-            {taggings.item_tags(), item},
-            taggings.item_posts().indices(item).size() > 1};
+    const LiveTaggings& taggings = situation_.taggings;
+    const Index item = taggings.post(post).item;
+    return {taggings.post_tags(post), situation_.profiles.item_tags[item],
+            situation_.profiles.item_users[item], taggings.item_tags(item),
+            taggings.item_posts(item).size() > 1};
   }
 
   void add_uses(const PastPost& past, const Rows& rows, bool is_latest) {

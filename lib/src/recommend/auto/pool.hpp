@@ -81,7 +81,7 @@ struct Situation {
   [[nodiscard]] double overlap(std::span<const Index> tags) const;
 
   const Profiles& profiles;
-  const Taggings& taggings;
+  const LiveTaggings& taggings;
   const Query& query;
   /// Set if the user tagged this item in training.
   std::optional<Index> own_post;

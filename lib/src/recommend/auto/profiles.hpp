@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cubesvd/recommend/taggings.hpp"
+#include "recommend/live/live_taggings.hpp"
 
 namespace cubesvd {
 
@@ -13,29 +13,35 @@ inline constexpr Count kMostTagsToPair = 200;
 /// What the ranker's features need beyond the counts. A profile is a unit vector cut to its few
 /// largest entries, so the product of two is a cosine, at a cost that no busy user can raise.
 struct Profiles {
+  /// It borrows `training`.
   explicit Profiles(const Taggings& training);
 
-  /// The user's posts, the latest first. Equal times are in an order that means nothing.
-  [[nodiscard]] std::span<const Index> history(Index user) const {
-    const auto offsets = taggings.user_posts().offsets();
-    return std::span(histories).subspan(offsets[user], offsets[user + 1] - offsets[user]);
-  }
+  /// Follows a revision that has left the taggings `now`. What would take a pass over all of them
+  /// stays: the inverse frequencies, and a known tag's `tag_tags` and `companions`.
+  void apply(const Revision& revision, const LiveTaggings& now);
 
-  const Taggings& taggings;
+  struct Base;
+  std::shared_ptr<const Base> base;
+  LiveTaggings taggings;
   /// Profiles over tags.
-  CsrMatrix user_tags;
-  CsrMatrix item_tags;
+  PatchedRows user_tags;
+  PatchedRows item_tags;
   /// For each tag, the mean profile of its items.
-  CsrMatrix tag_tags;
+  PatchedRows tag_tags;
   /// Profiles over users.
-  CsrMatrix item_users;
+  PatchedRows item_users;
   /// For each tag, the share of its posts that have each of its most frequent companions.
-  CsrMatrix companions;
+  PatchedRows companions;
   /// For each tag, how many users gave it.
-  std::vector<double> tag_users;
+  PatchedArray<double> tag_users;
   /// For each tag, the share of its uses where another user gave the same item the same tag.
-  std::vector<double> tag_conformity;
-  std::vector<Index> histories;
+  PatchedArray<double> tag_conformity;
+  /// Each user's posts, the latest first. Equal times are in an order that means nothing.
+  PatchedLists histories;
+
+ private:
+  void apply_to_histories(const Revision& revision, const LiveTaggings& now);
+  void apply_to_tags(const Revision& revision, const LiveTaggings& now);
 };
 
 }  // namespace cubesvd

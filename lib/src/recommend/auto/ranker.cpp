@@ -55,9 +55,19 @@ std::pair<std::vector<Reason>, std::vector<std::vector<Count>>> reasons_to_weigh
 class Ranker final : public Scorer {
  public:
   explicit Ranker(const RecommenderState& state)
-      : forest_(matrix_part(state.parts, kTreesPart), kFeatureCount),
+      : forest_(
+            std::make_shared<const Forest>(matrix_part(state.parts, kTreesPart), kFeatureCount)),
         mask_(mask_of(matrix_part(state.parts, kMaskPart))),
         profiles_(*state.taggings) {}
+  Ranker(const Ranker& before, const Revision& revision, const LiveTaggings& taggings)
+      : forest_(before.forest_), mask_(before.mask_), profiles_(before.profiles_) {
+    profiles_.apply(revision, taggings);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Scorer> after(const Revision& revision,
+                                                    const LiveTaggings& taggings) const override {
+    return std::make_shared<const Ranker>(*this, revision, taggings);
+  }
 
   void score(const Query& query, TopTags& top) const override {
     constexpr Count kRanked = 80;
@@ -67,7 +77,7 @@ class Ranker final : public Scorer {
     FeatureRows rows;
     for (const auto& [tag, features] : candidates)
       rows.add(features.values, features[Feature::prior]);
-    const std::vector<double> chances = forest_.chances(rows);
+    const std::vector<double> chances = forest_->chances(rows);
     for (Count i = 0; i < candidates.size(); ++i) top.offer(candidates[i].tag, chances[i]);
   }
 
@@ -78,18 +88,18 @@ class Ranker final : public Scorer {
     const std::vector<Candidate> found = find_candidates(profiles_, mask_, only, 1);
     if (found.empty()) return {};
     const Features& features = found[0].features;
-    auto [reasons, groups] = reasons_to_weigh(features, profiles_.taggings.tag_counts()[tag]);
-    return main_reasons(std::move(reasons),
-                        forest_.contributions(features.values, groups, [](std::span<float> values) {
-                          Features changed;
-                          std::ranges::copy(values, changed.values.begin());
-                          return values[static_cast<Count>(Feature::prior)] =
-                                     static_cast<float>(prior_of(changed));
-                        }));
+    auto [reasons, groups] = reasons_to_weigh(features, profiles_.taggings.tag_count(tag));
+    return main_reasons(
+        std::move(reasons),
+        forest_->contributions(features.values, groups, [](std::span<float> values) {
+          Features changed;
+          std::ranges::copy(values, changed.values.begin());
+          return values[static_cast<Count>(Feature::prior)] = static_cast<float>(prior_of(changed));
+        }));
   }
 
  private:
-  Forest forest_;
+  std::shared_ptr<const Forest> forest_;
   FeatureMask mask_;
   Profiles profiles_;
 };

@@ -61,7 +61,7 @@ std::optional<Index> compare(const DenseTensor& vectors, Index label, std::span<
   const Count stride = others.size() / kMostCompared + 1;
   with_widest_simd([&] {
     for (Count i = 0; i < others.size(); i += stride) {
-      if (others[i] == label) continue;
+      if (others[i] == label || !has_row(vectors, std::max(label, others[i]))) continue;
       const auto cosine =
           static_cast<float>(short_dot(row_of(vectors, label), row_of(vectors, others[i])));
       if (cosine <= 0) continue;
@@ -77,11 +77,11 @@ std::optional<Index> compare(const DenseTensor& vectors, Index label, std::span<
 
 std::string vectors_name(Mode mode) { return fmt::format("similarity{}", mode); }
 
-Sources::Sources(const PredictorState& whole, const RowIndex& index, Mode answer)
-    : state(whole), rows(index), cp(state.parts, rows.shape(), answer) {
-  if (!state.decomposition || state.decomposition->shape() != rows.shape())
+Sources::Sources(const PredictorState& whole, Mode answer)
+    : state(whole), cp(state.parts, state.rows->shape(), answer) {
+  if (!state.decomposition || state.decomposition->shape() != state.rows->shape())
     throw InvalidArgument("prediction needs a decomposition of the rows' shape");
-  for (Mode mode = 0; mode < rows.order(); ++mode) {
+  for (Mode mode = 0; mode < state.rows->order(); ++mode) {
     vectors.push_back(&matrix_part(state.parts, vectors_name(mode)));
     factor_sums.push_back(column_sums(state.decomposition->factor(mode)));
   }
@@ -90,7 +90,7 @@ Sources::Sources(const PredictorState& whole, const RowIndex& index, Mode answer
 std::vector<double> mixed_shares(const RowIndex& rows, const Prediction& question) {
   std::vector shares(rows.shape()[question.mode], 0.0);
   for (const Mode mode : other_modes(rows.order(), question.mode)) {
-    const SparseRow counts(rows.pairs(mode, question.mode), question.given[mode]);
+    const SparseRow counts = rows.pairs(mode, question.mode)[question.given[mode]];
     const double sum = counts.sum();
     for (Count k = 0; k < counts.size(); ++k) shares[counts.indices[k]] += counts.values[k] / sum;
   }
@@ -106,16 +106,17 @@ std::optional<Shape> cell_of(const Prediction& question) {
   return cell;
 }
 
-Evidence::Evidence(const Sources& sources, const Prediction& question)
+Evidence::Evidence(const Sources& sources, const RowIndex& rows, const Prediction& question)
     : sources_(sources),
+      rows_(rows),
       question_(question),
       cell_(cell_of(question)),
-      companies_(sources.rows.order()),
+      companies_(rows.order()),
       cp_(sources.cp.chances(question)),
-      priors_(mixed_shares(sources.rows, question)),
+      priors_(mixed_shares(rows, question)),
       best_cp_(std::ranges::max(cp_)) {
   constexpr Count kLeadingAnswers = 24;
-  const RowIndex& rows = sources.rows;
+  cp_.resize(priors_.size());
   const Mode answer = question.mode;
   if (cell_) known_ = rows.fiber(answer, *cell_);
   for (Index y = 0; y < priors_.size(); ++y)
@@ -127,13 +128,15 @@ Evidence::Evidence(const Sources& sources, const Prediction& question)
   std::vector<std::span<const double>> factor_rows(sources.factor_sums.begin(),
                                                    sources.factor_sums.end());
   for (const Mode mode : other_modes(rows.order(), answer)) {
-    if (const auto label = question.given[mode]) factor_rows[mode] = hosvd.factor(mode).row(*label);
+    if (const auto label = question.given[mode]; label && *label < hosvd.factor(mode).rows())
+      factor_rows[mode] = hosvd.factor(mode).row(*label);
     auto& [counts, leading, centre] = companies_[mode];
-    counts = {rows.pairs(mode, answer), question.given[mode]};
+    counts = rows.pairs(mode, answer)[question.given[mode]];
     centre.resize(sources.vectors[answer]->shape()[1]);
     for (const auto [place, count] : top_scores(counts.values, 4 * kLeadingAnswers)) {
       if (leading.size() < kLeadingAnswers) leading.push_back(counts.indices[place]);
-      add_scaled(centre, count, row_of(*sources.vectors[answer], counts.indices[place]));
+      if (has_row(*sources.vectors[answer], counts.indices[place]))
+        add_scaled(centre, count, row_of(*sources.vectors[answer], counts.indices[place]));
     }
     if (const double length = norm(centre); length > 0) scale(centre, 1 / length);
   }
@@ -157,7 +160,8 @@ float Evidence::prior_of(std::span<float> features) {
 }
 
 double Evidence::hosvd_value(Index answer) const {
-  return dot(sources_.state.decomposition->factor(question_.mode).row(answer), direction_);
+  const Matrix& factor = sources_.state.decomposition->factor(question_.mode);
+  return answer < factor.rows() ? dot(factor.row(answer), direction_) : 0;
 }
 
 std::vector<Index> Evidence::candidates() const {
@@ -194,21 +198,20 @@ bool Evidence::add_mirror(Mode mode, Index label, Index y, std::span<float> feat
   const auto answer_as_label = same.at({answer, mode})[y];
   features[mode_feature::is_same] = label_as_answer == y ? 1 : 0;
   if (!label_as_answer || !answer_as_label) return false;
-  const double pairs =
-      SparseRow(sources_.rows.pairs(mode, answer), answer_as_label).at(*label_as_answer);
+  const double pairs = rows_.pairs(mode, answer)[answer_as_label].at(*label_as_answer);
   features[mode_feature::mirrored_pairs] = static_cast<float>(std::min(pairs, 1e30));
   if (cell_) {
     Shape cell = *cell_;
     cell[mode] = *answer_as_label;
     features[mode_feature::mirrored] =
-        std::ranges::binary_search(sources_.rows.fiber(answer, cell), *label_as_answer) ? 1 : 0;
+        std::ranges::binary_search(rows_.fiber(answer, cell), *label_as_answer) ? 1 : 0;
   }
   return true;
 }
 
 Evidence::Description Evidence::describe(Index y, bool with_reasons) const {
   using Kind = Reason::Kind;
-  const RowIndex& rows = sources_.rows;
+  const RowIndex& rows = rows_;
   const Mode answer = question_.mode;
   const DenseTensor& answer_vectors = *sources_.vectors[answer];
   Description result{std::vector(width(rows.order()), 0.0F)};
@@ -239,8 +242,8 @@ Evidence::Description Evidence::describe(Index y, bool with_reasons) const {
   features = features.subspan(answer_feature::count);
   for (const Mode mode : other_modes(rows.order(), answer)) {
     const auto& [counts, leading, centre] = companies_[mode];
-    const SparseRow own_labels(rows.pairs(question_.mode, mode),
-                               y);  // NOLINT(readability-suspicious-call-argument)
+    const SparseRow own_labels =
+        rows.pairs(question_.mode, mode)[y];  // NOLINT(readability-suspicious-call-argument)
     set(mode_feature::answer_labels, static_cast<double>(own_labels.size()));
     if (const auto label = question_.given[mode]; label && counts.size() > 0) {
       const double label_rows = rows.totals(mode)[*label];
@@ -252,7 +255,8 @@ Evidence::Description Evidence::describe(Index y, bool with_reasons) const {
       set(mode_feature::share_of_answer, together / (own_rows + 1));
       set(mode_feature::lift, together / (1 + label_rows * own_rows / rows.total()));
       offer({Kind::counted, mode, together}, mode_feature::rows, 4);
-      set(mode_feature::to_centre, dot(row_of(answer_vectors, y), centre));
+      if (has_row(answer_vectors, y))
+        set(mode_feature::to_centre, dot(row_of(answer_vectors, y), centre));
       offer({Kind::like_answer, mode, 0,
              compare(answer_vectors, y, leading, features.subspan(mode_feature::near_company))},
             mode_feature::to_centre, 3);

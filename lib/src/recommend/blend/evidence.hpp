@@ -7,13 +7,12 @@ namespace cubesvd {
 
 [[nodiscard]] std::string vectors_name(Mode mode);
 
-/// What is known of some rows, for ranking one of their modes. It borrows its arguments.
+/// What was learned for ranking one mode. It borrows the state.
 struct Sources {
   /// @throws InvalidArgument if the state has no such parts, or no decomposition of its shape.
-  Sources(const PredictorState& whole, const RowIndex& index, Mode answer);
+  Sources(const PredictorState& whole, Mode answer);
 
   const PredictorState& state;
-  const RowIndex& rows;
   SoftmaxCp cp;
   /// For each mode: the vectors for similarity, and the sum of its HO-SVD factor's rows.
   std::vector<const DenseTensor*> vectors;
@@ -29,8 +28,8 @@ struct Sources {
 /// so changing one is a change of the model format.
 class Evidence {
  public:
-  /// It borrows both.
-  Evidence(const Sources& sources, const Prediction& question);
+  /// It borrows all three. A label of `rows` that the sources lack goes by its counts alone.
+  Evidence(const Sources& sources, const RowIndex& rows, const Prediction& question);
 
   [[nodiscard]] static Count width(Mode order);
   /// A rough chance of an answer with these features, which it also puts among them.
@@ -64,6 +63,7 @@ class Evidence {
   bool add_mirror(Mode mode, Index label, Index y, std::span<float> features) const;
 
   const Sources& sources_;
+  const RowIndex& rows_;
   const Prediction& question_;
   std::optional<Shape> cell_;
   std::span<const Index> known_;

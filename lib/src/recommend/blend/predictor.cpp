@@ -20,21 +20,31 @@ struct Predictor::Engine {
     Forest forest;
   };
 
+  // What no revision changes.
+  struct Learned {
+    PredictorState state;
+    std::vector<Synonyms> synonyms;
+    std::map<Mode, Blend> blends;
+  };
+
   Engine(PredictorState given, const Context& context)
-      : state(std::move(given)), rows(*state.rows, state.roles.users, context) {
+      : rows(*given.rows, given.roles.users, context) {
+    const auto own = std::make_shared<Learned>(Learned{std::move(given)});
+    auto& [state, synonyms, blends] = *own;
     for (Mode mode = 0; mode < rows.order(); ++mode) {
       CsrMatrix profiles = label_profiles(rows, mode, state.roles.users);
       if (!state.parts.contains(vectors_name(mode)))
         state.parts[vectors_name(mode)] = label_vectors(profiles, kDefaultSeed, context);
-      synonyms.emplace_back(std::move(profiles), matrix_part(state.parts, vectors_name(mode)),
-                            rows.usage(mode));
+      synonyms.emplace_back(mode, state.roles.users, std::move(profiles),
+                            matrix_part(state.parts, vectors_name(mode)));
     }
     for (Mode mode = 0; mode < rows.order(); ++mode) {
       if (state.parts.contains(trees_name(mode)))
-        blends.emplace(mode, Blend{{state, rows, mode},
+        blends.emplace(mode, Blend{{state, mode},
                                    {matrix_part(state.parts, trees_name(mode)),
                                     Evidence::width(rows.order())}});
     }
+    learned = own;
   }
 
   void require_inside(const Prediction& question) const {
@@ -48,30 +58,30 @@ struct Predictor::Engine {
   }
 
   [[nodiscard]] const Blend& blend_for(Mode mode) const {
-    if (!blends.contains(mode))
+    if (!learned->blends.contains(mode))
       throw InvalidArgument("the model was not trained to predict this mode");
-    return blends.at(mode);
+    return learned->blends.at(mode);
   }
 
   // Trees are what makes the blend of use for a question with open modes, and small data has none.
   [[nodiscard]] bool is_for_counting(const Prediction& question) const {
-    if (!blends.contains(question.mode)) return true;
+    if (!learned->blends.contains(question.mode)) return true;
     const bool is_given =
         std::ranges::any_of(other_modes(rows.order(), question.mode),
                             [&](Mode mode) { return question.given[mode].has_value(); });
-    return !is_given || (blends.at(question.mode).forest.empty() && !cell_of(question));
+    return !is_given || (learned->blends.at(question.mode).forest.empty() && !cell_of(question));
   }
 
   // Without training: each given label's shares, drawn a little towards the popular answers. Their
   // product favours the answers that go with all of the labels.
   [[nodiscard]] std::vector<double> counted_chances(const Prediction& question) const {
-    const auto totals = rows.totals(question.mode);
-    std::vector chances(totals.size(), 1.0);
+    const auto& totals = rows.totals(question.mode);
+    std::vector chances(rows.shape()[question.mode], 1.0);
     double given = 0;
     for (const Mode mode : other_modes(rows.order(), question.mode)) {
       if (!question.given[mode]) continue;
       ++given;
-      const SparseRow counts(rows.pairs(mode, question.mode), question.given[mode]);
+      const SparseRow counts = rows.pairs(mode, question.mode)[question.given[mode]];
       for (Count k = 0; k < counts.size(); ++k)
         chances[counts.indices[k]] *=
             1 + counts.values[k] / rows.unit() * (rows.total() / totals[counts.indices[k]]);
@@ -83,10 +93,8 @@ struct Predictor::Engine {
     return chances;
   }
 
-  PredictorState state;
   RowIndex rows;
-  std::vector<Synonyms> synonyms;
-  std::map<Mode, Blend> blends;
+  std::shared_ptr<const Learned> learned;
 };
 
 Predictor::Predictor(PredictorState state, const Context& context) {
@@ -100,9 +108,9 @@ Predictor::Predictor(PredictorState state, const Context& context) {
   engine_ = std::make_shared<const Engine>(std::move(state), context);
 }
 
-const PredictorState& Predictor::state() const { return engine_->state; }
+const PredictorState& Predictor::state() const { return engine_->learned->state; }
 
-bool Predictor::is_trained_for(Mode mode) const { return engine_->blends.contains(mode); }
+bool Predictor::is_trained_for(Mode mode) const { return engine_->learned->blends.contains(mode); }
 
 Ranking Predictor::known_answers(const Prediction& question) const {
   engine_->require_inside(question);
@@ -120,14 +128,17 @@ Ranking Predictor::known_answers(const Prediction& question) const {
 std::vector<double> Predictor::scores(const Prediction& question, RankingMethod method) const {
   engine_->require_inside(question);
   const RowIndex& rows = engine_->rows;
-  if (method == RankingMethod::popular)
-    return {rows.totals(question.mode).begin(), rows.totals(question.mode).end()};
+  if (method == RankingMethod::popular) {
+    std::vector<double> totals(rows.shape()[question.mode]);
+    for (Index y = 0; y < totals.size(); ++y) totals[y] = rows.totals(question.mode)[y];
+    return totals;
+  }
   if (method == RankingMethod::mix || method == RankingMethod::count)
     return mixed_shares(rows, question);
   if (method == RankingMethod::blend && engine_->is_for_counting(question))
     return engine_->counted_chances(question);
   const auto& [sources, forest] = engine_->blend_for(question.mode);
-  const Evidence evidence(sources, question);
+  const Evidence evidence(sources, rows, question);
   if (method == RankingMethod::softmax_cp) return evidence.cp_chances();
   std::vector<double> values = evidence.priors();
   if (method == RankingMethod::hosvd) {
@@ -153,7 +164,9 @@ Ranking Predictor::predict(const Prediction& question, Count count) const {
   for (const Scored& known : known_answers(question)) chances[known.index] = -1;
   BestOf best(count);
   for (Index y = 0; y < chances.size(); ++y) {
-    if (chances[y] >= 0 && is_allowed(question.allowed, y)) best.offer({y, chances[y]});
+    if (chances[y] >= std::max(best.bar(), 0.0) && is_allowed(question.allowed, y) &&
+        !is_gone(question.mode, y))
+      best.offer({y, chances[y]});
   }
   return std::move(best).ranking();
 }
@@ -168,8 +181,7 @@ std::vector<Reason> Predictor::explain(const Prediction& question, Index answer)
     std::vector<Reason> reasons{{Reason::Kind::popular, question.mode, own_rows}};
     std::vector weights{0.01};
     for (const Mode mode : other_modes(rows.order(), question.mode)) {
-      const double together =
-          SparseRow(rows.pairs(mode, question.mode), question.given[mode]).at(answer);
+      const double together = rows.pairs(mode, question.mode)[question.given[mode]].at(answer);
       reasons.push_back({Reason::Kind::counted, mode, together});
       weights.push_back(
           together > 0 ? std::log1p(together / rows.unit() * (rows.total() / own_rows)) : 0);
@@ -177,7 +189,7 @@ std::vector<Reason> Predictor::explain(const Prediction& question, Index answer)
     return main_reasons(std::move(reasons), weights);
   }
   const auto& [sources, forest] = engine_->blend_for(question.mode);
-  auto [features, reasons, carriers] = Evidence(sources, question).describe(answer, true);
+  auto [features, reasons, carriers] = Evidence(sources, rows, question).describe(answer, true);
   return main_reasons(std::move(reasons),
                       forest.contributions(features, carriers, Evidence::prior_of));
 }
@@ -186,7 +198,24 @@ Ranking Predictor::similar(Mode mode, Index label, Count count) const {
   require_mode(engine_->rows.shape(), mode);
   if (label >= engine_->rows.shape()[mode])
     throw InvalidArgument("the label is outside the training data");
-  return engine_->synonyms[mode].nearest(label, count);
+  return engine_->learned->synonyms[mode].nearest(engine_->rows, label, count);
+}
+
+double Predictor::witnesses(Mode mode, Index label) const {
+  return engine_->rows.witnesses(mode, label);
+}
+
+Predictor Predictor::after(const Revision& revision) const {
+  auto revised = std::make_shared<Engine>(*engine_);
+  revised->rows.apply(revision);
+  Predictor next = *this;
+  next.engine_ = std::move(revised);
+  return next;
+}
+
+std::optional<double> Predictor::revised_rows(Mode mode, Index label) const {
+  const auto& totals = engine_->rows.totals(mode);
+  return totals.has_changed(label) ? std::optional(totals[label]) : std::nullopt;
 }
 
 }  // namespace cubesvd

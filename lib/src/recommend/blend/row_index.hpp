@@ -1,11 +1,11 @@
 #pragma once
 
 #include "cubesvd/analysis/usage.hpp"
-#include "recommend/sparse_row.hpp"
+#include "recommend/live/patched.hpp"
 
 namespace cubesvd {
 
-/// A table's rows, counted and indexed in the ways that predictions ask.
+/// A table's rows, counted and indexed in the ways that predictions ask. A copy is cheap.
 class RowIndex {
  public:
   RowIndex(const SparseTensor& x, std::optional<Mode> users, const Context& context);
@@ -14,39 +14,46 @@ class RowIndex {
   [[nodiscard]] Mode order() const { return shape_.size(); }
   [[nodiscard]] double total() const { return total_; }
   /// The rows of each label.
-  [[nodiscard]] std::span<const double> totals(Mode mode) const { return totals_[mode]; }
-  [[nodiscard]] const Usage& usage(Mode mode) const { return usage_[mode]; }
-
+  [[nodiscard]] const PatchedArray<double>& totals(Mode mode) const { return totals_[mode]; }
+  /// As in Usage.
+  [[nodiscard]] double witnesses(Mode mode, Index label) const { return witnesses_[mode][label]; }
   /// How many rows each label of `mode` shares with each of `other`.
-  [[nodiscard]] const CsrMatrix& pairs(Mode mode, Mode other) const {
+  [[nodiscard]] const PatchedRows& pairs(Mode mode, Mode other) const {
     return pairs_[mode * order() + other];
   }
-
   /// The labels of `mode` that make an entry with the other indices of `cell`, ascending.
-  [[nodiscard]] std::span<const Index> fiber(Mode mode, std::span<const Index> cell) const;
-
+  [[nodiscard]] std::span<const Index> fiber(Mode mode, std::span<const Index> cell) const {
+    return entries_along(mode, cell).first;
+  }
   /// The values of those entries, as multiples of `unit()`.
-  [[nodiscard]] std::span<const float> fiber_values(Mode mode, std::span<const Index> cell) const;
+  [[nodiscard]] std::span<const float> fiber_values(Mode mode, std::span<const Index> cell) const {
+    return entries_along(mode, cell).second;
+  }
   /// The mean value of an entry.
-  [[nodiscard]] double unit() const { return total_ / static_cast<double>(fibers_[0].keys.size()); }
+  [[nodiscard]] double unit() const { return unit_; }
+
+  /// For rows that are taggings. It takes time in proportion to the rows of the labels that change.
+  void apply(const Revision& revision);
+  [[nodiscard]] bool is_revised() const { return !changed_fibers_[0].empty(); }
 
  private:
-  /// The entries by their fibers along one mode.
-  struct Fibers {
-    std::vector<std::uint64_t> keys;
+  struct Base;
+  struct Fiber {
     std::vector<Index> labels;
-    /// In units of the mean.
     std::vector<float> values;
   };
 
-  [[nodiscard]] std::uint64_t key_of(Mode mode, std::span<const Index> cell) const;
+  [[nodiscard]] std::pair<std::span<const Index>, std::span<const float>> entries_along(
+      Mode mode, std::span<const Index> cell) const;
 
+  std::shared_ptr<const Base> base_;
   Shape shape_;
-  double total_ = 0;
-  std::vector<std::vector<double>> totals_;
-  std::vector<Usage> usage_;
-  std::vector<CsrMatrix> pairs_;
-  std::vector<Fibers> fibers_;
+  double total_;
+  double unit_;
+  std::vector<PatchedArray<double>> totals_;
+  std::vector<PatchedArray<double>> witnesses_;
+  std::vector<PatchedRows> pairs_;
+  std::vector<PersistentMap<std::uint64_t, Fiber>> changed_fibers_;
 };
 
 }  // namespace cubesvd

@@ -16,10 +16,6 @@ namespace {
 
 using LabelRows = std::span<const std::span<const double>>;
 
-std::string table_name(Mode answer, Mode mode) {
-  return fmt::format("predict{}_cp{}", answer, mode);
-}
-
 // A product of many small numbers would vanish, so with over two its factors are centred on 1.
 double centre_of(LabelRows rows) { return rows.size() > 2 ? 1 : 0; }
 
@@ -46,6 +42,10 @@ void split_product(LabelRows rows, Count which, std::span<const double> of_conte
 }
 
 }  // namespace
+
+std::string table_name(Mode answer, Mode mode) {
+  return fmt::format("predict{}_cp{}", answer, mode);
+}
 
 Parts learn_softmax_cp(const SparseTensor& rows, Mode answer, const Parts& known,
                        std::uint64_t seed, const Context& context) {
@@ -102,9 +102,9 @@ SoftmaxCp::SoftmaxCp(const Parts& parts, const Shape& shape, Mode answer) {
 std::vector<double> SoftmaxCp::chances(const Prediction& question) const {
   std::vector<std::span<const double>> rows;
   for (Mode mode = 0; mode < tables_.size(); ++mode) {
+    const Index open = tables_[mode]->shape()[0] - 1;
     if (mode != question.mode)
-      rows.push_back(
-          row_of(*tables_[mode], question.given[mode].value_or(tables_[mode]->shape()[0] - 1)));
+      rows.push_back(row_of(*tables_[mode], std::min(question.given[mode].value_or(open), open)));
   }
   const DenseTensor& answers = *tables_[question.mode];
   std::vector<double> context(answers.shape()[1]);

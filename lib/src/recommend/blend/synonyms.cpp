@@ -19,35 +19,82 @@ void to_unit_length(std::span<double> row) {
   scale(row, length > kLeastLength ? 1 / length : 0);
 }
 
+// The profiles of one mode's labels, entry by entry and not yet at unit length.
+class ProfileEntries {
+ public:
+  ProfileEntries(const RowIndex& rows, Mode mode, std::optional<Mode> users)
+      : rows_(rows), mode_(mode), contexts_(other_modes(rows.order(), mode)) {
+    if (users && contexts_.size() > 1) std::erase(contexts_, *users);
+  }
+
+  /// The column at which those of a mode start. Past the last mode, the number of all.
+  [[nodiscard]] Count first_column(Mode other) const {
+    Count columns = 0;
+    for (const Mode context : contexts_) columns += context < other ? rows_.shape()[context] : 0;
+    return columns;
+  }
+  /// Calls `visit(other mode, its label, value)` for each entry above 0.
+  template <class Visit>
+  void of_label(Index label, const Visit& visit) const {
+    for (const Mode other : contexts_) {
+      const auto [contexts, counts] = rows_.pairs(mode_, other)[label];
+      for (Count k = 0; k < counts.size(); ++k) {
+        if (const double value = entry(label, other, contexts[k], counts[k]); value > 0)
+          visit(other, contexts[k], value);
+      }
+    }
+  }
+  [[nodiscard]] double length(Index label) const {
+    double squares = 0;
+    of_label(label, [&](Mode, Index, double value) { squares += value * value; });
+    return std::sqrt(squares);
+  }
+  /// Adds each label's product with that of `label` at unit length, and its own squares there.
+  void add_products(Index label, std::span<double> products, std::span<double> squares) const {
+    const double own_length = length(label);
+    of_label(label, [&](Mode other, Index context, double own) {
+      const auto [labels, counts] =
+          rows_.pairs(other, mode_)[context];  // NOLINT(readability-suspicious-call-argument)
+      for (Count k = 0; k < counts.size(); ++k) {
+        const double value = entry(labels[k], other, context, counts[k]);
+        products[labels[k]] += own / own_length * value;
+        squares[labels[k]] += value * value;
+      }
+    });
+  }
+
+ private:
+  [[nodiscard]] double entry(Index label, Mode other, Index context, double together) const {
+    // Keeps a pair that is only as common as chance, which in tiny data all may be.
+    constexpr double kLeastInformation = 1e-3;
+    const double information =
+        kLeastInformation + std::log(together / rows_.totals(mode_)[label] *
+                                     (rows_.total() / rows_.totals(other)[context]));
+    return information > 0 ? information * std::sqrt(together) : 0;
+  }
+
+  const RowIndex& rows_;
+  Mode mode_;
+  std::vector<Mode> contexts_;
+};
+
 }  // namespace
 
 CsrMatrix label_profiles(const RowIndex& rows, Mode mode, std::optional<Mode> users) {
-  // Keeps a pair that is only as common as chance, which in tiny data all may be.
-  constexpr double kLeastInformation = 1e-3;
-  std::vector<Mode> contexts = other_modes(rows.order(), mode);
-  if (users && contexts.size() > 1) std::erase(contexts, *users);
+  const ProfileEntries entries(rows, mode, users);
   Buffer<Count> offsets{0};
   Buffer<Index> indices;
   Buffer<double> values;
-  Count columns = 0;
   for (Index label = 0; label < rows.shape()[mode]; ++label) {
-    columns = 0;
-    for (const Mode other : contexts) {
-      const SparseRow pairs(rows.pairs(mode, other), label);
-      for (Count k = 0; k < pairs.size(); ++k) {
-        const double information =
-            kLeastInformation + std::log(pairs.values[k] / rows.totals(mode)[label] *
-                                         (rows.total() / rows.totals(other)[pairs.indices[k]]));
-        if (!(information > 0)) continue;
-        indices.push_back(narrow<Index>(columns + pairs.indices[k]));
-        values.push_back(information * std::sqrt(pairs.values[k]));
-      }
-      columns += rows.shape()[other];
-    }
+    entries.of_label(label, [&](Mode other, Index context, double value) {
+      indices.push_back(narrow<Index>(entries.first_column(other) + context));
+      values.push_back(value);
+    });
     to_unit_length(std::span(values).subspan(offsets.back()));
     offsets.push_back(values.size());
   }
-  return {columns, std::move(offsets), std::move(indices), std::move(values)};
+  return {entries.first_column(rows.order()), std::move(offsets), std::move(indices),
+          std::move(values)};
 }
 
 DenseTensor label_vectors(const CsrMatrix& profiles, std::uint64_t seed, const Context& context) {
@@ -69,31 +116,48 @@ DenseTensor label_vectors(const CsrMatrix& profiles, std::uint64_t seed, const C
   return to_part(vectors);
 }
 
-Synonyms::Synonyms(CsrMatrix profiles, const DenseTensor& vectors, const Usage& usage)
-    : profiles_(std::move(profiles)),
+Synonyms::Synonyms(Mode mode, std::optional<Mode> users, CsrMatrix profiles,
+                   const DenseTensor& vectors)
+    : mode_(mode),
+      users_(users),
+      profiles_(std::move(profiles)),
       by_context_(transpose(profiles_)),
-      vectors_(vectors),
-      usage_(usage) {
+      vectors_(vectors) {
   if (vectors.shape()[0] != profiles_.rows())
     throw InvalidArgument("each label needs a vector for similarity");
 }
 
-Ranking Synonyms::nearest(Index label, Count count) const {
-  std::vector cosines(profiles_.rows(), 0.0);
-  const SparseRow own(profiles_, label);
-  for (Count k = 0; k < own.size(); ++k) {
-    const SparseRow others(by_context_, own.indices[k]);
-    for (Count i = 0; i < others.size(); ++i)
-      cosines[others.indices[i]] += own.values[k] * others.values[i];
+Ranking Synonyms::nearest(const RowIndex& rows, Index label, Count count) const {
+  std::vector products(rows.shape()[mode_], 0.0);
+  // Of revised rows there are no stored profiles. Their squares on the shared contexts give a bound
+  // on the cosine, so that few need their whole length.
+  std::vector squares(rows.is_revised() ? products.size() : 0, 0.0);
+  const ProfileEntries revised(rows, mode_, users_);
+  if (rows.is_revised()) {
+    revised.add_products(label, products, squares);
+  } else {
+    const SparseRow own(profiles_, label);
+    for (Count k = 0; k < own.size(); ++k) {
+      const SparseRow others(by_context_, own.indices[k]);
+      for (Count i = 0; i < others.size(); ++i)
+        products[others.indices[i]] += own.values[k] * others.values[i];
+    }
   }
   BestOf best(count);
   with_widest_simd([&] {
-    for (Index other = 0; other < cosines.size(); ++other) {
-      const double half = usage_.confidence(other) / 2;
+    for (Index other = 0; other < products.size(); ++other) {
+      const double half = Usage::confidence_of(rows.witnesses(mode_, other)) / 2;
+      const bool is_bound = !squares.empty() && squares[other] > 0;
+      double cosine = is_bound ? products[other] / std::sqrt(squares[other]) : products[other];
       // Most labels are too rare to get in whatever their vector is.
-      if (other == label || half * (cosines[other] + 1) < best.bar()) continue;
-      const double score =
-          half * (cosines[other] + short_dot(row_of(vectors_, label), row_of(vectors_, other)));
+      if (other == label || half * (cosine + 1) < best.bar()) continue;
+      // A new label has no vector, and its profile counts twice.
+      const bool has_vectors = has_row(vectors_, std::max(label, other));
+      const double of_vectors =
+          has_vectors ? short_dot(row_of(vectors_, label), row_of(vectors_, other)) : 0;
+      if (is_bound && (!has_vectors || half * (cosine + of_vectors) >= best.bar()))
+        cosine = products[other] / revised.length(other);
+      const double score = half * (cosine + (has_vectors ? of_vectors : cosine));
       if (score > 1e-9) best.offer({other, score});
     }
   });

@@ -19,18 +19,20 @@ namespace cubesvd {
 
 class Synonyms {
  public:
-  /// It borrows `vectors` and `usage`.
+  /// It borrows `vectors`.
   /// @throws InvalidArgument unless there is a vector for each label.
-  Synonyms(CsrMatrix profiles, const DenseTensor& vectors, const Usage& usage);
+  Synonyms(Mode mode, std::optional<Mode> users, CsrMatrix profiles, const DenseTensor& vectors);
 
   /// By the mean of the cosines of the profiles and of the vectors, times the usage's confidence.
-  [[nodiscard]] Ranking nearest(Index label, Count count) const;
+  /// @param rows those that it was made from, or a revision of them.
+  [[nodiscard]] Ranking nearest(const RowIndex& rows, Index label, Count count) const;
 
  private:
+  Mode mode_;
+  std::optional<Mode> users_;
   CsrMatrix profiles_;
   CsrMatrix by_context_;
   const DenseTensor& vectors_;
-  const Usage& usage_;
 };
 
 }  // namespace cubesvd

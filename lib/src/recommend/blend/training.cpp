@@ -7,6 +7,7 @@
 #include "decomp/completion/hold_out.hpp"
 #include "recommend/blend/evidence.hpp"
 #include "recommend/blend/synonyms.hpp"
+#include "recommend/label_parts.hpp"
 #include "recommend/learning/boosting.hpp"
 #include "recommend/parts.hpp"
 #include "tensor/shape.hpp"
@@ -37,18 +38,18 @@ struct Asked {
 
 // The weaker wrong candidates are many and alike, so a sample stands for them.
 std::vector<Asked> ask_about(const Shape& cell, Mode answer, const Sources& sources,
-                             const RowIndex& hidden, Random random) {
+                             const RowIndex& rows, const RowIndex& hidden, Random random) {
   constexpr Count kAlwaysKept = 16;
   constexpr Count kOneIn = 4;
   const Prediction question = question_about(cell, answer, random);
-  const Evidence evidence(sources, question);
+  const Evidence evidence(sources, rows, question);
   const auto also_right = cell_of(question) ? hidden.fiber(answer, cell) : std::span<const Index>{};
   std::vector<Asked> asked;
   for (Count place = 0; const Index y : evidence.candidates()) {
     const bool is_right = y == cell[answer];
     const bool is_sampled = !is_right && place++ >= kAlwaysKept;
     // An answer that only hidden rows have could be a candidate for no other reason.
-    if (sources.rows.totals(answer)[y] == 0 || (is_sampled && random.below(kOneIn) > 0) ||
+    if (rows.totals(answer)[y] == 0 || (is_sampled && random.below(kOneIn) > 0) ||
         (!is_right && std::ranges::binary_search(also_right, y)))
       continue;
     asked.push_back({evidence.describe(y), is_right, is_sampled ? kOneIn : 1.0});
@@ -57,7 +58,8 @@ std::vector<Asked> ask_about(const Shape& cell, Mode answer, const Sources& sour
 }
 
 void add_examples(const SparseTensor& hidden, Mode answer, const Sources& sources,
-                  std::uint64_t seed, ExampleSets& sets, const Context& context) {
+                  const RowIndex& rows, std::uint64_t seed, ExampleSets& sets,
+                  const Context& context) {
   constexpr Count kOneInValidation = 6;
   const RowIndex hidden_index(hidden, std::nullopt, context);
   std::vector<std::vector<Asked>> questions(hidden.size());
@@ -67,7 +69,8 @@ void add_examples(const SparseTensor& hidden, Mode answer, const Sources& source
         context.check_stop();
         Shape cell(hidden.order());
         hidden.entries().read_cell(entry, cell);
-        questions[entry] = ask_about(cell, answer, sources, hidden_index, Random(seed, entry));
+        questions[entry] =
+            ask_about(cell, answer, sources, rows, hidden_index, Random(seed, entry));
       },
       16);
   for (Shape cell(hidden.order()); std::vector<Asked> & question : questions) {
@@ -106,7 +109,7 @@ void run_round(const PredictorState& whole, std::span<const Mode> predicted, dou
         label_vectors(label_profiles(rows, mode, state.roles.users), seed, context);
   for (Count k = 0; k < predicted.size(); ++k) {
     state.parts.merge(learn_softmax_cp(*state.rows, predicted[k], {}, seed, context));
-    add_examples(hidden, predicted[k], {state, rows, predicted[k]}, seed, sets[k], context);
+    add_examples(hidden, predicted[k], {state, predicted[k]}, rows, seed, sets[k], context);
   }
 }
 
@@ -150,12 +153,24 @@ Predictor train_predictor(PredictorState state, std::span<const Mode> predicted,
 }
 
 Predictor extend(const Predictor& predictor, PredictorState state, const Context& context) {
-  const PredictorState& old = predictor.state();
+  return extend(predictor.state(), std::move(state), context);
+}
+
+void keep_labels(PredictorState& state, Mode mode, Index size, std::span<const Index> kept) {
+  std::vector names{vectors_name(mode)};
+  for (Mode answer = 0; answer < state.rows->order(); ++answer)
+    names.push_back(table_name(answer, mode));
+  for (const std::string& name : names) {
+    if (state.parts.contains(name)) keep_rows(state.parts, name, size, kept);
+  }
+}
+
+Predictor extend(const PredictorState& old, PredictorState state, const Context& context) {
   if (!state.rows || state.rows->order() != old.rows->order() ||
       !std::ranges::equal(old.rows->shape(), state.rows->shape(), std::less_equal{}))
     throw InvalidArgument("an extension must keep every label");
   for (Mode mode = 0; mode < old.rows->order(); ++mode) {
-    if (!predictor.is_trained_for(mode)) continue;
+    if (!old.parts.contains(trees_name(mode))) continue;
     state.parts[trees_name(mode)] = old.parts.at(trees_name(mode));
     state.parts.merge(learn_softmax_cp(*state.rows, mode, old.parts, kDefaultSeed, context));
   }

@@ -1,0 +1,178 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <fstream>
+#include <thread>
+
+#include "bench/harness/http_client.hpp"
+#include "bench/harness/running_service.hpp"
+#include "benchmarks.hpp"
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/base/random.hpp"
+#include "cubesvd/store/model_file.hpp"
+#include "race.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+constexpr const char* kBenchToken = "for-a-benchmark";
+
+// Labels are drawn as often as they are used, so the busiest come most. One in fifty is new.
+class Traffic {
+ public:
+  explicit Traffic(const Call& call) {
+    ModelState state = load_model_state(call.operands()[0], call.context());
+    if (!state.recommender) throw InvalidArgument("the model must come from `cubesvd train`");
+    modes_ = std::move(state.model.modes);
+    rows_ = state.recommender->taggings->tensor().entries();
+  }
+
+  [[nodiscard]] std::string question(Random& random) const {
+    return "/recommend?user=" + percent_encoded(known(kUser, random)) +
+           "&item=" + percent_encoded(known(kItem, random));
+  }
+  [[nodiscard]] std::string tagging(Random& random) const {
+    constexpr Count kOneInNew = 50;
+    Json one;
+    for (Mode mode = 0; const char* role : {"user", "item", "tag"}) {
+      one[role] = random.below(kOneInNew) == 0 ? fmt::format("new-{}", random.below(10'000))
+                                               : known(mode, random);
+      ++mode;
+    }
+    return Json{{"taggings", Json::array({one})}}.dump();
+  }
+
+ private:
+  [[nodiscard]] const std::string& known(Mode mode, Random& random) const {
+    return modes_[mode].label(rows_.coordinates[mode][random.below(rows_.size())]);
+  }
+
+  Vocabularies modes_;
+  Entries rows_;
+};
+
+// Sends requests on a fixed schedule. A latency counts from when its request was due, so that a
+// stall shows in all that it holds up.
+class PacedLoad {
+ public:
+  using Send = std::function<std::string(const HttpClient&, Random&)>;
+
+  PacedLoad(int port, Count per_second, Count seconds, std::uint64_t seed, const Send& send)
+      : latencies_(per_second * seconds) {
+    constexpr Count kConnections = 16;
+    for (Count connection = 0; connection < kConnections; ++connection)
+      threads_.emplace_back([=, this] { run(port, static_cast<double>(per_second), seed, send); });
+  }
+
+  Json finish(std::string_view name) {
+    threads_.clear();
+    std::ranges::sort(latencies_);
+    const auto at = [&](Count percent) {
+      return 1000 * latencies_[(latencies_.size() - 1) * percent / 100];
+    };
+    return {{"requests", name},
+            {"per_second", static_cast<double>(latencies_.size()) / stopwatch_.seconds()},
+            {"errors", errors_.load()},
+            {"median_ms", at(50)},
+            {"p99_ms", at(99)},
+            {"most_ms", at(100)}};
+  }
+
+ private:
+  void run(int port, double per_second, std::uint64_t seed, const Send& send) {
+    constexpr Count kPerConnection = 900;
+    std::optional<HttpClient> client;
+    for (Count sent = 0, i = 0; (i = next_++) < latencies_.size(); ++sent) {
+      const double due = static_cast<double>(i) / per_second;
+      std::this_thread::sleep_for(std::chrono::duration<double>(due - stopwatch_.seconds()));
+      if (!client || sent % kPerConnection == 0) client.emplace(port);
+      Random random(seed, i);
+      errors_ += send(*client, random).starts_with("200 ") ? 0 : 1;
+      latencies_[i] = stopwatch_.seconds() - due;
+    }
+  }
+
+  Stopwatch stopwatch_;
+  std::vector<double> latencies_;
+  std::atomic<Count> next_ = 0;
+  std::atomic<Count> errors_ = 0;
+  std::vector<std::jthread> threads_;
+};
+
+Json disk_syncs(const std::string& path) {
+  std::vector<double> times(201);
+  const int file = ::creat(path.c_str(), S_IRUSR | S_IWUSR);
+  const std::array<char, 4096> page{};
+  for (double& time : times) {
+    const Stopwatch stopwatch;
+    if (::write(file, page.data(), page.size()) < 0 || ::fdatasync(file) != 0)
+      throw IoError("cannot write " + path);
+    time = 1000 * stopwatch.seconds();
+  }
+  ::close(file);
+  std::ranges::sort(times);
+  return {{"requests", "the disk's sync"},
+          {"median_ms", times[100]},
+          {"p99_ms", times[198]},
+          {"most_ms", times[200]}};
+}
+
+void run_live(const Call& call) {
+  const Count seconds = call.integer("seconds").value_or(60);
+  const Count writes = call.integer("writes").value_or(1000);
+  const Count queries = call.integer("queries", 0).value_or(1500);
+  const Traffic traffic(call);
+  const ScratchFolder scratch;
+  std::ofstream(scratch / "token") << kBenchToken;
+  RunningService service(call.operands()[0],
+                         {"--journal", scratch / "journal", "--token-file", scratch / "token"});
+  const auto resident = [&] { return mebibytes(service.process().resident_bytes()); };
+  Json rows = Json::array();
+  for (Count round = 0; round < call.integer("repeats").value_or(3); ++round) {
+    const double before = resident();
+    PacedLoad writing(service.port(), writes, seconds, call.seed() + 2 * round,
+                      [&](const HttpClient& client, Random& random) {
+                        return client.write(kBenchToken, "/taggings", traffic.tagging(random));
+                      });
+    PacedLoad asking(service.port(), queries, seconds, call.seed() + 2 * round + 1,
+                     [&](const HttpClient& client, Random& random) {
+                       return client.get(traffic.question(random));
+                     });
+    double most = before;
+    for (Count second = 1; second < seconds; ++second) {
+      std::this_thread::sleep_for(std::chrono::seconds(1));
+      most = std::max(most, resident());
+    }
+    Json written = writing.finish("writes");
+    const Json asked = queries > 0 ? asking.finish("queries") : Json();
+    while (
+        Json::parse(HttpClient(service.port()).get("/info").substr(4)).at("journal").at("backlog") >
+        0)
+      std::this_thread::sleep_for(std::chrono::seconds(1));
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+    written.update({{"MiB_before", before}, {"MiB_most", most}, {"MiB_folded", resident()}});
+    rows.push_back(written);
+    if (queries > 0) rows.push_back(asked);
+  }
+  rows.push_back(disk_syncs(scratch / "syncs"));
+  print_results(call, rows);
+}
+
+}  // namespace
+
+Command live_benchmark() {
+  return {.name = "live",
+          .usage = "MODEL",
+          .summary = "Send cubesvd-serve single taggings and queries at fixed rates",
+          .groups = {{"Options",
+                      {{"writes", "N", "each second (default: 1000)"},
+                       {"queries", "N", "each second (default: 1500)"},
+                       {"seconds", "N", "of each round (default: 60)"},
+                       {"repeats", "N", "rounds (default: 3)"}}}},
+          .examples = {"artigo.npz", "large.npz --writes 50 --queries 0"},
+          .run = run_live};
+}
+
+}  // namespace cubesvd::app

@@ -1,0 +1,126 @@
+#include "serve/parameters.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/model/live_model.hpp"
+
+namespace cubesvd::app {
+namespace {
+
+constexpr Count kMaxRepeats = 100;
+constexpr Count kMaxListed = 1000;
+
+bool may_repeat(std::string_view name) {
+  return name == "given" || name == "exclude" || name == "ids" || name == "names";
+}
+
+}  // namespace
+
+// A mistyped name would otherwise get a plausible answer to another question.
+void require_known(const Parameters& parameters, const std::vector<std::string_view>& names) {
+  for (const auto& [name, value] : parameters) {
+    if (std::ranges::count(names, name) == 0)
+      throw InvalidArgument(fmt::format("there is no parameter {}; there are {}", in_quotes(name),
+                                        fmt::join(names, ", ")));
+    if (const Count most = may_repeat(name) ? kMaxRepeats : 1; parameters.count(name) > most)
+      throw InvalidArgument(fmt::format("{} may be given {} at most", name, counted(most, "time")));
+    if (value.size() > LiveModel::kMaxLabel || !is_utf8(value))
+      throw InvalidArgument(
+          fmt::format("{} must be UTF-8 of at most {} bytes", name, LiveModel::kMaxLabel));
+  }
+}
+
+std::string value_of(const Parameters& parameters, const std::string& name) {
+  const auto found = parameters.find(name);
+  return found == parameters.end() ? "" : found->second;
+}
+
+std::string required(const Parameters& parameters, const std::string& name) {
+  std::string value = value_of(parameters, name);
+  if (value.empty()) throw InvalidArgument(name + " is required");
+  return value;
+}
+
+std::vector<std::string> values_of(const Parameters& parameters, const std::string& name) {
+  std::vector<std::string> values;
+  for (auto [one, end] = parameters.equal_range(name); one != end; ++one)
+    values.push_back(one->second);
+  return values;
+}
+
+bool is_set(const Parameters& parameters, const std::string& name) {
+  const std::string value = parameters.contains(name) ? value_of(parameters, name) : "false";
+  if (value.empty() || value == "true" || value == "1") return true;
+  if (value != "false" && value != "0") throw InvalidArgument(name + " must be true or false");
+  return false;
+}
+
+Parameters take(Parameters& parameters, const std::vector<std::string_view>& names) {
+  Parameters own;
+  for (const std::string_view name : names) {
+    while (auto node = parameters.extract(std::string(name))) own.insert(std::move(node));
+  }
+  require_known(own, names);
+  return own;
+}
+
+Mode mode_named(const Model& model, std::string_view name) {
+  constexpr std::array<std::string_view, 3> kRoles{"user", "item", "tag"};
+  const Count role = std::ranges::find(kRoles, name) - kRoles.begin();
+  const bool is_own = std::ranges::count(model.modes, name, &Vocabulary::name) > 0;
+  return model.recommender && role < kRoles.size() && !is_own ? role : find_mode(model.modes, name);
+}
+
+LabelKinds take_kinds(Parameters& parameters, const Model& model) {
+  LabelKinds kinds{};
+  for (const auto& [name, list] : take(parameters, {"ids", "names"})) {
+    const LabelKind kind = name == "ids" ? LabelKind::id : LabelKind::name;
+    std::istringstream modes(list);
+    for (std::string mode; std::getline(modes, mode, ',');) {
+      LabelKind& own = kinds.at(mode_named(model, trim(mode)));
+      if (own != LabelKind::either && own != kind)
+        throw InvalidArgument(in_quotes(mode) + " is in both ids and names");
+      own = kind;
+    }
+  }
+  return kinds;
+}
+
+Parameters parameters_of(const nlohmann::json& object) {
+  if (!object.is_object()) throw InvalidArgument("it must be an object");
+  Parameters parameters;
+  const auto add = [&](const std::string& name, const nlohmann::json& value) {
+    if (value.is_null()) return;
+    const bool is_flag = value.is_boolean() && (name == "explain" || name == "keep-known");
+    if (!value.is_string() && !value.is_number_integer() && !is_flag)
+      throw InvalidArgument(fmt::format("{} must be a string or a whole number", in_quotes(name)));
+    parameters.emplace(name, value.is_string() ? value.get<std::string>() : value.dump());
+  };
+  for (const auto& [name, value] : object.items()) {
+    if (!may_repeat(name) || !value.is_array()) {
+      add(name, value);
+      continue;
+    }
+    for (const auto& item : value) add(name, item);
+  }
+  return parameters;
+}
+
+ListBody::ListBody(const std::string& body, const std::string& list, std::string_view example,
+                   const Parameters& in_url) {
+  nlohmann::json rest = nlohmann::json::parse(body, nullptr, false);
+  if (rest.is_discarded()) throw InvalidArgument("the body is not JSON");
+  if (!rest.contains(list) || !rest[list].is_array())
+    throw InvalidArgument(fmt::format("the body must be like {}", example));
+  items = std::move(rest[list]);
+  if (items.size() > kMaxListed)
+    throw InvalidArgument(fmt::format("a batch holds at most {} {}", kMaxListed, list));
+  shared = parameters_of(rest);
+  shared.insert(in_url.begin(), in_url.end());
+}
+
+}  // namespace cubesvd::app

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "common/json.hpp"
+#include "cubesvd/model/snapshot.hpp"
+#include "serve/http.hpp"
+
+// A request's named values. Each function throws InvalidArgument, with the cause.
+namespace cubesvd::app {
+
+/// It checks their number and their size too.
+void require_known(const Parameters& parameters, const std::vector<std::string_view>& names);
+
+/// Empty if it is not given.
+[[nodiscard]] std::string value_of(const Parameters& parameters, const std::string& name);
+[[nodiscard]] std::string required(const Parameters& parameters, const std::string& name);
+[[nodiscard]] std::vector<std::string> values_of(const Parameters& parameters,
+                                                 const std::string& name);
+[[nodiscard]] bool is_set(const Parameters& parameters, const std::string& name);
+
+/// Takes those with these names out of `parameters`.
+[[nodiscard]] Parameters take(Parameters& parameters, const std::vector<std::string_view>& names);
+/// Takes out "ids" and "names", which list the modes whose labels are given so.
+[[nodiscard]] LabelKinds take_kinds(Parameters& parameters, const Model& model);
+/// By its own name, or in taggings as "user", "item" or "tag".
+[[nodiscard]] Mode mode_named(const Model& model, std::string_view name);
+
+/// The members of an object. An id may be a number, and a list repeats its name.
+[[nodiscard]] Parameters parameters_of(const nlohmann::json& object);
+
+/// A body that is a JSON object with one list.
+struct ListBody {
+  /// @param example of such a body, for the error.
+  ListBody(const std::string& body, const std::string& list, std::string_view example,
+           const Parameters& in_url);
+
+  nlohmann::json items;
+  /// The other members, and the parameters of the URL.
+  Parameters shared;
+};
+
+}  // namespace cubesvd::app

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cubesvd/model/model_state.hpp"
+
+// Takes labels and their rows out of a model. A label that is left without a row goes too, with its
+// name and its factor rows. Nothing is trained again, so the trees and the other labels' factor
+// rows keep what they learned from those rows.
+namespace cubesvd {
+
+/// The model without these labels of `mode`. A notice tells what went, and names unknown labels.
+/// @throws UnknownLabel if it has none of them.
+/// @throws DataError if nothing would be left.
+[[nodiscard]] Result<Model> forget(const Model& model, const ModeRef& mode,
+                                   const std::vector<std::string>& labels,
+                                   const Context& context = {});
+
+/// All taggings of a user, or only those of one item, of one tag, or of both. Each is an id.
+struct TaggingFilter {
+  std::string user;
+  /// Empty for any.
+  std::string item;
+  std::string tag;
+};
+
+/// Takes out the taggings that match any filter, and returns their number. If it throws, `state` is
+/// not to be used.
+/// @throws InvalidArgument unless it was trained on taggings.
+/// @throws DataError if nothing would be left.
+Count forget(ModelState& state, std::span<const TaggingFilter> filters,
+             const Context& context = {});
+
+}  // namespace cubesvd

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "cubesvd/model/model.hpp"
+
+namespace cubesvd {
+
+/// How a text names a label.
+enum class LabelKind {
+  /// An id if there is one like it, and else a display name.
+  either,
+  id,
+  /// A label without a display name is shown by its id, and so goes by that.
+  name,
+};
+
+/// For each mode.
+using LabelKinds = std::array<LabelKind, kMaxOrder>;
+
+/// A model as it was at one moment: a base, and the writes that a LiveModel has not yet folded in.
+/// It never changes, a copy is cheap, and any number of threads may ask it.
+class Snapshot {
+ public:
+  /// It borrows `model`, so that a question takes either.
+  Snapshot(const Model& model) : base_(std::shared_ptr<void>(), &model) {}  // NOLINT(*-explicit-*)
+  struct Changes;
+  explicit Snapshot(std::shared_ptr<const Model> model, std::shared_ptr<const Changes> changes = {})
+      : base_(std::move(model)), changes_(std::move(changes)) {}
+
+  [[nodiscard]] const Model& base() const { return *base_; }
+  /// With the writes. Each is null if the model has none.
+  [[nodiscard]] const Recommender* recommender() const;
+  [[nodiscard]] const Predictor* predictor() const;
+  [[nodiscard]] Count entries() const;
+  /// How many labels each mode has.
+  [[nodiscard]] Shape shape() const;
+  [[nodiscard]] bool has_label(Mode mode, std::string_view text) const;
+
+  /// The same, but a question's texts name labels in these ways.
+  [[nodiscard]] Snapshot reading(const LabelKinds& kinds) const {
+    Snapshot other = *this;
+    other.kinds_ = kinds;
+    return other;
+  }
+
+ private:
+  friend class LiveLabels;
+  friend class Reviser;
+
+  std::shared_ptr<const Model> base_;
+  std::shared_ptr<const Changes> changes_;
+  LabelKinds kinds_{};
+};
+
+}  // namespace cubesvd

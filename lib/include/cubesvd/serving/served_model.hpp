@@ -1,0 +1,78 @@
+#pragma once
+
+#include <mutex>
+
+#include "cubesvd/model/live_model.hpp"
+
+// The library cubesvd::serving. docs/service.md says what it promises.
+namespace cubesvd {
+
+struct ServingOptions {
+  /// An SQLite file, which is made if it is not there. Without it the model takes no writes.
+  std::string journal;
+  /// The most taggings in the journal.
+  Count max_journal = 5'000'000;
+  /// Its context is for loading too.
+  LiveOptions live;
+};
+
+struct JournalStatus {
+  Count taggings = 0;
+  Count deletions = 0;
+  Count bytes = 0;
+  /// Writes that are not yet folded in.
+  Count backlog = 0;
+  /// Deletions whose taggings may still be in the files.
+  Count unerased = 0;
+};
+
+struct ServingStatus {
+  /// Of the file, as it was loaded.
+  std::string sha256;
+  /// Unix seconds.
+  double written = 0;
+  double loaded = 0;
+  std::optional<JournalStatus> journal;
+};
+
+/// A model file, and a journal that makes writes to it durable. Any thread may call any function.
+class ServedModel {
+ public:
+  /// It throws what `load_model` throws, and IoError if the journal is in use or either file cannot
+  /// be written.
+  explicit ServedModel(std::string path, ServingOptions options = {});
+  ~ServedModel();
+  ServedModel(const ServedModel&) = delete;
+  ServedModel& operator=(const ServedModel&) = delete;
+
+  [[nodiscard]] Snapshot snapshot() const;
+  [[nodiscard]] ServingStatus status() const;
+
+  /// Loads the file again, and applies the journal to it. If it throws, the old model stays.
+  void reload();
+
+  /// As for a LiveModel. Each returns once the write is on disk.
+  /// @throws IoError if it could not be written, and then nothing has changed.
+  /// @throws BacklogFull also if the journal is at its limit.
+  Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds = {});
+  /// The taggings are then erased from both files in the background.
+  Count remove(const TaggingFilter& filter, const LabelKinds& kinds = {});
+
+ private:
+  class Writable;
+
+  [[nodiscard]] Writable& writable() const;
+
+  std::string path_;
+  ServingOptions options_;
+  mutable std::mutex mutex_;
+  ServingStatus file_;
+  /// One of the two is set.
+  std::shared_ptr<const Model> fixed_;
+  std::unique_ptr<Writable> writable_;
+};
+
+/// Whether two secrets are equal, in a time that tells nothing of where they differ.
+[[nodiscard]] bool is_same_secret(std::string_view one, std::string_view other);
+
+}  // namespace cubesvd

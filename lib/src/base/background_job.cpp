@@ -1,0 +1,53 @@
+#include "base/background_job.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <tuple>
+#include <utility>
+
+#include "cubesvd/base/stopwatch.hpp"
+
+namespace cubesvd {
+
+BackgroundJob::BackgroundJob(std::function<void(std::stop_token)> job,
+                             std::function<void(std::exception_ptr)> on_done)
+    : job_(std::move(job)),
+      on_done_(std::move(on_done)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void BackgroundJob::request() {
+  const std::scoped_lock lock(mutex_);
+  if (!std::exchange(is_requested_, true)) wakes_.notify_one();
+}
+
+void BackgroundJob::run(const std::stop_token& stop) {
+  // On Linux this is of one thread. It leaves it a quarter of a core that another thread wants.
+  constexpr int kNiceness = 5;
+  constexpr double kLeastRest = 0.1;
+  constexpr double kRestAfterFailure = 5;
+  constexpr double kMostRest = 30;
+  std::ignore = ::nice(kNiceness);
+  for (std::unique_lock lock(mutex_); wakes_.wait(lock, stop, [&] { return is_requested_; });) {
+    is_requested_ = false;
+    lock.unlock();
+    const Stopwatch stopwatch;
+    std::exception_ptr failure;
+    try {
+      job_(stop);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    if (stop.stop_requested()) return;
+    if (on_done_) on_done_(failure);
+    lock.lock();
+    is_requested_ = is_requested_ || failure;
+    const double rest =
+        std::clamp(3 * stopwatch.seconds(), failure ? kRestAfterFailure : kLeastRest, kMostRest);
+    wakes_.wait_for(lock, stop, std::chrono::duration<double>(rest), [] { return false; });
+    if (stop.stop_requested()) return;
+  }
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/persistent.hpp"
+#include "cubesvd/model/snapshot.hpp"
+
+namespace cubesvd {
+
+struct Snapshot::Changes {
+  /// A label that has gone and comes again is a new one, with a new index.
+  struct NewLabels {
+    PersistentArray<std::string> by_index;
+    PersistentMap<std::string, Index> by_key;
+  };
+
+  Recommender recommender;
+  Predictor predictor;
+  std::array<NewLabels, 3> added;
+  /// Without the labels that have gone.
+  Shape sizes;
+};
+
+/// The labels of one mode of a snapshot, which it borrows: those of its base and the new ones,
+/// less those that have gone. The functions are those of a Vocabulary.
+class LiveLabels {
+ public:
+  LiveLabels(const Snapshot& snapshot, Mode mode)
+      : base_(snapshot.base().modes.at(mode)),
+        changes_(snapshot.changes_.get()),
+        mode_(mode),
+        kind_(snapshot.kinds_.at(mode)) {}
+
+  [[nodiscard]] const std::string& name() const { return base_.name(); }
+  /// One past the last index.
+  [[nodiscard]] Index size() const;
+  [[nodiscard]] bool is_gone(Index i) const {
+    return changes_ != nullptr && changes_->predictor.is_gone(mode_, i);
+  }
+  [[nodiscard]] const std::string& label(Index i) const;
+  [[nodiscard]] const std::string& shown(Index i) const {
+    return i < base_.size() ? base_.shown(i) : label(i);
+  }
+
+  [[nodiscard]] std::optional<Index> find_label(std::string_view id) const;
+  /// In the way that the snapshot reads this mode.
+  [[nodiscard]] std::optional<Index> find(std::string_view text) const;
+  [[nodiscard]] std::string describe_unknown(std::string_view text, bool suggests = true) const;
+  [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view text) const;
+  [[nodiscard]] std::vector<bool> starting_with(std::string_view prefix) const;
+
+ private:
+  [[nodiscard]] std::optional<Index> if_present(std::optional<Index> i) const {
+    return i && is_gone(*i) ? std::nullopt : i;
+  }
+
+  const Vocabulary& base_;
+  const Snapshot::Changes* changes_;
+  Mode mode_;
+  LabelKind kind_;
+};
+
+}  // namespace cubesvd

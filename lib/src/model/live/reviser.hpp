@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cubesvd/model/live_model.hpp"
+#include "model/live/live_labels.hpp"
+
+namespace cubesvd {
+
+/// Turns writes in labels into the next snapshot of a model of taggings.
+class Reviser {
+ public:
+  explicit Reviser(Snapshot snapshot) : snapshot_(std::move(snapshot)) {}
+
+  [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+
+  /// Each throws InvalidArgument if the write is malformed.
+  [[nodiscard]] Addition by_ids(const Tagging& tagging, const LabelKinds& kinds) const;
+  [[nodiscard]] TaggingFilter by_ids(const TaggingFilter& filter, const LabelKinds& kinds) const;
+  /// The time of a tagging that the snapshot holds.
+  [[nodiscard]] std::optional<double> time_of(const std::array<std::string, 3>& ids) const;
+
+  void add(std::span<const Addition> additions);
+  void remove(const TaggingFilter& filter);
+
+ private:
+  [[nodiscard]] std::string id_of(Mode mode, const std::string& text,
+                                  const LabelKinds& kinds) const;
+  [[nodiscard]] std::optional<double> time_in(const std::array<Index, 3>& cell) const;
+  [[nodiscard]] Snapshot::Changes changes() const;
+  void apply(const Revision& revision, Snapshot::Changes next);
+
+  Snapshot snapshot_;
+};
+
+}  // namespace cubesvd

@@ -1,0 +1,71 @@
+#include "cubesvd/data/text.hpp"
+#include "model/live/live_labels.hpp"
+#include "recommend/live/live_taggings.hpp"
+
+namespace cubesvd {
+
+const Recommender* Snapshot::recommender() const {
+  if (changes_) return &changes_->recommender;
+  return base_->recommender ? &*base_->recommender : nullptr;
+}
+
+const Predictor* Snapshot::predictor() const {
+  if (changes_) return &changes_->predictor;
+  return base_->predictor ? &*base_->predictor : nullptr;
+}
+
+Count Snapshot::entries() const {
+  if (!changes_) return base_->entries;
+  return base_->entries + changes_->recommender.live_taggings().size() -
+         changes_->recommender.taggings().size();
+}
+
+Shape Snapshot::shape() const { return changes_ ? changes_->sizes : shape_of(base_->modes); }
+
+bool Snapshot::has_label(Mode mode, std::string_view text) const {
+  return LiveLabels(*this, mode).find(text).has_value();
+}
+
+Index LiveLabels::size() const {
+  return changes_ != nullptr ? changes_->recommender.live_taggings().shape()[mode_] : base_.size();
+}
+
+const std::string& LiveLabels::label(Index i) const {
+  const std::string* added =
+      changes_ != nullptr ? changes_->added.at(mode_).by_index.find(i) : nullptr;
+  return added != nullptr ? *added : base_.label(i);
+}
+
+std::optional<Index> LiveLabels::find_label(std::string_view id) const {
+  const auto known = if_present(base_.find_label(id));
+  if (known || changes_ == nullptr || !is_utf8(id)) return known;
+  const Index* added = changes_->added.at(mode_).by_key.find(base_.spec().key(id));
+  return added != nullptr ? if_present(*added) : std::nullopt;
+}
+
+std::optional<Index> LiveLabels::find(std::string_view text) const {
+  const auto by_id = find_label(text);
+  if (kind_ == LabelKind::id || (by_id && kind_ == LabelKind::either)) return by_id;
+  if (const auto named = if_present(base_.find_name(text))) return named;
+  return by_id && shown(*by_id) == label(*by_id) ? by_id : std::nullopt;
+}
+
+std::string LiveLabels::describe_unknown(std::string_view text, bool suggests) const {
+  return base_.describe_unknown(text, suggests, [&](Index i) { return !is_gone(i); });
+}
+
+std::optional<std::string> LiveLabels::describe_doubt(std::string_view text) const {
+  const bool are_both_here = kind_ == LabelKind::either && if_present(base_.find_label(text)) &&
+                             if_present(base_.find_name(text, false));
+  return are_both_here ? base_.describe_doubt(text) : std::nullopt;
+}
+
+std::vector<bool> LiveLabels::starting_with(std::string_view prefix) const {
+  std::vector<bool> matches = base_.starting_with(prefix);
+  const std::string start = folded_prefix(prefix);
+  for (Index i = base_.size(); i < size(); ++i)
+    matches.push_back(fold_case(label(i)).starts_with(start));
+  return matches;
+}
+
+}  // namespace cubesvd

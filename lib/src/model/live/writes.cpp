@@ -1,0 +1,86 @@
+#include "model/live/writes.hpp"
+
+#include <cmath>
+
+#include "cubesvd/data/dataset_builder.hpp"
+#include "model/tagging_filters.hpp"
+#include "recommend/live/live_taggings.hpp"
+
+namespace cubesvd {
+
+// A run of additions is one revision, which copies each row once.
+void replay(const Writes& writes, Reviser& reviser) {
+  std::vector<Addition> run;
+  for (const auto& write : writes) {
+    run.insert(run.end(), write->added.begin(), write->added.end());
+    if (!write->removed) continue;
+    reviser.add(std::exchange(run, {}));
+    reviser.remove(*write->removed);
+  }
+  reviser.add(run);
+}
+
+std::vector<TaggingFilter> removals_in(const Writes& writes) {
+  std::vector<TaggingFilter> filters;
+  for (const auto& write : writes) {
+    if (write->removed) filters.push_back(*write->removed);
+  }
+  return filters;
+}
+
+void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all) {
+  FilterSet removed(modes);
+  const auto is_removed = [&](const Addition& one) {
+    return removed.covers(one.ids[kUser], one.ids[kItem], one.ids[kTag]);
+  };
+  std::vector<Addition> more;
+  for (auto write = writes.rbegin(); write != writes.rend(); ++write) {
+    if (const auto& filter = (*write)->removed) removed.add(*filter);
+    std::ranges::copy_if((*write)->added, std::back_inserter(more), std::not_fn(is_removed));
+  }
+  std::erase_if(all, is_removed);
+  std::ranges::move(more, std::back_inserter(all));
+  std::ranges::sort(all, [](const Addition& a, const Addition& b) {
+    return std::tie(a.ids, b.time, b.is_dated) < std::tie(b.ids, a.time, a.is_dated);
+  });
+  all.erase(std::ranges::unique(all, {}, &Addition::ids).begin(), all.end());
+}
+
+Model with_additions(const ModelState& trained, std::span<const Addition> additions,
+                     const Context& context) {
+  require_trained_on_taggings(trained);
+  if (additions.empty()) return indexed(trained, context);
+  std::vector<ModeSpec> specs;
+  for (const Vocabulary& mode : trained.model.modes) specs.push_back(mode.spec());
+  DatasetBuilder builder(specs, Repeats::count_once, context);
+  for (const auto& [ids, time, is_dated] : additions)
+    builder.add(std::array<std::string_view, 3>{ids[kUser], ids[kItem], ids[kTag]}, 1, time);
+  Dataset more = std::move(builder).build().value;
+  // Labels with a list of names, even of empty ones, are never taken for names themselves.
+  for (const Mode mode : {kUser, kItem, kTag}) {
+    if (trained.model.modes[mode].details().names.empty()) continue;
+    LabelDetails details{.names = std::vector<std::string>(more.modes()[mode].size())};
+    more = std::move(more).with_details(mode, std::move(details));
+  }
+  return fold_in(trained, more, context).value;
+}
+
+std::vector<Addition>::iterator partition_held(std::vector<Addition>& additions,
+                                               const ModelState& trained) {
+  const auto has = [&](const Addition& one) {
+    const auto index = [&](Mode mode) {
+      return trained.model.modes[mode].find_label(one.ids[mode]);
+    };
+    const auto [user, item, tag] = std::array{index(kUser), index(kItem), index(kTag)};
+    if (!trained.recommender || !user || !item || !tag) return false;
+    const LiveTaggings taggings(*trained.recommender->taggings);
+    const SparseRow tags = taggings.post_tags(taggings.find_post(*user, *item));
+    const Count place = tags.find(*tag);
+    // An export may have cut the time to whole seconds.
+    return place < tags.size() &&
+           (!one.is_dated || !taggings.has_times() || tags.values[place] >= std::floor(one.time));
+  };
+  return std::ranges::stable_partition(additions, std::not_fn(has)).begin();
+}
+
+}  // namespace cubesvd
