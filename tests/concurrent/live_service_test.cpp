@@ -90,8 +90,8 @@ BOOST_AUTO_TEST_CASE(writing_needs_the_options_and_the_token) {
   for (const char* answer : {"200 {\"added\":1}\n", "200 {\"added\":0}\n"})
     BOOST_CHECK_EQUAL(send("/taggings", tagging("eve")), answer);
   BOOST_CHECK(mentions(send("/taggings", tagging("fay")), {"200 "}));
-  BOOST_CHECK(mentions(send("/taggings", tagging("gus")), {"429 ", "journal"}));
-  BOOST_CHECK(has_user("eve") && !has_user("gus"));
+  BOOST_CHECK(mentions(send("/taggings", tagging("gwen")), {"429 ", "journal"}));
+  BOOST_CHECK(has_user("eve") && !has_user("gwen"));
   BOOST_CHECK_EQUAL(info().at("unknown_share").at("user"), 0.5);
   BOOST_CHECK(mentions(
       get("/metrics"),

@@ -13,9 +13,7 @@ namespace {
 
 std::string bytes_of(const Model& model) {
   const Files files;
-  Model plain = model;
-  plain.folded_entries = 0;
-  save_model(plain, files.path("model.npz"));
+  save_model(model, files.path("model.npz"));
   return read_whole_file(files.path("model.npz"));
 }
 
@@ -59,12 +57,13 @@ class RandomWrites {
 
   [[nodiscard]] Model batch_model() const {
     ModelState state = state_of(trained_);
-    forget(state, removed_);
+    const Context context = LiveOptions{}.context;
+    forget(state, removed_, context);
     std::string rows;
     for (const auto& [cell, time] : added_)
       rows += fmt::format("{}{} {} {} {:.0f}", rows.empty() ? "" : ",", cell[0], cell[1], cell[2],
                           time);
-    return fold_in(indexed(std::move(state)), taggings_of(rows)).value;
+    return fold_in(indexed(std::move(state), context), taggings_of(rows), context).value;
   }
 
  private:
@@ -151,12 +150,30 @@ BOOST_AUTO_TEST_CASE(any_writes_give_the_answers_of_the_batch_path) {
         check_counts(live.snapshot(), batch);
         if (method == "mix" || method == "recency" || method == "popular")
           BOOST_CHECK_LT(largest_tag_difference(live.snapshot(), batch), 1e-12);
-        // Until the fold, `auto` weighs neighbours by the old frequencies.
-        if (method == "auto") BOOST_CHECK_LT(largest_tag_difference(live.snapshot(), batch), 0.15);
         live.fold();
         BOOST_CHECK_EQUAL(live.backlog(), 0);
         BOOST_CHECK(bytes_of(live.snapshot().base()) == bytes_of(batch));
       }
+    }
+  }
+}
+
+// The signals left out are those that go by frequencies over all taggings, which wait for the fold.
+BOOST_AUTO_TEST_CASE(the_default_counts_as_the_batch_path_does_before_any_fold) {
+  const Model trained =
+      train(generated_taggings(700),
+            {.without = {"similar-items", "similar-users", "related-tags", "given-tags"}})
+          .value;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    RandomWrites writes(trained, seed);
+    LiveModel live(trained, {.folds_in_background = false});
+    for (Count step = 0; step < 60; ++step) writes.make_one(live);
+    const Model batch = writes.batch_model();
+    for (Index i = 0; i < batch.modes[kItem].size(); ++i) {
+      const Request request{batch.modes[kUser].label(i % batch.modes[kUser].size()),
+                            batch.modes[kItem].label(i)};
+      BOOST_CHECK(near(scores_of(recommend(live.snapshot(), request, 1)),
+                       scores_of(recommend(batch, request, 1)), 1e-5));
     }
   }
 }
