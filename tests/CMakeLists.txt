@@ -46,6 +46,13 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 if(NOT CUBESVD_SANITIZE STREQUAL "thread")
+  # The other tests run the widest kernels that the CPU has.
+  foreach(level baseline avx2)
+    add_test(NAME simd/${level} COMMAND cubesvd-tests
+      --run_test=simd_test,kernels_test,als_kernels_test,storage_test,poisson_test,methods_test)
+    set_tests_properties(simd/${level} PROPERTIES LABELS simd TIMEOUT 900 ENVIRONMENT CUBESVD_SIMD=${level})
+  endforeach()
+
   add_executable(cubesvd-c-test capi/from_c.c)
   set_target_properties(cubesvd-c-test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   target_compile_options(cubesvd-c-test PRIVATE -Wall -Wextra -Wpedantic -Werror)

@@ -2,7 +2,6 @@
 
 #include "common/command.hpp"
 
-// One file each.
 namespace cubesvd::app {
 
 Command hosvd_benchmark();
@@ -14,7 +13,11 @@ Command serve_benchmark();
 Command live_benchmark();
 Command replay_benchmark();
 Command splatt_benchmark();
+Command alto_benchmark();
+Command scaling_benchmark();
+Command parts_benchmark();
 Command dense_benchmark();
+Command gaps_benchmark();
 Command kernels_benchmark();
 Command scale_benchmark();
 Command mpi_benchmark();

@@ -34,13 +34,20 @@ void run_dense(const Call& call) {
   run_once({python, "-c", kMake, file, fmt::to_string(call.integer("size", 10).value_or(300))});
   Json rows = Json::array();
   for (const auto& [method, sweeps] : {std::pair{"hosvd", "0"}, {"hooi", "5"}, {"cp", "50"}}) {
-    const std::vector<Finished> runs =
-        race(call,
-             {{sibling_program("cubesvd"), "decompose", file, "--method", method, "--rank", "10",
-               "--tolerance", "0", "--iterations", *sweeps == '0' ? "1" : sweeps, "--json"},
-              {python, "-c", kTensorLy, file, method, sweeps,
-               call.text("svd").value_or("randomized_svd")}},
-             3);
+    CommandLine own{sibling_program("cubesvd"),
+                    "decompose",
+                    file,
+                    "--method",
+                    method,
+                    "--rank",
+                    "10",
+                    "--json"};
+    if (*sweeps != '0') own.insert(own.end(), {"--tolerance", "0", "--iterations", sweeps});
+    const std::vector<Finished> runs = race(call,
+                                            {own,
+                                             {python, "-c", kTensorLy, file, method, sweeps,
+                                              call.text("svd").value_or("randomized_svd")}},
+                                            3);
     rows.push_back({{"method", method}, {"sweeps", sweeps}});
     rows.back().update(comparison(runs[0], Json::parse(runs[0].out).at("fit"), runs[1],
                                   to_number(trim(runs[1].out)).value_or(NAN)));

@@ -33,15 +33,17 @@ class Traffic {
     return "/recommend?user=" + percent_encoded(known(kUser, random)) +
            "&item=" + percent_encoded(known(kItem, random));
   }
-  [[nodiscard]] std::string tagging(Random& random) const {
+  [[nodiscard]] std::string taggings(Count count, Random& random) const {
     constexpr Count kOneInNew = 50;
-    Json one;
-    for (Mode mode = 0; const char* role : {"user", "item", "tag"}) {
-      one[role] = random.below(kOneInNew) == 0 ? fmt::format("new-{}", random.below(10'000))
-                                               : known(mode, random);
-      ++mode;
+    Json all(count, Json::object());
+    for (Json& one : all) {
+      for (Mode mode = 0; const char* role : {"user", "item", "tag"}) {
+        one[role] = random.below(kOneInNew) == 0 ? fmt::format("new-{}", random.below(10'000))
+                                                 : known(mode, random);
+        ++mode;
+      }
     }
-    return Json{{"taggings", Json::array({one})}}.dump();
+    return Json{{"taggings", all}}.dump();
   }
 
  private:
@@ -87,7 +89,8 @@ class PacedLoad {
     for (Count sent = 0, i = 0; (i = next_++) < latencies_.size(); ++sent) {
       const double due = static_cast<double>(i) / per_second;
       std::this_thread::sleep_for(std::chrono::duration<double>(due - stopwatch_.seconds()));
-      if (!client || sent % kPerConnection == 0) client.emplace(port);
+      // The service closes a connection that is long in use, or idle.
+      if (!client || sent % kPerConnection == 0 || per_second < 10) client.emplace(port);
       Random random(seed, i);
       errors_ += send(*client, random).starts_with("200 ") ? 0 : 1;
       latencies_[i] = stopwatch_.seconds() - due;
@@ -121,7 +124,8 @@ Json disk_syncs(const std::string& path) {
 
 void run_live(const Call& call) {
   const Count seconds = call.integer("seconds").value_or(60);
-  const Count writes = call.integer("writes").value_or(1000);
+  const Count batch = call.integer("batch").value_or(1);
+  const Count writes = std::max<Count>(call.integer("taggings").value_or(1000) / batch, 1);
   const Count queries = call.integer("queries", 0).value_or(1500);
   const Traffic traffic(call);
   const ScratchFolder scratch;
@@ -134,7 +138,8 @@ void run_live(const Call& call) {
     const double before = resident();
     PacedLoad writing(service.port(), writes, seconds, call.seed() + 2 * round,
                       [&](const HttpClient& client, Random& random) {
-                        return client.write(kBenchToken, "/taggings", traffic.tagging(random));
+                        return client.write(kBenchToken, "/taggings",
+                                            traffic.taggings(batch, random));
                       });
     PacedLoad asking(service.port(), queries, seconds, call.seed() + 2 * round + 1,
                      [&](const HttpClient& client, Random& random) {
@@ -165,13 +170,14 @@ void run_live(const Call& call) {
 Command live_benchmark() {
   return {.name = "live",
           .usage = "MODEL",
-          .summary = "Send cubesvd-serve single taggings and queries at fixed rates",
+          .summary = "Send cubesvd-serve taggings and queries at fixed rates",
           .groups = {{"Options",
-                      {{"writes", "N", "each second (default: 1000)"},
+                      {{"taggings", "N", "each second (default: 1000)"},
+                       {"batch", "N", "taggings in a write (default: 1)"},
                        {"queries", "N", "each second (default: 1500)"},
                        {"seconds", "N", "of each round (default: 60)"},
                        {"repeats", "N", "rounds (default: 3)"}}}},
-          .examples = {"artigo.npz", "large.npz --writes 50 --queries 0"},
+          .examples = {"artigo.npz", "large.npz --taggings 50 --queries 0"},
           .run = run_live};
 }
 

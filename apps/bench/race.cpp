@@ -53,6 +53,12 @@ std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& run
   return medians;
 }
 
+double last_number_after(std::string_view lead, const Finished& peer) {
+  const Count at = peer.out.rfind(lead);
+  if (at == std::string::npos) throw Error(fmt::format("the peer printed no \"{}\"", lead));
+  return std::stod(peer.out.substr(at + lead.size()));
+}
+
 Json comparison(const Finished& ours, double fit, const Finished& peer, double peer_fit) {
   return {{"seconds", ours.seconds},
           {"MiB", mebibytes(ours.peak_bytes)},

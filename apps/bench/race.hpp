@@ -25,6 +25,9 @@ Finished run_once(const CommandLine& command, const std::vector<std::string>& en
 [[nodiscard]] std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners,
                                          Count usual_repeats = kDefaultRepeats);
 
+/// @throws Error if a peer printed no such text.
+[[nodiscard]] double last_number_after(std::string_view lead, const Finished& peer);
+
 /// The columns that set our run beside a peer's.
 [[nodiscard]] Json comparison(const Finished& ours, double fit, const Finished& peer,
                               double peer_fit);

@@ -10,12 +10,7 @@
 namespace cubesvd::app {
 namespace {
 
-double last_fit(const Finished& splatt) {
-  constexpr std::string_view kLead = "fit = ";
-  const Count at = splatt.out.rfind(kLead);
-  if (at == std::string::npos) throw Error("SPLATT printed no fit");
-  return std::stod(splatt.out.substr(at + kLead.size()));
-}
+double last_fit(const Finished& splatt) { return last_number_after("fit = ", splatt); }
 
 CommandLine ours(const Call& call, const std::string& method, Index rank, Count sweeps) {
   return {sibling_program("cubesvd"),
@@ -54,11 +49,11 @@ Json compare(const Call& call, const std::string& method, Index rank, const Comm
   return row;
 }
 
-// Ours runs for as many sweeps as it needs to reach SPLATT's final fit less 0.5%.
+// Ours runs for as many sweeps as it needs to reach SPLATT's final fit.
 Json race_hooi(const Call& call, Index rank) {
   constexpr Count kMostSweeps = 30;
   const CommandLine peer = theirs(call, "tucker", rank);
-  const double target = 0.995 * last_fit(run_once(peer));
+  const double target = last_fit(run_once(peer));
   const std::vector<double> fits =
       Json::parse(run_once(ours(call, "hooi", rank, kMostSweeps)).out).at("fits");
   const Count sweeps = std::ranges::count_if(fits, [&](double fit) { return fit < target; }) + 1;

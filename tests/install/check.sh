@@ -67,6 +67,7 @@ case $kind in
     cpack --config "$build/CPackConfig.cmake" -B "$work"
     dpkg-deb --field ./*.deb Depends | grep libopenblas0-openmp
     dpkg-deb --extract ./*.deb root
+    grep -q ^ExecStart=/usr/bin/cubesvd-serve root/usr/lib/systemd/system/cubesvd-serve.service
     use_programs "$work/root/usr"
     use_installed "$work/root/usr"
     ;;

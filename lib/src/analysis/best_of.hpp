@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "cubesvd/analysis/ranking.hpp"
 
@@ -19,11 +20,11 @@ class BasicBestOf {
 
   void offer(Scored candidate) {
     if (candidate.score < bar_ || count_ == 0) return;
-    heap_.push_back(candidate);
-    std::ranges::push_heap(heap_, is_better_);
-    if (heap_.size() > count_) {
-      std::ranges::pop_heap(heap_, is_better_);
-      heap_.pop_back();
+    if (heap_.size() < count_) {
+      heap_.push_back(candidate);
+      std::ranges::push_heap(heap_, is_better_);
+    } else if (is_better_(candidate, heap_.front())) {
+      replace_worst(candidate);
     }
     if (heap_.size() == count_) bar_ = heap_.front().score;
   }
@@ -40,6 +41,18 @@ class BasicBestOf {
     }
     WinsTie wins_tie;
   };
+
+  // One pass down the heap, where a pop and a push would make three.
+  void replace_worst(Scored candidate) {
+    Count place = 0;
+    for (Count child = 1; child < count_; child = 2 * place + 1) {
+      if (child + 1 < count_)
+        child += static_cast<Count>(is_better_(heap_[child], heap_[child + 1]));
+      if (!is_better_(candidate, heap_[child])) break;
+      heap_[std::exchange(place, child)] = heap_[child];
+    }
+    heap_[place] = candidate;
+  }
 
   Count count_;
   IsBetter is_better_;

@@ -1,15 +1,24 @@
 #include "base/background_job.hpp"
 
-#include <unistd.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <chrono>
-#include <tuple>
+#include <future>
 #include <utility>
 
 #include "cubesvd/base/stopwatch.hpp"
 
 namespace cubesvd {
+
+void run_when_idle(const std::function<void()>& work) {
+  std::async(std::launch::async, [&] {
+    // A thread cannot take this back. Where it is refused, the work runs as any other does.
+    const sched_param no_priority{};
+    ::sched_setscheduler(0, SCHED_IDLE, &no_priority);
+    work();
+  }).get();
+}
 
 BackgroundJob::BackgroundJob(std::function<void(std::stop_token)> job,
                              std::function<void(std::exception_ptr)> on_done)
@@ -23,12 +32,10 @@ void BackgroundJob::request() {
 }
 
 void BackgroundJob::run(const std::stop_token& stop) {
-  // On Linux this is of one thread. It leaves it a quarter of a core that another thread wants.
-  constexpr int kNiceness = 5;
   constexpr double kLeastRest = 0.1;
   constexpr double kRestAfterFailure = 5;
   constexpr double kMostRest = 30;
-  std::ignore = ::nice(kNiceness);
+
   for (std::unique_lock lock(mutex_); wakes_.wait(lock, stop, [&] { return is_requested_; });) {
     is_requested_ = false;
     lock.unlock();
@@ -44,7 +51,7 @@ void BackgroundJob::run(const std::stop_token& stop) {
     lock.lock();
     is_requested_ = is_requested_ || failure;
     const double rest =
-        std::clamp(3 * stopwatch.seconds(), failure ? kRestAfterFailure : kLeastRest, kMostRest);
+        std::clamp(5 * stopwatch.seconds(), failure ? kRestAfterFailure : kLeastRest, kMostRest);
     wakes_.wait_for(lock, stop, std::chrono::duration<double>(rest), [] { return false; });
     if (stop.stop_requested()) return;
   }

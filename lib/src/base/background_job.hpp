@@ -8,8 +8,12 @@
 
 namespace cubesvd {
 
-/// Runs one job on a thread of low priority, whenever it has been requested since it last began. It
-/// rests three times as long as it ran, up to half a minute. A job that throws is run again.
+/// Waits for `work`, which runs only while a core has next to nothing else to do. It must take no
+/// lock that a busier thread waits for.
+void run_when_idle(const std::function<void()>& work);
+
+/// Runs one job on a thread of its own, whenever it has been requested since it last began. It
+/// rests five times as long as it ran, up to half a minute. A job that throws is run again.
 class BackgroundJob {
  public:
   /// @param on_done is called after each run, with null or with what it threw.

@@ -3,6 +3,8 @@
 #include <array>
 #include <span>
 
+#include "cubesvd/base/simd_level.hpp"
+
 namespace cubesvd {
 
 #ifdef __x86_64__
@@ -18,13 +20,7 @@ template <class Body>
 #endif
 
 /// Whether those vectors have 512 bits. Code with wider vector types than its CPU's is very slow.
-inline bool has_wide_simd() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx512vl");
-#else
-  return false;
-#endif
-}
+inline bool has_wide_simd() { return simd_level() == SimdLevel::avx512; }
 
 /// For short rows in a hot loop, which `with_widest_simd` can then inline.
 inline double short_dot(std::span<const double> a, std::span<const double> b) {
@@ -45,7 +41,7 @@ template <class Body>
 void with_widest_simd(const Body& body) {
 #ifdef __x86_64__
   if (has_wide_simd()) return run_with_avx512(body);
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return run_with_avx2(body);
+  if (simd_level() == SimdLevel::avx2) return run_with_avx2(body);
 #endif
   body();
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/parallel.hpp"
+#include "base/simd.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/linalg/vector.hpp"
 
@@ -34,7 +35,9 @@ Matrix multiply(const CsrMatrix& a, const Matrix& b) {
   Matrix c(a.rows(), b.columns());
   parallel_for(a.rows(), [&](Count i) {
     const auto values = a.values(i);
-    for (Count k = 0; const Index j : a.indices(i)) add_scaled(c.row(i), values[k++], b.row(j));
+    with_widest_simd([&] {
+      for (Count k = 0; const Index j : a.indices(i)) add_scaled(c.row(i), values[k++], b.row(j));
+    });
   });
   return c;
 }

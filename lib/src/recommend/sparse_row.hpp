@@ -9,6 +9,14 @@
 
 namespace cubesvd {
 
+/// Starts to load the first few cache lines.
+template <class T>
+void prefetch_start(std::span<const T> items) {
+  constexpr Count kPerLine = 64 / sizeof(T);
+  for (Count i = 0; i < std::min(items.size(), 6 * kPerLine); i += kPerLine)
+    __builtin_prefetch(&items[i]);
+}
+
 /// A row of a CsrMatrix. It is empty for a user or an item that is not known.
 struct SparseRow {
   SparseRow() = default;
@@ -25,12 +33,9 @@ struct SparseRow {
 
   /// Starts to load the first of it.
   void prefetch() const {
-    for (Count i = 0; i < std::min<Count>(size(), 128); i += 8) {
-      __builtin_prefetch(&indices[i]);
-      __builtin_prefetch(&values[i]);
-    }
+    prefetch_start(indices);
+    prefetch_start(values);
   }
-
   /// The position of `index` among `indices`, or else `size()`.
   [[nodiscard]] Count find(Index index) const {
     const auto found = std::ranges::lower_bound(indices, index);

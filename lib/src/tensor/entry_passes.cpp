@@ -32,6 +32,13 @@ SparseTensor map_entries(const SparseTensor& x, const CellMap& map, const Contex
                  values[entry] = own(cell, x.values()[entry]);
                });
   });
+  if (parallel_all(values.size(), [&](Count entry) { return !std::isnan(values[entry]); })) {
+    Entries all(x.order());
+    for (Mode mode = 0; mode < x.order(); ++mode)
+      parallel_append(all.coordinates[mode], x.coordinates(mode));
+    all.values = std::move(values);
+    return {x.shape(), std::move(all), context};
+  }
   std::vector<bool> keep(x.size());
   std::transform(values.begin(), values.end(), keep.begin(),
                  [](double value) { return !std::isnan(value); });

@@ -6,73 +6,155 @@
 
 #include "base/simd.hpp"
 #include "tensor/entry_tree.hpp"
+#include "tensor/row_lanes.hpp"
 #include "tensor/shape.hpp"
 #include "tensor/sparse_kernels.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Adds, for each entry, a weight times the product of its rows in the `Others` other modes.
-// Going by entries and not by fibers keeps every branch predictable.
-template <Mode Others, bool IsRatio>
-double add_entries(const EntryTree& tree, std::span<const Matrix> factors, Range range,
-                   EntryTree::Rows out, bool wants_likelihood) {
-  constexpr Count kLookAhead = 12;
-  std::array<const Index*, Others> indices{};
-  std::array<const double*, Others> rows{};
-  for (Mode other = 0; other < Others; ++other) {
-    indices[other] = tree.indices(other + 1).data();
-    rows[other] = factors[tree.modes()[other + 1]].values().data();
-  }
-  const Index* slices = tree.indices(0).data();
-  const double* own_rows = factors[tree.modes()[0]].values().data();
-  const EntryTree::Values values = tree.values();
-  const Count width = out.width;
-  double likelihood = 0;
-  for (Count entry = range.begin; entry < range.end; ++entry) {
-    const Count ahead = std::min(entry + kLookAhead, range.end - 1);
-    std::array<const double*, Others> mine{};
-    for (Mode other = 0; other < Others; ++other) {
-      prefetch_row(rows[other] + indices[other][ahead] * width, width);
-      mine[other] = rows[other] + indices[other][entry] * width;
-    }
-    double weight = values[entry];
-    if constexpr (IsRatio) {
-      const double* own = own_rows + slices[entry] * width;
-      double modelled = std::numeric_limits<double>::min();
-#pragma omp simd reduction(+ : modelled)
-      for (Count r = 0; r < width; ++r) {
-        double product = own[r];
-        for (Mode other = 0; other < Others; ++other) product *= mine[other][r];
-        modelled += product;
-      }
-      if (wants_likelihood) likelihood += weight * std::log(modelled);
-      weight /= modelled;
-    }
-    double* sum = out[slices[entry]];
-#pragma omp simd
-    for (Count r = 0; r < width; ++r) {
-      double product = weight;
-      for (Mode other = 0; other < Others; ++other) product *= mine[other][r];
-      sum[r] += product;
+// One part's pass, in which each entry adds a weight times the product of its rows in the other
+// modes to its slice's row. Going by entries and not by fibers keeps the branches predictable.
+class MttkrpPass {
+ public:
+  MttkrpPass(const EntryTree& tree, std::span<const Matrix> factors, Range range,
+             EntryTree::Rows out)
+      : range_(range),
+        out_(out),
+        others_(tree.order() - 1),
+        values_(tree.values()),
+        slices_(tree.indices(0).data()),
+        own_rows_(factors[tree.modes()[0]].values().data()) {
+    std::vector<Mode> levels = other_modes(tree.order(), 0);
+    std::ranges::stable_sort(levels, std::greater{},
+                             [&](Mode level) { return factors[tree.modes()[level]].rows(); });
+    for (Mode other = 0; other < others_; ++other) {
+      indices_[other] = tree.indices(levels[other]).data();
+      rows_[other] = factors[tree.modes()[levels[other]]].values().data();
     }
   }
-  return likelihood;
-}
 
-template <bool IsRatio, Mode Others = 1>
-double add_part(const EntryTree& tree, std::span<const Matrix> factors, Range range,
-                EntryTree::Rows out, bool wants_likelihood = false) {
-  double likelihood = 0;
-  if (tree.order() == Others + 1) {
-    with_widest_simd([&] {
-      likelihood = add_entries<Others, IsRatio>(tree, factors, range, out, wants_likelihood);
-    });
-  } else if constexpr (Others + 1 < kMaxOrder) {
-    likelihood = add_part<IsRatio, Others + 1>(tree, factors, range, out, wants_likelihood);
+  /// The weight is the entry's value.
+  void add_products() const {
+    if (!fits_registers()) return with_widest_simd([&] { add_plainly<false>(false); });
+    const Count blocks = (out_.width + kWidestRow - 1) / kWidestRow;
+    for (Count block = 0; block < blocks; ++block)
+      add_in_registers<false>(piece(out_.width, block, blocks), false);
   }
-  return likelihood;
-}
+  /// The weight is the value over the model's. Returns Σ x ln m if that is wanted.
+  [[nodiscard]] double add_ratios(bool wants_likelihood) const {
+    if (fits_registers() && out_.width <= kWidestRow)
+      return add_in_registers<true>({0, out_.width}, wants_likelihood);
+    double likelihood = 0;
+    with_widest_simd([&] { likelihood = add_plainly<true>(wants_likelihood); });
+    return likelihood;
+  }
+
+ private:
+  static constexpr Count kLookAhead = 12;
+  static constexpr Mode kMostOthers = 3;
+  static constexpr double kLeastModelled = std::numeric_limits<double>::min();
+
+  [[nodiscard]] bool fits_registers() const {
+    return others_ <= kMostOthers && out_.width >= kLanes;
+  }
+  [[nodiscard]] const double* row(Mode other, Count entry) const {
+    return rows_[other] + indices_[other][entry] * out_.width;
+  }
+
+  template <bool IsRatio>
+  double add_plainly(bool wants_likelihood) const {
+    std::vector<double> product(out_.width);
+    double likelihood = 0;
+    for (Count entry = range_.begin; entry < range_.end; ++entry) {
+      std::copy_n(row(0, entry), out_.width, product.begin());
+      prefetch_row(row(0, std::min(entry + kLookAhead, range_.end - 1)), out_.width);
+      for (Mode other = 1; other < others_; ++other)
+        std::transform(product.begin(), product.end(), row(other, entry), product.begin(),
+                       std::multiplies{});
+      double weight = values_[entry];
+      if constexpr (IsRatio) {
+        const double modelled =
+            kLeastModelled +
+            short_dot(product, {own_rows_ + slices_[entry] * out_.width, out_.width});
+        if (wants_likelihood) likelihood += weight * std::log(modelled);
+        weight /= modelled;
+      }
+      double* sum = out_[slices_[entry]];
+      for (Count r = 0; r < product.size(); ++r) sum[r] += weight * product[r];
+    }
+    return likelihood;
+  }
+
+  template <bool IsRatio, Mode Others = 1>
+  double add_in_registers(Range columns, bool wants_likelihood) const {
+    double likelihood = 0;
+    if (others_ == Others) {
+      with_row_layout(columns.size(), [&](auto layout) {
+        with_widest_simd([&] {
+          likelihood = add_slices<IsRatio, Others>(*this, layout, columns.begin, wants_likelihood);
+        });
+      });
+    } else if constexpr (Others < kMostOthers) {
+      likelihood = add_in_registers<IsRatio, Others + 1>(columns, wants_likelihood);
+    }
+    return likelihood;
+  }
+
+  // A slice's sum stays in registers. `pass` is a copy, which no store can be taken to change.
+  template <bool IsRatio, Mode Others, Count N>
+  static double add_slices(const MttkrpPass pass, const RowLayout<N> layout, Count first_column,
+                           bool wants_likelihood) {
+    using Row = typename RowLayout<N>::Row;
+    const Count end = pass.range_.end;
+    double likelihood = 0;
+    for (Count entry = pass.range_.begin; entry < end;) {
+      const Index slice = pass.slices_[entry];
+      Row sum{};
+      Row own{};
+      if constexpr (IsRatio) {
+        layout.load(pass.own_rows_ + slice * pass.out_.width, own);
+        layout.clear_overlap(own);
+      }
+      do {
+        layout.prefetch(pass.row(0, std::min(entry + kLookAhead, end - 1)) + first_column);
+        Row product;
+        layout.load(pass.row(0, entry) + first_column, product);
+        Lanes overlap{};
+#pragma GCC unroll 8
+        for (Count k = 0; k < N; ++k) {
+          for (Mode other = 1; other < Others; ++other) {
+            Lanes factor;
+            layout.load(pass.row(other, entry) + first_column, k, factor);
+            product[k] *= factor;
+          }
+          if constexpr (IsRatio) overlap += product[k] * own[k];
+        }
+        double weight = pass.values_[entry];
+        if constexpr (IsRatio) {
+          const double modelled =
+              (overlap[0] + overlap[2]) + (overlap[1] + overlap[3]) + kLeastModelled;
+          if (wants_likelihood) likelihood += weight * std::log(modelled);
+          weight /= modelled;
+        }
+#pragma GCC unroll 8
+        for (Count k = 0; k < N; ++k) sum[k] += weight * product[k];
+      } while (++entry < end && pass.slices_[entry] == slice);
+      layout.store(sum, pass.out_[slice] + first_column);
+    }
+    return likelihood;
+  }
+
+  Range range_;
+  EntryTree::Rows out_;
+  Mode others_;
+  EntryTree::Values values_;
+  const Index* slices_;
+  const double* own_rows_;
+  /// Of the other modes, the longest first.
+  std::array<const Index*, kMaxOrder> indices_{};
+  std::array<const double*, kMaxOrder> rows_{};
+};
 
 class SparseCp final : public CpKernel {
  public:
@@ -88,8 +170,9 @@ class SparseCp final : public CpKernel {
     require_mttkrp(x_.shape(), mode, factors, out.size());
     const ThreadScope threads(context_);
     const EntryTree& tree = trees_[mode];
-    tree.sum_rows(
-        out, [&](Range part, EntryTree::Rows rows) { add_part<false>(tree, factors, part, rows); });
+    tree.sum_rows(out, [&](Range part, EntryTree::Rows rows) {
+      MttkrpPass(tree, factors, part, rows).add_products();
+    });
   }
 
   double ratio_mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out,
@@ -101,7 +184,7 @@ class SparseCp final : public CpKernel {
     tree.sum_rows(out, [&](Range part, EntryTree::Rows rows) {
       Count number = 0;
       while (tree.part(number).begin != part.begin) ++number;
-      likelihoods[number] = add_part<true>(tree, factors, part, rows, wants_likelihood);
+      likelihoods[number] = MttkrpPass(tree, factors, part, rows).add_ratios(wants_likelihood);
     });
     return std::accumulate(likelihoods.begin(), likelihoods.end(), 0.0);
   }

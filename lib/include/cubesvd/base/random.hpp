@@ -14,7 +14,13 @@ class Random {
   /// Different `stream`s of one seed are independent.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(mix(mix(seed) + stream)) {}
 
-  std::uint64_t next() { return mix(state_ += 0x9e3779b97f4a7c15U); }
+  std::uint64_t next() { return mix(state_ += kStep); }
+  /// The generator as it will be after `count` more numbers, so that threads can share one stream.
+  [[nodiscard]] Random after(Count count) const {
+    Random later = *this;
+    later.state_ += count * kStep;
+    return later;
+  }
   /// Uniform in [0, 1).
   double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
   /// Uniform in [-1, 1).
@@ -27,6 +33,7 @@ class Random {
   }
 
  private:
+  static constexpr std::uint64_t kStep = 0x9e3779b97f4a7c15U;
   static std::uint64_t mix(std::uint64_t z) {
     z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
     z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;

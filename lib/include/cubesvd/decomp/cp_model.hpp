@@ -14,6 +14,8 @@ class CpModel {
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
   [[nodiscard]] std::span<const Matrix> factors() const { return factors_; }
 
+  [[nodiscard]] std::vector<Matrix> release_factors() && { return std::move(factors_); }
+
   bool operator==(const CpModel&) const = default;
 
  private:
@@ -23,10 +25,10 @@ class CpModel {
 
 /// The same tensor in its standard form: unit columns, and weights that fall. The largest entry
 /// of each column is positive, but in the first mode, which takes the sign that is left.
-[[nodiscard]] CpModel normalized(const CpModel& model);
+[[nodiscard]] CpModel normalized(CpModel model);
 
 /// The same tensor with weights that fall.
-[[nodiscard]] CpModel by_falling_weight(const CpModel& model);
+[[nodiscard]] CpModel by_falling_weight(CpModel model);
 
 /// As for a Tucker model.
 [[nodiscard]] DenseTensor reconstruct(const CpModel& model, const Selection& selection,

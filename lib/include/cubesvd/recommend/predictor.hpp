@@ -44,9 +44,10 @@ inline constexpr std::array<std::string_view, 6> kRankingMethodNames{
 /// InvalidArgument if a mode or an index is outside the rows.
 class Predictor {
  public:
-  /// Vectors for similarity that the parts lack are computed.
+  /// Vectors for similarity that the parts lack are computed, from those in `earlier` if it has
+  /// any.
   /// @throws InvalidArgument if the parts do not suit the rows.
-  explicit Predictor(PredictorState state, const Context& context = {});
+  explicit Predictor(PredictorState state, const Context& context = {}, const Parts& earlier = {});
 
   [[nodiscard]] const PredictorState& state() const;
   /// Any other mode is ranked by counting.

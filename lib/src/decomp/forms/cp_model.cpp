@@ -21,14 +21,15 @@ CpModel::CpModel(std::vector<double> weights, std::vector<Matrix> factors)
     throw InvalidArgument("each factor of a CP model needs a column per weight");
 }
 
-CpModel normalized(const CpModel& model) {
+CpModel normalized(CpModel model) {
   std::vector<double> weights = model.weights();
-  std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
+  std::vector<Matrix> factors = std::move(model).release_factors();
   for (Mode mode = factors.size(); mode-- > 0;) {
     Matrix& factor = factors[mode];
     std::vector<double> scales = column_norms(factor);
-    const std::vector<double> signs = mode > 0 ? fix_signs(factor) : std::vector(model.rank(), 1.0);
-    for (Count r = 0; r < model.rank(); ++r) {
+    const std::vector<double> signs =
+        mode > 0 ? fix_signs(factor) : std::vector(weights.size(), 1.0);
+    for (Count r = 0; r < weights.size(); ++r) {
       weights[r] *= signs[r] * scales[r];
       // A component that is zero still gets a unit column.
       if (scales[r] == 0) factor(0, r) = scales[r] = 1;
@@ -40,18 +41,23 @@ CpModel normalized(const CpModel& model) {
   return by_falling_weight({std::move(weights), std::move(factors)});
 }
 
-CpModel by_falling_weight(const CpModel& model) {
-  const std::vector<double>& weights = model.weights();
-  std::vector<Matrix> factors(model.factors().begin(), model.factors().end());
-  std::vector<Count> order(model.rank());
+CpModel by_falling_weight(CpModel model) {
+  const std::vector<double> weights = model.weights();
+  std::vector<Matrix> factors = std::move(model).release_factors();
+  std::vector<Count> order(weights.size());
   std::iota(order.begin(), order.end(), Count{0});
   std::ranges::stable_sort(order, std::greater{}, [&](Count r) { return weights[r]; });
-  std::vector<double> row(model.rank());
   for (Matrix& factor : factors) {
-    for (Count i = 0; i < factor.rows(); ++i) {
-      for (Count r = 0; r < row.size(); ++r) row[r] = factor(i, order[r]);
-      std::ranges::copy(row, factor.row(i).begin());
-    }
+    for_each_range(
+        factor.rows(),
+        [&](Range range) {
+          std::vector<double> row(order.size());
+          for (Count i = range.begin; i < range.end; ++i) {
+            for (Count r = 0; r < row.size(); ++r) row[r] = factor(i, order[r]);
+            std::ranges::copy(row, factor.row(i).begin());
+          }
+        },
+        row_grain(factor));
   }
   return {select(weights, order), std::move(factors)};
 }

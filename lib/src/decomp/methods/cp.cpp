@@ -54,7 +54,10 @@ class CpSolver {
   // Columns that are zero, which the first sweep fills at random.
   [[nodiscard]] std::vector<Matrix> blank_start() const {
     std::vector<Matrix> factors;
-    for (const Index size : x_.shape()) factors.emplace_back(size, options_.rank);
+    for (const Index size : x_.shape()) {
+      const auto values = factors.emplace_back(Matrix::uninitialized(size, options_.rank)).values();
+      parallel_for(values.size(), [values](Count k) { values[k] = 0; });
+    }
     return factors;
   }
 
@@ -96,9 +99,14 @@ class CpSolver {
     for (Mode mode = 0; mode < x_.order(); ++mode) {
       Matrix& factor = factors_[mode];
       const double height = mode == 0 ? 0 : std::sqrt(3 / static_cast<double>(factor.rows()));
-      for (Count i = 0; i < factor.rows(); ++i) {
-        for (const Count r : dead) factor(i, r) = height * random_.uniform();
-      }
+      parallel_for(
+          factor.rows(),
+          [&](Count i) {
+            Random own = random_.after(i * dead.size());
+            for (const Count r : dead) factor(i, r) = height * own.uniform();
+          },
+          row_grain(factor));
+      random_ = random_.after(factor.rows() * dead.size());
     }
     grams_ = column_grams(factors_);
   }
@@ -114,7 +122,7 @@ class CpSolver {
     const Matrix inverse = options_.nonnegative ? Matrix{} : balanced_pseudo_inverse(normal);
 
     // A block of rows is solved and summed up while it is in the cache.
-    const Count parts = part_count(factor.rows(), kBlockRows);
+    const Count parts = part_count(factor.rows(), kBlockRows / 8);
     std::vector grams(parts, Matrix(rank, rank));
     std::vector overlaps(parts, 0.0);
     for_each_part(parts, [&](Count part) {

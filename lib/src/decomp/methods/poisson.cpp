@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
+#include "base/simd.hpp"
 #include "cubesvd/base/random.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/linalg/vector.hpp"
@@ -28,7 +29,7 @@ std::vector<double> to_shares(Matrix& factor) {
         for (Count r = 0; r < sums.size(); ++r)
           factor(i, r) = std::max(factor(i, r) / sums[r], kLeastShare);
       },
-      2048);
+      row_grain(factor));
   return sums;
 }
 
@@ -38,8 +39,11 @@ std::vector<Matrix> mixed_with_noise(const Shape& shape, Count rank,
   constexpr double kNoiseInWarmStart = 0.02;
   std::vector<Matrix> factors;
   for (Mode mode = 0; mode < shape.size(); ++mode) {
-    Matrix& factor = factors.emplace_back(shape[mode], rank);
-    for (double& share : factor.values()) share = 1e-3 - std::log(1 - random.uniform());
+    Matrix& factor = factors.emplace_back(Matrix::uninitialized(shape[mode], rank));
+    parallel_for(factor.values().size(), [&, shares = factor.values()](Count k) {
+      shares[k] = 1e-3 - std::log(1 - random.after(k).uniform());
+    });
+    random = random.after(factor.values().size());
     to_shares(factor);
     if (start.empty()) continue;
     std::ranges::transform(
@@ -48,6 +52,23 @@ std::vector<Matrix> mixed_with_noise(const Shape& shape, Count rank,
     to_shares(factor);
   }
   return factors;
+}
+
+// An update with momentum: each value also repeats three quarters of its last step, as a logarithm.
+// A value that wants to rise starts from `floor` times its row's sum at least, as in CP-APR, since
+// from near 0 it would take very many steps.
+void take_bold_step(std::span<double> row, const double* ratios, float* steps, double floor) {
+  constexpr double kMostCarried = 2;
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (Count r = 0; r < row.size(); ++r) {
+    const double step = ratios[r] * (steps[r] / std::sqrt(std::sqrt(steps[r])));
+    steps[r] = static_cast<float>(std::min(std::max(step, 1 / kMostCarried), kMostCarried));
+    row[r] *= step;
+    sum += row[r];
+  }
+  for (Count r = 0; r < row.size(); ++r)
+    row[r] = std::max(row[r], ratios[r] > 1 ? floor * sum : kLeastShare * kLeastShare);
 }
 
 // It fits the events' shares x / Σ x, so that no scale of the values overflows.
@@ -70,12 +91,13 @@ class PoissonSolver {
     stopping_.tolerance = stopping.tolerance.value_or(std::max(usual_tolerance(x), 1e-5));
   }
 
-  Result<Decomposition> run(std::vector<Matrix> start, std::string_view title) {
-    // From a random start the components take some sweeps to part, in which little is gained.
+  Result<Decomposition> run(std::vector<Matrix> start, bool is_random, std::string_view title) {
+    // New components take some sweeps to part, in which little is gained.
     constexpr int kLeastSweeps = 15;
     factors_ = std::move(start);
     weights_.assign(factors_[0].columns(), 1 / static_cast<double>(factors_[0].columns()));
-    find_ratios(0);
+    if (is_random) anneal(title);
+    find_ratios(0, true);
     Report report = run_sweeps(
         *shares_, stopping_, title, [&] { return sweep(); }, context_, kLeastSweeps);
     report.measures["log_likelihood"] = total_ * (likelihood_ + std::log(total_) - 1);
@@ -87,11 +109,51 @@ class PoissonSolver {
 
  private:
   // It leaves the weights in this mode's factor.
-  void find_ratios(Mode mode) {
+  void find_ratios(Mode mode, bool wants_likelihood) {
     scale_columns(factors_[mode], weights_);
     ratios_.resize(factors_[mode].values().size());
-    const double likelihood = kernel_->ratio_mttkrp(mode, factors_, ratios_, mode == 0);
-    if (mode == 0) likelihood_ = likelihood;
+    const double likelihood = kernel_->ratio_mttkrp(mode, factors_, ratios_, wants_likelihood);
+    if (wants_likelihood) likelihood_ = likelihood;
+  }
+
+  void take_weights_from(Mode mode) {
+    weights_ = to_shares(factors_[mode]);
+    const double sum = std::reduce(weights_.begin(), weights_.end());
+    for (double& weight : weights_) weight = std::max(weight / sum, kLeastShare);
+  }
+
+  // Plain updates from a random start end in the nearest optimum, which is often poor. These need
+  // not raise the likelihood, and lead to a better one.
+  void anneal(std::string_view title) {
+    constexpr int kRounds = 130;
+    // As shares of a row's mean. They and the momentum were chosen by the likelihood that they
+    // reach.
+    constexpr double kFirstFloor = 0.3;
+    constexpr double kLastFloor = 0.03;
+    const int rounds = std::min(kRounds, stopping_.sweep_limit());
+    const Count rank = weights_.size();
+    std::vector<Buffer<float>> steps;
+    for (const Matrix& factor : factors_) steps.emplace_back(factor.values().size(), 1.0F);
+    for (int round = 0; round < rounds; ++round) {
+      const double done = static_cast<double>(round) / rounds;
+      context_.checkpoint(fmt::format("{}, first sweeps", title), 0);
+      const double floor =
+          kFirstFloor * std::pow(kLastFloor / kFirstFloor, done) / static_cast<double>(rank);
+      for (Mode mode = 0; mode < factors_.size(); ++mode) {
+        find_ratios(mode, false);
+        for_each_range(
+            factors_[mode].rows(),
+            [&](Range range) {
+              with_widest_simd([&] {
+                for (Count i = range.begin; i < range.end; ++i)
+                  take_bold_step(factors_[mode].row(i), &ratios_[i * rank], &steps[mode][i * rank],
+                                 floor);
+              });
+            },
+            row_grain(factors_[mode]));
+        take_weights_from(mode);
+      }
+    }
   }
 
   // The pass that gives the likelihood after one sweep also gives the first ratios of the next.
@@ -101,9 +163,8 @@ class PoissonSolver {
       parallel_for(shares.size(), [&](Count k) {
         shares[k] = std::max(shares[k] * ratios_[k], kLeastShare * kLeastShare);
       });
-      weights_ = to_shares(factors_[mode]);
-      for (double& weight : weights_) weight = std::max(weight, kLeastShare);
-      find_ratios((mode + 1) % factors_.size());
+      take_weights_from(mode);
+      find_ratios((mode + 1) % factors_.size(), mode + 1 == factors_.size());
     }
     const double lost = best_possible_ - likelihood_;
     return lost < 1e-12 ? 1 : 1 - lost / (best_possible_ + std::log(cells_in(shares_->shape())));
@@ -144,7 +205,7 @@ Result<Decomposition> fit_poisson(const TensorOperator& x, const DecomposeOption
   PoissonSolver solver(x, options.stopping, context);
   Result<Decomposition> best = best_of_starts(starts, [&](int number) {
     Random random(options.seed, number);
-    return solver.run(mixed_with_noise(x.shape(), rank, start, random),
+    return solver.run(mixed_with_noise(x.shape(), rank, start, random), start.empty(),
                       start_title("Poisson CP", number, starts));
   });
   if (options.ranks.empty() && start.empty())

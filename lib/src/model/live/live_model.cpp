@@ -73,29 +73,53 @@ class LiveModel::Core {
                              std::stop_token stop = {}) {
     const std::scoped_lock lock(folding_);
     Context context = options_.context;
-    if (stop.stop_possible()) context.stop = std::move(stop);
+    const bool is_background = stop.stop_possible();
+    if (is_background) context.stop = std::move(stop);
     const Writes writes = writes_from(0);
     const bool is_new = retrained.has_value();
     if (writes.empty() && !is_new) return {};
-    net_additions(writes, trained_->model.modes, added_);
+    // Whoever calls for a fold is waiting for it, and a small one holds up no reader.
+    const bool yields = is_background && snapshot().entries() > kLargeModel;
+    const auto run = [&](const std::function<void()>& work) {
+      yields ? run_when_idle(work) : work();
+    };
     std::shared_ptr<const ModelState> trained = trained_;
-    std::vector<TaggingFilter> removals = removals_in(writes);
-    if (is_new && earlier) std::ranges::move(earlier(*retrained), std::back_inserter(removals));
-    if (is_new || !removals.empty()) {
-      ModelState state = is_new ? std::move(*retrained) : *trained_;
-      forget(state, removals, context);
-      trained = std::make_shared<const ModelState>(std::move(state));
+    std::optional<Reviser> next;
+    auto held = added_.end();
+    run([&] {
+      net_additions(writes, trained->model.modes, added_);
+      std::vector<TaggingFilter> removals = removals_in(writes);
+      if (is_new && earlier) std::ranges::move(earlier(*retrained), std::back_inserter(removals));
+      if (is_new || !removals.empty()) {
+        ModelState state = is_new ? std::move(*retrained) : *trained;
+        forget(state, removals, context);
+        trained = std::make_shared<const ModelState>(std::move(state));
+      }
+      held = is_new ? partition_held(added_, *trained) : added_.end();
+      next.emplace(Snapshot(std::make_shared<const Model>(
+          with_additions(*trained, {added_.begin(), held}, context))));
+    });
+    // Writes have gone on meanwhile. Writers are held up only for the last few.
+    constexpr Count kFewWrites = 16;
+    constexpr Count kManyWrites = 1000;
+    constexpr int kMostRounds = 16;
+    Count applied = writes.size();
+    for (int round = 0; round < kMostRounds; ++round) {
+      const Writes later = writes_from(applied);
+      if (later.size() <= kFewWrites) break;
+      const auto catch_up = [&] { replay(later, next.value()); };
+      later.size() > kManyWrites&& round < kMostRounds / 4 ? run(catch_up) : catch_up();
+      applied += later.size();
     }
-    const auto held = is_new ? partition_held(added_, *trained) : added_.end();
-    const auto base =
-        std::make_shared<const Model>(with_additions(*trained, {added_.begin(), held}, context));
-    install(base, std::move(trained), writes.size());
+    install(next.value(), std::move(trained), writes.size(), applied);
     std::vector<Addition> dropped(held, added_.end());
     added_.erase(held, added_.end());
     return dropped;
   }
 
  private:
+  static constexpr Count kLargeModel = 100'000;
+
   void require_something_left(const TaggingFilter& filter) const {
     FilterSet removed(trained_->model.modes);
     removed.add(filter);
@@ -127,19 +151,10 @@ class LiveModel::Core {
     return {writes_.begin() + static_cast<std::ptrdiff_t>(first), writes_.end()};
   }
 
-  // Catches up with the writes that came meanwhile, and holds up writers only for the last few.
-  void install(std::shared_ptr<const Model> base, std::shared_ptr<const ModelState> trained,
-               Count folded) {
-    constexpr Count kFewWrites = 16;
-    constexpr int kMostRounds = 16;
-    Reviser reviser(Snapshot(std::move(base)));
-    Count applied = folded;
-    for (int round = 0; round < kMostRounds; ++round) {
-      const Writes later = writes_from(applied);
-      if (later.size() <= kFewWrites) break;
-      replay(later, reviser);
-      applied += later.size();
-    }
+  // Of the waiting writes, the first `folded` are in the reviser's base, and `applied` in its
+  // snapshot.
+  void install(Reviser& reviser, std::shared_ptr<const ModelState> trained, Count folded,
+               Count applied) {
     std::unique_lock lock(writing_);
     replay({writes_.begin() + static_cast<std::ptrdiff_t>(applied), writes_.end()}, reviser);
     for (; folded > 0; --folded, writes_.pop_front()) backlog_ -= writes_.front()->size();
@@ -147,7 +162,7 @@ class LiveModel::Core {
     const Snapshot old = publish(reviser.snapshot());
     lock.unlock();
     // Freeing a large model takes a while, which should fall to this thread and not to a reader.
-    constexpr Count kLargeModel = 100'000;
+
     if (old.entries() > kLargeModel) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
 

@@ -93,11 +93,8 @@ void copy_counts(const SparseRow& counts, Feature feature, Pool& pool) {
   }
 }
 
-void add_counts(const Situation& situation, Pool& pool) {
+void add_counts(const Situation& situation, const Counts& user, const Counts& item, Pool& pool) {
   const LiveTaggings& taggings = situation.taggings;
-  const Query& query = situation.query;
-  const Counts user(taggings.user_tags(query.user), taggings.user_posts(query.user));
-  const Counts item(taggings.item_tags(query.item), taggings.item_posts(query.item));
   add(pool.common, user_posts, user.posts);
   add(pool.common, user_tags_per_post, user.uses / std::max(user.posts, 1.0));
   add(pool.common, user_distinct_per_use, user.distinct_per_use());
@@ -108,20 +105,13 @@ void add_counts(const Situation& situation, Pool& pool) {
 
   copy_counts(user.tags, user_count, pool);
   copy_counts(item.tags, item_count, pool);
+  // Looked up in a loop of their own, the misses in the cache overlap.
+  for (auto& [tag, features] : pool.candidates())
+    features[tag_share] = static_cast<float>(taggings.tag_count(tag) /
+                                             static_cast<double>(taggings.post_count() + 1));
   for (auto& [tag, features] : pool.candidates()) {
-    const double by_user = features[user_count];
-    const double on_item = features[item_count];
-    const double overall = taggings.tag_count(tag) / static_cast<double>(taggings.post_count() + 1);
-
-    add(features, user_share, by_user / (user.posts + 0.5));
-    add(features, user_share_of_top, by_user / user.most);
-
-    add(features, item_share, on_item / (item.posts + 0.5));
-    add(features, item_share_of_top, on_item / item.most);
-    add(features, tag_share, overall);
-    add(features, smoothed_product,
-        (by_user + 3 * overall) / (user.posts + 3) * (on_item + 3 * overall) / (item.posts + 3) /
-            (overall + 1e-4));
+    add(features, user_share, features[user_count] / (user.posts + 0.5));
+    add(features, item_share, features[item_count] / (item.posts + 0.5));
   }
 }
 
@@ -130,10 +120,19 @@ void apply(const FeatureMask& mask, Features& features) {
 }
 
 // These cost too much to compute for the whole pool.
-void finish(const Situation& situation, Candidate& candidate) {
+void finish(const Situation& situation, const Counts& user, const Counts& item,
+            Candidate& candidate) {
   const Profiles& profiles = situation.profiles;
   const SparseRow related = profiles.tag_tags[candidate.tag];
   const double uses = situation.taggings.tag_count(candidate.tag);
+  const double by_user = candidate.features[user_count];
+  const double on_item = candidate.features[item_count];
+  const double overall = uses / static_cast<double>(situation.taggings.post_count() + 1);
+  add(candidate.features, user_share_of_top, by_user / user.most);
+  add(candidate.features, item_share_of_top, on_item / item.most);
+  add(candidate.features, smoothed_product,
+      (by_user + 3 * overall) / (user.posts + 3) * (on_item + 3 * overall) / (item.posts + 3) /
+          (overall + 1e-4));
   add(candidate.features, fits_item, situation.item.to(related));
   add(candidate.features, fits_user, situation.user.to(related));
   add(candidate.features, tag_users_per_use, profiles.tag_users[candidate.tag] / (uses + 1));
@@ -198,15 +197,20 @@ std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMa
   if (!query.allowed.empty()) add_popular(wanted, query.allowed);
   add_item_posts(situation, pool);
   add_related_tags(situation, pool);
-  add_history(situation, pool);
-  add_counts(situation, pool);
+  const std::vector<PastTags> history = add_history(situation, pool);
+  const LiveTaggings& taggings = profiles.taggings;
+  const Counts user(taggings.user_tags(query.user), taggings.user_posts(query.user));
+  const Counts item(taggings.item_tags(query.item), taggings.item_posts(query.item));
+  add_counts(situation, user, item, pool);
 
+  const bool is_masked = std::ranges::count(mask, 0.0F) > 0;
   // A candidate's place is among all tags, so that its score does not depend on which are allowed.
   BestOf best(query.allowed.empty() ? wanted : pool.candidates().size());
   for (auto& [tag, features] : pool.candidates()) {
-    apply(mask, features);
+    if (is_masked) apply(mask, features);
     add(features, prior, prior_of(features));
-    if (!std::ranges::binary_search(query.given, tag) && !profiles.taggings.is_gone(tag))
+    if (features[prior] >= best.bar() && !std::ranges::binary_search(query.given, tag) &&
+        !profiles.taggings.is_gone(tag))
       best.offer({tag, features[prior]});
   }
   std::vector<Candidate> chosen;
@@ -218,9 +222,10 @@ std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMa
         chosen.emplace_back(Candidate{promising.index, *pool.find(promising.index)});
     for (Count k = 0; k < kFeatureCount; ++k) candidate.features.values[k] += pool.common.values[k];
     add(candidate.features, prior_place, place);
-    finish(situation, candidate);
-    apply(mask, candidate.features);
+    finish(situation, user, item, candidate);
   }
+  add_offers(history, chosen);
+  for (Candidate& candidate : chosen) apply(mask, candidate.features);
   return chosen;
 }
 

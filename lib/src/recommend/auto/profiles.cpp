@@ -106,6 +106,14 @@ auto place_in_history(const Post& post) {
 
 double shared_uses(double count) { return count > 1 ? count : 0; }
 
+std::vector<Index> shared_among(const SparseRow& counts) {
+  std::vector<Index> tags;
+  for (Count k = 0; k < counts.size(); ++k) {
+    if (counts.values[k] > 1) tags.push_back(counts.indices[k]);
+  }
+  return tags;
+}
+
 }  // namespace
 
 // A column that most rows have tells little about any of them.
@@ -154,6 +162,10 @@ struct Profiles::Base {
       const Index tag = counts.indices()[k];
       tag_conformity[tag] += shared_uses(counts.values()[k]) / training.tag_counts()[tag];
     }
+    for (Index item = 0; item < counts.rows(); ++item) {
+      std::ranges::copy(shared_among({counts, item}), std::back_inserter(shared_tags));
+      shared_starts.push_back(shared_tags.size());
+    }
     std::ranges::sort(histories, {},
                       [&](Index post) { return place_in_history(training.posts()[post]); });
   }
@@ -166,6 +178,8 @@ struct Profiles::Base {
   std::vector<double> tag_users;
   std::vector<double> tag_conformity;
   std::vector<Index> histories;
+  std::vector<Count> shared_starts{0};
+  std::vector<Index> shared_tags;
 };
 
 Profiles::Profiles(const Taggings& training)
@@ -178,13 +192,15 @@ Profiles::Profiles(const Taggings& training)
       companions(base->companions),
       tag_users(base->tag_users),
       tag_conformity(base->tag_conformity),
-      histories(training.user_posts().offsets(), base->histories) {}
+      histories(training.user_posts().offsets(), base->histories),
+      shared_tags(base->shared_starts, base->shared_tags) {}
 
 void Profiles::apply(const Revision& revision, const LiveTaggings& now) {
   for (const auto& [user, step] : steps_by_label(revision, kUser))
     user_tags.set(user, base->user_tags.profile(now.user_tags(user)));
   for (const auto& [item, step] : steps_by_label(revision, kItem)) {
     item_tags.set(item, base->item_tags.profile(now.item_tags(item)));
+    shared_tags.set(item, shared_among(now.item_tags(item)));
     std::vector<Index> users;
     for (const Index post : now.item_posts(item)) users.push_back(now.post(post).user);
     item_users.set(item, base->item_users.profile({users, std::vector(users.size(), 1.0)}));

@@ -38,6 +38,8 @@ struct Profiles {
   PatchedArray<double> tag_conformity;
   /// Each user's posts, the latest first. Equal times are in an order that means nothing.
   PatchedLists histories;
+  /// For each item, the tags that several users gave it, ascending.
+  PatchedLists shared_tags;
 
  private:
   void apply_to_histories(const Revision& revision, const LiveTaggings& now);

@@ -27,14 +27,16 @@ struct Predictor::Engine {
     std::map<Mode, Blend> blends;
   };
 
-  Engine(PredictorState given, const Context& context)
+  Engine(PredictorState given, const Context& context, const Parts& earlier)
       : rows(*given.rows, given.roles.users, context) {
     const auto own = std::make_shared<Learned>(Learned{std::move(given)});
     auto& [state, synonyms, blends] = *own;
     for (Mode mode = 0; mode < rows.order(); ++mode) {
       CsrMatrix profiles = label_profiles(rows, mode, state.roles.users);
-      if (!state.parts.contains(vectors_name(mode)))
-        state.parts[vectors_name(mode)] = label_vectors(profiles, kDefaultSeed, context);
+      if (const std::string name = vectors_name(mode); !state.parts.contains(name))
+        state.parts[name] = earlier.contains(name)
+                                ? updated_vectors(profiles, matrix_part(earlier, name), context)
+                                : label_vectors(profiles, kDefaultSeed, context);
       synonyms.emplace_back(mode, state.roles.users, std::move(profiles),
                             matrix_part(state.parts, vectors_name(mode)));
     }
@@ -97,7 +99,7 @@ struct Predictor::Engine {
   std::shared_ptr<const Learned> learned;
 };
 
-Predictor::Predictor(PredictorState state, const Context& context) {
+Predictor::Predictor(PredictorState state, const Context& context, const Parts& earlier) {
   constexpr Count kDoublesPerPair = 3;
   if (!state.rows || state.rows->size() == 0 || std::ranges::min(state.rows->values()) <= 0)
     throw InvalidArgument("prediction needs rows, with values above 0");
@@ -105,7 +107,7 @@ Predictor::Predictor(PredictorState state, const Context& context) {
   context.require_memory(dense_bytes(state.rows->size(), kDoublesPerPair * order * order),
                          "indexing the rows");
   const ThreadScope threads(context);
-  engine_ = std::make_shared<const Engine>(std::move(state), context);
+  engine_ = std::make_shared<const Engine>(std::move(state), context, earlier);
 }
 
 const PredictorState& Predictor::state() const { return engine_->learned->state; }

@@ -5,6 +5,7 @@
 #include "analysis/best_of.hpp"
 #include "base/simd.hpp"
 #include "cubesvd/linalg/vector.hpp"
+#include "decomp/forms/factors.hpp"
 #include "decomp/methods/hosvd_start.hpp"
 #include "recommend/parts.hpp"
 #include "tensor/shape.hpp"
@@ -12,11 +13,18 @@
 namespace cubesvd {
 namespace {
 
+constexpr Index kVectorRank = 64;
+
 void to_unit_length(std::span<double> row) {
   // What is shorter is the solver's error, in a label that shares nothing with the leading vectors.
   constexpr double kLeastLength = 1e-6;
   const double length = norm(row);
   scale(row, length > kLeastLength ? 1 / length : 0);
+}
+
+DenseTensor unit_rows(Matrix vectors) {
+  for (Count i = 0; i < vectors.rows(); ++i) to_unit_length(vectors.row(i));
+  return to_part(vectors);
 }
 
 // The profiles of one mode's labels, entry by entry and not yet at unit length.
@@ -98,7 +106,6 @@ CsrMatrix label_profiles(const RowIndex& rows, Mode mode, std::optional<Mode> us
 }
 
 DenseTensor label_vectors(const CsrMatrix& profiles, std::uint64_t seed, const Context& context) {
-  constexpr Index kVectorRank = 64;
   const Shape shape{narrow<Index>(profiles.rows()), narrow<Index>(profiles.columns())};
   Entries entries(2);
   for (Index label = 0; label < shape[0]; ++label) {
@@ -110,10 +117,32 @@ DenseTensor label_vectors(const CsrMatrix& profiles, std::uint64_t seed, const C
   }
   const SparseTensor matrix(shape, std::move(entries), context);
   const HosvdOptions options{.ranks = {std::min({kVectorRank, shape[0], shape[1]})}, .seed = seed};
-  Matrix vectors =
-      multiply(profiles, hosvd_start(*make_operator(matrix), options, context).value[1]);
-  for (Count i = 0; i < vectors.rows(); ++i) to_unit_length(vectors.row(i));
-  return to_part(vectors);
+  return unit_rows(
+      multiply(profiles, hosvd_start(*make_operator(matrix), options, context).value[1]));
+}
+
+DenseTensor updated_vectors(const CsrMatrix& profiles, const DenseTensor& old,
+                            const Context& context) {
+  constexpr int kSteps = 2;
+  // Few old labels would be a poor start, and small data takes no time.
+  if (old.shape()[1] < kVectorRank || old.shape()[0] > profiles.rows() ||
+      Count{2} * old.shape()[0] < profiles.rows() || profiles.columns() < old.shape()[1])
+    return label_vectors(profiles, kDefaultSeed, context);
+  Matrix vectors(profiles.rows(), old.shape()[1]);
+  std::ranges::copy(old.values(), vectors.values().begin());
+  const CsrMatrix by_context = transpose(profiles);
+  for (int step = 0; step < kSteps; ++step) {
+    for (Count label = 0; label < vectors.rows(); ++label)
+      scale(vectors.row(label), static_cast<double>(profiles.indices(label).size()));
+    Matrix basis = multiply(by_context, vectors);
+    // At equal lengths the columns are well conditioned, which spares a slow factorisation.
+    std::vector<double> lengths = column_norms(basis);
+    for (double& length : lengths) length = length > 0 ? 1 / length : 0;
+    scale_columns(basis, lengths);
+    orthonormalize_columns(basis);
+    vectors = multiply(profiles, basis);
+  }
+  return unit_rows(std::move(vectors));
 }
 
 Synonyms::Synonyms(Mode mode, std::optional<Mode> users, CsrMatrix profiles,

@@ -174,7 +174,7 @@ Predictor extend(const PredictorState& old, PredictorState state, const Context&
     state.parts[trees_name(mode)] = old.parts.at(trees_name(mode));
     state.parts.merge(learn_softmax_cp(*state.rows, mode, old.parts, kDefaultSeed, context));
   }
-  return Predictor(std::move(state), context);
+  return Predictor(std::move(state), context, old.parts);
 }
 
 }  // namespace cubesvd

@@ -31,7 +31,7 @@ class LiveTaggings {
   [[nodiscard]] SparseRow user_tags(std::optional<Index> user) const { return user_tags_[user]; }
   [[nodiscard]] SparseRow item_tags(std::optional<Index> item) const { return item_tags_[item]; }
 
-  [[nodiscard]] double tag_count(Index tag) const { return tag_counts_[tag]; }
+  [[nodiscard, gnu::always_inline]] double tag_count(Index tag) const { return tag_counts_[tag]; }
   /// Whether a revision took its last use.
   [[nodiscard]] bool is_gone(Index tag) const {
     return tag_counts_.has_changed(tag) && tag_count(tag) == 0;

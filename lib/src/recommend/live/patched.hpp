@@ -17,7 +17,7 @@ class PatchedArray {
   PatchedArray() = default;
   explicit PatchedArray(std::span<const T> base) : base_(base) {}
 
-  [[nodiscard]] T operator[](Count i) const {
+  [[nodiscard, gnu::always_inline]] T operator[](Count i) const {
     if (const T* changed = changed_.find(i)) return *changed;
     return i < base_.size() ? base_[i] : T{};
   }
@@ -27,6 +27,13 @@ class PatchedArray {
  private:
   std::span<const T> base_;
   PersistentArray<T> changed_;
+};
+
+/// A view, and what keeps its contents alive. A reader need not follow the pointer.
+template <class View>
+struct SharedView {
+  View view;
+  std::shared_ptr<const void> owner;
 };
 
 struct OwnedRow {
@@ -43,15 +50,18 @@ class PatchedRows {
         indices_(base.indices()),
         values_(values.empty() ? base.values() : values) {}
 
-  [[nodiscard]] SparseRow operator[](std::optional<Index> row) const {
+  [[nodiscard, gnu::always_inline]] SparseRow operator[](std::optional<Index> row) const {
     if (!row) return {};
-    if (const OwnedRow* changed = changed_.find(*row)) return {changed->indices, changed->values};
+    if (const auto* changed = changed_.find(*row)) return changed->view;
     if (*row + Count{1} >= offsets_.size()) return {};
     const Count first = offsets_[*row];
     const Count size = offsets_[*row + 1] - first;
     return {indices_.subspan(first, size), values_.subspan(first, size)};
   }
-  void set(Index row, OwnedRow entries) { changed_.set(row, std::move(entries)); }
+  void set(Index row, OwnedRow entries) {
+    const auto owned = std::make_shared<const OwnedRow>(std::move(entries));
+    changed_.set(row, {{owned->indices, owned->values}, owned});
+  }
   /// For rows that count the taggings of each label of `mode` by those of `other`.
   void count(const Revision& revision, Mode mode, Mode other);
 
@@ -59,7 +69,7 @@ class PatchedRows {
   std::span<const Count> offsets_;
   std::span<const Index> indices_;
   std::span<const double> values_;
-  PersistentArray<OwnedRow> changed_;
+  PersistentArray<SharedView<SparseRow>> changed_;
 };
 
 /// What is to leave a sorted list, and then to join it.
@@ -97,19 +107,23 @@ class PatchedLists {
 
   [[nodiscard]] std::span<const Index> operator[](std::optional<Index> row) const {
     if (!row) return {};
-    if (const std::vector<Index>* changed = changed_.find(*row)) return *changed;
+    if (const auto* changed = changed_.find(*row)) return changed->view;
     if (*row + Count{1} >= offsets_.size()) return {};
     return items_.subspan(offsets_[*row], offsets_[*row + 1] - offsets_[*row]);
   }
+  void set(Index row, std::vector<Index> items) {
+    const auto owned = std::make_shared<const std::vector<Index>>(std::move(items));
+    changed_.set(row, {*owned, owned});
+  }
   template <class Less>
   void edit(std::map<Index, ListEdit> edits, Less less) {
-    for (auto& [row, edit] : edits) changed_.set(row, edit.applied((*this)[row], less));
+    for (auto& [row, edit] : edits) set(row, edit.applied((*this)[row], less));
   }
 
  private:
   std::span<const Count> offsets_;
   std::span<const Index> items_;
-  PersistentArray<std::vector<Index>> changed_;
+  PersistentArray<SharedView<std::span<const Index>>> changed_;
 };
 
 /// The sum of the steps of each label of `mode` that a revision names.
