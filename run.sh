@@ -96,7 +96,7 @@ newest() {
   build newest
   ctest --preset newest
   # Debian has no Arrow, so `lint` cannot see this file.
-  clang-tidy-16 --quiet lib/src/parquet/parquet.cpp -- -std=c++20 -Ilib/include -isystem "$tools/include"
+  clang-tidy-16 --quiet lib/src/parquet/parquet.cpp -- -std=c++20 -Ilib/include -Ilib/src -isystem "$tools/include"
 }
 
 # fuzz SECONDS: for each target.

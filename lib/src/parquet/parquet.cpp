@@ -5,6 +5,7 @@
 #include <arrow/io/file.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
+#include <arrow/table.h>
 #include <arrow/util/iterator.h>
 #include <fmt/format.h>
 #include <parquet/arrow/reader.h>
@@ -16,6 +17,7 @@
 #include <fstream>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/arrow_stream.hpp"
@@ -31,10 +33,65 @@ std::string start_of(const std::string& path) {
   return start;
 }
 
+// Whether a column's texts are all in dictionaries. Each is then looked up once in a batch. Of any
+// other column Arrow would build a dictionary, which is slower than our own lookup.
+bool has_only_codes(const parquet::FileMetaData& metadata, int leaf) {
+  for (int group = 0; group < metadata.num_row_groups(); ++group) {
+    const auto chunk = metadata.RowGroup(group)->ColumnChunk(leaf);
+    const auto is_plain = [](const parquet::PageEncodingStats& pages) {
+      return pages.page_type != parquet::PageType::DICTIONARY_PAGE &&
+             pages.encoding == parquet::Encoding::PLAIN;
+    };
+    if (!chunk->has_dictionary_page() || std::ranges::any_of(chunk->encoding_stats(), is_plain))
+      return false;
+  }
+  return metadata.schema()->Column(leaf)->max_repetition_level() == 0;
+}
+
+// Decodes the columns side by side. A batch ends with its row group, whose dictionaries it has.
+class ParquetBatches final : public arrow::RecordBatchReader {
+ public:
+  ParquetBatches(std::shared_ptr<arrow::Schema> fields,
+                 std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns,
+                 std::shared_ptr<parquet::FileMetaData> metadata)
+      : schema_(std::move(fields)), columns_(std::move(columns)), metadata_(std::move(metadata)) {}
+
+  [[nodiscard]] std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
+
+  arrow::Status ReadNext(std::shared_ptr<arrow::RecordBatch>* batch) override {
+    constexpr std::int64_t kMostRows = 1 << 20;
+    batch->reset();
+    if (pieces_) ARROW_RETURN_NOT_OK(pieces_->ReadNext(batch));
+    if (*batch) return arrow::Status::OK();
+    while (rows_left_ <= 0 && next_group_ < metadata_->num_row_groups())
+      rows_left_ = metadata_->RowGroup(next_group_++)->num_rows();
+    if (rows_left_ <= 0) return arrow::Status::OK();
+    const std::int64_t rows = std::min(rows_left_, kMostRows);
+    rows_left_ -= rows;
+    pieces_.reset();
+    arrow::ChunkedArrayVector arrays(columns_.size());
+    std::vector<arrow::Status> statuses(columns_.size());
+    for_each_part(columns_.size(),
+                  [&](Count k) { statuses[k] = columns_[k]->NextBatch(rows, &arrays[k]); });
+    for (const arrow::Status& status : statuses) ARROW_RETURN_NOT_OK(status);
+    const auto table = arrow::Table::Make(schema_, std::move(arrays), rows);
+    ARROW_RETURN_NOT_OK(table->Validate());
+    return pieces_.emplace(table).ReadNext(batch);
+  }
+
+ private:
+  std::shared_ptr<arrow::Schema> schema_;
+  std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns_;
+  std::shared_ptr<parquet::FileMetaData> metadata_;
+  std::optional<arrow::TableBatchReader> pieces_;
+  int next_group_ = 0;
+  std::int64_t rows_left_ = 0;
+};
+
 // One file as a stream of rows.
 class ArrowFile {
  public:
-  /// @param wanted the positions of the columns to read, ascending; or none for all.
+  /// @param wanted the positions of the columns to read, ascending; or none, for the names of all.
   ArrowFile(std::string path, const std::vector<Count>& wanted) : path_(std::move(path)) {
     if (!is_arrow_file(path_))
       throw DataError(fmt::format("{} is no Parquet or Arrow file, and another input is", path_));
@@ -68,31 +125,26 @@ class ArrowFile {
     return std::move(result).ValueUnsafe();
   }
 
-  static void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
-    if (field.is_leaf()) leaves.push_back(field.column_index);
-    for (const auto& child : field.children) add_leaves(child, leaves);
-  }
-
   Batches parquet_batches(const File& file, const std::vector<Count>& wanted) {
-    constexpr std::int64_t kBatchRows = 1 << 20;
     parquet::arrow::FileReaderBuilder builder;
     check(builder.Open(file));
     const auto metadata = builder.raw_reader()->metadata();
     parquet::ArrowReaderProperties properties;
-    properties.set_batch_size(kBatchRows);
-    // A text that repeats is then looked up once in each batch.
     for (int leaf = 0; leaf < metadata->num_columns(); ++leaf)
-      properties.set_read_dictionary(leaf,
-                                     metadata->schema()->Column(leaf)->max_repetition_level() == 0);
+      properties.set_read_dictionary(leaf, has_only_codes(*metadata, leaf));
     parquet_ = take(builder.properties(properties)->Build());
-    std::vector<int> leaves;
-    for (Count position = 0; const auto& field : parquet_->manifest().schema_fields) {
-      if (wanted.empty() || std::ranges::binary_search(wanted, position)) add_leaves(field, leaves);
-      ++position;
+    std::shared_ptr<arrow::Schema> all;
+    check(parquet_->GetSchema(&all));
+    arrow::FieldVector fields;
+    std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns;
+    for (int position = 0; position < all->num_fields(); ++position) {
+      if (!wanted.empty() && !std::ranges::binary_search(wanted, static_cast<Count>(position)))
+        continue;
+      fields.push_back(all->field(position));
+      if (!wanted.empty()) check(parquet_->GetColumn(position, &columns.emplace_back()));
     }
-    std::vector<int> groups(metadata->num_row_groups());
-    std::iota(groups.begin(), groups.end(), 0);
-    return take(parquet_->GetRecordBatchReader(groups, leaves));
+    return std::make_shared<ParquetBatches>(arrow::schema(std::move(fields)), std::move(columns),
+                                            metadata);
   }
 
   [[nodiscard]] Batches ipc_batches(const File& file, const std::vector<Count>& wanted) const {
