@@ -50,7 +50,8 @@ if(NOT CUBESVD_SANITIZE STREQUAL "thread")
   foreach(level baseline avx2)
     add_test(NAME simd/${level} COMMAND cubesvd-tests
       --run_test=simd_test,kernels_test,als_kernels_test,storage_test,poisson_test,methods_test)
-    set_tests_properties(simd/${level} PROPERTIES LABELS simd TIMEOUT 900 ENVIRONMENT CUBESVD_SIMD=${level})
+    set_tests_properties(simd/${level} PROPERTIES LABELS simd SKIP_RETURN_CODE 77 TIMEOUT 900
+      ENVIRONMENT CUBESVD_SIMD=${level})
   endforeach()
 
   add_executable(cubesvd-c-test capi/from_c.c)

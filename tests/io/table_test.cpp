@@ -239,6 +239,31 @@ BOOST_AUTO_TEST_CASE(encodings) {
   CHECK_FAILS(read(wide), DataError, "in.csv:1:", "`encoding");
 }
 
+BOOST_AUTO_TEST_CASE(threads_read_odd_rows_among_plain_ones_as_one_thread_does) {
+  const auto with_odd_rows = [](std::string_view odd) {
+    std::string text = "user,item,tag\n";
+    for (Count row = 0; row < 40'000; ++row) {
+      text += fmt::format("user-{},item-{},tag-{}\n", row % 97, row % 1009, row % 13);
+      if (row % 9973 == 9972) text += odd;
+    }
+    return text;
+  };
+  for (const auto& [odd, more_users] :
+       std::vector<std::pair<std::string, Count>>{{"\n,,\n", 0},
+                                                  {"user,item,tag\n", 0},
+                                                  {"\"say \"\"hi\"\"\",b,c\r\n", 1},
+                                                  {"x,y,z,\n", 1},
+                                                  {"x,\"two\nlines\",z\n", 1}}) {
+    const std::string file = write("in.csv", with_odd_rows(odd));
+    const Dataset alone = read_dataset(file, {}, {.threads = 1}).value;
+    BOOST_CHECK_EQUAL(alone.modes()[0].size(), 97 + more_users);
+    for (const int threads : {2, 7})
+      BOOST_CHECK_MESSAGE(read_dataset(file, {}, {.threads = threads}).value == alone, odd);
+  }
+  const std::string faulty = write("in.csv", with_odd_rows("a,b,c,d\n"));
+  CHECK_FAILS(read_dataset(faulty, {}, {.threads = 7}), DataError, "in.csv:9975");
+}
+
 BOOST_AUTO_TEST_CASE(rows_may_cross_windows) {
   std::string text = "user,item,tag\r\n";
   for (int i = 0; i < 50'000; ++i) text += fmt::format("{:50},\"a\r\nb\",\"{:>50}\"\r\n", i, i % 7);

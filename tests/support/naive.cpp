@@ -57,4 +57,17 @@ double fit(const DenseTensor& x, const DenseTensor& model) {
   return 1 - std::sqrt(lost / all);
 }
 
+Matrix mttkrp(const SparseTensor& x, Mode mode, const std::vector<Matrix>& factors) {
+  Matrix result(x.shape()[mode], factors[0].columns());
+  for (Count entry = 0; entry < x.size(); ++entry) {
+    for (Count r = 0; r < result.columns(); ++r) {
+      double product = x.values()[entry];
+      for (Mode other = 0; other < x.order(); ++other)
+        product *= other == mode ? 1 : factors[other](x.coordinates(other)[entry], r);
+      result(x.coordinates(mode)[entry], r) += product;
+    }
+  }
+  return result;
+}
+
 }  // namespace cubesvd::test::naive

@@ -4,6 +4,7 @@
 
 #include "cubesvd/linalg/matrix.hpp"
 #include "cubesvd/tensor/dense_tensor.hpp"
+#include "cubesvd/tensor/sparse_tensor.hpp"
 
 // The definitions, written as plain loops, against which the tuned kernels are tested.
 namespace cubesvd::test::naive {
@@ -16,5 +17,6 @@ DenseTensor times_matrix(const DenseTensor& x, Mode mode, const Matrix& m);
 DenseTensor project(DenseTensor x, std::span<const Matrix> factors);
 /// 1 - ‖x - model‖ / ‖x‖
 double fit(const DenseTensor& x, const DenseTensor& model);
+Matrix mttkrp(const SparseTensor& x, Mode mode, const std::vector<Matrix>& factors);
 
 }  // namespace cubesvd::test::naive

@@ -7,19 +7,6 @@
 namespace cubesvd::test {
 namespace {
 
-Matrix naive_mttkrp(const SparseTensor& x, Mode mode, const std::vector<Matrix>& factors) {
-  Matrix result(x.shape()[mode], factors[0].columns());
-  for (Count entry = 0; entry < x.size(); ++entry) {
-    for (Count r = 0; r < result.columns(); ++r) {
-      double product = x.values()[entry];
-      for (Mode other = 0; other < x.order(); ++other)
-        product *= other == mode ? 1 : factors[other](x.coordinates(other)[entry], r);
-      result(x.coordinates(mode)[entry], r) += product;
-    }
-  }
-  return result;
-}
-
 // Calls `check` with the sparse and the dense operator of each sample, on 1 and on 3 threads.
 template <class Check>
 void for_each_operator(const Check& check) {
@@ -43,7 +30,7 @@ BOOST_AUTO_TEST_CASE(mttkrp_is_its_definition) {
     for (Mode mode = 0; mode < x.order(); ++mode) {
       Matrix result = factors[mode];
       kernel->mttkrp(mode, factors, result.values());
-      BOOST_CHECK(near(result, naive_mttkrp(x, mode, factors)));
+      BOOST_CHECK(near(result, naive::mttkrp(x, mode, factors)));
     }
     CHECK_FAILS(kernel->mttkrp(0, factors, {}), InvalidArgument, "as large");
   });

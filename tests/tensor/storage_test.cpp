@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 
 #include "cubesvd/tensor/unfolding.hpp"
 #include "support/check.hpp"
@@ -70,6 +71,35 @@ BOOST_AUTO_TEST_CASE(repeats_sum_alike_in_any_order) {
       tensor_of({{1, 1, 1e16}, {1, 1, 1}, {2, 1, 5}, {1, 1, -1e16}, {1, 1, 0.25}});
   BOOST_CHECK_EQUAL(x.size(), 2);
   BOOST_CHECK(x == tensor_of({{1, 1, -1e16}, {1, 1, 1e16}, {1, 1, 0.25}, {1, 1, 1}, {2, 1, 5}}));
+}
+
+BOOST_AUTO_TEST_CASE(many_entries_are_sorted_however_they_are_spread) {
+  Random random(1);
+  // The indices take few bits, nearly all 64 of a key, or more than a key has.
+  for (const Shape& shape :
+       {Shape{3, 2, 2}, {900, 5000, 70'000}, Shape(3, 1U << 21U), Shape(4, 1U << 30U)}) {
+    // Evenly, with a heavy head, or nearly all in one cell.
+    for (const double skew : {1, 6, 300}) {
+      Entries entries(shape.size());
+      std::map<Shape, double> expected;
+      for (Count i = 0; i < 60'000; ++i) {
+        Shape cell = shape;
+        for (Index& index : cell)
+          index = static_cast<Index>(index * std::pow(random.uniform(), skew));
+        const auto value = static_cast<double>(1 + random.below(9));
+        entries.add(cell, value);
+        expected[cell] += value;
+      }
+      const SparseTensor x(shape, std::move(entries));
+      std::vector<std::pair<const Shape, double>> found;
+      for (Count entry = 0; entry < x.size(); ++entry) {
+        Shape cell = shape;
+        x.entries().read_cell(entry, cell);
+        found.emplace_back(cell, x.values()[entry]);
+      }
+      BOOST_CHECK(std::ranges::equal(found, expected));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(bad_entries_are_refused) {
