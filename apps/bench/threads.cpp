@@ -51,10 +51,11 @@ void run_scaling(const Call& call) {
 // Splits a profile by the stages that the library reports.
 class Phases {
  public:
-  explicit Phases(Count threads) : profile_(threads) {}
+  explicit Phases(ThreadProfile& profile) : profile_(profile) { profile.start_again(); }
 
   void enter(std::string_view stage) {
     const std::string name = stage.find("sweep") != std::string_view::npos ? "sweeps"
+                             : stage == "done"                             ? "results"
                              : stage.starts_with("mode ")                  ? "singular vectors"
                                                                            : std::string(stage);
     const ThreadProfile::Times times = profile_.take();
@@ -80,23 +81,26 @@ class Phases {
   }
 
  private:
-  ThreadProfile profile_;
+  ThreadProfile& profile_;
   std::vector<std::pair<std::string, ThreadProfile::Times>> phases_{{"reading", {}}};
 };
 
 void run_parts(const Call& call) {
   Json rows = Json::array();
   for (const Job& job : jobs_of(call)) {
-    Phases phases(call.integer("cut-for").value_or(64));
-    const Dataset data = read_dataset(call.operands()[0], {}, {.threads = 1}).value;
-    phases.enter("start");
+    ThreadProfile profile(call.integer("cut-for").value_or(64));
     DecomposeOptions options{.method = job.method, .ranks = {job.rank}};
     if (job.sweeps > 0) options.stopping = {.tolerance = 0, .max_sweeps = job.sweeps};
-    const Result<Model> model =
-        decompose(data, options, {.threads = 1, .on_progress = [&](const Progress& progress) {
-                                    phases.enter(progress.stage);
-                                  }});
-    phases.add_rows(job.name(), rows);
+    for (Count left = call.integer("repeats").value_or(3); left-- > 0;) {
+      Phases phases(profile);
+      const Dataset data = read_dataset(call.operands()[0], {}, {.threads = 1}).value;
+      phases.enter("start");
+      const Result<Model> model =
+          decompose(data, options, {.threads = 1, .on_progress = [&](const Progress& progress) {
+                                      phases.enter(progress.stage);
+                                    }});
+      if (left == 0) phases.add_rows(job.name(), rows);
+    }
   }
   print_results(call, rows);
 }
@@ -115,12 +119,16 @@ Command scaling_benchmark() {
 }
 
 Command parts_benchmark() {
-  return {.name = "parts",
-          .usage = "INPUT",
-          .summary = "Cut each method's work for many threads, and time the parts one by one",
-          .groups = {{"Options", {method_option(), {"cut-for", "N", "threads (default: 64)"}}}},
-          .examples = {"artigo.tns"},
-          .run = run_parts};
+  return {
+      .name = "parts",
+      .usage = "INPUT",
+      .summary = "Cut each method's work for many threads, and time the parts one by one",
+      .groups = {{"Options",
+                  {method_option(),
+                   {"cut-for", "N", "threads (default: 64)"},
+                   {"repeats", "N", "runs, of which each part's shortest counts (default: 3)"}}}},
+      .examples = {"artigo.tns"},
+      .run = run_parts};
 }
 
 }  // namespace cubesvd::app

@@ -40,6 +40,7 @@ def test_suggestions_are_the_programs(taggings, program):
     assert model.similar(mode="item", pairs=True).counts[0][0] >= 5
     grown = model.fold_in(pd.DataFrame({"tag": ["sky"], "user": ["new"], "item": [1]}))
     assert grown.shape == (13, 17, 4)
+    assert grown.forget("new", mode="user").shape == model.shape
 
 
 def test_any_column_is_predicted(taggings):

@@ -26,7 +26,7 @@ Verdict holds_all_of(const Json& actual, const Json& recorded) {
 BOOST_FIXTURE_TEST_SUITE(released_models_test, Files)
 
 BOOST_AUTO_TEST_CASE(each_released_format_gives_its_recorded_answers) {
-  for (const std::string name : {"v1"}) {
+  for (const std::string name : {"v1", "v2"}) {
     const Json answers = Json::parse(read_whole_file(
         std::filesystem::path(stored_model(name, "answers")).replace_extension("json")));
     BOOST_CHECK_GE(answers.size(), 16);

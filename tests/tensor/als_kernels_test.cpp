@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 #include "support/check.hpp"
@@ -62,17 +64,21 @@ BOOST_AUTO_TEST_CASE(normal_equations_sum_over_the_known_cells) {
   for_each_sample([](const SparseTensor& x, Random& random) {
     const Mode mode = random.below(x.order());
     const Index first = x.shape()[mode] / 3;
-    Matrix expected(x.shape()[mode] - first, 4);
-    for (Count entry = 0; entry < x.size(); ++entry) {
-      const std::array z{1.0 + x.coordinates(0)[entry], x.values()[entry] / 2};
-      for (Count i = 0; i < 4 && x.coordinates(mode)[entry] >= first; ++i)
-        expected(x.coordinates(mode)[entry] - first, i) += z[i / 2] * z[i % 2];
+    const auto design = [](auto cell, auto z) { std::iota(z.begin(), z.end(), 1.0 + cell[0]); };
+    const auto kernel = make_operator(x)->observed_kernel({.threads = 3});
+    for (const Count width : {2, 4, 5, 8, 9, 12, 13}) {
+      Matrix expected(x.shape()[mode] - first, width * width);
+      std::vector<double> z(width);
+      for (Count entry = 0; entry < x.size(); ++entry) {
+        design(Shape{x.coordinates(0)[entry]}, std::span(z));
+        z.back() = x.values()[entry] / 2;
+        for (Count i = 0; i < width * width && x.coordinates(mode)[entry] >= first; ++i)
+          expected(x.coordinates(mode)[entry] - first, i) += z[i / width] * z[i % width];
+      }
+      BOOST_CHECK(near(
+          kernel->normal_equations({mode, first, x.shape()[mode] - first}, width - 1, design, 2),
+          expected));
     }
-    const auto design = [](auto cell, auto z) { z[0] = 1.0 + cell[0]; };
-    BOOST_CHECK(near(make_operator(x)
-                         ->observed_kernel({.threads = 3})
-                         ->normal_equations({mode, first, x.shape()[mode] - first}, 1, design, 2),
-                     expected));
   });
 }
 

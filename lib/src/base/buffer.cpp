@@ -2,7 +2,9 @@
 
 #include <sys/mman.h>
 
+#include <cstddef>
 #include <cstdint>
+#include <new>
 
 #include "cubesvd/base/limits.hpp"
 
@@ -13,12 +15,19 @@ namespace {
 
 constexpr Count kHugePage = Count{2} << 20U;
 
+// A row of a matrix then lies on no more cache lines than it must.
+std::align_val_t alignment_for(Count bytes) {
+  constexpr Count kPage = 4096;
+  constexpr Count kCacheLine = 64;
+  return std::align_val_t{bytes < kPage ? alignof(std::max_align_t) : kCacheLine};
+}
+
 Count in_huge_pages(Count bytes) { return (bytes + kHugePage - 1) / kHugePage * kHugePage; }
 
 }  // namespace
 
 void* allocate_buffer(Count bytes) {
-  if (bytes < kHugePage) return ::operator new(bytes);
+  if (bytes < kHugePage) return ::operator new(bytes, alignment_for(bytes));
   admit_allocation(bytes);
   const Count size = in_huge_pages(bytes);
   void* mapped =
@@ -35,7 +44,7 @@ void* allocate_buffer(Count bytes) {
 }
 
 void free_buffer(void* memory, Count bytes) noexcept {
-  if (bytes < kHugePage) return ::operator delete(memory);
+  if (bytes < kHugePage) return ::operator delete(memory, alignment_for(bytes));
   ::munmap(memory, in_huge_pages(bytes));
 }
 

@@ -1,6 +1,7 @@
 #include "cubesvd/base/thread_profile.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace cubesvd {
@@ -31,6 +32,18 @@ ThreadProfile::Times ThreadProfile::take() {
   return std::exchange(cuts_, {});
 }
 
+void ThreadProfile::start_again() {
+  std::ignore = take();
+  parts_run_ = 0;
+}
+
+double ThreadProfile::least_time_of_next_part(double seconds) {
+  if (outer_ != nullptr) return outer_->least_time_of_next_part(seconds);
+  if (parts_run_ == least_times_.size()) least_times_.push_back(seconds);
+  double& least = least_times_[parts_run_++];
+  return least = std::min(least, seconds);
+}
+
 void ThreadProfile::run_parts(Count parts, const std::function<void(Count)>& body) {
   const Stopwatch whole;
   Times cut;
@@ -46,8 +59,9 @@ void ThreadProfile::run_parts(Count parts, const std::function<void(Count)>& bod
       cut.serial = std::max(cut.serial, own.serial);
       cut.add({.largest_parts = own.largest_parts, .mean_parts = own.mean_parts});
     } else {
-      largest = std::max(largest, own.total);
-      sum += own.total;
+      const double size = least_time_of_next_part(own.total);
+      largest = std::max(largest, size);
+      sum += size;
     }
   }
   cut.add({.total = whole.seconds(),

@@ -1,18 +1,52 @@
 #include <algorithm>
 #include <array>
 
+#include "base/simd.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/linalg/blas.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 #include "tensor/entry_tree.hpp"
+#include "tensor/row_lanes.hpp"
 #include "tensor/shape.hpp"
 #include "tensor/sparse_kernels.hpp"
 
 namespace cubesvd {
 namespace {
 
-using Cell = std::array<Index, kMaxOrder>;
+// sum += Σ z zᵀ, where each z is `width` values, padded with zeros to `N` vectors. For so few,
+// dgemm would spend its time on copying.
+template <Count N>
+void add_short_outer_products(const Matrix& batch, Count count, Count width, double* sum) {
+  with_widest_simd([&] {
+    const RowLayout<N> layout(N * kLanes);
+    std::array<typename RowLayout<N>::Row, N * kLanes> products{};
+    for (const double* z = batch.values().data(); count-- > 0; z += N * kLanes) {
+      typename RowLayout<N>::Row row;
+      layout.load(z, row);
+#pragma GCC unroll 12
+      for (Count i = 0; i < N * kLanes; ++i) {
+        for (Count k = i / kLanes; k < N; ++k) products[i][k] += z[i] * row[k];
+      }
+    }
+    for (Count i = 0; i < width; ++i) {
+      for (Count j = 0; j < width; ++j) {
+        const auto [low, high] = std::minmax(i, j);
+        sum[i * width + j] += products[low][high / kLanes][high % kLanes];
+      }
+    }
+  });
+}
+
+constexpr Count kShortDesign = 3 * kLanes;
+
+void add_outer_products(const Matrix& batch, Count count, Count width, double* sum) {
+  if (width <= kLanes) return add_short_outer_products<1>(batch, count, width, sum);
+  if (width <= 2 * kLanes) return add_short_outer_products<2>(batch, count, width, sum);
+  if (width <= kShortDesign) return add_short_outer_products<3>(batch, count, width, sum);
+  const MatrixView filled(batch.values().data(), count, width);
+  multiply_into({sum, width * width}, transposed(filled), filled, 1);
+}
 
 // Adds the entries in `range` to the normal equations of their slices.
 void add_equations(const EntryTree& tree, Range range, Count rank, const CellDesign& shared,
@@ -20,24 +54,27 @@ void add_equations(const EntryTree& tree, Range range, Count rank, const CellDes
   constexpr Count kBatch = 256;
   const CellDesign design =
       shared;  // NOLINT(performance-unnecessary-copy-initialization): it has state.
-  Matrix batch = Matrix::uninitialized(kBatch, rank + 1);
+  const Count width = rank + 1;
+  const Count stride = width > kShortDesign ? width : (width + kLanes - 1) / kLanes * kLanes;
+  Matrix batch(kBatch, stride);
   std::array<const Index*, kMaxOrder> indices{};
   const Mode order = tree.order();
   for (Mode level = 0; level < order; ++level)
     indices[tree.modes()[level]] = tree.indices(level).data();
   const auto slices = tree.indices(0);
   const EntryTree::Values values = tree.values();
-  Cell cell{};
+  std::vector<Index> cells(kBatch * order);
   for (Count entry = range.begin; entry < range.end;) {
     const Index slice = slices[entry];
-    Count count = 0;
-    for (; entry < range.end && count < kBatch && slices[entry] == slice; ++entry, ++count) {
-      for (Mode mode = 0; mode < order; ++mode) cell[mode] = indices[mode][entry];
-      design({cell.data(), order}, batch.row(count).first(rank));
-      batch(count, rank) = values[entry] / scale;
+    const auto rest = slices.subspan(entry, std::min(kBatch, range.end - entry));
+    const Count count =
+        rest.back() == slice ? rest.size() : std::ranges::upper_bound(rest, slice) - rest.begin();
+    for (Mode mode = 0; mode < order; ++mode) {
+      for (Count i = 0; i < count; ++i) cells[i * order + mode] = indices[mode][entry + i];
     }
-    const MatrixView filled(batch.values().data(), count, rank + 1);
-    multiply_into({out[slice - first], out.width}, transposed(filled), filled, 1);
+    design({cells.data(), order, count, batch.values().data(), rank, stride});
+    for (Count i = 0; i < count; ++i) batch(i, rank) = values[entry++] / scale;
+    add_outer_products(batch, count, width, out[slice - first]);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/base/types.hpp"
@@ -35,17 +36,26 @@ class ThreadProfile {
   /// The times since the last call, or since the start.
   [[nodiscard]] Times take();
 
+  /// Says that the same work follows once more. A part's size is the least time that it has taken,
+  /// since one interruption would make a part of some microseconds the largest.
+  void start_again();
+
   /// The one that watches this thread, or null.
   [[nodiscard]] static ThreadProfile* current();
   [[nodiscard]] Count threads() const { return threads_; }
   void run_parts(Count parts, const std::function<void(Count)>& body);
 
  private:
+  double least_time_of_next_part(double seconds);
+
   Count threads_;
   ThreadProfile* outer_;
   Stopwatch stopwatch_;
   /// Of the cuts alone.
   Times cuts_;
+  /// Of the outermost profile alone: by the order in which the parts ran.
+  std::vector<double> least_times_;
+  Count parts_run_ = 0;
 };
 
 }  // namespace cubesvd

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <type_traits>
 
 #include "cubesvd/linalg/matrix.hpp"
 #include "cubesvd/tensor/dense_tensor.hpp"
@@ -22,7 +23,7 @@ class Kernel {
 class CpKernel : public Kernel {
  public:
   /// Writes the unfolding along `mode` times the Khatri-Rao product of the other factors.
-  /// `out` holds a row per index of the mode.
+  /// `out` holds a row per index of the mode, and may be the values of `factors[mode]`.
   virtual void mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out) const = 0;
   /// The same for the tensor x / m, where m is the CP model of `factors`: the ratio by which a
   /// Poisson model is updated. Returns Σ x ln m if `wants_likelihood`, and else 0.
@@ -42,7 +43,39 @@ class TuckerKernel : public Kernel {
 
 /// Writes the vector whose dot product with a factor row is the model's value in a cell.
 /// Each thread calls a copy of its own, which may keep state.
-using CellDesign = std::function<void(std::span<const Index> cell, std::span<double> design)>;
+class CellDesign {
+ public:
+  /// `count` cells one after the other, and for each a design of `length` items, `stride` apart.
+  struct Batch {
+    const Index* cells;
+    Mode order;
+    Count count;
+    double* designs;
+    Count length;
+    Count stride;
+  };
+
+  CellDesign() = default;
+  /// `write(cell, design)` is compiled into the loop over a batch, since a call costs more than a
+  /// short design does.
+  template <class Write>
+    requires(!std::is_same_v<Write, CellDesign>)
+  CellDesign(Write write)  // NOLINT(google-explicit-constructor): it stands in for a function.
+      : write_all_([write = std::move(write)](const Batch& batch) mutable {
+          const auto [cells, order, count, designs, length, stride] = batch;
+          for (Count i = 0; i < count; ++i)
+            write(std::span(cells + i * order, order), std::span(designs + i * stride, length));
+        }) {}
+
+  void operator()(const Batch& batch) const { write_all_(batch); }
+  void operator()(std::span<const Index> cell, std::span<double> design) const {
+    write_all_({cell.data(), cell.size(), 1, design.data(), design.size(), 0});
+  }
+
+ private:
+  std::function<void(const Batch&)> write_all_;
+};
+
 /// Gives an entry a new value, or NaN to drop it. It is copied likewise.
 using CellMap = std::function<double(std::span<const Index> cell, double value)>;
 

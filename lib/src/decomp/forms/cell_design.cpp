@@ -1,6 +1,7 @@
 #include "decomp/forms/cell_design.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "cubesvd/linalg/vector.hpp"
@@ -53,6 +54,39 @@ class TuckerDesign {
   std::vector<Step> steps_;
 };
 
+// With the order known to the compiler, a product never leaves the registers.
+template <Mode Others = 1>
+CellDesign cp_design(std::vector<double> weights, std::span<const Matrix> factors, Mode mode) {
+  if constexpr (Others + 1 < kMaxOrder) {
+    if (Others + 1 < factors.size())
+      return cp_design<Others + 1>(std::move(weights), factors, mode);
+  }
+  std::array<Mode, Others> others{};
+  std::ranges::copy(other_modes(factors.size(), mode), others.begin());
+  return [weights = std::move(weights), factors, others](std::span<const Index> cell,
+                                                         std::span<double> design) {
+    std::array<const double*, Others> rows{};
+    for (Mode k = 0; k < Others; ++k) rows[k] = factors[others[k]].row(cell[others[k]]).data();
+    const double* scales = weights.data();
+    const auto write = [&](Count r) {
+      double product = scales[r];
+      for (Mode k = 0; k < Others; ++k) product *= rows[k][r];
+      design[r] = product;
+    };
+    // A vector loop takes longer to enter than a few items do.
+    constexpr Count kFew = 4;
+    if (design.size() <= kFew) {
+#pragma GCC unroll 4
+      for (Count r = 0; r < kFew; ++r) {
+        if (r < design.size()) write(r);
+      }
+    } else {
+#pragma omp simd
+      for (Count r = 0; r < design.size(); ++r) write(r);
+    }
+  };
+}
+
 CellDesign design_of(const TuckerModel& model, Mode mode) {
   return cell_design(model.core(), model.factors(), mode);
 }
@@ -64,15 +98,7 @@ CellDesign design_of(const CpModel& model, Mode mode) {
 }  // namespace
 
 CellDesign cell_design(std::vector<double> weights, std::span<const Matrix> factors, Mode mode) {
-  return [weights = std::move(weights), factors, others = other_modes(factors.size(), mode)](
-             std::span<const Index> cell, std::span<double> design) {
-    const double* product = weights.data();
-    for (const Mode other : others) {
-      const auto row = factors[other].row(cell[other]);
-      for (Count r = 0; r < design.size(); ++r) design[r] = product[r] * row[r];
-      product = design.data();
-    }
-  };
+  return cp_design(std::move(weights), factors, mode);
 }
 
 CellDesign cell_design(const DenseTensor& core, std::span<const Matrix> factors, Mode mode) {

@@ -48,7 +48,7 @@ class CpSolver {
         tensor.stored + tensor.kernel + dense_bytes(4 * rows + (x.order() + 8) * rank, rank),
         fmt::format("CP at rank {}", rank), "lower the rank");
     kernel_ = x.cp_kernel(context);
-    products_.resize(std::ranges::max(x.shape()) * rank);
+    if (options.nonnegative) products_.resize(std::ranges::max(x.shape()) * rank);
   }
 
   // Columns that are zero, which the first sweep fills at random.
@@ -116,7 +116,9 @@ class CpSolver {
     constexpr Count kBlockRows = 512;
     Matrix& factor = factors_[mode];
     const Count rank = factor.columns();
-    const auto products = std::span(products_).first(factor.values().size());
+    // Only a descent needs the old factor.
+    const std::span products =
+        options_.nonnegative ? std::span(products_).first(factor.values().size()) : factor.values();
     kernel_->mttkrp(mode, factors_, products);
     const Matrix normal = product_of_others(grams_, mode);
     const Matrix inverse = options_.nonnegative ? Matrix{} : balanced_pseudo_inverse(normal);
@@ -126,12 +128,14 @@ class CpSolver {
     std::vector grams(parts, Matrix(rank, rank));
     std::vector overlaps(parts, 0.0);
     for_each_part(parts, [&](Count part) {
+      Buffer<double> scaled(std::min(kBlockRows, factor.rows()) * rank);
       for (Range left = piece(factor.rows(), part, parts); left.begin < left.end;
            left.begin += kBlockRows) {
         const Count count = std::min(left.size(), kBlockRows);
-        const auto sides = products.subspan(left.begin * rank, count * rank);
+        const auto sides = std::span(scaled).first(count * rank);
         const auto rows = factor.values().subspan(left.begin * rank, count * rank);
-        scale(sides, 1 / scale_);
+        std::ranges::transform(products.subspan(left.begin * rank, count * rank), sides.begin(),
+                               [unit = 1 / scale_](double product) { return unit * product; });
         if (options_.nonnegative) {
           for (Count i = 0; i < count; ++i)
             descend_nonnegative(normal, sides.subspan(i * rank, rank), factor.row(left.begin + i));

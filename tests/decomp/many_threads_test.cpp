@@ -1,0 +1,38 @@
+#include "cubesvd/base/thread_profile.hpp"
+#include "cubesvd/decomp/decompose.hpp"
+#include "support/check.hpp"
+#include "support/samples.hpp"
+
+namespace cubesvd::test {
+
+BOOST_AUTO_TEST_SUITE(many_threads_test)
+
+BOOST_AUTO_TEST_CASE(work_that_is_cut_for_64_threads_gives_the_same_model) {
+  Random random(1);
+  const SparseTensor signed_x = random_sparse({300, 900, 4000}, 300'000, random);
+  const auto x = make_operator(signed_x)->mapped([](auto, double value) { return std::abs(value); },
+                                                 false, {});
+  for (const std::string method : {"hosvd", "hooi", "cp", "poisson"}) {
+    BOOST_TEST_INFO_SCOPE(method);
+    DecomposeOptions options{.method = method, .ranks = {5}};
+    if (method != "hosvd") options.stopping = {.tolerance = 0, .max_sweeps = 3};
+    const double whole = decompose(*x, options, {.threads = 1}).value.fit();
+    ThreadProfile profile(64);
+    BOOST_CHECK(near(decompose(*x, options, {.threads = 1}).value.fit(), whole, 1e-5));
+    BOOST_CHECK_GT(profile.take().mean_parts, 0);
+  }
+  BOOST_CHECK(ThreadProfile::current() == nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(a_profile_runs_each_part_once_and_in_order) {
+  ThreadProfile profile(4);
+  std::vector<Count> parts;
+  profile.run_parts(3, [&](Count part) { parts.push_back(part); });
+  BOOST_CHECK(parts == (std::vector<Count>{0, 1, 2}));
+  const ThreadProfile::Times times = profile.take();
+  BOOST_CHECK_LE(times.serial, times.total);
+  BOOST_CHECK_EQUAL(profile.take().largest_parts, 0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace cubesvd::test
