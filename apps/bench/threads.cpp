@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "benchmarks.hpp"
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/base/thread_profile.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/model/model.hpp"
@@ -23,6 +24,7 @@ std::vector<Job> jobs_of(const Call& call) {
                         {"hooi", 32},  {"cp", 32, 50}, {"poisson", 16}};
   if (call.has("method"))
     std::erase_if(jobs, [&](const Job& job) { return job.method != call.text("method"); });
+  if (jobs.empty()) throw InvalidArgument("--method must be hosvd, hooi, cp or poisson");
   return jobs;
 }
 
@@ -58,9 +60,9 @@ class Phases {
                              : stage == "done"                             ? "results"
                              : stage.starts_with("mode ")                  ? "singular vectors"
                                                                            : std::string(stage);
-    const ThreadProfile::Times times = profile_.take();
-    phases_.back().second.add(times);
-    if (name != phases_.back().first) phases_.emplace_back(name, ThreadProfile::Times{});
+    if (name == phases_.back().first) return;
+    phases_.back().second.add(profile_.take());
+    phases_.emplace_back(name, ThreadProfile::Times{});
   }
 
   void add_rows(const std::string& job, Json& rows) {

@@ -36,7 +36,7 @@ std::pair<Request, Count> request_of(const Parameters& parameters, Count usual_c
   Request request{value_of(parameters, "user"), value_of(parameters, "item"),
                   values_of(parameters, "given")};
   if (request.user.empty() && request.item.empty() && request.given.empty())
-    throw InvalidArgument("user or item is required");
+    throw InvalidArgument("one of given, user or item is required");
   return {std::move(request), count_of(parameters, usual_count)};
 }
 

@@ -23,6 +23,40 @@ std::string tagging(const std::string& user, const std::string& item = "harbour"
                      item);
 }
 
+// Those that the service has acknowledged as added and as deleted.
+struct ChangingUsers {
+  void write_until_killed(int port, Random& random) {
+    for (const HttpClient client(port);;) {
+      // A write that was not answered may or may not hold, so its user is deleted first.
+      const bool deletes = !doubtful.empty() || present.size() > 20 + random.below(20);
+      if (doubtful.empty())
+        doubtful = deletes ? present.extract(present.begin()).value() : fmt::format("u{}", count++);
+      if (!(deletes ? client.write(kToken, "/taggings?user=" + doubtful)
+                    : client.write(kToken, "/taggings", tagging(doubtful)))
+               .starts_with("200 "))
+        break;
+      (deletes ? deleted : present).insert(std::exchange(doubtful, ""));
+    }
+  }
+
+  std::set<std::string> present;
+  std::set<std::string> deleted;
+  std::string doubtful;
+  Count count = 0;
+};
+
+std::set<std::string> described_parameters(const Json& api, const Json& operation) {
+  std::set<std::string> names;
+  for (const Json& parameter : operation.value("parameters", Json::array())) {
+    const Json& own =
+        parameter.contains("$ref")
+            ? api.at(Json::json_pointer(parameter.at("$ref").get<std::string>().substr(1)))
+            : parameter;
+    names.insert(own.at("name").get<std::string>());
+  }
+  return names;
+}
+
 struct LiveService : Files {
   // Any service before it is killed.
   void start(Strings options = {}) {
@@ -35,6 +69,14 @@ struct LiveService : Files {
   }
   [[nodiscard]] std::string send(const std::string& target, const std::string& body = "") const {
     return HttpClient(service->port()).write(kToken, target, body);
+  }
+  [[nodiscard]] bool takes_parameter(const std::string& method, const std::string& route,
+                                     const std::string& name) const {
+    const std::string url = fmt::format("{}?{}=&{}", route, name,
+                                        route == "/predict" && name != "mode" ? "mode=user" : "");
+    const char* body = route == "/taggings" ? R"({"taggings": []})" : R"({"requests": []})";
+    const std::string answer = method == "get" ? get(url) : send(url, method == "post" ? body : "");
+    return answer.find("no parameter") == std::string::npos;
   }
   [[nodiscard]] Json info() const { return Json::parse(get("/info").substr(4)); }
   [[nodiscard]] bool has_user(const std::string& user) const {
@@ -91,6 +133,7 @@ BOOST_AUTO_TEST_CASE(writing_needs_the_options_and_the_token) {
     BOOST_CHECK_EQUAL(send("/taggings", tagging("eve")), answer);
   BOOST_CHECK(mentions(send("/taggings", tagging("fay")), {"200 "}));
   BOOST_CHECK(mentions(send("/taggings", tagging("gwen")), {"429 ", "journal"}));
+  BOOST_CHECK_EQUAL(send("/taggings", tagging("fay")), "200 {\"added\":0}\n");
   BOOST_CHECK(has_user("eve") && !has_user("gwen"));
   BOOST_CHECK_EQUAL(info().at("unknown_share").at("user"), 0.5);
   BOOST_CHECK(mentions(
@@ -129,6 +172,54 @@ BOOST_AUTO_TEST_CASE(a_deletion_reaches_the_files_and_later_models) {
   BOOST_CHECK_EQUAL(send("/taggings?user=ada"), "200 {\"removed\":1}\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_tagging_that_is_added_again_keeps_its_name_and_leaves_the_journal) {
+  const std::string original = read_whole_file(model);
+  const auto load_original = [&] {
+    service.reset();
+    write("model.npz", original);
+    start();
+  };
+  start();
+  BOOST_CHECK(mentions(send("/taggings?user=ada"), {"200 "}));
+  BOOST_CHECK_EQUAL(send("/taggings", tagging("ada")), "200 {\"added\":1}\n");
+  const Json entries = info().at("entries");
+  for (int loads = 0; loads < 2; ++loads) {
+    load_original();
+    BOOST_CHECK_EQUAL(info().at("entries"), entries);
+    BOOST_CHECK_EQUAL(info().at("journal").at("taggings"), 0);
+    BOOST_CHECK(mentions(get("/predict?mode=user&n=100"), {"Ada L."}));
+  }
+  BOOST_CHECK_EQUAL(send("/taggings?user=ada"), "200 {\"removed\":1}\n");
+  load_original();
+  BOOST_CHECK(!has_user("ada"));
+}
+
+BOOST_AUTO_TEST_CASE(a_model_that_would_escape_the_deletions_is_refused) {
+  start();
+  BOOST_CHECK(mentions(send("/taggings?user=ada&tag=Sea"), {"200 "}));
+  BOOST_REQUIRE(is_settled());
+  cli_text({"train", write("cased.csv", "user,item,tag\nada,harbour,Sea\nbob,lane,sky\n"),
+            "--keep-case", "--method", "mix", "-o", model});
+  service->send(SIGHUP);
+  BOOST_CHECK(
+      soon([&] { return static_cast<bool>(mentions(service->process().err(), {"any case"})); }));
+  BOOST_CHECK(has_user("flo"));
+  service.reset();
+  BOOST_CHECK(mentions(app::Process({app::sibling_program("cubesvd-serve"), model, "--port", "0",
+                                     "--journal", journal, "--token-file", token})
+                           .wait()
+                           .err,
+                       {"any case", "new journal"}));
+}
+
+BOOST_AUTO_TEST_CASE(the_journal_is_erased_though_the_model_file_is_bad) {
+  start();
+  BOOST_CHECK(mentions(send("/taggings", tagging("secretive")), {"200 "}));
+  write("model.npz", "junk");
+  BOOST_CHECK(mentions(send("/taggings?user=secretive"), {"200 "}));
+  BOOST_CHECK(soon([&] { return !are_in_files("secretive"); }));
+}
+
 BOOST_AUTO_TEST_CASE(a_full_disk_refuses_writes_and_loses_none) {
   start();
   // A limit on the size of its files stands in for the disk's.
@@ -150,32 +241,21 @@ BOOST_AUTO_TEST_CASE(a_full_disk_refuses_writes_and_loses_none) {
 BOOST_AUTO_TEST_CASE(no_kill_loses_a_write_or_brings_back_a_user) {
   const std::string original = read_whole_file(model);
   Random random(1);
-  std::set<std::string> present;
-  std::set<std::string> deleted;
-  Count users = 0;
-  std::string doubtful;
+  ChangingUsers users;
+  const std::set<std::string>& deleted = users.deleted;
   for (int kill = 0; kill < (CUBESVD_IS_SANITIZED != 0 ? 8 : 210); ++kill) {
     start();
     const std::string known = get("/predict?mode=user&n=100");
     BOOST_REQUIRE(mentions(known, {"200 "}));
-    for (const std::string& user : present) BOOST_REQUIRE(mentions(known, {'"' + user + '"'}));
+    for (const std::string& user : users.present)
+      BOOST_REQUIRE(mentions(known, {'"' + user + '"'}));
     for (const std::string& user : deleted)
       BOOST_REQUIRE(known.find('"' + user + '"') == std::string::npos);
     const std::jthread killer([&, delay = random.below(60'000)] {
       std::this_thread::sleep_for(std::chrono::microseconds(delay));
       service->send(SIGKILL);
     });
-    for (const HttpClient client(service->port());;) {
-      // A write that was not answered may or may not hold, so its user is deleted first.
-      const bool deletes = !doubtful.empty() || present.size() > 20 + random.below(20);
-      if (doubtful.empty())
-        doubtful = deletes ? present.extract(present.begin()).value() : fmt::format("u{}", users++);
-      if (!(deletes ? client.write(kToken, "/taggings?user=" + doubtful)
-                    : client.write(kToken, "/taggings", tagging(doubtful)))
-               .starts_with("200 "))
-        break;
-      (deletes ? deleted : present).insert(std::exchange(doubtful, ""));
-    }
+    users.write_until_killed(service->port(), random);
     // Now and then a model is trained that has them all again, so that kills fall on its erasing.
     if (kill % 4 != 3 || deleted.empty()) continue;
     std::string rows = "user,item,tag\n";
@@ -239,27 +319,11 @@ BOOST_AUTO_TEST_CASE(the_description_has_the_routes_and_their_parameters) {
          {std::pair("GET", "get"), {"POST", "post"}, {"DELETE", "delete"}})
       BOOST_CHECK_EQUAL(head.find(method) != std::string::npos, operations.contains(name));
     for (const auto& [method, operation] : operations.items()) {
-      const auto call = [&, own = method, target = route](const std::string& name) {
-        const std::string url = target + "?" + name + "=&" +
-                                (target == "/predict" && name != "mode" ? "mode=user" : "");
-        if (own == "get") return get(url);
-        return send(url, own == "delete"         ? ""
-                         : target == "/taggings" ? R"({"taggings": []})"
-                                                 : R"({"requests": []})");
-      };
-      std::set<std::string> described;
-      for (const Json& parameter : operation.value("parameters", Json::array())) {
-        const Json& own =
-            parameter.contains("$ref")
-                ? api.at(Json::json_pointer(parameter.at("$ref").get<std::string>().substr(1)))
-                : parameter;
-        described.insert(own.at("name").get<std::string>());
-      }
+      const std::set<std::string> described = described_parameters(api, operation);
       if (described.empty()) continue;
       for (const auto& [name, parameter] : api.at("components").at("parameters").items())
-        BOOST_CHECK_MESSAGE(
-            (call(name).find("no parameter") == std::string::npos) == described.contains(name),
-            fmt::format("{} {} {}", method, route, name));
+        BOOST_CHECK_MESSAGE(takes_parameter(method, route, name) == described.contains(name),
+                            fmt::format("{} {} {}", method, route, name));
     }
   }
   BOOST_CHECK(mentions(get("/none"), {"there are " + paths + '"'}));

@@ -239,6 +239,18 @@ BOOST_AUTO_TEST_CASE(encodings) {
   CHECK_FAILS(read(wide), DataError, "in.csv:1:", "`encoding");
 }
 
+BOOST_AUTO_TEST_CASE(a_quoted_field_stays_whole_where_the_threads_parts_meet) {
+  std::string plain;
+  for (Count row = 0; row < 10'000; ++row) plain += "ada,p1,sea\n";
+  const std::string first_line = "bob,p2,\"" + std::string(20'000, 'x') + "\\\"\"\n";
+  const std::string file =
+      write("in.csv", "user,item,tag\n" + plain + first_line + "cy,p3,sky\"\n" + plain);
+  for (int threads = 1; threads <= 8; ++threads)
+    BOOST_CHECK_EQUAL(
+        read_dataset(file, {.table = {.has_quoting = true}}, {.threads = threads}).value.shape()[0],
+        2);
+}
+
 BOOST_AUTO_TEST_CASE(threads_read_odd_rows_among_plain_ones_as_one_thread_does) {
   const auto with_odd_rows = [](std::string_view odd) {
     std::string text = "user,item,tag\n";

@@ -225,13 +225,14 @@ BOOST_AUTO_TEST_CASE(a_refused_write_changes_nothing) {
               "item");
   CHECK_FAILS(live.add({{"eve", "p1", "\xff"}}), InvalidArgument, "UTF-8");
   CHECK_FAILS(live.add({{"eve", "p1", "sea", NAN}}), InvalidArgument, "time");
-  CHECK_FAILS(live.add(std::vector<Tagging>(5, {"eve", "p1", "sea"})), BacklogFull, "backlog");
+  CHECK_FAILS(live.add(std::vector<Tagging>(5, {"eve", "p1", "sea"})), InvalidArgument, "fewer");
   CHECK_FAILS(live.add({{"eve", "p1", "sea"}}, {}, [](auto) { throw IoError("full"); }), IoError);
   CHECK_FAILS(live.remove({"ada"}, {}, [](auto) { throw IoError("full"); }), IoError);
   live.fold();
   BOOST_CHECK_EQUAL(live.snapshot().entries(), entries);
   live.remove({"ada"});
   live.remove({"bob"});
+  CHECK_FAILS(live.add(std::vector<Tagging>(3, {"eve", "p1", "sea"})), BacklogFull, "backlog");
   CHECK_FAILS(live.remove({"carla"}), InvalidArgument, "nothing");
   CHECK_FAILS(LiveModel(decompose(taggings_of("a b c, d e f"), {.ranks = {1}}).value),
               InvalidArgument, "taggings");
@@ -252,13 +253,27 @@ BOOST_AUTO_TEST_CASE(a_label_can_be_given_as_an_id_or_as_a_name) {
   };
   BOOST_CHECK_EQUAL(id_of("2", LabelKind::either), "2");
   BOOST_CHECK_EQUAL(id_of("2", LabelKind::name), "1");
-  BOOST_CHECK_EQUAL(id_of("Rock", LabelKind::either), "2");
+  BOOST_CHECK_EQUAL(id_of("Rock", LabelKind::name), "2");
+  CHECK_FAILS(id_of("Rock", LabelKind::either), InvalidArgument, "ids=tag", "names=tag");
+  CHECK_FAILS(id_of("jazz", LabelKind::name), InvalidArgument, "no tag");
   BOOST_CHECK(!live.snapshot().reading(as(LabelKind::id)).has_label(kTag, "rock"));
-  CHECK_FAILS(id_of("twin", LabelKind::either), InvalidArgument, "more than one");
-  CHECK_FAILS(id_of("3", LabelKind::name), InvalidArgument, "has that id");
+  CHECK_FAILS(id_of("twin", LabelKind::name), InvalidArgument, "more than one");
+  CHECK_FAILS(id_of("3", LabelKind::name), InvalidArgument, "no tag");
   BOOST_CHECK_EQUAL(id_of("rock", LabelKind::id), "rock");
   live.fold();
   BOOST_CHECK_EQUAL(live.snapshot().shape()[kTag], 5);
+}
+
+BOOST_AUTO_TEST_CASE(a_repeated_removal_never_falls_on_a_namesake) {
+  const Dataset data =
+      taggings_of("3 p1 sea, 4 p1 sky, 5 p2 sea").with_details(kUser, {.names = {"4", "Di", "Ed"}});
+  LiveModel live(train(data, {.method = "mix"}).value, {.folds_in_background = false});
+  BOOST_CHECK_EQUAL(live.remove({"4"}), 1);
+  for (int folds = 0; folds < 2; ++folds, live.fold()) {
+    CHECK_FAILS(live.remove({"4"}), InvalidArgument, "ids=user");
+    BOOST_CHECK_EQUAL(live.remove({"4"}, {LabelKind::id}), 0);
+    BOOST_CHECK_EQUAL(live.snapshot().entries(), 2);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(forgetting_works_on_every_kind_of_model) {
@@ -268,8 +283,9 @@ BOOST_AUTO_TEST_CASE(forgetting_works_on_every_kind_of_model) {
                              decompose(data, {.method = "cp", .ranks = {3}}).value,
                              train(data, {.method = "pitf", .ranks = {3}}).value,
                              train(data, {.predicted = {"user", "tag"}}).value}) {
-    const auto [less, report] = forget(model, "user", {user, "nobody"});
-    BOOST_CHECK(mentions(report.notices, {"nobody"}));
+    const Result<Model> forgotten = forget(model, "user", {user, "nobody"});
+    const Model& less = forgotten.value;
+    BOOST_CHECK(mentions(forgotten.report.notices, {"nobody"}));
     BOOST_CHECK_EQUAL(static_cast<double>(model.entries - less.entries),
                       model.usage[kUser].entries[3]);
     const Files files;

@@ -26,7 +26,8 @@ SparseTensor merge_repeats(const Shape& shape, Entries entries, Repeats repeats,
       return latest;
     });
   }
-  if (cells.size() < values.size() / 2) values = Buffer<double>();
+  // Values that only count once are all written anew, so their room can go first.
+  if (repeats == Repeats::count_once && cells.size() < values.size() / 2) values = Buffer<double>();
   values.resize(cells.size());
   if (repeats != Repeats::sum) {
     parallel_for(values.size(), [&](Count cell) {

@@ -18,9 +18,7 @@ namespace {
 
 bool is_ascii(std::string_view text) {
   unsigned char bits = 0;
-#pragma omp simd reduction(| : bits)
-  for (Count i = 0; i < text.size(); ++i)
-    bits |= static_cast<unsigned char>(text[i]);  // NOLINT(modernize-loop-convert)
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
   return bits < 0x80;
 }
 

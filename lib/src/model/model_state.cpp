@@ -12,7 +12,7 @@ ModelState state_of(Model model) {
 }
 
 Model indexed(ModelState state, const Context& context) {
-  auto& [model, recommender, predictor] = state;
+  auto [model, recommender, predictor] = std::move(state);
   if (recommender) model.recommender = Recommender(std::move(*recommender), context);
   if (predictor) model.predictor = Predictor(std::move(*predictor), context);
   return std::move(model);

@@ -1,6 +1,7 @@
 #include "serving/journal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <set>
@@ -18,20 +19,40 @@ constexpr int kJournalVersion = 1;
 void create_tables(Database& database) {
   database.run(fmt::format("PRAGMA application_id = {}", kApplicationId));
   database.run(fmt::format("PRAGMA user_version = {}", kJournalVersion));
-  database.run("CREATE TABLE salt (bytes)");
-  database.run("INSERT INTO salt VALUES (?)", {random_bytes()});
+  database.run("CREATE TABLE digesting (salt, rules)");
+  database.run("INSERT INTO digesting VALUES (?, '')", {random_bytes()});
   database.run(
       "CREATE TABLE taggings (user_digest, item_digest, tag_digest, user, item, tag, time, "
       "is_dated, "
       "PRIMARY KEY (user_digest, item_digest, tag_digest)) WITHOUT ROWID");
-  database.run(
-      "CREATE TABLE deletions (user_digest, item_digest, tag_digest, "
-      "PRIMARY KEY (user_digest, item_digest, tag_digest)) WITHOUT ROWID");
+  // A restored tagging was added after its deletion, and a model has held it since.
+  for (const char* table : {"deletions", "restored"})
+    database.run(
+        fmt::format("CREATE TABLE {} (user_digest, item_digest, tag_digest, "
+                    "PRIMARY KEY (user_digest, item_digest, tag_digest)) WITHOUT ROWID",
+                    table));
+}
+
+// All that `ModeSpec::key` goes by.
+std::string rules_of(const Vocabularies& modes) {
+  std::vector<std::string> rules;
+  for (const Vocabulary& mode : modes) {
+    const ModeSpec& spec = mode.spec();
+    if (spec.words && spec.words->stems) {
+      rules.push_back(spec.words->language + " stems");
+    } else if (spec.ignores_case) {
+      rules.emplace_back(spec.words ? "words in any case" : "any case");
+    } else {
+      rules.emplace_back("exact");
+    }
+  }
+  return fmt::to_string(fmt::join(rules, ", "));
 }
 
 }  // namespace
 
-Journal::Journal(const std::string& path) : path_(path), database_(path) {
+Journal::Journal(const std::string& path, const Vocabularies& modes)
+    : path_(path), database_(path) {
   database_.run("PRAGMA locking_mode = EXCLUSIVE");
   const bool is_new = database_.number("SELECT count(*) FROM sqlite_schema") == 0;
   if (!is_new && (database_.number("PRAGMA application_id") != kApplicationId ||
@@ -43,10 +64,23 @@ Journal::Journal(const std::string& path) : path_(path), database_(path) {
   database_.transaction([&] {
     if (is_new) create_tables(database_);
   });
-  database_.run("SELECT bytes FROM salt", {},
-                [&](const Database::Row& row) { salt_ = row.text(0); });
+  database_.run("SELECT salt, rules FROM digesting", {}, [&](const Database::Row& row) {
+    salt_ = row.text(0);
+    rules_ = row.text(1);
+  });
   taggings_ = static_cast<Count>(database_.number("SELECT count(*) FROM taggings"));
   deletions_ = static_cast<Count>(database_.number("SELECT count(*) FROM deletions"));
+  if (taggings_ + deletions_ == 0 && rules_ != rules_of(modes))
+    database_.run("UPDATE digesting SET rules = ?", {rules_ = rules_of(modes)});
+  require_same_rules(modes);
+}
+
+void Journal::require_same_rules(const Vocabularies& modes) const {
+  if (rules_of(modes) == rules_) return;
+  throw DataError(fmt::format(
+      "the model matches users, items and tags by ({}), and the journal {} by ({}); train with the "
+      "earlier options, or on data that has all writes and deletions and then start a new journal",
+      rules_of(modes), path_, rules_));
 }
 
 JournalStatus Journal::status() const {
@@ -70,7 +104,7 @@ Journal::Digests Journal::digests(const std::array<std::string, 3>& ids,
           digest(modes[kTag], ids[kTag])};
 }
 
-void Journal::add(std::span<const Addition> additions, const Vocabularies& modes) {
+void Journal::add(std::span<const Addition> additions, const Vocabularies& modes, Count most) {
   const std::scoped_lock lock(mutex_);
   Count added = 0;
   database_.transaction([&] {
@@ -88,6 +122,10 @@ void Journal::add(std::span<const Addition> additions, const Vocabularies& modes
             row);
       }
     }
+    if (added > 0 && taggings_ + added > most)
+      throw BacklogFull(fmt::format(
+          "the journal is at its limit of {} taggings; train a model that has them, and load it",
+          most));
   });
   taggings_ += added;
 }
@@ -99,10 +137,15 @@ void Journal::remove(const TaggingFilter& filter, const Vocabularies& modes) {
   Count removed = 0;
   Count recorded = 0;
   database_.transaction([&] {
-    removed = database_.run(
-        "DELETE FROM taggings WHERE user_digest = ?1 AND ?2 IN (x'', item_digest) AND ?3 IN (x'', "
-        "tag_digest)",
-        row);
+    const auto remove_from = [&](const char* table) {
+      return database_.run(
+          fmt::format("DELETE FROM {} WHERE user_digest = ?1 AND ?2 IN (x'', item_digest) "
+                      "AND ?3 IN (x'', tag_digest)",
+                      table),
+          row);
+    };
+    removed = remove_from("taggings");
+    remove_from("restored");
     recorded = database_.run("INSERT OR IGNORE INTO deletions VALUES (?, ?, ?)", row);
   });
   taggings_ -= removed;
@@ -121,13 +164,20 @@ std::vector<Addition> Journal::additions() {
 }
 
 std::vector<TaggingFilter> Journal::removals_from(const ModelState& state) {
-  std::map<std::string, std::set<std::pair<std::string, std::string>>> by_user;
-  {
-    const std::scoped_lock lock(mutex_);
-    database_.run("SELECT * FROM deletions", {}, [&](const Database::Row& row) {
-      by_user[row.text(0)].emplace(row.text(1), row.text(2));
+  using ByUser = std::map<std::string, std::set<std::pair<std::string, std::string>>>;
+  const auto select = [&](const std::string& query) {
+    ByUser rows;
+    database_.run(query, {}, [&](const Database::Row& row) {
+      rows[row.text(0)].emplace(row.text(1), row.text(2));
     });
-  }
+    return rows;
+  };
+  std::unique_lock lock(mutex_);
+  const ByUser by_user = select("SELECT * FROM deletions");
+  ByUser added_again = select(
+      "SELECT * FROM restored UNION ALL SELECT user_digest, item_digest, tag_digest FROM taggings "
+      "WHERE user_digest IN (SELECT user_digest FROM deletions)");
+  lock.unlock();
   if (by_user.empty() || !state.recommender) return {};
   const Vocabularies& modes = state.model.modes;
   const LiveTaggings taggings(*state.recommender->taggings);
@@ -137,7 +187,8 @@ std::vector<TaggingFilter> Journal::removals_from(const ModelState& state) {
     const auto found = by_user.find(digest(modes[kUser], id));
     if (found == by_user.end()) continue;
     const auto& deleted = found->second;
-    if (deleted.contains({})) {
+    const auto& spared = added_again[found->first];
+    if (deleted.contains({}) && spared.empty()) {
       filters.push_back({id});
       continue;
     }
@@ -146,8 +197,10 @@ std::vector<TaggingFilter> Journal::removals_from(const ModelState& state) {
       const std::string of_item = digest(modes[kItem], item);
       for (const Index tag : taggings.post_tags(post).indices) {
         const std::string of_tag = digest(modes[kTag], modes[kTag].label(tag));
-        if (deleted.contains({of_item, ""}) || deleted.contains({"", of_tag}) ||
-            deleted.contains({of_item, of_tag}))
+        const bool is_deleted = deleted.contains({}) || deleted.contains({of_item, ""}) ||
+                                deleted.contains({"", of_tag}) ||
+                                deleted.contains({of_item, of_tag});
+        if (is_deleted && !spared.contains({of_item, of_tag}))
           filters.push_back({id, item, modes[kTag].label(tag)});
       }
     }
@@ -165,13 +218,18 @@ void Journal::drop(std::span<const Addition> held, const Vocabularies& modes) {
     const std::scoped_lock lock(mutex_);
     Count dropped = 0;
     database_.transaction([&] {
-      for (Count i = 0; const auto& [user, item, tag] : keys)
-        dropped += database_.run(
-            "DELETE FROM taggings WHERE user_digest = ?1 AND item_digest = ?2 AND tag_digest = ?3 "
-            "AND time <= ?4 "
-            "AND NOT EXISTS (SELECT 1 FROM deletions AS d WHERE d.user_digest = ?1 AND "
-            "d.item_digest IN (x'', ?2) AND d.tag_digest IN (x'', ?3))",
-            {user, item, tag, held[i++].time});
+      for (Count i = 0; const auto& [user, item, tag] : keys) {
+        if (database_.run("DELETE FROM taggings WHERE user_digest = ? AND item_digest = ? AND "
+                          "tag_digest = ? AND time <= ?",
+                          {user, item, tag, held[i++].time}) == 0)
+          continue;
+        ++dropped;
+        database_.run(
+            "INSERT OR IGNORE INTO restored SELECT ?1, ?2, ?3 FROM deletions WHERE user_digest = "
+            "?1 "
+            "AND item_digest IN (x'', ?2) AND tag_digest IN (x'', ?3)",
+            {user, item, tag});
+      }
     });
     taggings_ -= dropped;
     has_remains_ = true;

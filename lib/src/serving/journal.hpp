@@ -13,17 +13,23 @@ namespace cubesvd {
 /// function throws IoError. `modes` give the rules for which spellings are one label.
 class Journal {
  public:
-  explicit Journal(const std::string& path);
+  /// @throws DataError if it holds writes under other rules.
+  Journal(const std::string& path, const Vocabularies& modes);
+
+  /// @throws DataError if the digests would not match these labels.
+  void require_same_rules(const Vocabularies& modes) const;
 
   /// Without the backlog and the erasing. It never waits.
   [[nodiscard]] JournalStatus status() const;
 
   /// Each returns once the write is on disk.
-  void add(std::span<const Addition> additions, const Vocabularies& modes);
+  /// @throws BacklogFull if new taggings would make more than `most`.
+  void add(std::span<const Addition> additions, const Vocabularies& modes, Count most);
   void remove(const TaggingFilter& filter, const Vocabularies& modes);
 
   [[nodiscard]] std::vector<Addition> additions();
-  /// The deletions, in the labels of a model that has something to delete.
+  /// The deletions, in the labels of a model that has something to delete. They spare what has been
+  /// added again.
   [[nodiscard]] std::vector<TaggingFilter> removals_from(const ModelState& state);
   /// Drops additions that a model now holds, unless they have been written or deleted since.
   void drop(std::span<const Addition> held, const Vocabularies& modes);
@@ -42,6 +48,7 @@ class Journal {
   std::mutex mutex_;
   Database database_;
   std::string salt_;
+  std::string rules_;
   std::atomic<Count> taggings_ = 0;
   std::atomic<Count> deletions_ = 0;
   /// An earlier process may have died before it had erased them.

@@ -56,7 +56,7 @@ class ServedModel::Writable {
   Writable(std::string path, ServingOptions options, ModelState state)
       : path_(std::move(path)),
         options_(std::move(options)),
-        journal_(options_.journal),
+        journal_(options_.journal, state.model.modes),
         live_(start(std::move(state))),
         eraser_([this](std::stop_token stop) { erase(std::move(stop)); },
                 options_.live.on_background_work) {
@@ -72,6 +72,8 @@ class ServedModel::Writable {
   }
 
   void replace(ModelState state) {
+    require_trained_on_taggings(state);
+    journal_.require_same_rules(state.model.modes);
     const auto held = live_.replace(
         std::move(state), [&](const ModelState& fresh) { return journal_.removals_from(fresh); });
     if (journal_.status().deletions > 0) request_erasing();
@@ -80,11 +82,7 @@ class ServedModel::Writable {
 
   Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds) {
     return live_.add(taggings, kinds, [&](std::span<const Addition> additions) {
-      if (journal_.status().taggings + additions.size() > options_.max_journal)
-        throw BacklogFull(fmt::format(
-            "the journal is at its limit of {} taggings; train a model that has them, and load it",
-            options_.max_journal));
-      journal_.add(additions, snapshot().base().modes);
+      journal_.add(additions, snapshot().base().modes, options_.max_journal);
     });
   }
 
@@ -126,7 +124,13 @@ class ServedModel::Writable {
     const Count requests = unerased_;
     Context context = options_.live.context;
     context.stop = std::move(stop);
-    while (!erase_from_model_file(context)) context.check_stop();
+    try {
+      while (!erase_from_model_file(context)) context.check_stop();
+    } catch (const Error&) {
+      // A bad model file is no reason to leave names in the journal.
+      if (!context.stop.stop_requested()) journal_.erase_deleted();
+      throw;
+    }
     journal_.erase_deleted();
     unerased_ -= requests;
   }
@@ -135,6 +139,7 @@ class ServedModel::Writable {
   bool erase_from_model_file(const Context& context) {
     const FileVersion version(path_);
     ModelState state = load_model_state(path_, context);
+    journal_.require_same_rules(state.model.modes);
     const std::vector<TaggingFilter> removals = journal_.removals_from(state);
     if (removals.empty()) return true;
     forget(state, removals, context);

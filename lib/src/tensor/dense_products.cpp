@@ -43,7 +43,7 @@ DenseTensor times_matrix(const DenseTensor& x, Mode mode, MatrixView m, const Co
     multiply_into(out, MatrixView(in, slabs.count, slabs.rows), transposed(m));
     return {std::move(shape), std::move(out)};
   }
-  // With many slabs our threads share them out. With few, BLAS's threads share each one.
+  // With many slabs the threads share them out. With few, each product is cut for them.
   const Count parts = part_count(slabs.count, 8);
   const Count out_size = m.rows * slabs.columns;
   for_each_part(parts, [&](Count part) {

@@ -39,7 +39,7 @@ EntryTree::EntryTree(const SparseTensor& x, std::vector<Mode> modes, Mode target
     : x_(x),
       modes_(std::move(modes)),
       target_(target),
-      is_constant_(std::ranges::adjacent_find(x.values(), std::not_equal_to{}) == x.values().end()),
+      is_constant_(are_all_equal(x.values())),
       first_rows_(parts, 0) {
   if (target > 0 || !std::ranges::is_sorted(modes_)) {
     Buffer<Count> order = sort_entries(x.entries(), x.shape(),

@@ -10,7 +10,7 @@
 #include "cubesvd/base/random.hpp"
 
 // A sample sort: one pass deals the keys into buckets that fit a core's cache, and each bucket then
-// gets a radix sort. The buckets are about equal, however skewed the keys are.
+// gets a radix sort. A sample makes the buckets about equal, unless many keys are very close.
 namespace cubesvd {
 namespace {
 

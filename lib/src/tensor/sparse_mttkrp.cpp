@@ -101,6 +101,20 @@ class MttkrpPass {
     return likelihood;
   }
 
+  template <Mode Others, Count N>
+  void multiply_rows(const RowLayout<N>& layout, Count entry, Count first_column,
+                     typename RowLayout<N>::Row& product) const {
+    layout.load(row(0, entry) + first_column, product);
+#pragma GCC unroll 8
+    for (Count k = 0; k < N; ++k) {
+      for (Mode other = 1; other < Others; ++other) {
+        Lanes factor;
+        layout.load(row(other, entry) + first_column, k, factor);
+        product[k] *= factor;
+      }
+    }
+  }
+
   // A slice's sum stays in registers. `pass` is a copy, which no store can be taken to change.
   template <bool IsRatio, Mode Others, Count N>
   static double add_slices(const MttkrpPass pass, const RowLayout<N> layout, Count first_column,
@@ -119,19 +133,12 @@ class MttkrpPass {
       do {
         layout.prefetch(pass.row(0, std::min(entry + kLookAhead, end - 1)) + first_column);
         Row product;
-        layout.load(pass.row(0, entry) + first_column, product);
-        Lanes overlap{};
-#pragma GCC unroll 8
-        for (Count k = 0; k < N; ++k) {
-          for (Mode other = 1; other < Others; ++other) {
-            Lanes factor;
-            layout.load(pass.row(other, entry) + first_column, k, factor);
-            product[k] *= factor;
-          }
-          if constexpr (IsRatio) overlap += product[k] * own[k];
-        }
+        pass.multiply_rows<Others>(layout, entry, first_column, product);
         double weight = pass.values_[entry];
         if constexpr (IsRatio) {
+          Lanes overlap{};
+#pragma GCC unroll 8
+          for (Count k = 0; k < N; ++k) overlap += product[k] * own[k];
           const double modelled =
               (overlap[0] + overlap[2]) + (overlap[1] + overlap[3]) + kLeastModelled;
           if (wants_likelihood) likelihood += weight * std::log(modelled);

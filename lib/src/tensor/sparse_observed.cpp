@@ -52,8 +52,8 @@ void add_outer_products(const Matrix& batch, Count count, Count width, double* s
 void add_equations(const EntryTree& tree, Range range, Count rank, const CellDesign& shared,
                    double scale, const EntryTree::Rows& out, Index first) {
   constexpr Count kBatch = 256;
-  const CellDesign design =
-      shared;  // NOLINT(performance-unnecessary-copy-initialization): it has state.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it has state.
+  const CellDesign design = shared;
   const Count width = rank + 1;
   const Count stride = width > kShortDesign ? width : (width + kLanes - 1) / kLanes * kLanes;
   Matrix batch(kBatch, stride);

@@ -14,6 +14,7 @@ namespace {
 
 bool is_sorted_and_distinct(const Entries& entries) {
   std::vector<const Index*> columns;
+  columns.reserve(entries.coordinates.size());
   for (const Buffer<Index>& indices : entries.coordinates) columns.push_back(indices.data());
   return entries.size() == 0 ||
          parallel_all(entries.size() - 1, [all = std::span(columns)](Count i) {

@@ -69,13 +69,15 @@ class LiveModel {
   [[nodiscard]] Count backlog() const;
 
   /// Adds all or none, and returns how many were new. A known tagging takes a later time.
+  /// @param kinds a label is a display name only if this says so. If it leaves that open, one that
+  /// is a name and no id is refused.
   /// @param commit is called with the write by its ids, before it shows and with no other write
   /// between. If that throws, nothing changes.
   /// @throws InvalidArgument if a label is blank, too long or not UTF-8, or a time is not finite.
   /// @throws BacklogFull
   Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds = {},
             const std::function<void(std::span<const Addition>)>& commit = {});
-  /// Returns how many taggings went. Here the filter may have display names.
+  /// Returns how many taggings went. The filter's labels are read as those of `add` are.
   /// @throws InvalidArgument likewise, or if none of the taggings of training would be left.
   Count remove(const TaggingFilter& filter, const LabelKinds& kinds = {},
                const std::function<void(const TaggingFilter&)>& commit = {});
@@ -85,8 +87,9 @@ class LiveModel {
   using Removals = std::function<std::vector<TaggingFilter>(const ModelState&)>;
   /// The same with a model that was trained anew. It returns the additions that this model holds,
   /// which are no longer kept apart. If it throws, the old model stays.
-  /// @param earlier gives the removals to apply to it, since their labels are not kept here.
-  std::vector<Addition> replace(ModelState trained, const Removals& earlier = {});
+  /// @param earlier gives all past removals that it may still need. Their labels are not kept here,
+  /// so what is left out comes back.
+  std::vector<Addition> replace(ModelState trained, const Removals& earlier);
 
  private:
   class Core;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
@@ -19,6 +20,27 @@
 
 namespace cubesvd {
 namespace {
+
+// Reports now and then while it is applied, but only on the thread that made it.
+class ReportingGram final : public GramOperator {
+ public:
+  ReportingGram(std::unique_ptr<GramOperator> gram, std::function<void()> report)
+      : gram_(std::move(gram)), report_(std::move(report)) {}
+
+  [[nodiscard]] GramProperties properties() const override { return gram_->properties(); }
+  [[nodiscard]] Matrix matrix() const override { return gram_->matrix(); }
+  void apply(std::span<const double> x, std::span<double> y) override {
+    constexpr Count kCallsPerReport = 16;
+    if (++calls_ % kCallsPerReport == 0 && std::this_thread::get_id() == maker_) report_();
+    gram_->apply(x, y);
+  }
+
+ private:
+  std::unique_ptr<GramOperator> gram_;
+  std::function<void()> report_;
+  std::thread::id maker_ = std::this_thread::get_id();
+  Count calls_ = 0;
+};
 
 // Finds the leading vectors of the modes, within the memory budget.
 class ModeSolver {
@@ -50,24 +72,21 @@ class ModeSolver {
 
   std::vector<LeadingVectors> solve_all(bool is_rough = false) {
     std::vector<LeadingVectors> all(x_.order());
-    if (!fits_side_by_side()) {
+    constexpr double kMostBytes = 0x1p30;
+    // A solver has steps for one thread, which the other modes then fill. But all bases are held at
+    // once, so this is for jobs where that is little memory.
+    if (!x_.has_independent_grams() || part_count(x_.entries()) == 1 ||
+        memory_side_by_side() > kMostBytes) {
       for (Mode mode = 0; mode < x_.order(); ++mode) all[mode] = solve(mode, is_rough);
       return all;
     }
-    report_progress("unfolding");
-    std::vector<std::unique_ptr<GramOperator>> grams;
-    for (Mode mode = 0; mode < x_.order(); ++mode) grams.push_back(x_.gram(mode, context_));
-    context_.checkpoint("singular vectors", 0.2);
     // The longest mode takes the longest, so it starts first.
     std::vector<Mode> modes = all_modes(x_.order());
     std::ranges::stable_sort(modes, std::greater{}, [&](Mode mode) { return x_.shape()[mode]; });
-    for_each_part(modes.size(), [&](Count part) {
-      const Mode mode = modes[part];
-      const auto gram = std::move(grams[mode]);
-      all[mode] = leading_left_vectors(
-          *gram, {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, {}, is_rough},
-          context_);
-    });
+    const bool has_room =
+        memory_side_by_side() <= static_cast<double>(context_.memory_budget()) / 2;
+    for (Count first = 0, count = has_room ? modes.size() : 1; first < modes.size(); first += count)
+      solve_side_by_side(std::span(modes).subspan(first, count), is_rough, all);
     for (Mode mode = 0; mode < x_.order(); ++mode) record(mode, all[mode]);
     return all;
   }
@@ -91,17 +110,33 @@ class ModeSolver {
   }
 
  private:
-  // A solver has steps for one thread, which the other modes then fill. But all bases are held at
-  // once, so this is for jobs where that is little memory.
-  [[nodiscard]] bool fits_side_by_side() const {
-    constexpr double kMostBytes = 0x1p30;
-    if (!x_.has_independent_grams() || part_count(x_.entries()) == 1) return false;
+  void solve_side_by_side(std::span<const Mode> modes, bool is_rough,
+                          std::vector<LeadingVectors>& all) const {
+    constexpr double kDone = 0.1;
+    context_.checkpoint("unfolding", kDone);
+    std::vector<std::unique_ptr<GramOperator>> grams;
+    for (const Mode mode : modes)
+      grams.push_back(std::make_unique<ReportingGram>(
+          x_.gram(mode, context_), [&] { context_.checkpoint("singular vectors", kDone); }));
+    context_.checkpoint("singular vectors", kDone);
+    // Even one mode runs as a part, where LAPACK has one thread, so that the budget changes no bit.
+    for_each_part(std::max<Count>(modes.size(), 2), [&](Count part) {
+      if (part >= modes.size()) return;
+      const Mode mode = modes[part];
+      const auto gram = std::move(grams[part]);
+      all[mode] = leading_left_vectors(
+          *gram, {plan_.ranks[mode], plan_.energy, options_.solver, options_.seed, {}, is_rough},
+          context_);
+    });
+  }
+
+  [[nodiscard]] double memory_side_by_side() const {
     const TensorMemory tensor = x_.memory(plan_.ranks, context_);
     double bytes = tensor.stored + tensor.projection;
     for (Mode mode = 0; mode < x_.order(); ++mode)
       bytes += tensor.gram +
                leading_vectors_memory(x_.shape()[mode], plan_.ranks[mode], options_.solver);
-    return bytes <= std::min(kMostBytes, static_cast<double>(context_.memory_budget()) / 2);
+    return bytes;
   }
 
   void record(Mode mode, const LeadingVectors& leading) {
@@ -114,7 +149,8 @@ class ModeSolver {
   void require_memory() const {
     context_.require_memory(hosvd_memory(x_, ranks_, options_.solver, context_),
                             fmt::format("HO-SVD at rank {}", fmt::join(ranks_, ",")),
-                            options_.energy ? "lower the energy" : "lower the rank");
+                            fmt::format("lower the {}{}", options_.energy ? "energy" : "rank",
+                                        context_.thread_count() > 8 ? " or `threads`" : ""));
   }
 
   const TensorOperator& x_;

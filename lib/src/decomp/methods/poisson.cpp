@@ -133,6 +133,7 @@ class PoissonSolver {
     const int rounds = std::min(kRounds, stopping_.sweep_limit());
     const Count rank = weights_.size();
     std::vector<Buffer<float>> steps;
+    steps.reserve(factors_.size());
     for (const Matrix& factor : factors_) steps.emplace_back(factor.values().size(), 1.0F);
     for (int round = 0; round < rounds; ++round) {
       const double done = static_cast<double>(round) / rounds;

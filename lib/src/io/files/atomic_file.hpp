@@ -10,8 +10,7 @@ namespace cubesvd {
 class AtomicFile {
  public:
   /// @param has_one_writer if so, the draft's folder has a fixed name, and what a killed writer
-  /// left
-  /// there is deleted.
+  /// left there is deleted.
   /// @throws IoError
   explicit AtomicFile(const std::string& path, bool has_one_writer = false);
   ~AtomicFile();

@@ -26,6 +26,8 @@ Count count_line_feeds(std::string_view text) {
 void PlainRows::split_part(Part& part, RowSplitter splitter,
                            std::span<const ColumnRequest> requests, const IsPlain& is_plain) {
   if (!is_utf8(part.text) || part.text.find('\0') != std::string_view::npos) return;
+  // A field that the part's end cuts must stay unclosed, and not be read another way that fits.
+  splitter.expect_fields(0);
   std::string_view rest = part.text;
   Count row = part.first_row;
   for (; !rest.empty(); ++row) {

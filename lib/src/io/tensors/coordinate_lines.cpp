@@ -46,23 +46,24 @@ class alignas(64) BlockParser {
   [[nodiscard]] std::string_view last_line() const { return last_line_; }
 
  private:
+  // Whether there are one to nine, with more text after them.
+  static bool take_digits(const char*& next, const char* end, Index& number) {
+    constexpr std::ptrdiff_t kMostDigits = 9;
+    const char* const first = next;
+    const Digits start = end - next > 8 ? leading_digits(next) : Digits{};
+    next += start.count;
+    for (number = start.value; next != end && static_cast<unsigned>(*next - '0') < 10; ++next)
+      number = 10 * number + static_cast<Index>(*next - '0');
+    return next != first && next - first <= kMostDigits && next != end;
+  }
+
   // The form of nearly every line: short runs of digits, one blank after each, and a value.
   // Anything else is left for `add_line`.
   [[gnu::flatten]] bool take_plain_line(std::string_view& text) {
-    constexpr std::ptrdiff_t kMostDigits = 9;
     const char* next = text.begin();
     const char* const end = text.end();
-    const auto take_digits = [&](Index& number) {
-      const char* const first = next;
-      const Digits start = end - next > 8 ? leading_digits(next) : Digits{};
-      next += start.count;
-      for (number = start.value; next != end && static_cast<unsigned>(*next - '0') < 10; ++next) {
-        number = 10 * number + static_cast<Index>(*next - '0');
-      }
-      return next != first && next - first <= kMostDigits && next != end;
-    };
     for (Mode mode = 0; mode < format_.order; ++mode) {
-      if (!take_digits(cell_[mode]) || !is_inside(mode, cell_[mode])) return false;
+      if (!take_digits(next, end, cell_[mode]) || !is_inside(mode, cell_[mode])) return false;
       if ((format_.has_value || mode + 1 < format_.order) && !is_blank(*next++)) return false;
     }
     const char* const first = next;
@@ -70,7 +71,7 @@ class alignas(64) BlockParser {
     double value = 1;
     if (!format_.has_value) {
       if (!is_line_end(*next)) return false;
-    } else if (take_digits(whole) && is_line_end(*next)) {
+    } else if (take_digits(next, end, whole) && is_line_end(*next)) {
       value = whole;
     } else {
       const auto [stop, error] = std::from_chars(first, end, value);

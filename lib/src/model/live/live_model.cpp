@@ -35,6 +35,9 @@ class LiveModel::Core {
   Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds,
             const std::function<void(std::span<const Addition>)>& commit) {
     const std::scoped_lock lock(writing_);
+    if (taggings.size() > options_.max_backlog)
+      throw InvalidArgument(fmt::format("the backlog's limit is {}; send fewer at a time",
+                                        counted(options_.max_backlog, "tagging")));
     if (backlog_ + taggings.size() > options_.max_backlog)
       throw BacklogFull(
           fmt::format("{} wait to be folded in, and the backlog's limit is {}; try again later",
@@ -91,7 +94,7 @@ class LiveModel::Core {
       std::vector<TaggingFilter> removals = removals_in(writes);
       if (is_new && earlier) std::ranges::move(earlier(*retrained), std::back_inserter(removals));
       if (is_new || !removals.empty()) {
-        ModelState state = is_new ? std::move(*retrained) : *trained;
+        ModelState state = std::move(retrained).value_or(*trained);
         forget(state, removals, context);
         trained = std::make_shared<const ModelState>(std::move(state));
       }
@@ -108,7 +111,11 @@ class LiveModel::Core {
       const Writes later = writes_from(applied);
       if (later.size() <= kFewWrites) break;
       const auto catch_up = [&] { replay(later, next.value()); };
-      later.size() > kManyWrites&& round < kMostRounds / 4 ? run(catch_up) : catch_up();
+      if (later.size() > kManyWrites && round < kMostRounds / 4) {
+        run(catch_up);
+      } else {
+        catch_up();
+      }
       applied += later.size();
     }
     install(next.value(), std::move(trained), writes.size(), applied);
@@ -162,7 +169,6 @@ class LiveModel::Core {
     const Snapshot old = publish(reviser.snapshot());
     lock.unlock();
     // Freeing a large model takes a while, which should fall to this thread and not to a reader.
-
     if (old.entries() > kLargeModel) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
 

@@ -15,17 +15,24 @@ std::string Reviser::id_of(Mode mode, const std::string& text, const LabelKinds&
   if (text.size() > LiveModel::kMaxLabel || !is_utf8(text) || text.find('\0') != std::string::npos)
     throw InvalidArgument(
         fmt::format("the {} must be UTF-8 text of at most {} bytes", role, LiveModel::kMaxLabel));
-  const std::string id = normalize_label(text);
+  std::string id = normalize_label(text);
   if (id.empty()) throw InvalidArgument(fmt::format("the {} is missing or blank", role));
-  const LiveLabels labels(snapshot_.reading(kinds), mode);
-  if (const auto index = labels.find(text)) return labels.label(*index);
   const Vocabulary& known = snapshot_.base().modes[mode];
-  if (kinds[mode] != LabelKind::id && known.find_name(text, false) && !known.find_name(text))
+  const bool is_name = kinds[mode] == LabelKind::name && !known.details().names.empty();
+  const LiveLabels labels(snapshot_.reading(kinds), mode);
+  if (const auto index = is_name ? labels.find(text) : labels.find_label(text))
+    return labels.label(*index);
+  const auto named = known.find_name(text, false);
+  const bool is_a_name = named && !labels.is_gone(*named);
+  if (is_name)
+    throw InvalidArgument(fmt::format("{} {} has the name {}; give the id",
+                                      is_a_name ? "more than one" : "no", role, in_quotes(text)));
+  // To guess would let a repeated deletion fall on whoever has the deleted id as a name.
+  if (is_a_name && kinds[mode] == LabelKind::either)
     throw InvalidArgument(
-        fmt::format("{} is the name of more than one {}; give the id", in_quotes(text), role));
-  if (labels.find_label(text))
-    throw InvalidArgument(
-        fmt::format("no {} has the name {}, and another has that id", role, in_quotes(text)));
+        fmt::format("no {0} has the id {1}, but one has that name; say which is meant, with "
+                    "ids={0} or names={0}",
+                    role, in_quotes(text)));
   return id;
 }
 

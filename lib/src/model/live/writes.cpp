@@ -34,9 +34,10 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
     return removed.covers(one.ids[kUser], one.ids[kItem], one.ids[kTag]);
   };
   std::vector<Addition> more;
-  for (auto write = writes.rbegin(); write != writes.rend(); ++write) {
-    if (const auto& filter = (*write)->removed) removed.add(*filter);
-    std::ranges::copy_if((*write)->added, std::back_inserter(more), std::not_fn(is_removed));
+  for (Count left = writes.size(); left > 0; --left) {
+    const Write& write = *writes[left - 1];
+    if (write.removed) removed.add(*write.removed);
+    std::ranges::copy_if(write.added, std::back_inserter(more), std::not_fn(is_removed));
   }
   std::erase_if(all, is_removed);
   std::ranges::move(more, std::back_inserter(all));

@@ -86,6 +86,15 @@ class ProfileEntries {
   std::vector<Mode> contexts_;
 };
 
+void add_stored_products(const SparseRow& own, const CsrMatrix& by_context,
+                         std::span<double> products) {
+  for (Count k = 0; k < own.size(); ++k) {
+    const SparseRow others(by_context, own.indices[k]);
+    for (Count i = 0; i < others.size(); ++i)
+      products[others.indices[i]] += own.values[k] * others.values[i];
+  }
+}
+
 }  // namespace
 
 CsrMatrix label_profiles(const RowIndex& rows, Mode mode, std::optional<Mode> users) {
@@ -165,13 +174,12 @@ Ranking Synonyms::nearest(const RowIndex& rows, Index label, Count count) const 
   if (rows.is_revised()) {
     revised.add_products(label, products, squares);
   } else {
-    const SparseRow own(profiles_, label);
-    for (Count k = 0; k < own.size(); ++k) {
-      const SparseRow others(by_context_, own.indices[k]);
-      for (Count i = 0; i < others.size(); ++i)
-        products[others.indices[i]] += own.values[k] * others.values[i];
-    }
+    add_stored_products({profiles_, label}, by_context_, products);
   }
+  const auto vector_cosine = [&](Index a, Index b) -> std::optional<double> {
+    if (!has_row(vectors_, std::max(a, b))) return std::nullopt;
+    return short_dot(row_of(vectors_, a), row_of(vectors_, b));
+  };
   BestOf best(count);
   with_widest_simd([&] {
     for (Index other = 0; other < products.size(); ++other) {
@@ -181,12 +189,10 @@ Ranking Synonyms::nearest(const RowIndex& rows, Index label, Count count) const 
       // Most labels are too rare to get in whatever their vector is.
       if (other == label || half * (cosine + 1) < best.bar()) continue;
       // A new label has no vector, and its profile counts twice.
-      const bool has_vectors = has_row(vectors_, std::max(label, other));
-      const double of_vectors =
-          has_vectors ? short_dot(row_of(vectors_, label), row_of(vectors_, other)) : 0;
-      if (is_bound && (!has_vectors || half * (cosine + of_vectors) >= best.bar()))
+      const auto of_vectors = vector_cosine(label, other);
+      if (is_bound && half * (cosine + of_vectors.value_or(cosine)) >= best.bar())
         cosine = products[other] / revised.length(other);
-      const double score = half * (cosine + (has_vectors ? of_vectors : cosine));
+      const double score = half * (cosine + of_vectors.value_or(cosine));
       if (score > 1e-9) best.offer({other, score});
     }
   });

@@ -116,7 +116,7 @@ class PatchedLists {
     changed_.set(row, {*owned, owned});
   }
   template <class Less>
-  void edit(std::map<Index, ListEdit> edits, Less less) {
+  void edit(std::map<Index, ListEdit>&& edits, Less less) {
     for (auto& [row, edit] : edits) set(row, edit.applied((*this)[row], less));
   }
 
