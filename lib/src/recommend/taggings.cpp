@@ -43,12 +43,13 @@ Taggings::Taggings(const SparseTensor& x, std::span<const double> times, const C
     : tensor_(pattern_of(x, times, context)), times_(select_items(times, nonzero_entries(x))) {
   const ThreadScope threads(context);
   index_posts();
-  for_each_part(2, [&](Count part) {
+  const auto index_side = [&](Count part) {
     CsrMatrix& posts = part == 0 ? user_posts_ : item_posts_;
     posts = part == 0 ? posts_by(posts_, &Post::user, shape()[kUser])
                       : posts_by(posts_, &Post::item, shape()[kItem]);
     (part == 0 ? user_tags_ : item_tags_) = multiply(posts, post_tags_);
-  });
+  };
+  parallel_for(2, index_side, 1 + kUsualGrain / (x.size() + 1));
   index_tags();
 }
 
