@@ -11,8 +11,7 @@ Json race_least_squares(const Call& call) {
   const std::string& input = call.operands()[0];
   const std::vector<Finished> runs = race(
       call,
-      {{sibling_program("cubesvd"), "decompose", input, "--method", "cp", "--rank", "32",
-        "--iterations", "50", "--tolerance", "0", "--restarts", "1", "--json"},
+      {decomposing(input, "cp", 32, {"--iterations", "50", "--tolerance", "0", "--restarts", "1"}),
        {call.required("alto"), "-i", input, "--rank", "32", "-m", "50", "-e", "1e-30", "-x", "1"}},
       3);
   Json row{{"method", "cp"}};
@@ -26,8 +25,7 @@ Json race_poisson(const Call& call) {
   const std::string& input = call.operands()[0];
   const std::vector<Finished> runs = race(
       call,
-      {{sibling_program("cubesvd"), "decompose", input, "--method", "poisson", "--rank", "16",
-        "--json"},
+      {decomposing(input, "poisson", 16),
        {call.required("alto"), "-i", input, "--rank", "16", "-m", "30", "-x", "1", "-l", "APR"}},
       3);
   Json row{{"method", "poisson"}};

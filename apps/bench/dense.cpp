@@ -34,14 +34,7 @@ void run_dense(const Call& call) {
   run_once({python, "-c", kMake, file, fmt::to_string(call.integer("size", 10).value_or(300))});
   Json rows = Json::array();
   for (const auto& [method, sweeps] : {std::pair{"hosvd", "0"}, {"hooi", "5"}, {"cp", "50"}}) {
-    CommandLine own{sibling_program("cubesvd"),
-                    "decompose",
-                    file,
-                    "--method",
-                    method,
-                    "--rank",
-                    "10",
-                    "--json"};
+    CommandLine own = decomposing(file, method, 10);
     if (*sweeps != '0') own.insert(own.end(), {"--tolerance", "0", "--iterations", sweeps});
     const std::vector<Finished> runs = race(call,
                                             {own,

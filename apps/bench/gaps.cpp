@@ -21,21 +21,14 @@ print('sweeps', max(len(fits) - 1, 1), 'fit', fit(model)))";
 
 void run_gaps(const Call& call) {
   const std::string& input = call.operands()[0];
-  const std::string rank = fmt::to_string(call.integer("rank").value_or(3));
-  const CommandLine own{sibling_program("cubesvd"),
-                        "decompose",
-                        input,
-                        "--missing",
-                        "ignore",
-                        "--rank",
-                        rank,
-                        "--json"};
+  const auto rank = static_cast<Index>(call.integer("rank").value_or(3));
+  const CommandLine own = decomposing(input, "cp", rank, {"--missing", "ignore"});
   const double fit = Json::parse(run_once(own).out).at("fit");
   CommandLine peer{call.text("python").value_or("python3"),
                    "-c",
                    kMaskedParafac,
                    input,
-                   rank,
+                   fmt::to_string(rank),
                    fmt::to_string(fit)};
   peer.push_back(fmt::to_string(last_number_after("sweeps ", run_once(peer))));
   const std::vector<Finished> runs = race(call, {own, peer}, 3);

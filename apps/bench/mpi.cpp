@@ -13,17 +13,9 @@ void run_mpi(const Call& call) {
   run_once({sibling_program("cubesvd"), "generate", "--entries",
             fmt::to_string(call.integer("entries").value_or(17'000'000)), "-o", file});
   Json rows = Json::array();
-  for (const char* method : {"hosvd", "hooi", "cp"}) {
-    CommandLine serial{sibling_program("cubesvd"),
-                       "decompose",
-                       file,
-                       "--method",
-                       method,
-                       "--rank",
-                       "10",
-                       "--iterations",
-                       "5",
-                       "--json"};
+  for (const std::string method : {"hosvd", "hooi", "cp"}) {
+    CommandLine serial = decomposing(file, method, 10);
+    if (method != "hosvd") serial.insert(serial.end(), {"--iterations", "5"});
     CommandLine spread = local_mpirun(processes);
     spread.push_back(sibling_program("cubesvd-mpi"));
     spread.insert(spread.end(), serial.begin() + 1, serial.end());

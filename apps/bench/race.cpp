@@ -53,6 +53,14 @@ std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& run
   return medians;
 }
 
+CommandLine decomposing(const std::string& input, const std::string& method, Index rank,
+                        const CommandLine& options) {
+  CommandLine line{sibling_program("cubesvd"), "decompose", input, "--json", "--method", method};
+  line.insert(line.end(), {"--rank", fmt::to_string(rank)});
+  line.insert(line.end(), options.begin(), options.end());
+  return line;
+}
+
 double last_number_after(std::string_view lead, const Finished& peer) {
   const Count at = peer.out.rfind(lead);
   if (at == std::string::npos) throw Error(fmt::format("the peer printed no \"{}\"", lead));

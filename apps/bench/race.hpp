@@ -37,4 +37,8 @@ void print_results(const Call& call, const Json& rows);
 
 [[nodiscard]] inline double mebibytes(double bytes) { return bytes / (1U << 20U); }
 
+/// Our own side of a race, which prints JSON.
+[[nodiscard]] CommandLine decomposing(const std::string& input, const std::string& method,
+                                      Index rank, const CommandLine& options = {});
+
 }  // namespace cubesvd::app

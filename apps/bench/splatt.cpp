@@ -13,18 +13,8 @@ namespace {
 double last_fit(const Finished& splatt) { return last_number_after("fit = ", splatt); }
 
 CommandLine ours(const Call& call, const std::string& method, Index rank, Count sweeps) {
-  return {sibling_program("cubesvd"),
-          "decompose",
-          call.operands()[0],
-          "--method",
-          method,
-          "--rank",
-          fmt::to_string(rank),
-          "--iterations",
-          fmt::to_string(sweeps),
-          "--tolerance",
-          "0",
-          "--json"};
+  return decomposing(call.operands()[0], method, rank,
+                     {"--iterations", fmt::to_string(sweeps), "--tolerance", "0"});
 }
 
 CommandLine theirs(const Call& call, const std::string& command, Index rank) {
@@ -53,11 +43,18 @@ Json compare(const Call& call, const std::string& method, Index rank, const Comm
 Json race_hooi(const Call& call, Index rank) {
   constexpr Count kMostSweeps = 30;
   const CommandLine peer = theirs(call, "tucker", rank);
-  const double target = last_fit(run_once(peer));
   const std::vector<double> fits =
       Json::parse(run_once(ours(call, "hooi", rank, kMostSweeps)).out).at("fits");
-  const Count sweeps = std::ranges::count_if(fits, [&](double fit) { return fit < target; }) + 1;
-  return compare(call, "hooi", rank, ours(call, "hooi", rank, std::min(sweeps, kMostSweeps)), peer);
+  const auto sweeps_to = [&](double target) {
+    const Count below = std::ranges::count_if(fits, [&](double fit) { return fit < target; });
+    return std::min(below + 1, kMostSweeps);
+  };
+  // SPLATT's fit varies a little from run to run, and the one that was timed counts.
+  for (Count sweeps = sweeps_to(last_fit(run_once(peer)));;) {
+    Json row = compare(call, "hooi", rank, ours(call, "hooi", rank, sweeps), peer);
+    if (sweeps_to(row.at("peer_fit")) <= sweeps) return row;
+    sweeps = sweeps_to(row.at("peer_fit"));
+  }
 }
 
 Json race_cp(const Call& call, Index rank) {

@@ -34,9 +34,8 @@ void run_scaling(const Call& call) {
   for (const Job& job : jobs_of(call)) {
     std::vector<CommandLine> runners;
     for (const int count : {1, threads}) {
-      CommandLine& line = runners.emplace_back(CommandLine{
-          sibling_program("cubesvd"), "decompose", call.operands()[0], "--method", job.method,
-          "--rank", fmt::to_string(job.rank), "--threads", fmt::to_string(count), "--json"});
+      CommandLine& line = runners.emplace_back(decomposing(call.operands()[0], job.method, job.rank,
+                                                           {"--threads", fmt::to_string(count)}));
       if (job.sweeps > 0)
         line.insert(line.end(), {"--iterations", fmt::to_string(job.sweeps), "--tolerance", "0"});
     }
