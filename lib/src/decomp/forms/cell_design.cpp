@@ -62,7 +62,7 @@ CellDesign cp_design(std::vector<double> weights, std::span<const Matrix> factor
       return cp_design<Others + 1>(std::move(weights), factors, mode);
   }
   std::array<Mode, Others> others{};
-  std::ranges::copy(other_modes(factors.size(), mode), others.begin());
+  std::copy_n(other_modes(Others + 1, mode).begin(), Others, others.begin());
   return [weights = std::move(weights), factors, others](std::span<const Index> cell,
                                                          std::span<double> design) {
     std::array<const double*, Others> rows{};
