@@ -42,6 +42,8 @@ void check_output(const Call& call, const std::string& path, Count replaceable) 
           fmt::format("{} is the input, and would be lost; choose another output", path));
     }
   }
+  // The check makes a folder for a moment.
+  const DeferredSignals signals;
   require_writable(path);
 }
 
