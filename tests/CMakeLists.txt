@@ -12,7 +12,8 @@ target_compile_options(cubesvd_test_support PUBLIC $<$<CONFIG:Release>:-Og>)
 # One program, and one CTest test for the suite in each file, which is named after the file.
 file(GLOB suites CONFIGURE_DEPENDS */*_test.cpp)
 if(CUBESVD_SANITIZE STREQUAL "thread")
-  # ThreadSanitizer cannot see into OpenMP, which only queries and reloads do without.
+  # ThreadSanitizer cannot see into OpenMP. The service does without it by default, and these tests
+  # give the program one thread.
   list(FILTER suites INCLUDE REGEX "/concurrent/[^/]+$")
 else()
   set(fuzz_targets fuzz/targets.cpp)

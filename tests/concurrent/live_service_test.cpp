@@ -159,7 +159,7 @@ BOOST_AUTO_TEST_CASE(a_deletion_reaches_the_files_and_later_models) {
 
   // The new model has ada again, and one of the journal's taggings.
   cli_text({"fold-in", write("next.npz", original), write("more.csv", "user,item,tag\neve,1,sea\n"),
-            "-o", model});
+            "-o", model, "--threads", "1"});
   service->send(SIGHUP);
   BOOST_CHECK(soon([&] { return info().at("journal").at("taggings") == 199; }));
   BOOST_CHECK(has_user("eve") && !has_user("ada"));
@@ -199,7 +199,7 @@ BOOST_AUTO_TEST_CASE(a_model_that_would_escape_the_deletions_is_refused) {
   BOOST_CHECK(mentions(send("/taggings?user=ada&tag=Sea"), {"200 "}));
   BOOST_REQUIRE(is_settled());
   cli_text({"train", write("cased.csv", "user,item,tag\nada,harbour,Sea\nbob,lane,sky\n"),
-            "--keep-case", "--method", "mix", "-o", model});
+            "--keep-case", "--method", "mix", "-o", model, "--threads", "1"});
   service->send(SIGHUP);
   BOOST_CHECK(
       soon([&] { return static_cast<bool>(mentions(service->process().err(), {"any case"})); }));
@@ -260,7 +260,8 @@ BOOST_AUTO_TEST_CASE(no_kill_loses_a_write_or_brings_back_a_user) {
     if (kill % 4 != 3 || deleted.empty()) continue;
     std::string rows = "user,item,tag\n";
     for (const std::string& user : deleted) rows += user + ",harbour,sea\n";
-    cli_text({"fold-in", write("next.npz", original), write("more.csv", rows), "-o", model});
+    cli_text({"fold-in", write("next.npz", original), write("more.csv", rows), "-o", model,
+              "--threads", "1"});
   }
   start();
   BOOST_CHECK(is_settled());
@@ -272,7 +273,7 @@ BOOST_AUTO_TEST_CASE(no_kill_loses_a_write_or_brings_back_a_user) {
 }
 
 BOOST_AUTO_TEST_CASE(queries_writes_and_reloads_go_on_together) {
-  start({"--threads", "1"});
+  start();
   std::atomic<int> failures = 0;
   const auto expect = [&](bool holds) { failures += holds ? 0 : 1; };
   {
@@ -299,7 +300,8 @@ BOOST_AUTO_TEST_CASE(queries_writes_and_reloads_go_on_together) {
   }
   BOOST_CHECK_EQUAL(failures, 0);
   BOOST_CHECK(is_settled());
-  BOOST_CHECK_EQUAL(info().at("entries"), cli_json({"info", model}).at("entries").get<int>() + 80);
+  BOOST_CHECK_EQUAL(info().at("entries"),
+                    cli_json({"info", model, "--threads", "1"}).at("entries").get<int>() + 80);
   service->send(SIGTERM);
   const app::Finished finished = service->process().wait();
   BOOST_CHECK_MESSAGE(finished.status == 0 && finished.err.find("error") == std::string::npos,

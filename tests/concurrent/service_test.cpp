@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(it_answers_as_the_program_does) {
   BOOST_CHECK_EQUAL(info.at("unknown_share").at("user"), 0);
   info.erase("model");
   info.erase("unknown_share");
-  BOOST_CHECK_EQUAL(info, cli_json({"info", model}));
+  BOOST_CHECK_EQUAL(info, cli_json({"info", model, "--threads", "1"}));
   const std::string request = R"({"user": "ada", "item": "harbour", "given": ["sky", "Sea"]})";
   const Json batch = Json::parse(
       post(fmt::format(R"({{"n": 2, "requests": [{}]}})", fmt::join(Strings(300, request), ",")))
