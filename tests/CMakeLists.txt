@@ -62,6 +62,13 @@ if(NOT CUBESVD_SANITIZE STREQUAL "thread")
   add_test(NAME capi/from_c COMMAND cubesvd-c-test)
 endif()
 
+if(NOT CUBESVD_SANITIZE)
+  add_executable(cubesvd-cap-test start/memory_cap.cpp)
+  cubesvd_compile_options(cubesvd-cap-test)
+  target_link_libraries(cubesvd-cap-test PRIVATE cubesvd_app_start cubesvd::cubesvd)
+  add_test(NAME start/memory_cap COMMAND cubesvd-cap-test)
+endif()
+
 if(TARGET cubesvd_python)
   set(CUBESVD_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with NumPy, pandas and pytest")
   add_test(NAME python/package

@@ -1,10 +1,13 @@
 // Holds all of a program's allocations to `--memory`, those of other libraries included.
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
 #include "cubesvd/base/limits.hpp"
 
-void* operator new(std::size_t bytes) {
+namespace {
+
+void* allocate(std::size_t bytes, std::size_t alignment) {
   // To ask the kernel costs microseconds, so small allocations are admitted together.
   constexpr std::size_t kBytesPerCheck = std::size_t{1} << 20U;
   thread_local std::size_t unchecked = 0;
@@ -13,10 +16,23 @@ void* operator new(std::size_t bytes) {
     unchecked = 0;
     cubesvd::admit_allocation(bytes);
   }
-  void* memory = std::malloc(bytes == 0 ? 1 : bytes);
-  if (memory == nullptr) throw std::bad_alloc();
+  void* memory = nullptr;
+  if (::posix_memalign(&memory, std::max(alignment, sizeof(void*)), bytes == 0 ? 1 : bytes) != 0)
+    throw std::bad_alloc();
   return memory;
+}
+
+}  // namespace
+
+void* operator new(std::size_t bytes) { return allocate(bytes, __STDCPP_DEFAULT_NEW_ALIGNMENT__); }
+// The standard library's own form of this does not call the one above.
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  return allocate(bytes, static_cast<std::size_t>(alignment));
 }
 
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+  std::free(memory);
+}

@@ -30,8 +30,8 @@ inline constexpr Count kBlasWorkSpace = Count{129} << 20U;
 [[nodiscard]] int most_threads_within(Count address_space) noexcept;
 
 // The estimates that a Context checks cannot foresee every allocation. A program can also cap what
-// its process holds, and have its `operator new` call `admit_allocation`. There is no cap by
-// default.
+// its process holds, and have its `operator new`, the aligned one too, call `admit_allocation`.
+// There is no cap by default.
 
 class OverMemoryCap : public std::bad_alloc {
  public:
