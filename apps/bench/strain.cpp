@@ -107,13 +107,7 @@ void run_strain(const Call& call) {
   if (model.modes.size() != 3) throw InvalidArgument("the model must come from `cubesvd train`");
   time_batches(call.operands()[0], model, race);
   time_service(call.operands()[0], model, race);
-  const CommandLine hooi{sibling_program("cubesvd"),
-                         "decompose",
-                         call.operands()[1],
-                         "--method",
-                         "hooi",
-                         "--rank",
-                         "10"};
+  const CommandLine hooi = decomposing(call.operands()[1], "hooi", 10);
   race.add("two HOOI jobs on the same cores", race.median_seconds([&] { run_once(hooi); }), [&] {
     Process other(hooi);
     run_once(hooi);

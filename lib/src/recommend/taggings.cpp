@@ -49,6 +49,7 @@ Taggings::Taggings(const SparseTensor& x, std::span<const double> times, const C
                       : posts_by(posts_, &Post::item, shape()[kItem]);
     (part == 0 ? user_tags_ : item_tags_) = multiply(posts, post_tags_);
   };
+  // The two sides run at once only if there are enough taggings to pay for a thread.
   parallel_for(2, index_side, 1 + kUsualGrain / (x.size() + 1));
   index_tags();
 }

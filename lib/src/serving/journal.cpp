@@ -225,9 +225,8 @@ void Journal::drop(std::span<const Addition> held, const Vocabularies& modes) {
           continue;
         ++dropped;
         database_.run(
-            "INSERT OR IGNORE INTO restored SELECT ?1, ?2, ?3 FROM deletions WHERE user_digest = "
-            "?1 "
-            "AND item_digest IN (x'', ?2) AND tag_digest IN (x'', ?3)",
+            "INSERT OR IGNORE INTO restored SELECT ?1, ?2, ?3 FROM deletions "
+            "WHERE user_digest = ?1 AND item_digest IN (x'', ?2) AND tag_digest IN (x'', ?3)",
             {user, item, tag});
       }
     });
