@@ -276,6 +276,22 @@ BOOST_AUTO_TEST_CASE(a_repeated_removal_never_falls_on_a_namesake) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_removal_by_name_never_falls_on_an_id) {
+  const Dataset data = taggings_of("3 p1 sea, 4 p1 sky, 5 p2 sea");
+  LiveModel nameless(train(data, {.method = "mix"}).value, {.folds_in_background = false});
+  CHECK_FAILS(nameless.remove({"4"}, {LabelKind::name}), InvalidArgument, "no user has the name");
+  LiveModel live(
+      train(Dataset(data).with_details(kUser, {.names = {"4", "", "Ed"}}), {.method = "mix"}).value,
+      {.folds_in_background = false});
+  live.add({{"Ed", "p1", "sea"}}, {LabelKind::id});
+  for (const char* name : {"4", "Ed"}) {
+    BOOST_CHECK_EQUAL(live.remove({name}, {LabelKind::name}), 1);
+    for (int folds = 0; folds < 2; ++folds, live.fold())
+      CHECK_FAILS(live.remove({name}, {LabelKind::name}), InvalidArgument, "no user has the name");
+  }
+  BOOST_CHECK_EQUAL(live.snapshot().entries(), 2);
+}
+
 BOOST_AUTO_TEST_CASE(forgetting_works_on_every_kind_of_model) {
   const Dataset data = generated_taggings(500);
   const std::string& user = data.modes()[kUser].label(3);

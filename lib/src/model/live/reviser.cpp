@@ -18,10 +18,10 @@ std::string Reviser::id_of(Mode mode, const std::string& text, const LabelKinds&
   std::string id = normalize_label(text);
   if (id.empty()) throw InvalidArgument(fmt::format("the {} is missing or blank", role));
   const Vocabulary& known = snapshot_.base().modes[mode];
-  const bool is_name = kinds[mode] == LabelKind::name && !known.details().names.empty();
-  const LiveLabels labels(snapshot_.reading(kinds), mode);
-  if (const auto index = is_name ? labels.find(text) : labels.find_label(text))
-    return labels.label(*index);
+  const bool is_name = kinds[mode] == LabelKind::name;
+  const LiveLabels labels(snapshot_, mode);
+  const auto index = is_name ? known.find_name(text) : labels.find_label(text);
+  if (index && !labels.is_gone(*index)) return labels.label(*index);
   const auto named = known.find_name(text, false);
   const bool is_a_name = named && !labels.is_gone(*named);
   if (is_name)
