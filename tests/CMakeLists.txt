@@ -27,7 +27,7 @@ foreach(suite IN LISTS suites)
 endforeach()
 cubesvd_unite(cubesvd-tests ${groups})
 target_link_libraries(cubesvd-tests
-  PRIVATE cubesvd_test_support third_party::openblas third_party::zip)
+  PRIVATE cubesvd_test_support cubesvd::serving third_party::openblas third_party::zip)
 cubesvd_precompile_headers(cubesvd-tests <boost/test/unit_test.hpp> <nlohmann/json.hpp>)
 if(CUBESVD_UNITY)
   # GCC takes an included source for a header, where a private fixture would be a fault.

@@ -71,7 +71,9 @@ class ServedModel::Writable {
     return status;
   }
 
-  void replace(ModelState state) {
+  void reload(ServingStatus& file) {
+    const std::scoped_lock lock(using_file_);
+    ModelState state = load_described(path_, load_model_state, options_.live.context, file);
     require_trained_on_taggings(state);
     journal_.require_same_rules(state.model.modes);
     const auto held = live_.replace(
@@ -137,6 +139,7 @@ class ServedModel::Writable {
 
   // It reads the file anew, and gives up if that changes, since training may have replaced it.
   bool erase_from_model_file(const Context& context) {
+    const std::scoped_lock lock(using_file_);
     const FileVersion version(path_);
     ModelState state = load_model_state(path_, context);
     journal_.require_same_rules(state.model.modes);
@@ -158,6 +161,9 @@ class ServedModel::Writable {
   ServingOptions options_;
   Journal journal_;
   LiveModel live_;
+  /// A reload drops from the journal what the file holds, so no erasure may be about to take it
+  /// out.
+  std::mutex using_file_;
   std::atomic<Count> unerased_ = 0;
   BackgroundJob eraser_;
 };
@@ -191,7 +197,7 @@ void ServedModel::reload() {
   ServingStatus file;
   std::shared_ptr<const Model> model;
   if (writable_) {
-    writable_->replace(load_described(path_, load_model_state, options_.live.context, file));
+    writable_->reload(file);
   } else {
     model = std::make_shared<const Model>(
         load_described(path_, load_model, options_.live.context, file));
