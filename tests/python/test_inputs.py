@@ -1,4 +1,5 @@
 import os
+import subprocess
 from decimal import Decimal
 from pathlib import Path
 
@@ -62,6 +63,29 @@ def test_the_program_reads_parquet_and_arrow_files(sales, program):
     sales[100:].reset_index(drop=True).to_feather("two.arrow")
     program("decompose", "one.parquet", "two.arrow", *FLAGS, "-o", "program.npz")
     assert Path("program.npz").read_bytes() == bytes_of(sales, **SALES)
+
+
+@pytest.mark.skipif(not os.environ.get("CUBESVD_HAS_PARQUET"), reason="the program has no Arrow")
+def test_parquet_that_would_be_misread_is_refused(program, capfd):
+    pytest.importorskip("pyarrow")
+
+    def error_of(*files):
+        with pytest.raises(subprocess.CalledProcessError):
+            program("info", *files, "--columns", "user,tag")
+        return capfd.readouterr().err
+
+    frame = pd.DataFrame({"user": range(100), "tag": ["harbour"] * 100})
+    whole = frame.to_parquet(compression=None, write_page_checksum=True, write_statistics=False)
+    Path("whole.parquet").write_bytes(whole)
+    assert program("info", "whole.parquet", "--columns", "user,tag")["entries"] == 100
+    Path("changed.parquet").write_bytes(whole.replace(b"harbour", b"harbXur"))
+    assert "checksum" in error_of("changed.parquet")
+    # The footer's last count of 100, in Thrift's encoding, is that of the row group.
+    Path("short.parquet").write_bytes(b"\x16\xc6\x01".join(whole.rsplit(b"\x16\xc8\x01", 1)))
+    assert "99 rows" in error_of("short.parquet")
+    frame.assign(tag=[["sea", "sky"]] * 100).to_parquet("lists.parquet")
+    assert "holds lists" in error_of("whole.parquet", "lists.parquet")
+    assert "holds lists" in error_of("lists.parquet", "whole.parquet")
 
 
 def test_gaps_and_lists():

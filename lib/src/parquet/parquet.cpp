@@ -125,10 +125,23 @@ class ArrowFile {
     return std::move(result).ValueUnsafe();
   }
 
+  void require_all_rows_in_groups(const parquet::FileMetaData& metadata) const {
+    Count rows = 0;
+    for (int group = 0; group < metadata.num_row_groups(); ++group)
+      rows += static_cast<Count>(metadata.RowGroup(group)->num_rows());
+    if (rows != static_cast<Count>(metadata.num_rows()))
+      throw DataError(
+          fmt::format("{} is damaged: its row groups have {} rows, and its footer says {}", path_,
+                      rows, metadata.num_rows()));
+  }
+
   Batches parquet_batches(const File& file, const std::vector<Count>& wanted) {
     parquet::arrow::FileReaderBuilder builder;
-    check(builder.Open(file));
+    parquet::ReaderProperties reading;
+    reading.set_page_checksum_verification(true);
+    check(builder.Open(file, reading));
     const auto metadata = builder.raw_reader()->metadata();
+    require_all_rows_in_groups(*metadata);
     parquet::ArrowReaderProperties properties;
     for (int leaf = 0; leaf < metadata->num_columns(); ++leaf)
       properties.set_read_dictionary(leaf, has_only_codes(*metadata, leaf));
@@ -201,13 +214,22 @@ class ArrowFiles final : public BatchSource {
     std::vector among_wanted(requests.begin(), requests.end());
     for (ColumnRequest& request : among_wanted)
       request.position = std::ranges::lower_bound(wanted, request.position) - wanted.begin();
-    for (;; open_ = std::make_unique<ArrowFile>(paths_[opened_++], wanted)) {
+    for (;; open_next(wanted)) {
       ColumnBatch batch = open_ ? open_->rows().next(among_wanted) : ColumnBatch{};
       if (batch.rows > 0 || opened_ == paths_.size()) return batch;
     }
   }
 
  private:
+  void open_next(const std::vector<Count>& wanted) {
+    open_ = std::make_unique<ArrowFile>(paths_[opened_++], wanted);
+    for (Count k = 0; k < wanted.size(); ++k) {
+      if (open_->rows().list_separator(k) != list_separator(wanted[k]))
+        throw DataError(fmt::format("the column {} holds lists in only one of {} and {}",
+                                    in_quotes(columns()[wanted[k]]), name(), open_->rows().name()));
+    }
+  }
+
   std::vector<std::string> paths_;
   ArrowFile first_;
   std::unique_ptr<ArrowFile> open_;
