@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cubesvd VERSION 0.2.0 LANGUAGES CXX
+project(cubesvd VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Decompositions of large, sparse, labelled multi-way data")
 
 option(CUBESVD_BUILD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})

@@ -89,8 +89,8 @@ class PacedLoad {
     for (Count sent = 0, i = 0; (i = next_++) < latencies_.size(); ++sent) {
       const double due = static_cast<double>(i) / per_second;
       std::this_thread::sleep_for(std::chrono::duration<double>(due - stopwatch_.seconds()));
-      // The service closes a connection that is long in use, or idle.
-      if (!client || sent % kPerConnection == 0 || per_second < 10) client.emplace(port);
+      // The service closes a connection that is long in use.
+      if (sent % kPerConnection == 0) client.emplace(port);
       Random random(seed, i);
       errors_ += send(*client, random).starts_with("200 ") ? 0 : 1;
       latencies_[i] = stopwatch_.seconds() - due;
@@ -130,7 +130,9 @@ void run_live(const Call& call) {
   const Traffic traffic(call);
   const ScratchFolder scratch;
   std::ofstream(scratch / "token") << kBenchToken;
-  RunningService service(call.operands()[0],
+  // A model that has been served with a journal stays tied to it.
+  std::filesystem::copy_file(call.operands()[0], scratch / "model.npz");
+  RunningService service(scratch / "model.npz",
                          {"--journal", scratch / "journal", "--token-file", scratch / "token"});
   const auto resident = [&] { return mebibytes(service.process().resident_bytes()); };
   Json rows = Json::array();
@@ -143,7 +145,7 @@ void run_live(const Call& call) {
                       });
     PacedLoad asking(service.port(), queries, seconds, call.seed() + 2 * round + 1,
                      [&](const HttpClient& client, Random& random) {
-                       return client.get(traffic.question(random));
+                       return client.get(traffic.question(random), kBenchToken);
                      });
     double most = before;
     for (Count second = 1; second < seconds; ++second) {
@@ -152,9 +154,9 @@ void run_live(const Call& call) {
     }
     Json written = writing.finish("writes");
     const Json asked = queries > 0 ? asking.finish("queries") : Json();
-    while (
-        Json::parse(HttpClient(service.port()).get("/info").substr(4)).at("journal").at("backlog") >
-        0)
+    while (Json::parse(HttpClient(service.port()).get("/info", kBenchToken).substr(4))
+               .at("journal")
+               .at("backlog") > 0)
       std::this_thread::sleep_for(std::chrono::seconds(1));
     std::this_thread::sleep_for(std::chrono::seconds(2));
     written.update({{"MiB_before", before}, {"MiB_most", most}, {"MiB_folded", resident()}});

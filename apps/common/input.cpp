@@ -23,7 +23,8 @@ OptionGroup input_option_group(const std::vector<std::string>& only) {
       {{"columns", "A,B,...",
         "the modes, by header name or number (default: user, item and tag, or a model's own)"},
        {"value", "V,...",
-        "the column of values, or several as one more mode (default: a cell holds its number of "
+        "the column of values, or several as one more mode; '*' or 'temp_*' takes all columns of "
+        "numbers that match (default: a cell holds its number of "
         "rows, and a tagging is 1)"},
        {"aggregate", "sum|mean",
         "for repeated cells (default: mean with --missing ignore, else sum)"},
@@ -35,14 +36,17 @@ OptionGroup input_option_group(const std::vector<std::string>& only) {
         "of the words, by name or code: english (default), german, or another to stem"},
        {"stem", "", "take the forms of a word as one label"},
        {"stop-words", "FILE|none", "the words to leave out (default: those of the language)"},
-       {"names", "COL=FILE", "a table of labels and their display names", true},
+       {"names", "COL=FILE",
+        "a table of labels and their display names, or for a tensor file a name on each line",
+        true},
        {"time", "T", "the column of timestamps (default for taggings: the one named so)"},
        {"no-time", "", "read no timestamps"},
        {"time-format", "F",
         "seconds, milliseconds, or a pattern such as %d/%m/%Y (default: auto, for Unix times or "
         "ISO 8601)"},
        {"time-zone", "NAME",
-        "of the bins and of times without one, such as Europe/Berlin (default: UTC)"},
+        "of the bins and of times without one, such as Europe/Berlin (default: that of the times, "
+        "or UTC)"},
        {"bin", "[COL=]UNIT,...",
         "make times a mode for each unit: hour, day, week, month, year, hour-of-day, weekday or "
         "month-of-year",
@@ -54,7 +58,8 @@ OptionGroup input_option_group(const std::vector<std::string>& only) {
        {"keep-case", "", "tell tags and words apart by letter case"},
        {"query", "SQL", "the rows to read, if INPUT is a postgresql:// URL"},
        {"format", "NAME",
-        "table, tns, sptensor, mtx or npy (default: by the file's name and start)"},
+        "table, tns, sptensor, mtx, npy, or documents for a folder (default: by the file's name "
+        "and start)"},
        {"encoding", "[COL=]NAME",
         "such as latin1; with COL, of that file of names only (default: UTF-8, or what a byte "
         "order mark says)",
@@ -78,9 +83,6 @@ OpenInput::OpenInput(const Call& call, const std::vector<std::string>& paths) : 
                               is_database(call.text("test").value_or(""));
     if (call.has("query") && !has_database)
       throw InvalidArgument("--query needs a postgresql:// URL as the input");
-#ifdef CUBESVD_HAS_PARQUET
-    if (std::ranges::any_of(paths, is_arrow_file)) source_ = open_arrow_files(paths);
-#endif
     return;
   }
   if (paths.size() > 1) throw InvalidArgument("a database must be the only input");
@@ -94,6 +96,15 @@ OpenInput::OpenInput(const Call& call, const std::vector<std::string>& paths) : 
   source_ = open_postgres(paths[0], call.required("query"), context);
 #else
   throw InvalidArgument("this build has no PostgreSQL; install libpq's headers and build again");
+#endif
+}
+
+Input OpenInput::get() const {
+  if (source_) return *source_;
+#ifdef CUBESVD_HAS_PARQUET
+  return {paths_, decode_arrow_file};
+#else
+  return paths_;
 #endif
 }
 

@@ -12,13 +12,12 @@ namespace cubesvd::app {
 /// The options of every command that takes INPUT, or `only` some of them.
 [[nodiscard]] OptionGroup input_option_group(const std::vector<std::string>& only = {});
 
-/// Files, a folder, or the rows of Parquet files or of `--query` from a database, which stay open
-/// while this lives.
+/// Files, folders, or the rows of `--query` from a database, which stay open while this lives.
 class OpenInput {
  public:
   OpenInput(const Call& call, const std::vector<std::string>& paths);
 
-  [[nodiscard]] Input get() const { return source_ ? Input(*source_) : Input(paths_); }
+  [[nodiscard]] Input get() const;
 
  private:
   std::vector<std::string> paths_;

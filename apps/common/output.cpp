@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "common/terminal.hpp"
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/commands/options.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
@@ -25,23 +25,17 @@ Producer heeding_signals(const Producer& produce) {
   };
 }
 
+Sources sources_of(const Call& call, Count replaceable = 0) {
+  Sources sources = sources_at(std::span(call.operands()).subspan(replaceable));
+  sources.add(option_sources(call));
+  return sources;
+}
+
 }  // namespace
 
 void check_output(const Call& call, const std::string& path, Count replaceable) {
   if (path == "-") return;
-  std::vector<std::string> inputs(
-      call.operands().begin() + static_cast<std::ptrdiff_t>(replaceable), call.operands().end());
-  for (const char* option : {"test", "batch", "fold-in", "stop-words"})
-    std::ranges::copy(call.texts(option), std::back_inserter(inputs));
-  for (const std::string& names : call.texts("names"))
-    inputs.push_back(names.substr(names.find('=') + 1));
-  for (const std::string& input : inputs) {
-    if (std::error_code error;
-        std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, path, error)) {
-      throw InvalidArgument(
-          fmt::format("{} is the input, and would be lost; choose another output", path));
-    }
-  }
+  require_not_a_source(path, sources_of(call, replaceable));
   // The check makes a folder for a moment.
   const DeferredSignals signals;
   require_writable(path);
@@ -59,14 +53,13 @@ void write_outputs(const Call& call, const Outputs& outputs) {
   Outputs files;
   std::vector<std::string> paths;
   for (const auto& [path, produce] : outputs) {
-    check_output(call, path);
     if (path == "-") continue;
     files.push_back({path, produce ? heeding_signals(produce) : nullptr});
     if (produce) paths.push_back(path);
   }
   if (!files.empty()) {
     const DeferredSignals signals;
-    write_files(files);
+    write_files(files, sources_of(call));
   }
   for (const auto& [path, produce] : outputs) {
     if (path == "-") produce(print);
@@ -93,12 +86,7 @@ void check_model_output(const Call& call, Count replaceable) {
   if (!path) return;
   if (*path == "-") throw InvalidArgument("a model needs a file, and cannot go to standard output");
   check_output(call, *path, replaceable);
-  // `-o data.csv`, by a slip, must not cost the user their data.
-  if (std::error_code error;
-      std::filesystem::file_size(*path, error) > 0 && !error && !is_model_file(*path)) {
-    throw InvalidArgument(
-        fmt::format("{} exists and is not a model; remove it, or choose another output", *path));
-  }
+  require_replaceable_by_model(*path);
 }
 
 void write_model_output(const Call& call, const Model& model) {

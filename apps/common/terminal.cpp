@@ -28,7 +28,7 @@ void erase_bar() {
 }
 
 std::string as_flag(std::string_view id, std::string_view value) {
-  const std::string_view quote = value.find(' ') == std::string_view::npos ? "" : "'";
+  const std::string_view quote = value.find_first_of(" *") == std::string_view::npos ? "" : "'";
   return fmt::format("--{0}{1}{2}{3}{2}", id, value.empty() ? "" : " ", quote, value);
 }
 

@@ -61,6 +61,16 @@ void parse_target(std::string_view target, HttpRequest& request) {
   }
 }
 
+std::optional<HttpResponse> refuse_padded_labels(const Parameters& parameters) {
+  for (const auto& [name, value] : parameters) {
+    if (name != "prefix" && (value.starts_with(' ') || value.ends_with(' ')))
+      return refusal(400, fmt::format("{} is {}, with a space at its end or start; in a URL, write "
+                                      "+ as %2B",
+                                      in_quotes(name), in_quotes(value)));
+  }
+  return std::nullopt;
+}
+
 std::optional<HttpResponse> unpack_body(HttpRequest& request) {
   const std::string encoding = fold_case(printable(request.content_encoding));
   if (encoding.empty() || encoding == "identity") return std::nullopt;

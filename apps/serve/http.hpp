@@ -25,11 +25,11 @@ struct HttpRequest {
   std::string content_type;
   /// Whether it says how long its body is, or sends it in chunks.
   bool has_length = false;
-  bool has_body = false;
   /// As it came, perhaps compressed.
   std::string body;
   std::string content_encoding;
   std::string authorization;
+  std::string host;
 };
 
 struct HttpResponse {
@@ -52,6 +52,10 @@ using Work = std::function<std::optional<HttpResponse>()>;
 
 /// Sets the path and the parameters. A value is all that follows the first "=" of its pair.
 void parse_target(std::string_view target, HttpRequest& request);
+
+/// Returns a refusal if a label in the URL has a space at either end. That is most likely a "+"
+/// that was not escaped, and trimming it would make "c++" the label "c".
+[[nodiscard]] std::optional<HttpResponse> refuse_padded_labels(const Parameters& parameters);
 
 /// Unpacks a compressed body in place. Returns a refusal if that fails or passes the limit.
 [[nodiscard]] std::optional<HttpResponse> unpack_body(HttpRequest& request);

@@ -21,8 +21,11 @@ HttpServer::HttpServer(Service& service, const std::string& host, int port, int 
     const auto first_v4 = std::find_if(addresses.begin(), addresses.end(), [](const auto& entry) {
       return entry.endpoint().address().is_v4();
     });
-    acceptor_ = Tcp::acceptor(
-        network_, (first_v4 == addresses.end() ? addresses.begin() : first_v4)->endpoint());
+    const auto endpoint = (first_v4 == addresses.end() ? addresses.begin() : first_v4)->endpoint();
+    if (service.access().is_local_only() && !endpoint.address().is_loopback())
+      throw InvalidArgument(fmt::format(
+          "on {}, other machines could read the data; pass --token-file, --public or both", host));
+    acceptor_ = Tcp::acceptor(network_, endpoint);
   } catch (const boost::system::system_error& error) {
     throw IoError(
         fmt::format("cannot listen on {} port {}: {}", host, port, error.code().message()));
@@ -50,6 +53,7 @@ void HttpServer::accept() {
       [this](boost::system::error_code failure, boost::asio::ip::tcp::socket socket) {
         // With no descriptor left, trying again at once would spin. The next tick tries.
         is_accepting_ = false;
+        hub_.lacks_descriptors = failure == boost::asio::error::no_descriptors;
         if (failure) return;
         std::make_shared<Session>(std::move(socket), hub_)->await_request();
         if (!hub_.is_draining) accept();
@@ -62,6 +66,7 @@ void HttpServer::tick() {
   for (Session* session : hub_.sessions) session->check_time(now);
   if (hub_.is_draining && hub_.sessions.empty() && !is_accepting_) return;
   hub_.is_overdue = hub_.is_draining && now > drain_deadline_;
+  hub_.lacks_descriptors = false;
   if (!is_accepting_ && !hub_.is_draining) accept();
   timer_.expires_after(std::chrono::milliseconds(200));
   timer_.async_wait([this](boost::system::error_code) { tick(); });

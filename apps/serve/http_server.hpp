@@ -12,6 +12,7 @@ class HttpServer {
  public:
   /// @param port 0 lets the system choose.
   /// @throws IoError
+  /// @throws InvalidArgument if the service is for this machine alone, and `host` is not loopback.
   HttpServer(Service& service, const std::string& host, int port, int threads);
 
   [[nodiscard]] int port() const { return acceptor_.local_endpoint().port(); }

@@ -34,7 +34,7 @@ void reload(const Call& call, Service& service) {
 
 std::string read_token(const Call& call) {
   const auto path = call.text("token-file");
-  if (path.has_value() == call.text("journal").value_or("").empty())
+  if (call.has("journal") && (!path || call.required("journal").empty()))
     throw InvalidArgument("writing needs both --journal and --token-file");
   if (!path) return {};
   std::string token(trim(read_text(*path)));
@@ -62,7 +62,12 @@ void run(const Call& call) {
   const auto asked_port = static_cast<int>(call.integer("port", 0, 65535).value_or(8080));
   // A limit on the size of files then fails a write as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
-  Service service(call.operands()[0], serving_options(call), read_token(call));
+  // The service goes on when the reader of its log has gone.
+  std::signal(SIGPIPE, SIG_IGN);
+  Service service(call.operands()[0], serving_options(call),
+                  {read_token(call), call.has("public")});
+  if (service.status().journal.value_or(JournalStatus{}).is_new)
+    call.notify(fmt::format("created the journal {}", call.required("journal")));
   HttpServer server(service, host, asked_port, call.context().thread_count());
   const int port = server.port();
   call.has("json") ? print_json({{"host", host}, {"port", port}})
@@ -90,19 +95,25 @@ void run(const Call& call) {
 int main(int argc, char** argv) {
   using namespace cubesvd::app;
   const Command serve{
-      .usage = "MODEL [--port N] [--host ADDRESS] [--journal FILE --token-file FILE]",
+      .usage = "MODEL [--port N] [--host ADDRESS] [--token-file FILE] [--public] [--journal FILE]",
       .summary =
           "Answer questions to a model over HTTP, and take new taggings. SIGHUP loads MODEL again, "
           "and SIGTERM drains",
-      .groups = {{"Options",
-                  {{"port", "N", "0 takes a free one (default: 8080)"},
-                   {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"}}},
-                 {"Writing",
-                  {{"journal", "FILE", "where to keep the writes; it is made if it is not there"},
-                   {"token-file", "FILE", "holds the token that a write must give"},
-                   {"max-journal", "N", "the most taggings in the journal (default: 5000000)"},
-                   {"max-backlog", "N", "the most that wait to be folded in (default: 200000)"}}}},
-      .examples = {"model.npz --port 8080", "model.npz --journal journal.db --token-file token"},
+      .groups =
+          {{"Options",
+            {{"port", "N", "0 takes a free one (default: 8080)"},
+             {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"}}},
+           {"Access (with neither, it serves this machine alone)",
+            {{"token-file", "FILE", "holds the token that every request but /healthz must give"},
+             {"public", "", "answer questions without the token, but tell of no user or row"}}},
+           {"Writing",
+            {{"journal", "FILE",
+              "where to keep the writes; it is made at the first start, and needs --token-file"},
+             {"max-journal", "N",
+              "the most taggings in the journal that the model lacks (default: 5000000)"},
+             {"max-backlog", "N", "the most that wait to be folded in (default: 200000)"}}}},
+      .examples = {"model.npz --port 8080", "model.npz --host 0.0.0.0 --public",
+                   "model.npz --journal journal.db --token-file token"},
       .run = run};
   return run_program({"cubesvd-serve", "", {serve}}, {argv, argv + argc});
 }

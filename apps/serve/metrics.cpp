@@ -69,7 +69,12 @@ std::string ServiceMetrics::text(const ServingStatus& status, Count entries) con
   for (const Mode mode : {kUser, kItem})
     text += fmt::format("{}{{mode=\"{}\"}} {}\n", name, kAsked[mode], unknown_share(mode));
   if (!status.journal) return text;
-  single("journal_taggings", "gauge", "Taggings in the journal.", status.journal->taggings);
+  single("journal_taggings", "gauge", "Taggings in the journal that the model lacks.",
+         status.journal->taggings);
+  single("journal_retained", "gauge", "Taggings in the journal that the model has.",
+         status.journal->retained);
+  single("journal_writes_total", "counter", "Writes that the journal has taken.",
+         status.journal->writes);
   single("journal_deletions", "gauge", "Deletions in the journal.", status.journal->deletions);
   single("journal_bytes", "gauge", "Size of the journal on disk.", status.journal->bytes);
   single("journal_backlog", "gauge", "Writes that are not yet folded in.", status.journal->backlog);

@@ -5,8 +5,8 @@
 
 #include <sstream>
 
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "cubesvd/model/live_model.hpp"
 
 namespace cubesvd::app {
 namespace {
@@ -28,9 +28,7 @@ void require_known(const Parameters& parameters, const std::vector<std::string_v
                                         fmt::join(names, ", ")));
     if (const Count most = may_repeat(name) ? kMaxRepeats : 1; parameters.count(name) > most)
       throw InvalidArgument(fmt::format("{} may be given {} at most", name, counted(most, "time")));
-    if (value.size() > LiveModel::kMaxLabel || !is_utf8(value))
-      throw InvalidArgument(
-          fmt::format("{} must be UTF-8 of at most {} bytes", name, LiveModel::kMaxLabel));
+    if (!is_utf8(value)) throw InvalidArgument(name + " must be UTF-8");
   }
 }
 
@@ -90,15 +88,27 @@ LabelKinds take_kinds(Parameters& parameters, const Model& model) {
   return kinds;
 }
 
+nlohmann::json parse_body(const std::string& body) {
+  nlohmann::json json = nlohmann::json::parse(body, nullptr, false);
+  if (json.is_discarded()) throw InvalidArgument("the body is not JSON");
+  return json;
+}
+
+std::string text_of(const std::string& name, const nlohmann::json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  const bool is_flag = value.is_boolean() && (name == "explain" || name == "keep-known");
+  // Unlike an id, a time may have a fraction.
+  const bool is_time = value.is_number() && name == "time";
+  if (!value.is_number_integer() && !is_flag && !is_time)
+    throw InvalidArgument(fmt::format("{} must be a string or a whole number", in_quotes(name)));
+  return value.dump();
+}
+
 Parameters parameters_of(const nlohmann::json& object) {
   if (!object.is_object()) throw InvalidArgument("it must be an object");
   Parameters parameters;
   const auto add = [&](const std::string& name, const nlohmann::json& value) {
-    if (value.is_null()) return;
-    const bool is_flag = value.is_boolean() && (name == "explain" || name == "keep-known");
-    if (!value.is_string() && !value.is_number_integer() && !is_flag)
-      throw InvalidArgument(fmt::format("{} must be a string or a whole number", in_quotes(name)));
-    parameters.emplace(name, value.is_string() ? value.get<std::string>() : value.dump());
+    if (!value.is_null()) parameters.emplace(name, text_of(name, value));
   };
   for (const auto& [name, value] : object.items()) {
     if (!may_repeat(name) || !value.is_array()) {
@@ -112,8 +122,7 @@ Parameters parameters_of(const nlohmann::json& object) {
 
 ListBody::ListBody(const std::string& body, const std::string& list, std::string_view example,
                    const Parameters& in_url) {
-  nlohmann::json rest = nlohmann::json::parse(body, nullptr, false);
-  if (rest.is_discarded()) throw InvalidArgument("the body is not JSON");
+  nlohmann::json rest = parse_body(body);
   if (!rest.contains(list) || !rest[list].is_array())
     throw InvalidArgument(fmt::format("the body must be like {}", example));
   items = std::move(rest[list]);

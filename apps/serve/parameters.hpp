@@ -7,7 +7,7 @@
 // A request's named values. Each function throws InvalidArgument, with the cause.
 namespace cubesvd::app {
 
-/// It checks their number and their size too.
+/// It checks their number and their encoding too.
 void require_known(const Parameters& parameters, const std::vector<std::string_view>& names);
 
 /// Empty if it is not given.
@@ -24,6 +24,9 @@ void require_known(const Parameters& parameters, const std::vector<std::string_v
 /// By its own name, or in taggings as "user", "item" or "tag".
 [[nodiscard]] Mode mode_named(const Model& model, std::string_view name);
 
+[[nodiscard]] nlohmann::json parse_body(const std::string& body);
+/// A JSON value as the parameter of this name would spell it.
+[[nodiscard]] std::string text_of(const std::string& name, const nlohmann::json& value);
 /// The members of an object. An id may be a number, and a list repeats its name.
 [[nodiscard]] Parameters parameters_of(const nlohmann::json& object);
 

@@ -13,18 +13,21 @@ namespace {
 
 struct Route {
   std::string_view path;
+  Audience audience = Audience::owner;
   std::vector<std::string_view> methods{"GET", "HEAD"};
 };
 
 const std::vector<Route>& routes() {
-  static const std::vector<Route> all{{"/recommend", {"GET", "HEAD", "POST"}},
-                                      {"/predict"},
-                                      {"/similar"},
-                                      {"/taggings", {"POST", "DELETE"}},
-                                      {"/info"},
-                                      {"/healthz"},
-                                      {"/metrics"},
-                                      {"/openapi.json"}};
+  static const std::vector<Route> all{
+      {"/recommend", Audience::public_questions, {"GET", "HEAD", "POST"}},
+      {"/predict", Audience::public_questions},
+      {"/similar", Audience::public_questions},
+      {"/taggings", Audience::owner, {"POST", "PUT", "DELETE"}},
+      {"/backup", Audience::owner, {"POST"}},
+      {"/info"},
+      {"/healthz", Audience::anyone},
+      {"/metrics"},
+      {"/openapi.json", Audience::public_questions}};
   return all;
 }
 
@@ -42,8 +45,10 @@ void return_free_memory() { ::malloc_trim(0); }
 
 }  // namespace
 
-Service::Service(std::string path, ServingOptions options, std::string token)
-    : token_(std::move(token)), model_(std::move(path), with_reporting(std::move(options))) {
+Service::Service(std::string path, ServingOptions options, Access access)
+    : access_(std::move(access)),
+      takes_writes_(!options.journal.empty()),
+      model_(std::move(path), with_reporting(std::move(options))) {
   return_free_memory();
 }
 
@@ -62,6 +67,9 @@ ServingOptions Service::with_reporting(ServingOptions options) {
 
 std::optional<HttpResponse> Service::respond_at_once(const HttpRequest& request) const {
   const Route* route = route_of(request.path);
+  if (auto refused =
+          access_.check(request, route != nullptr ? route->audience : Audience::public_questions))
+    return refused;
   if (route == nullptr) {
     std::vector<std::string_view> paths(routes().size());
     std::ranges::transform(routes(), paths.begin(), &Route::path);
@@ -72,19 +80,14 @@ std::optional<HttpResponse> Service::respond_at_once(const HttpRequest& request)
     response.allow = fmt::format("{}", fmt::join(route->methods, ", "));
     return response;
   }
-  if (is_write(request) && token_.empty())
+  if (is_write(request) && !takes_writes_)
     return refusal(403, "writing is off; start the service with --journal and --token-file");
-  if (is_write(request) && !is_same_secret(token_in(request.authorization), token_))
-    return refusal(401,
-                   "writing needs the header Authorization: Bearer TOKEN, with the right token");
-  if (request.method == "POST") {
+  if ((request.method == "POST" || request.method == "PUT") && request.path != "/backup") {
     if (request.content_type.starts_with("multipart/"))
       return refusal(415, "the body must be JSON");
     if (!request.has_length) return refusal(411, "the body needs a Content-Length");
   }
-  // To ignore a body that narrows a deletion would delete too much.
-  if (request.method == "DELETE" && request.has_body)
-    return refusal(400, "DELETE takes no body; give user, item and tag in the URL");
+  if (auto refused = refuse_padded_labels(request.parameters)) return refused;
   if (request.path == "/healthz") return HttpResponse{200, to_text({{"status", "ok"}})};
   if (request.path == "/openapi.json") return HttpResponse{200, kOpenApi};
   if (request.path == "/metrics")
@@ -105,28 +108,34 @@ std::string Service::info() const {
        {"unknown_share",
         {{"user", metrics_.unknown_share(kUser)}, {"item", metrics_.unknown_share(kItem)}}}});
   if (const auto& journal = status.journal)
-    json["journal"] = {{"taggings", journal->taggings},
-                       {"deletions", journal->deletions},
-                       {"bytes", journal->bytes},
-                       {"backlog", journal->backlog},
+    json["journal"] = {{"taggings", journal->taggings},   {"retained", journal->retained},
+                       {"deletions", journal->deletions}, {"writes", journal->writes},
+                       {"bytes", journal->bytes},         {"backlog", journal->backlog},
                        {"unerased", journal->unerased}};
   return to_text(json);
 }
 
+std::string Service::write(const HttpRequest& request) {
+  if (request.path == "/backup") return to_text({{"file", model_.back_up_journal()}});
+  if (request.method == "POST") return add_taggings(model_, request.parameters, request.body);
+  if (request.method == "PUT") return set_post_tags(model_, request.parameters, request.body);
+  return remove_taggings(model_, request.parameters, request.body);
+}
+
 std::optional<HttpResponse> Service::take_step(HttpRequest& request, std::optional<Batch>& batch) {
   const auto ok = [](std::string json) { return HttpResponse{200, std::move(json)}; };
-  const Parameters& parameters = request.parameters;
-  if (request.path == "/info") return ok(info());
-  if (request.path == "/similar") return ok(answer_similar(model_.snapshot(), parameters));
-  if (request.path == "/predict")
-    return ok(answer_predict(model_.snapshot(), parameters, metrics_));
-  if (request.method == "DELETE") return ok(remove_taggings(model_, parameters));
-  if (request.method != "POST")
-    return ok(answer_recommend(model_.snapshot(), parameters, metrics_));
   if (!batch) {
-    if (auto refused = unpack_body(request)) return refused;
-    if (is_write(request)) return ok(add_taggings(model_, parameters, request.body));
-    batch.emplace(model_.snapshot(), parameters, std::exchange(request.body, {}), metrics_);
+    if (auto refused = request.body.empty() ? std::nullopt : unpack_body(request)) return refused;
+    if (is_write(request)) return ok(write(request));
+    if (request.path == "/info") return ok(info());
+
+    const Snapshot model =
+        access_.trusts(request) ? model_.snapshot() : model_.snapshot().for_public();
+    const Parameters& parameters = request.parameters;
+    if (request.path == "/similar") return ok(answer_similar(model, parameters));
+    if (request.path == "/predict") return ok(answer_predict(model, parameters, metrics_));
+    if (request.method != "POST") return ok(answer_recommend(model, parameters, metrics_));
+    batch.emplace(model, parameters, std::exchange(request.body, {}), metrics_);
   }
   auto json = batch->step();
   return json ? std::optional(ok(std::move(*json))) : std::nullopt;
@@ -137,6 +146,8 @@ Work Service::work_for(HttpRequest request) {
           batch = std::optional<Batch>()]() mutable -> std::optional<HttpResponse> {
     try {
       return take_step(request, batch);
+    } catch (const Forbidden& error) {
+      return access_.needs_token(error.what());
     } catch (const InvalidArgument& error) {
       return refusal(400, error.what());
     } catch (const BacklogFull& error) {
@@ -147,8 +158,9 @@ Work Service::work_for(HttpRequest request) {
       return refusal(404, error.what());
     } catch (const IoError& error) {
       print_message("error", error.what());
-      return refusal(
-          507, "the journal could not be written, as when its disk is full; nothing has changed");
+      return refusal(507,
+                     "the journal's disk is full or has failed, so the outcome is unknown; a retry "
+                     "is safe");
     } catch (const std::exception& error) {
       print_message("error", error.what());
       return refusal(500, "the service failed; see its log");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cubesvd/serving/served_model.hpp"
-#include "serve/http.hpp"
+#include "serve/access.hpp"
 #include "serve/metrics.hpp"
 
 namespace cubesvd::app {
@@ -12,11 +12,13 @@ class Batch;
 class Service {
  public:
   /// It throws what a ServedModel throws.
-  /// @param token what a write must give. Without one, there are no writes.
-  Service(std::string path, ServingOptions options, std::string token);
+  Service(std::string path, ServingOptions options, Access access);
+
+  [[nodiscard]] const Access& access() const { return access_; }
+  [[nodiscard]] ServingStatus status() const { return model_.status(); }
 
   [[nodiscard]] static bool is_write(const HttpRequest& request) {
-    return request.path == "/taggings";
+    return request.path == "/taggings" || request.path == "/backup";
   }
 
   /// The response that needs neither the body nor any work, if there is one.
@@ -33,9 +35,11 @@ class Service {
   [[nodiscard]] ServingOptions with_reporting(ServingOptions options);
   [[nodiscard]] std::optional<HttpResponse> take_step(HttpRequest& request,
                                                       std::optional<Batch>& batch);
+  [[nodiscard]] std::string write(const HttpRequest& request);
   [[nodiscard]] std::string info() const;
 
-  std::string token_;
+  Access access_;
+  bool takes_writes_;
   ServiceMetrics metrics_;
   ServedModel model_;
 };

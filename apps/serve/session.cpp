@@ -14,7 +14,10 @@ namespace asio = boost::asio;
 namespace http = boost::beast::http;
 using namespace std::chrono_literals;
 
-constexpr auto kIdleTime = 5s;
+// A proxy must be the one that closes an idle connection, or its next request may meet our close.
+// Common proxies wait for 60 to 600 seconds.
+constexpr auto kIdleTime = 620s;
+constexpr auto kIdleTimeWhenCrowded = 5s;
 constexpr auto kRequestTime = 10s;
 constexpr auto kLingerTime = 1s;
 constexpr Count kRequestsPerConnection = 1000;
@@ -24,6 +27,12 @@ constexpr int kClientHasLeft = 499;
 constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
 
 HttpResponse long_url() { return refusal(414, "the URL is too long"); }
+
+bool has_clear_framing(const http::request_header<>& head) {
+  const auto encodings = head.count(http::field::transfer_encoding);
+  return encodings == 0 || (encodings == 1 && head.count(http::field::content_length) == 0 &&
+                            boost::beast::iequals(head[http::field::transfer_encoding], "chunked"));
+}
 
 }  // namespace
 
@@ -47,8 +56,10 @@ void Session::enter(Phase phase, Clock::duration allowed) {
 void Session::hold(Count bytes) { hub_.bytes_held += bytes - std::exchange(bytes_held_, bytes); }
 
 void Session::check_time(Clock::time_point now) {
-  if (phase_ == Phase::working || (now < deadline_ && !(phase_ == Phase::idle && hub_.is_draining)))
-    return;
+  const bool is_long_idle = now > deadline_ - kIdleTime + kIdleTimeWhenCrowded;
+  const bool must_yield =
+      phase_ == Phase::idle && (hub_.is_draining || (hub_.lacks_descriptors && is_long_idle));
+  if (phase_ == Phase::working || (now < deadline_ && !must_yield)) return;
   Failure ignored;
   // A request that is too slow still gets its answer.
   if (phase_ == Phase::reading) {
@@ -89,14 +100,19 @@ void Session::on_head(Failure failure) {
   parse_target({head.target().data(), head.target().size()}, request_);
   path_ = request_.path;
   if (failure) return refuse(failure);
+  if (!has_clear_framing(head)) {
+    // Where this body ends is unknown, so nothing after the head may be read as a request.
+    must_close_ = true;
+    return respond(refusal(400, "the only Transfer-Encoding is chunked, without a Content-Length"));
+  }
+  request_.host = std::string(head[http::field::host]);
   request_.method = std::string(head.method_string());
   request_.content_type = std::string(head[http::field::content_type]);
   request_.content_encoding = std::string(head[http::field::content_encoding]);
   request_.authorization = std::string(head[http::field::authorization]);
-  request_.has_body = !parser_->is_done();
   request_.has_length = parser_->chunked() || parser_->content_length();
   if (auto response = hub_.service.respond_at_once(request_)) return respond(std::move(*response));
-  if (head.method() != http::verb::post) return start_work();
+  if (head.method() == http::verb::get || head.method() == http::verb::head) return start_work();
   enter(Phase::reading, kRequestTime);
   if (!boost::beast::iequals(head[http::field::expect], "100-continue")) return read_body({});
   asio::async_write(
@@ -164,7 +180,7 @@ std::optional<HttpResponse> Session::interruption() {
 void Session::respond(HttpResponse response) {
   const auto& head = parser_->get();
   // A body that was not read must not be taken for the next request.
-  const bool is_last = !parser_->is_done() || !parser_->keep_alive() ||
+  const bool is_last = must_close_ || !parser_->is_done() || !parser_->keep_alive() ||
                        ++answered_ == kRequestsPerConnection || hub_.is_draining;
   hub_.service.count_request(path_, response.status,
                              std::chrono::duration<double>(Clock::now() - began_).count());

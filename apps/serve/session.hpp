@@ -26,6 +26,8 @@ struct Hub {
   /// In bodies and answers that are on their way.
   Count bytes_held = 0;
   bool is_draining = false;
+  /// No more connections can be accepted, so idle ones have to make room.
+  bool lacks_descriptors = false;
   /// The drain has taken too long, and work is to be given up.
   std::atomic<bool> is_overdue = false;
 };
@@ -71,6 +73,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Clock::time_point deadline_;
   Count bytes_held_ = 0;
   Count answered_ = 0;
+  bool must_close_ = false;
 };
 
 }  // namespace cubesvd::app

@@ -7,15 +7,16 @@
 namespace cubesvd::app {
 namespace {
 
-Tagging tagging_of(nlohmann::json& object, const Model& model) {
-  // Unlike an id, a time may have a fraction.
-  if (object.contains("time") && object["time"].is_number()) object["time"] = object["time"].dump();
+std::optional<double> time_in(const Parameters& fields, const Model& model) {
+  const std::string time = value_of(fields, "time");
+  return time.empty() ? std::nullopt : std::optional(read_time(model, time));
+}
+
+Tagging tagging_of(const nlohmann::json& object, const Model& model) {
   const Parameters fields = parameters_of(object);
   require_known(fields, {"user", "item", "tag", "time"});
-  Tagging tagging{required(fields, "user"), required(fields, "item"), required(fields, "tag")};
-  if (const std::string time = value_of(fields, "time"); !time.empty())
-    tagging.time = read_time(model, time);
-  return tagging;
+  return {required(fields, "user"), required(fields, "item"), required(fields, "tag"),
+          time_in(fields, model)};
 }
 
 }  // namespace
@@ -29,7 +30,7 @@ std::string add_taggings(ServedModel& model, const Parameters& parameters,
   require_known(shared, {"ids", "names"});
   const LabelKinds kinds = take_kinds(shared, current.base());
   std::vector<Tagging> taggings;
-  for (nlohmann::json& object : objects) {
+  for (const nlohmann::json& object : objects) {
     try {
       taggings.push_back(tagging_of(object, current.base()));
     } catch (const InvalidArgument& error) {
@@ -39,7 +40,30 @@ std::string add_taggings(ServedModel& model, const Parameters& parameters,
   return to_text({{"added", model.add(taggings, kinds)}});
 }
 
-std::string remove_taggings(ServedModel& model, Parameters parameters) {
+std::string set_post_tags(ServedModel& model, const Parameters& parameters,
+                          const std::string& body) {
+  auto [tags, fields] = ListBody(
+      body, "tags", R"({"user": "ada", "item": "photo7", "tags": ["sea", "ship"]})", parameters);
+  const Snapshot current = model.snapshot();
+  require_known(fields, {"user", "item", "time", "ids", "names"});
+  const LabelKinds kinds = take_kinds(fields, current.base());
+  PostTags post{
+      required(fields, "user"), required(fields, "item"), {}, time_in(fields, current.base())};
+  for (const nlohmann::json& tag : tags) post.tags.push_back(text_of("tag", tag));
+  const WriteCounts counts = model.set_tags(post, kinds);
+  return to_text({{"added", counts.added}, {"removed", counts.removed}});
+}
+
+std::string remove_taggings(ServedModel& model, Parameters parameters, const std::string& body) {
+  if (!body.empty()) {
+    // A proxy may drop the body of a DELETE, and what the URL names alone would delete too much.
+    if (parameters.contains("user"))
+      throw InvalidArgument("give user, item and tag all in the URL, or all in the body");
+    const nlohmann::json object = parse_body(body);
+    if (std::ranges::any_of(object, &nlohmann::json::is_null))
+      throw InvalidArgument("a label is null; leave it out to delete the taggings of any");
+    parameters.merge(parameters_of(object));
+  }
   require_known(parameters, {"user", "item", "tag", "ids", "names"});
   const LabelKinds kinds = take_kinds(parameters, model.snapshot().base());
   // An empty value is likelier a slip than a wish to delete more.

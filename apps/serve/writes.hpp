@@ -8,6 +8,10 @@ namespace cubesvd::app {
 
 [[nodiscard]] std::string add_taggings(ServedModel& model, const Parameters& parameters,
                                        const std::string& body);
-[[nodiscard]] std::string remove_taggings(ServedModel& model, Parameters parameters);
+[[nodiscard]] std::string set_post_tags(ServedModel& model, const Parameters& parameters,
+                                        const std::string& body);
+/// The labels are in the URL, or else all in the body, where they may be longer.
+[[nodiscard]] std::string remove_taggings(ServedModel& model, Parameters parameters,
+                                          const std::string& body);
 
 }  // namespace cubesvd::app

@@ -62,7 +62,9 @@ BOOST_AUTO_TEST_CASE(a_limit_on_address_space_gives_an_answer_or_an_error) {
 
 BOOST_AUTO_TEST_CASE(the_memory_limit_holds_where_no_estimate_is_made) {
   std::string batch = "user,item,given\n";
-  for (int row = 0; row < 3000; ++row) batch += "ada,harbour,sea" + std::string(2000, '|') + '\n';
+  std::string given = "sea";
+  for (int tag = 0; tag < 2000; ++tag) given += "|x";
+  for (int row = 0; row < 3000; ++row) batch += "ada,harbour," + given + '\n';
   BOOST_CHECK(cli_fails({"recommend", stored_model("v1", "train-mix"), "--batch",
                          write("batch.csv", batch), "--memory", "100M"},
                         1, {"limit of 100 MiB", "--memory"}));

@@ -65,7 +65,7 @@ struct LiveService : Files {
     service = std::make_unique<app::RunningService>(model, options);
   }
   [[nodiscard]] std::string get(const std::string& target) const {
-    return HttpClient(service->port()).get(target);
+    return HttpClient(service->port()).get(target, kToken);
   }
   [[nodiscard]] std::string send(const std::string& target, const std::string& body = "") const {
     return HttpClient(service->port()).write(kToken, target, body);
@@ -75,7 +75,14 @@ struct LiveService : Files {
     const std::string url = fmt::format("{}?{}=&{}", route, name,
                                         route == "/predict" && name != "mode" ? "mode=user" : "");
     const char* body = route == "/taggings" ? R"({"taggings": []})" : R"({"requests": []})";
-    const std::string answer = method == "get" ? get(url) : send(url, method == "post" ? body : "");
+    std::string answer;
+    if (method == "get") {
+      answer = get(url);
+    } else if (method == "put") {
+      answer = HttpClient(service->port()).request("PUT", kToken, url, R"({"tags": []})");
+    } else {
+      answer = send(url, method == "post" ? body : "");
+    }
     return answer.find("no parameter") == std::string::npos;
   }
   [[nodiscard]] Json info() const { return Json::parse(get("/info").substr(4)); }
@@ -172,7 +179,7 @@ BOOST_AUTO_TEST_CASE(a_deletion_reaches_the_files_and_later_models) {
   BOOST_CHECK_EQUAL(send("/taggings?user=ada"), "200 {\"removed\":1}\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_tagging_that_is_added_again_keeps_its_name_and_leaves_the_journal) {
+BOOST_AUTO_TEST_CASE(a_tagging_that_is_added_again_keeps_its_name) {
   const std::string original = read_whole_file(model);
   const auto load_original = [&] {
     service.reset();
@@ -186,7 +193,6 @@ BOOST_AUTO_TEST_CASE(a_tagging_that_is_added_again_keeps_its_name_and_leaves_the
   for (int loads = 0; loads < 2; ++loads) {
     load_original();
     BOOST_CHECK_EQUAL(info().at("entries"), entries);
-    BOOST_CHECK_EQUAL(info().at("journal").at("taggings"), 0);
     BOOST_CHECK(mentions(get("/predict?mode=user&n=100"), {"Ada L."}));
   }
   BOOST_CHECK_EQUAL(send("/taggings?user=ada"), "200 {\"removed\":1}\n");
@@ -315,10 +321,11 @@ BOOST_AUTO_TEST_CASE(the_description_has_the_routes_and_their_parameters) {
   for (const auto& [route, operations] : api.at("paths").items()) {
     paths += (paths.empty() ? "" : ", ") + route;
     const HttpClient client(service->port());
-    client.send(fmt::format("PUT {} HTTP/1.1\r\n\r\n", route));
+    client.send(
+        fmt::format("PATCH {} HTTP/1.1\r\nAuthorization: Bearer {}\r\n\r\n", route, kToken));
     const std::string head = client.receive("\r\n\r\n");
     for (const auto& [method, name] :
-         {std::pair("GET", "get"), {"POST", "post"}, {"DELETE", "delete"}})
+         {std::pair("GET", "get"), {"POST", "post"}, {"PUT", "put"}, {"DELETE", "delete"}})
       BOOST_CHECK_EQUAL(head.find(method) != std::string::npos, operations.contains(name));
     for (const auto& [method, operation] : operations.items()) {
       const std::set<std::string> described = described_parameters(api, operation);

@@ -172,8 +172,9 @@ BOOST_AUTO_TEST_CASE(idle_and_slow_connections_hold_up_no_one) {
   // The first is still waited for, so the answers did not come by way of its time running out.
   crowd[0].send("TP/1.1\r\n\r\n");
   BOOST_CHECK(mentions(crowd[0].response(), {"200 "}));
-  BOOST_CHECK_EQUAL(crowd[1].receive(), "");
   BOOST_CHECK(mentions(crowd[2].response(), {"408 "}));
+  // That took ten seconds, and a proxy may still use a connection that has been idle as long.
+  BOOST_CHECK(mentions(crowd[1].get("/healthz"), {"200 "}));
 }
 
 BOOST_AUTO_TEST_CASE(work_ends_when_its_client_leaves) {

@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(times_become_periods) {
   };
   for (const char* rows :
        {"x,1262303999\nx,1262304000\nx,-1\n", "x,1262303999999\nx,1262304000000\nx,-1\n",
-        "x,2010-01-01T00:59:59.5+01:00\nx,2010-01-01\nx,1969-12-31 23:30\n"}) {
+        "x,2009-12-31T23:59:59.9999999Z\nx,2010-01-01\nx,1969-12-31 23:30\n"}) {
     BOOST_TEST_INFO_SCOPE(rows);
     BOOST_CHECK(periods(rows, TimeUnit::hour) ==
                 (Strings{"1969-12-31T23", "2009-12-31T23", "2010-01-01T00"}));

@@ -31,7 +31,7 @@ class RandomWrites {
   void make_one(LiveModel& live) {
     const Count kind = random_.below(12);
     Tagging one{label(kUser), label(kItem), label(kTag),
-                1e9 + 1e7 * static_cast<double>(random_.below(90))};
+                1e9 + 1e7 * static_cast<double>(random_.below(70))};
     if (kind % 2 == 0 && !added_.empty()) {
       const auto& cell =
           std::next(added_.begin(), static_cast<int>(random_.below(added_.size())))->first;
@@ -248,7 +248,7 @@ BOOST_AUTO_TEST_CASE(a_label_can_be_given_as_an_id_or_as_a_name) {
   const auto id_of = [&](const std::string& tag, LabelKind kind) {
     std::string id;
     live.add({{"eve", "p1", tag}}, as(kind),
-             [&](std::span<const Addition> added) { id = added[0].ids[kTag]; });
+             [&](const Write& write) { id = write.additions[0].ids[kTag]; });
     return id;
   };
   BOOST_CHECK_EQUAL(id_of("2", LabelKind::either), "2");

@@ -117,13 +117,25 @@ BOOST_AUTO_TEST_CASE(the_server_keeps_its_zone_and_its_types) {
   const std::string new_year =
       "SELECT 'x' a, b FROM (VALUES (timestamptz '2023-12-31 14:00Z'), ('2023-12-31 16:00Z')) t "
       "(b) WHERE b >= '2024-01-01'";
-  BOOST_CHECK_EQUAL(rows(new_year, {"--bin", "b=hour"}), "a,b,value\nx,2023-12-31T16,1\n");
+  BOOST_CHECK_EQUAL(rows(new_year, {"--bin", "b=hour"}), "a,b,value\nx,2024-01-01T01,1\n");
+  BOOST_CHECK_EQUAL(rows(new_year, {"--bin", "b=hour", "--time-zone", "UTC"}),
+                    "a,b,value\nx,2023-12-31T16,1\n");
   BOOST_CHECK_EQUAL(rows("SELECT 'x' a, timestamp '2024-01-01 23:00' b",
                          {"--bin", "b=hour", "--time-zone", "Europe/Berlin"}),
                     "a,b,value\nx,2024-01-01T23,1\n");
   for (const Strings& options : {Strings{}, Strings{"--list", "b=,"}})
     BOOST_CHECK_EQUAL(rows("SELECT 'x' a, ARRAY['sql', 'outer joins', NULL] b", options),
                       "a,b,value\nx,outer joins,1\nx,sql,1\n");
+  BOOST_REQUIRE(run({"psql", url(), "-c", "CREATE TYPE place AS ENUM ('sea', 'sky')", "-c",
+                     "CREATE DOMAIN word AS text"}));
+  for (const std::string list :
+       {"'{sea,sky}'::place[]", "'{sea,sky}'::word[]", "'{{sea},{sky}}'::text[]",
+        "'[3:4]={sea,sky}'::text[]", R"('["sea", "sky"]'::jsonb)"})
+    BOOST_CHECK_EQUAL(rows("SELECT 'x' a, " + list + " b", {}), "a,b,value\nx,sea,1\nx,sky,1\n");
+  BOOST_CHECK_EQUAL(rows("SELECT 'x' a, ARRAY[date '2024-01-01', '2024-01-02'] b", {}),
+                    "a,b,value\nx,2024-01-01,1\nx,2024-01-02,1\n");
+  BOOST_CHECK_EQUAL(rows("SELECT 'x' a, ARRAY[$$'80s$$, $$rockin'$$] b", {}),
+                    "a,b,value\nx,'80s,1\nx,rockin',1\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_signal_cancels_the_query) {

@@ -27,7 +27,7 @@ def test_a_frame_in_any_types_gives_the_programs_model(sales, program):
         sales,
         sales.astype("category"),
         sales.astype({"shop": "string", "product": "Int64", "units": "Float64"}),
-        sales.assign(when=sales.when.dt.tz_convert("UTC").dt.tz_localize(None)),
+        sales.astype({"when": object}),
         sales.set_index(["shop", "product"]),
         sales[::-1],
     ):

@@ -85,7 +85,7 @@ with zipfile.ZipFile(old) as i, zipfile.ZipFile(new, 'w') as o:
                             {file, path("edited.npz"), member, from, to});
     return load_model(path("edited.npz"));
   };
-  CHECK_FAILS(edited("manifest.json", "\"format_version\": 2", "\"format_version\": 99"), DataError,
+  CHECK_FAILS(edited("manifest.json", "\"format_version\": 3", "\"format_version\": 99"), DataError,
               "version 99", "upgrade");
   CHECK_FAILS(edited("labels0.json", "\"ada\",", ""), DataError, "factor0.npy", "row per label");
   CHECK_FAILS(edited("labels0.json", "ada", "bob"), DataError, "twice");

@@ -55,14 +55,20 @@ std::string HttpClient::response() const {
   return head.substr(head.find(' ') + 1, 4) + body;
 }
 
-std::string HttpClient::write(std::string_view token, std::string_view target,
-                              std::string_view body) const {
+std::string HttpClient::request(std::string_view method, std::string_view token,
+                                std::string_view target, std::string_view body) const {
   send(fmt::format("{} {} HTTP/1.1\r\nAuthorization: Bearer {}\r\nContent-Length: {}\r\n\r\n{}",
-                   body.empty() ? "DELETE" : "POST", target, token, body.size(), body));
+                   method, target, token, body.size(), body));
   return response();
 }
 
-std::string HttpClient::get(std::string_view target) const {
+std::string HttpClient::write(std::string_view token, std::string_view target,
+                              std::string_view body) const {
+  return request(body.empty() ? "DELETE" : "POST", token, target, body);
+}
+
+std::string HttpClient::get(std::string_view target, std::string_view token) const {
+  if (!token.empty()) return request("GET", token, target);
   send(fmt::format("GET {} HTTP/1.1\r\n\r\n", target));
   return response();
 }

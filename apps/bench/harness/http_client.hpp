@@ -22,7 +22,10 @@ class HttpClient {
   [[nodiscard]] std::string receive(std::string_view wanted = {}) const;
   /// The next response's status and body, as in "200 {}", or else "no answer".
   [[nodiscard]] std::string response() const;
-  [[nodiscard]] std::string get(std::string_view target) const;
+  [[nodiscard]] std::string get(std::string_view target, std::string_view token = {}) const;
+  /// Any request with a token. It gives the response.
+  [[nodiscard]] std::string request(std::string_view method, std::string_view token,
+                                    std::string_view target, std::string_view body = {}) const;
 
   /// A POST of `body` to `target` if there is a body, and else a DELETE.
   [[nodiscard]] std::string write(std::string_view token, std::string_view target,

@@ -22,7 +22,7 @@ RunningService::RunningService(const std::string& model, std::vector<std::string
     : process_(serve_command(model, std::move(options))) {
   constexpr double kPatience = 600;
   for (const Stopwatch stopwatch; !process_.out().ends_with('\n');) {
-    if (!process_.err().empty() || stopwatch.seconds() > kPatience)
+    if (process_.err().find("error: ") != std::string::npos || stopwatch.seconds() > kPatience)
       throw Error("the service did not start: " + process_.err());
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

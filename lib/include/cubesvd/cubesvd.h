@@ -91,6 +91,7 @@ cubesvd_status cubesvd_decompose(const cubesvd_data* data, const cubesvd_options
 cubesvd_status cubesvd_train(const cubesvd_data* data, const cubesvd_options* options,
                              cubesvd_model** model);
 cubesvd_status cubesvd_model_load(const char* path, cubesvd_model** model);
+/* It replaces no file but a model. */
 cubesvd_status cubesvd_model_save(const cubesvd_model* model, const char* path);
 void cubesvd_model_free(cubesvd_model* model);
 
@@ -147,6 +148,13 @@ typedef struct cubesvd_column {
   const char* texts;
   const int64_t* offsets;
   size_t text_count;
+  /* The type in which its labels are to be given back, or NULL: "text", "integer", "real",
+   * "decimal", "boolean", "date", "time" or "period". */
+  const char* type;
+  /* The zone of times, which is then that of their bins, or the frequency of periods; or NULL. */
+  const char* type_detail;
+  /* The texts are categories in an order of their own, which the labels keep. */
+  int is_ordered;
 } cubesvd_column;
 
 /* Fills in a column that is needed, which must stay valid until the call ends. Returns 0 if it
@@ -157,6 +165,15 @@ typedef int (*cubesvd_fetch)(void* user_data, size_t position, cubesvd_column_us
 /* An input from a stream or from columns serves one call. */
 cubesvd_status cubesvd_input_from_paths(size_t count, const char* const* paths,
                                         cubesvd_input** input);
+/* Opens a Parquet or an Arrow (Feather) file with the columns at these ascending positions, or with
+ * all if count is 0. It verifies any checksums, gives INT96 times in UTC, and sets stated_rows if
+ * the file's footer has that number. Returns NULL, or why it failed. */
+typedef const char* (*cubesvd_arrow_decoder)(void* user_data, const char* path, int is_parquet,
+                                             size_t count, const size_t* columns,
+                                             struct ArrowArrayStream* stream, int64_t* stated_rows);
+/* With a decoder, the paths and the folders of an input may hold such files. */
+cubesvd_status cubesvd_input_set_arrow_decoder(cubesvd_input* input, cubesvd_arrow_decoder decoder,
+                                               void* user_data);
 /* It takes the stream over. */
 cubesvd_status cubesvd_input_from_arrow(struct ArrowArrayStream* stream, cubesvd_input** input);
 /* is_list may be NULL. Where it is not 0, that column's texts are JSON arrays. */
@@ -166,12 +183,18 @@ cubesvd_status cubesvd_input_from_columns(size_t count, const char* const* names
 /* The indices are its labels. NaN is a missing value. */
 cubesvd_status cubesvd_input_from_array(size_t order, const uint32_t* shape, const double* values,
                                         cubesvd_input** input);
+/* As cubesvd_data_from_indices, but the call's options say what becomes of NaN and of repeats. */
+cubesvd_status cubesvd_input_from_indices(size_t order, const uint32_t* shape, size_t count,
+                                          const uint32_t* indices, const double* values,
+                                          cubesvd_input** input);
 cubesvd_status cubesvd_input_from_data(const cubesvd_data* data, cubesvd_input** input);
 void cubesvd_input_free(cubesvd_input* input);
 
 cubesvd_status cubesvd_call_new(const char* command, cubesvd_call** call);
 /* Set an option once for each item of a list, and a flag to "". */
 cubesvd_status cubesvd_call_set(cubesvd_call* call, const char* option, const char* value);
+/* As the option "names", for a table from a stream or from columns. The call borrows it. */
+cubesvd_status cubesvd_call_set_names(cubesvd_call* call, const char* mode, cubesvd_input* table);
 /* Each operand that the command does not take is NULL. The result may borrow the model. */
 cubesvd_status cubesvd_call_run(cubesvd_call* call, const cubesvd_model* model,
                                 cubesvd_input* input, cubesvd_input* test, cubesvd_result** result);
@@ -183,8 +206,11 @@ double cubesvd_call_progress(cubesvd_call* call, char* stage, size_t size);
 const char* cubesvd_call_notice(const cubesvd_call* call, size_t number);
 void cubesvd_call_free(cubesvd_call* call);
 
-/* form is "json", "text" or "page". The text is valid until this is next called on the result. */
+/* form is "json", "text", "page", or "label-types" for the type of each mode's labels. The text is
+ * valid until this is next called on the result. */
 cubesvd_status cubesvd_result_report(cubesvd_result* result, const char* form, const char** text);
+/* Writes the page to a file, unless the command has read that file. */
+cubesvd_status cubesvd_result_save_page(const cubesvd_result* result, const char* path);
 /* That of decompose, train or fold-in. */
 cubesvd_status cubesvd_result_model(const cubesvd_result* result, cubesvd_model** model);
 /* Those of reconstruct, or else NULL. */

@@ -5,15 +5,16 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native, _worker, errors
-from ._frames import FrameColumns, label_text
-from ._inputs import open_input, paths_in
+from ._frames import FrameColumns
+from ._inputs import open_input
+from ._labels import LabelType, label_text
 from ._native import Handle, library
 
 _OPTION_IDS = {"n": "count", "target": "for"}
@@ -23,13 +24,17 @@ _FLAGS = {
     "explain",
     "keep_case",
     "keep_known",
+    "keep_orphans",
     "model_scale",
     "nonnegative",
     "pairs",
     "stem",
 }
 _COLUMN_OPTIONS = {"bin", "columns", "list", "time", "value", "words"}
-_OUTPUT_OPTIONS = {"approximation", "members", "output"}
+
+
+def is_several(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def _items(value: object) -> list[str]:
@@ -37,9 +42,19 @@ def _items(value: object) -> list[str]:
         return [os.fsdecode(value)]
     if isinstance(value, Mapping):
         return [f"{column}={','.join(_items(item))}" for column, item in value.items()]
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-        return [label_text(item) for item in value]
+    if is_several(value):
+        # Spelled as text, an inner list would pass for one unknown label.
+        if any(map(is_several, items := list(value))):
+            raise errors.InvalidArgument(f"{value!r} has a list in the place of one label")
+        return [label_text(item) for item in items]
     return [label_text(value)]
+
+
+def _flag(keyword: str, value: object) -> bool:
+    # Any list or text that is not empty would count as true.
+    if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
+        raise TypeError(f"{keyword}= takes True or False, not {value!r}")
+    return bool(value)
 
 
 def _options(keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
@@ -48,9 +63,9 @@ def _options(keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
         if value is None:
             continue
         if keyword in _FLAGS:
-            yield from [(option, "")] if value else []
+            yield from [(option, "")] if _flag(keyword, value) else []
         elif keyword in _NEGATABLE or (keyword == "time" and value is False):
-            yield option if value else "no-" + option, ""
+            yield option if _flag(keyword, value) else "no-" + option, ""
         elif keyword == "stop_words" and isinstance(value, list | tuple | set | frozenset):
             yield from [("stop-word", word) for word in _items(value)] or [(option, "none")]
         else:
@@ -60,6 +75,33 @@ def _options(keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
 def _as_columns(data: object) -> object:
     frame = data.to_frame() if isinstance(data, pd.Series) else data
     return FrameColumns(frame) if isinstance(frame, pd.DataFrame) else data
+
+
+def _masked(data: object, mask: object) -> Any:
+    known = np.asarray(mask)
+    if not isinstance(data, np.ndarray) or known.shape != data.shape:
+        raise errors.InvalidArgument("mask= needs a NumPy array of its own shape as the data")
+    if not np.isin(known, (0, 1)).all():
+        raise errors.InvalidArgument("mask= takes True for each known cell and False for the others")
+    return np.ma.array(data, mask=known == 0)
+
+
+def _take_name_tables(options: dict[str, object]) -> dict[str, object]:
+    """Takes the display names that are in memory out of `options`, and leaves those in files."""
+    names = options.get("names")
+    if not isinstance(names, Mapping):
+        return {}
+    files = {mode: one for mode, one in names.items() if isinstance(one, str | os.PathLike)}
+    options["names"] = files
+    tables = {}
+    for mode, table in names.items():
+        if mode in files:
+            continue
+        if isinstance(table, Mapping | list | tuple | np.ndarray | pd.Series):
+            series = pd.Series(dict(table) if isinstance(table, Mapping) else table)
+            table = pd.DataFrame({"id": series.index, "name": series.to_numpy()})
+        tables[str(mode)] = _as_columns(table)
+    return tables
 
 
 class Outcome:
@@ -75,6 +117,9 @@ class Outcome:
 
     def json(self) -> Any:
         return json.loads(self.report("json"))
+
+    def label_types(self) -> dict[str, LabelType]:
+        return {one["mode"]: LabelType(**one) for one in json.loads(self.report("label-types"))}
 
     def model(self) -> Handle:
         return Handle("model", "result_model", self.handle)
@@ -94,11 +139,10 @@ def run(
     test: object = None,
 ) -> Outcome:
     options = dict(keywords)
-    is_quiet = options.pop("quiet", False)
+    is_quiet = _flag("quiet", options.pop("quiet", None) or False)
+    name_tables = _take_name_tables(options)
     if (mask := options.pop("mask", None)) is not None:
-        if not isinstance(data, np.ndarray) or np.shape(np.asarray(mask)) != data.shape:
-            raise errors.InvalidArgument("mask= needs a NumPy array of its own shape as the data")
-        data = np.ma.array(data, mask=~np.asarray(mask, dtype=bool))
+        data = _masked(data, mask)
     if isinstance(data, np.ma.MaskedArray):
         options.setdefault("missing", "ignore")
     call = Handle("call", "call_new", command.encode())
@@ -107,18 +151,17 @@ def run(
         if option in _COLUMN_OPTIONS and isinstance(data, FrameColumns):
             column, mark, rest = value.partition("=")
             value = data.position_of(column) + mark + rest
-        # The library never learns the paths of the files that pyarrow reads.
-        if option in _OUTPUT_OPTIONS and os.path.exists(value):
-            if any(os.path.samefile(value, path) for path in paths_in(data)):
-                raise errors.InvalidArgument(f"{option}= names an input")
         _native.check(library.cubesvd_call_set(call, option.encode(), _native.encode(value)))
 
     def work() -> Handle:
         inputs = [None if one is None else open_input(one) for one in (data, test)]
+        names = {mode: open_input(table) for mode, table in name_tables.items()}
+        for mode, table in names.items():
+            _native.check(library.cubesvd_call_set_names(call, _native.encode(mode), table))
         try:
             return Handle("result", "call_run", call, model, *inputs, keep=model)
         except errors.DataError as error:
-            for one in inputs:
+            for one in [*inputs, *names.values()]:
                 if one and isinstance(one.kept, FrameColumns) and one.kept.failure:
                     raise errors.DataError(f"{error}: {one.kept.failure}") from one.kept.failure
             raise

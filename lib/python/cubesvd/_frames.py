@@ -2,33 +2,76 @@
 
 import ctypes
 import json
-from datetime import datetime
-from decimal import Decimal
+from datetime import tzinfo
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pandas.api import types
 
 from . import _native
+from ._labels import label_text, time_text
 
 _LISTS = (list, tuple, set, frozenset, np.ndarray)
+# The library's name for each of pandas's inferred types.
+_KINDS = {
+    "string": "text",
+    "integer": "integer",
+    "floating": "real",
+    "mixed-integer-float": "real",
+    "decimal": "decimal",
+    "boolean": "boolean",
+    "date": "date",
+    "datetime": "time",
+    "datetime64": "time",
+    "period": "period",
+}
 
 
-def label_text(label: object) -> str:
-    """A label as the library spells it. pandas makes floats of ids that have gaps."""
-    if isinstance(label, str):
-        return label
-    if isinstance(label, float | np.floating) and float(label).is_integer():
-        return str(int(label))
-    if isinstance(label, datetime | np.datetime64):
-        time = pd.Timestamp(label)
-        clock = time.tz_convert("UTC").tz_localize(None) if time.tz else time
-        return clock.floor("us").isoformat().removesuffix("T00:00:00")
-    if isinstance(label, Decimal):
-        digits = f"{label:f}"
-        return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return label.decode() if isinstance(label, bytes) else str(label)
+def _zone_name(zone: tzinfo) -> str | None:
+    """None for a zone that knows its offsets but not its name, as those of dateutil."""
+    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
+        return str(name)
+    if (offset := zone.utcoffset(None)) is None:
+        return None
+    minutes = round(offset.total_seconds() / 60)
+    sign = "-" if minutes < 0 else "+"
+    return f"{sign}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}" if minutes else "UTC"
+
+
+def _describe_type(values: Any, column: _native.Column) -> _native.Column:
+    """Notes in `column` the type of `values`, which are a series or an index."""
+    kind = _KINDS.get(types.infer_dtype(values, skipna=True))
+    detail = ""
+    if zone := getattr(values.dtype, "tz", None):
+        detail = _zone_name(zone) or "UTC"
+    elif isinstance(values.dtype, pd.PeriodDtype):
+        detail = values.array.freqstr
+    elif str(values.dtype).lower() == "float32":
+        detail = "float32"
+    if kind:
+        column.type, column.type_detail = kind.encode(), detail.encode()
+    return column
+
+
+def _in_pandas_types(column: Any) -> Any:
+    """Times and dictionaries that Arrow backs, and objects that are all times of one zone."""
+    if str(column.dtype).startswith(("timestamp[", "date32", "date64", "dictionary<")):
+        return column.array.__arrow_array__().to_pandas()
+    if column.dtype == object and types.infer_dtype(column) in ("datetime", "period"):
+        return column.infer_objects()
+    return column
+
+
+def _unix_seconds(column: Any) -> NDArray[np.float64]:
+    clock = column.dt.tz_convert("UTC").dt.tz_localize(None) if column.dt.tz else column
+    times = clock.to_numpy()
+    whole_times = times.astype("datetime64[s]")
+    whole = whole_times.astype(np.int64).astype(float)
+    # The sum could round up to the next second, and so into the next day or year.
+    exact = whole + (times - whole_times) / np.timedelta64(1, "s")
+    return np.asarray(np.minimum(exact, np.nextafter(whole + 1, whole)))
 
 
 def _holds_lists(column: Any) -> bool:
@@ -68,39 +111,62 @@ class FrameColumns:
         try:
             column = self.columns[position]
             if self.is_list[position]:
-                column = pd.Series([_as_json(cell) for cell in column], dtype=object)
-            out[0] = self._convert(column, use)
+                result = self._lists(column)
+            else:
+                result = self._convert(_in_pandas_types(column), use)
+            # It holds the bytes that its pointers lead to.
+            self._held.append(result)
+            out[0] = result
         except Exception as error:
             self.failure = error
             return 1
         return 0
 
+    def _lists(self, column: Any) -> _native.Column:
+        codes, lists = pd.factorize(pd.Series([_as_json(cell) for cell in column], dtype=object))
+        first_items = next((cell for cell in column if isinstance(cell, _LISTS) and len(cell)), [])
+        return _describe_type(pd.Series(list(first_items)), self._coded(codes, list(lists)))
+
     def _convert(self, column: Any, use: int) -> _native.Column:
-        is_category = isinstance(column.dtype, pd.CategoricalDtype)
-        if is_category and use != _native.LABELS:
-            return self._convert(pd.Series(np.asarray(column)).infer_objects(), use)
-        if str(column.dtype).startswith(("date32", "date64")):
-            column = pd.to_datetime(column.astype(object))
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            if use != _native.LABELS:
+                return self._convert(pd.Series(np.asarray(column)).infer_objects(), use)
+            result = self._labels(column.cat.codes, column.cat.categories, use)
+            result.is_ordered = column.cat.ordered
+            return result
         if types.is_datetime64_any_dtype(column.dtype):
-            has_zone = column.dt.tz is not None
-            clock = column.dt.tz_convert("UTC").dt.tz_localize(None) if has_zone else column
-            seconds = (clock - pd.Timestamp(0)).dt.total_seconds().to_numpy(float, na_value=np.nan)
-            return _native.Column(self._address(seconds, np.float64), 1, has_zone)
+            zone = column.dt.tz
+            # Without a name, only the offsets in their text can tell the zone.
+            if zone is None or _zone_name(zone) or use != _native.TIMES:
+                seconds = self._address(_unix_seconds(column), np.float64)
+                return _describe_type(column, _native.Column(seconds, 1, zone is not None))
+            codes, times = pd.factorize(column)
+            return self._coded(codes, [time_text(time) for time in times])
         if use != _native.LABELS and types.is_numeric_dtype(column.dtype):
-            if types.is_complex_dtype(column.dtype):
-                raise TypeError(f"the column {column.name!r} holds complex numbers")
-            return _native.Column(
-                self._address(column.to_numpy(float, na_value=np.nan), np.float64)
-            )
+            return _describe_type(column, self._numbers(column, use))
         if getattr(column.dtype, "storage", "").startswith("pyarrow") and types.is_string_dtype(
             column.dtype
         ):
             return self._arrow_texts(column)
-        codes, labels = (
-            (column.cat.codes, column.cat.categories) if is_category else pd.factorize(column)
-        )
+        return self._labels(*pd.factorize(column), use)
+
+    def _numbers(self, column: Any, use: int) -> _native.Column:
+        if types.is_complex_dtype(column.dtype):
+            raise TypeError(f"the column {column.name!r} holds complex numbers")
+        numbers = column.to_numpy(float, na_value=np.nan)
+        if use == _native.TIMES and types.is_integer_dtype(column.dtype) and (numbers > 2**53).any():
+            # A float would round the last nanoseconds of a year up into the next.
+            numbers = (column // 1000).to_numpy(float, na_value=np.nan) * 1000
+        return _native.Column(self._address(numbers, np.float64))
+
+    def _labels(self, codes: Any, labels: Any, use: int) -> _native.Column:
+        spell = time_text if use == _native.TIMES else label_text
         # Iterating over the index itself would widen floats.
-        texts = [label_text(label).encode() for label in labels.to_numpy()]
+        texts = [spell(label) for label in labels.to_numpy()]
+        return _describe_type(labels, self._coded(codes, texts))
+
+    def _coded(self, codes: Any, labels: list[str]) -> _native.Column:
+        texts = [label.encode() for label in labels]
         joined = b"".join(texts)
         self._held.append(joined)
         offsets = np.cumsum([0, *map(len, texts)])
@@ -122,6 +188,7 @@ class FrameColumns:
             texts=data.address if data else b"",
             offsets=offsets.address + 8 * texts.offset,
             text_count=len(texts),
+            type=b"text",
         )
 
     def position_of(self, name: str) -> str:

@@ -2,15 +2,14 @@
 
 import ctypes
 import os
-import stat
 from typing import Any
 
 import numpy as np
 
 from . import _native, errors
+from ._arrow_files import ArrowFiles
 from ._frames import FrameColumns
 
-_ARROW_STARTS = {b"PAR1\x15": "parquet", b"ARROW1\0": "ipc"}
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
@@ -51,47 +50,27 @@ def _from_coordinates(coordinates: Any, values: Any, shape: Any = None) -> _nati
     if len(shape) != cells.shape[1]:
         raise errors.InvalidArgument("the shape needs a size for each column of the coordinates")
     cells = np.ascontiguousarray(cells, dtype=np.uint32)
-    arguments = len(shape), _sizes(shape), len(values), cells.ctypes.data, values.ctypes.data, 0
-    data = _native.Handle("data", "data_from_indices", *arguments)
-    return _native.Handle("input", "input_from_data", data)
+    arguments = len(shape), _sizes(shape), len(values), cells.ctypes.data, values.ctypes.data
+    return _native.Handle("input", "input_from_indices", *arguments)
 
 
-def _arrow_format(path: str) -> str | None:
-    if not stat.S_ISREG(os.stat(path).st_mode):
-        return None
-    with open(path, "rb") as file:
-        head = file.read(8)
-    return next((kind for start, kind in _ARROW_STARTS.items() if head.startswith(start)), None)
-
-
-def _from_arrow_files(paths: list[str], kind: str) -> _native.Handle:
-    import pyarrow.dataset
-
-    try:
-        files = pyarrow.dataset.dataset(paths, format=kind)
-        if any(one.physical_schema.names != files.schema.names for one in files.get_fragments()):
-            raise errors.DataError(f"the files {paths} have different columns")
-        return open_input(files.scanner().to_reader())
-    except pyarrow.ArrowException as error:
-        raise errors.DataError(str(error)) from error
-
-
-def paths_in(data: object) -> list[str]:
-    """Empty unless the data is one or more paths."""
-    items: Any = data if isinstance(data, list | tuple) else [data]
-    return (
-        [os.fsdecode(one) for one in items]
-        if all(isinstance(one, str | os.PathLike) for one in items)
-        else []
-    )
+def _from_paths(paths: list[Any]) -> _native.Handle:
+    for path in paths:
+        # This raises Python's own error for a file that is not there.
+        os.stat(path)
+    names = (ctypes.c_char_p * len(paths))(*map(os.fsencode, paths))
+    files = ArrowFiles()
+    handle = _native.Handle("input", "input_from_paths", len(paths), names, keep=files)
+    _native.check(_native.library.cubesvd_input_set_arrow_decoder(handle, files.decode, None))
+    return handle
 
 
 def open_input(data: Any) -> _native.Handle:
-    if paths := paths_in(data):
-        if kind := [_arrow_format(path) for path in paths][0]:
-            return _from_arrow_files(paths, kind)
-        names = (ctypes.c_char_p * len(paths))(*map(os.fsencode, paths))
-        return _native.Handle("input", "input_from_paths", len(paths), names)
+    items = list(data) if isinstance(data, list | tuple) else [data]
+    if items and all(isinstance(one, str | os.PathLike) for one in items):
+        return _from_paths(items)
+    if type(data).__name__ == "LazyFrame":
+        return open_input(data.collect())
     if isinstance(data, FrameColumns):
         return data.open()
     if isinstance(data, np.ndarray):
@@ -101,7 +80,9 @@ def open_input(data: Any) -> _native.Handle:
         stream = _capsule_pointer(capsule, b"arrow_array_stream")
         return _native.Handle("input", "input_from_arrow", stream, keep=data)
     if hasattr(data, "tocoo"):
-        matrix = data.tocoo()
+        # To SciPy, repeated cells are one cell that holds their sum.
+        matrix = data.tocoo(copy=True)
+        matrix.sum_duplicates()
         coordinates = matrix.coords if hasattr(matrix, "coords") else (matrix.row, matrix.col)
         return _from_coordinates(tuple(coordinates), matrix.data, matrix.shape)
     if isinstance(data, tuple) and len(data) in (2, 3):

@@ -3,7 +3,7 @@
 import ctypes
 import re
 import weakref
-from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,9 @@ class Column(ctypes.Structure):
         ("texts", c_char_p),
         ("offsets", c_void_p),
         ("text_count", c_size_t),
+        ("type", c_char_p),
+        ("type_detail", c_char_p),
+        ("is_ordered", c_int),
     ]
 
 
@@ -33,7 +36,10 @@ class ModeDescription(ctypes.Structure):
 
 
 Fetch = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, c_int, POINTER(Column))
-LABELS = 0
+ArrowDecoder = ctypes.CFUNCTYPE(
+    c_void_p, c_void_p, c_char_p, c_int, c_size_t, POINTER(c_size_t), c_void_p, POINTER(c_int64)
+)
+LABELS, VALUES, TIMES = range(3)
 
 library = ctypes.CDLL(str(Path(__file__).with_name("libcubesvd.so")))
 
@@ -41,26 +47,28 @@ _P, _N, _S = c_void_p, c_size_t, c_char_p
 _SIGNATURES: dict[str, list[Any]] = {
     "version": [_S],
     "last_error": [_S],
-    "data_from_indices": [c_int, _N, _P, _N, _P, _P, c_int, _P],
     "input_from_paths": [c_int, _N, _P, _P],
     "input_from_arrow": [c_int, _P, _P],
     "input_from_columns": [c_int, _N, _P, _P, _N, Fetch, _P, _P],
     "input_from_array": [c_int, _N, _P, _P, _P],
-    "input_from_data": [c_int, _P, _P],
+    "input_from_indices": [c_int, _N, _P, _N, _P, _P, _P],
+    "input_set_arrow_decoder": [c_int, _P, ArrowDecoder, _P],
     "call_new": [c_int, _S, _P],
     "call_set": [c_int, _P, _S, _S],
+    "call_set_names": [c_int, _P, _S, _P],
     "call_run": [c_int, _P, _P, _P, _P, _P],
     "call_cancel": [None, _P],
     "call_progress": [c_double, _P, _P, _N],
     "call_notice": [_S, _P, _N],
     "result_report": [c_int, _P, _S, _P],
+    "result_save_page": [c_int, _P, _S],
     "result_model": [c_int, _P, _P],
     "result_values": [POINTER(c_double), _P, _P],
     "model_load": [c_int, _S, _P],
     "model_save": [c_int, _P, _S],
     "model_mode": [c_int, _P, _N, _P],
     "model_core": [POINTER(c_double), _P],
-    **{f"{kind}_free": [None, _P] for kind in ("data", "input", "call", "result", "model")},
+    **{f"{kind}_free": [None, _P] for kind in ("input", "call", "result", "model")},
 }
 for _name, (_result, *_arguments) in _SIGNATURES.items():
     _function = getattr(library, "cubesvd_" + _name)

@@ -4,19 +4,21 @@ import ctypes
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path as FilePath
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from . import _native, _worker, errors
-from ._command import run
+from ._command import is_several, run
+from ._labels import LabelType, time_text
 from ._native import Handle, library
 from .options import Answering, General, Path, Reading
-from .report import Report, in_frame, typed_labels
+from .report import Report, in_frame
 
 Array = NDArray[np.float64]
 
@@ -35,13 +37,19 @@ class Model:
         self.fit: float = self.info["fit"]
 
     @cached_property
+    def _types(self) -> dict[str, LabelType]:
+        return run("info", {}, model=self._handle).label_types()
+
+    @cached_property
     def labels(self) -> dict[str, pd.Index]:
-        """For each mode, its labels, or their display names."""
-        found = (run("labels", {"mode": mode}, model=self._handle).json() for mode in self.modes)
-        return {
-            mode: pd.Index(typed_labels(one["labels"]), name=mode)
-            for mode, one in zip(self.modes, found, strict=True)
-        }
+        """For each mode, its labels in the type that they came in, or their display names."""
+        labels = {}
+        for mode, own in self._types.items():
+            index = own.shown(run("labels", {"mode": mode}, model=self._handle).json()["labels"])
+            if own.is_ordered:
+                index = pd.CategoricalIndex(index, index, ordered=True, name=mode)
+            labels[mode] = index
+        return labels
 
     def _arrays(self, mode: int) -> tuple[Array, Array]:
         own = _native.ModeDescription()
@@ -80,15 +88,18 @@ class Model:
         factors = [self._arrays(mode)[0] for mode in range(len(self.modes))]
         return self.core if self.weights is None else self.weights, factors
 
-    def _typed(self, mode: str, labels: list[str]) -> list[str] | list[int]:
-        own = self.labels[mode if mode in self.modes else self.modes[-1]]
-        return [int(label) for label in labels] if own.dtype.kind in "iu" else labels
+    def _type_of(self, mode: str) -> LabelType:
+        # An answer calls the last mode of taggings "tag", whatever its column was called.
+        return self._types[mode if mode in self.modes else self.modes[-1]]
 
     def _frame(self, mode: str, results: list[dict[str, Any]], index: Any = None) -> pd.DataFrame:
         if not results:
             return pd.DataFrame(columns=["label", "score"])
+        own = self._type_of(mode)
         frame = pd.DataFrame(results, index)
-        frame["label"] = self._typed(mode, [result["label"] for result in results])
+        frame["label"] = own.shown([result["label"] for result in results]).array
+        if own.has_names:
+            frame["id"] = own.ids([one.get("id", one["label"]) for one in results]).array
         return frame
 
     def _per_mode(
@@ -102,7 +113,11 @@ class Model:
             if unknown := [mode for mode in at if mode not in self.modes]:
                 raise errors.InvalidArgument(f"at= names {unknown}, and the modes are {self.modes}")
             at = [at.get(mode) for mode in self.modes]
-        return [open_label if label is None else label for label in at]
+        labels = [open_label if label is None else label for label in at]
+        for position, own in enumerate(list(self._types.values())[: len(labels)]):
+            if own.is_binned and isinstance(labels[position], datetime):
+                labels[position] = time_text(labels[position])
+        return labels
 
     def recommend(
         self,
@@ -125,6 +140,11 @@ class Model:
         """
         if isinstance(user, pd.DataFrame):
             user, batch = None, user
+        if isinstance(at, Mapping) and target and str(at.get(target)) not in ("None", "?"):
+            raise errors.InvalidArgument(
+                f"at= gives labels of {target!r}, which is the mode to rank; leave them out of the "
+                "answer with exclude=, or for tags pass given="
+            )
         if isinstance(at, Mapping) and not any(str(label) == "?" for label in at.values()):
             left = [target] if target else [mode for mode in self.modes if mode not in at]
             at, target = {**at, **dict.fromkeys(left, "?")}, None
@@ -158,11 +178,14 @@ class Model:
         """The labels of `mode` that are most like one, or with `pairs` the likeliest synonyms."""
         keywords = dict(options, label=label, mode=mode, pairs=pairs, cosine=cosine, n=n)
         answer = run("similar", keywords, model=self._handle).json()
-        return (
-            pd.DataFrame(answer["pairs"])
-            if pairs
-            else self._frame(answer["mode"], answer["results"])
-        )
+        if not pairs:
+            return self._frame(answer["mode"], answer["results"])
+        own = self._type_of(answer["mode"])
+        for pair in answer["pairs"]:
+            if own.has_names:
+                pair["ids"] = own.ids(pair.get("ids", pair["labels"])).tolist()
+            pair["labels"] = own.shown(pair["labels"]).tolist()
+        return pd.DataFrame(answer["pairs"])
 
     def query(
         self,
@@ -220,9 +243,20 @@ class Model:
         outcome = run("fold-in", options, model=self._handle, data=data)
         return Model(outcome.model(), outcome.json())
 
-    def forget(self, *labels: object, mode: str) -> "Model":
-        """A new model without these labels of a mode, and without their rows."""
-        outcome = run("forget", dict(mode=mode, label=list(labels)), model=self._handle)
+    def forget(
+        self,
+        *labels: object,
+        mode: str,
+        by: Literal["id", "name"] | None = None,
+        keep_orphans: bool = False,
+    ) -> "Model":
+        """A new model without these labels of a mode, their rows, and the labels only they had.
+
+        The labels are ids unless `by="name"`. They may also be given as one list.
+        """
+        named = labels[0] if len(labels) == 1 and is_several(labels[0]) else labels
+        keywords = dict(mode=mode, label=named, by=by, keep_orphans=keep_orphans)
+        outcome = run("forget", keywords, model=self._handle)
         return Model(outcome.model(), outcome.json())
 
     def show(
@@ -238,7 +272,7 @@ class Model:
         run("export", dict(output=output, mode=mode, to=to), model=self._handle)
 
     def save(self, path: Path) -> None:
-        """Writes the model file, which the programs open too."""
+        """Writes the model file, which the programs open too. It replaces only a model."""
         _worker.run(
             lambda: _native.check(library.cubesvd_model_save(self._handle, os.fsencode(path)))
         )

@@ -29,7 +29,7 @@ class Reading(General, total=False):
     language: str
     stem: bool
     stop_words: Path | Sequence[str]
-    names: Mapping[str, Path]
+    names: Mapping[str, Any]
     time: str | Literal[False]
     time_format: str
     time_zone: str

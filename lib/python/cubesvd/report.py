@@ -1,21 +1,14 @@
 """A command's result, as frames, as text and as a page."""
 
 import html
+import os
 from typing import Any
 
 import pandas as pd
 
+from . import _native
 from ._command import Outcome
 from .options import Path
-
-
-def typed_labels(labels: list[str]) -> list[str] | list[int]:
-    """Whole numbers if all labels are, so that an id is found as it was given."""
-    try:
-        numbers = [int(label) for label in labels]
-    except ValueError:
-        return labels
-    return numbers if list(map(str, numbers)) == labels else labels
 
 
 def in_frame(page: str) -> str:
@@ -28,6 +21,7 @@ class Report:
     """Each key of the command's JSON is an attribute, and a list of records is a frame."""
 
     def __init__(self, outcome: Outcome, **frames: object) -> None:
+        self._outcome = outcome
         self.json: dict[str, Any] = outcome.json()
         self._text = outcome.report("text")
         self._page = None if "groups" in self.json else outcome.report("page")
@@ -43,8 +37,8 @@ class Report:
         """Writes the page that `--html` would."""
         if self._page is None:
             raise ValueError("this report has no page")
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(self._page)
+        handle = self._outcome.handle
+        _native.check(_native.library.cubesvd_result_save_page(handle, os.fsencode(path)))
 
     def __repr__(self) -> str:
         return self._text

@@ -12,7 +12,7 @@ import pandas as pd
 from ._command import run
 from .model import Model
 from .options import Decomposing, General, Names, Path, Reading, Training
-from .report import Report, typed_labels
+from .report import Report
 
 
 def info(data: object, **options: Unpack[Reading]) -> dict[str, Any]:
@@ -56,11 +56,11 @@ def outliers(
     """The `cells` and the `slices` that the rest of the data explains worst."""
     outcome = run("outliers", dict(options, n=n, method=method, rank=rank), data=data)
     found = outcome.json()
-    columns = zip(*(cell["labels"] for cell in found["cells"]), strict=True)
-    index = pd.MultiIndex.from_arrays(
-        [typed_labels([*column]) for column in columns], names=found["modes"]
-    )
-    return Report(outcome, cells=pd.DataFrame(found["cells"], index))
+    levels = [
+        own.shown([cell["labels"][position] for cell in found["cells"]])
+        for position, own in enumerate(outcome.label_types().values())
+    ]
+    return Report(outcome, cells=pd.DataFrame(found["cells"], pd.MultiIndex.from_arrays(levels)))
 
 
 def track(
@@ -100,8 +100,8 @@ def cluster(
     outcome = run("cluster", keywords, data=data)
     found = outcome.json()
     group_of = {}
-    for mode, lists in zip(found["modes"], found["groups"], strict=True):
-        index = pd.Index(typed_labels([label for group in lists for label in group]), name=mode)
+    for (mode, own), lists in zip(outcome.label_types().items(), found["groups"], strict=True):
+        index = own.shown([label for group in lists for label in group])
         numbers = [k + 1 for k, group in enumerate(lists) for _ in group]
         group_of[mode] = pd.Series(numbers, index, name="group")
     return Report(outcome, groups=group_of)

@@ -75,6 +75,11 @@ void require_address_space(Count bytes) {
       "fewer `threads`");
 }
 
+Count resident_memory() {
+  ::malloc_trim(0);
+  return process_memory().resident;
+}
+
 const char* OverMemoryCap::what() const noexcept { return memory_cap.refusal.data(); }
 
 void cap_resident_memory(Count bytes) {

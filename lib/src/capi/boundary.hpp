@@ -16,14 +16,17 @@ struct cubesvd_model : cubesvd::Result<cubesvd::Model> {};
 struct cubesvd_answer : cubesvd::Answer {};
 struct cubesvd_input {
   [[nodiscard]] cubesvd::Input get() const {
-    return source   ? cubesvd::Input(*source)
-           : tensor ? cubesvd::Input(&*tensor)
-                    : cubesvd::Input(paths);
+    if (source) return *source;
+    if (tensor) return cubesvd::Input(&*tensor);
+    if (coordinates) return cubesvd::Input(&*coordinates);
+    return {paths, decode_arrow};
   }
 
   std::vector<std::string> paths;
   std::unique_ptr<cubesvd::BatchSource> source;
   std::optional<cubesvd::Dataset> tensor;
+  std::optional<cubesvd::Coordinates> coordinates;
+  cubesvd::ArrowDecoder decode_arrow;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -65,6 +68,9 @@ cubesvd_status make(Handle** handle, const Produce& produce) noexcept {
 
 /// The labels 0, 1, … for each mode.
 Vocabularies index_labels(size_t order, const uint32_t* shape);
+/// Entries with those labels. Without `values`, each is 1.
+Coordinates coordinates_of(size_t order, const uint32_t* shape, size_t count,
+                           const uint32_t* indices, const double* values);
 /// An array with those labels.
 Dataset dense_dataset(size_t order, const uint32_t* shape, const double* values);
 

@@ -12,6 +12,7 @@ using namespace cubesvd::capi;
 struct cubesvd_call {
   std::string command;
   Arguments::Values options;
+  std::vector<NamesFile> names;
   std::vector<std::string> notices;
   std::stop_source stop;
   /// It guards the progress.
@@ -30,6 +31,7 @@ namespace {
 
 Outcome run_and_write(cubesvd_call& call, Operands operands) {
   call.notices.clear();
+  operands.names = call.names;
   operands.notify = [&](std::span<const std::string> notices) {
     std::ranges::copy(notices, std::back_inserter(call.notices));
   };
@@ -42,13 +44,9 @@ Outcome run_and_write(cubesvd_call& call, Operands operands) {
     call.fraction = progress.fraction;
   };
   Outcome outcome = run_command(call.command, arguments, operands, context);
-  for (const Output& output : outcome.outputs) {
-    if (output.path == "-") throw InvalidArgument("`output` must name a file");
-    for (const std::string& path :
-         operands.input ? operands.input->paths : std::vector<std::string>{})
-      require_distinct_files({path, output.path});
-  }
-  write_files(std::exchange(outcome.outputs, {}));
+  if (std::ranges::count(outcome.outputs, "-", &Output::path) > 0)
+    throw InvalidArgument("`output` must name a file");
+  write_files(std::exchange(outcome.outputs, {}), outcome.sources);
   return outcome;
 }
 
@@ -62,6 +60,15 @@ cubesvd_status cubesvd_call_set(cubesvd_call* call, const char* option, const ch
   return guarded([&] {
     std::string text = required(value, "value");
     required(call, "call")->options[required(option, "option")].push_back(std::move(text));
+  });
+}
+
+cubesvd_status cubesvd_call_set_names(cubesvd_call* call, const char* mode, cubesvd_input* table) {
+  return guarded([&] {
+    required(call, "call")
+        ->names.push_back(
+            {.mode = required(mode, "mode"),
+             .rows = required(required(table, "table")->source.get(), "the table's rows")});
   });
 }
 
@@ -96,17 +103,25 @@ const char* cubesvd_call_notice(const cubesvd_call* call, size_t number) {
 void cubesvd_call_free(cubesvd_call* call) { delete call; }
 
 cubesvd_status cubesvd_result_report(cubesvd_result* result, const char* form, const char** text) {
-  constexpr std::array<std::string_view, 3> kForms{"json", "text", "page"};
+  constexpr std::array<std::string_view, 4> kForms{"json", "text", "page", "label-types"};
   return guarded([&] {
     *required(text, "text") = nullptr;
     const Outcome& outcome = required(result, "result")->outcome;
     const Outcome::Writer& write =
-        *std::array{&outcome.json, &outcome.text,
-                    &outcome.page}[to_choice("form", required(form, "form"), kForms)];
+        *std::array{&outcome.json, &outcome.text, &outcome.page,
+                    &outcome.label_types}[to_choice("form", required(form, "form"), kForms)];
     if (!write) throw InvalidArgument(std::string("this result has no ") + form);
     result->report.clear();
     write([&](std::string_view piece) { result->report += piece; });
     *text = result->report.c_str();
+  });
+}
+
+cubesvd_status cubesvd_result_save_page(const cubesvd_result* result, const char* path) {
+  return guarded([&] {
+    const Outcome& outcome = required(result, "result")->outcome;
+    if (!outcome.page) throw InvalidArgument("this result has no page");
+    write_files({{required(path, "path"), outcome.page}}, outcome.sources);
   });
 }
 

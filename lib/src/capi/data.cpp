@@ -26,6 +26,16 @@ Vocabularies index_labels(size_t order, const uint32_t* shape) {
   return modes;
 }
 
+Coordinates coordinates_of(size_t order, const uint32_t* shape, size_t count,
+                           const uint32_t* indices, const double* values) {
+  Coordinates given{index_labels(order, shape), Entries(order)};
+  Context{}.require_memory(sorting_memory(order, count), "sorting the entries");
+  const auto cells = array(indices, count * order, "indices");
+  for (Count i = 0; i < count; ++i)
+    given.entries.add(cells.subspan(i * order, order), values == nullptr ? 1 : values[i]);
+  return given;
+}
+
 Dataset dense_dataset(size_t order, const uint32_t* shape, const double* values) {
   Vocabularies modes = index_labels(order, shape);
   Shape sizes = shape_of(modes);
@@ -40,12 +50,7 @@ cubesvd_status cubesvd_data_from_indices(size_t order, const uint32_t* shape, si
                                          const uint32_t* indices, const double* values,
                                          int is_partial, cubesvd_data** data) {
   return make(data, [&] {
-    Vocabularies modes = index_labels(order, shape);
-    Context{}.require_memory(sorting_memory(order, count), "sorting the entries");
-    const auto cells = array(indices, count * order, "indices");
-    Entries entries(order);
-    for (Count i = 0; i < count; ++i)
-      entries.add(cells.subspan(i * order, order), values == nullptr ? 1 : values[i]);
+    auto [modes, entries] = coordinates_of(order, shape, count, indices, values);
     Result<Dataset> result = make_dataset(std::move(modes), std::move(entries), Repeats::sum);
     if (is_partial != 0) result.value = std::move(result.value).as_partial();
     return result;

@@ -4,8 +4,10 @@
 
 #include "base/parallel.hpp"
 #include "capi/boundary.hpp"
+#include "cubesvd/commands/arguments.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/arrow_stream.hpp"
+#include "io/arrow/abi.hpp"
 #include "io/columns/list_cell.hpp"
 
 using namespace cubesvd;
@@ -20,6 +22,7 @@ class FetchedColumns final : public BatchSource {
                  cubesvd_fetch fetch, void* user_data)
       : names_(std::move(names)),
         is_list_(std::move(is_list)),
+        types_(names_.size()),
         rows_(rows),
         fetch_(fetch),
         user_data_(user_data) {}
@@ -33,6 +36,7 @@ class FetchedColumns final : public BatchSource {
   [[nodiscard]] std::string list_separator(Count position) const override {
     return std::string(is_list_[position] != 0 ? kJsonList : "");
   }
+  [[nodiscard]] LabelType type(Count position) const override { return types_[position]; }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
     for (Count k = fetched_.size(); k < requests.size(); ++k) fetch_column(requests[k]);
@@ -68,6 +72,10 @@ class FetchedColumns final : public BatchSource {
       throw DataError(
           fmt::format("the column {} could not be fetched", in_quotes(names_[request.position])));
     if (column.codes != nullptr) dictionary = texts_of(column, 0, column.text_count);
+    if (column.type == nullptr) return;
+    types_[request.position] = {
+        static_cast<LabelType::Kind>(to_choice("type", column.type, kLabelKindNames)),
+        column.type_detail != nullptr ? column.type_detail : "", column.is_ordered != 0};
   }
 
   static Buffer<std::string_view> texts_of(const cubesvd_column& column, Count first, Count count) {
@@ -84,6 +92,8 @@ class FetchedColumns final : public BatchSource {
 
   std::vector<std::string> names_;
   std::vector<int> is_list_;
+  /// Each is unknown until its column has been fetched.
+  std::vector<LabelType> types_;
   Count rows_;
   cubesvd_fetch fetch_;
   void* user_data_;
@@ -103,6 +113,23 @@ std::vector<std::string> texts_of(const char* const* texts, Count count, const c
 cubesvd_status cubesvd_input_from_paths(size_t count, const char* const* paths,
                                         cubesvd_input** input) {
   return make(input, [&] { return cubesvd_input{texts_of(paths, count, "paths")}; });
+}
+
+cubesvd_status cubesvd_input_set_arrow_decoder(cubesvd_input* input, cubesvd_arrow_decoder decoder,
+                                               void* user_data) {
+  return guarded([&] {
+    required(input, "input")->decode_arrow = [open = required(decoder, "decoder"), user_data](
+                                                 const std::string& path, ArrowFormat format,
+                                                 const std::vector<Count>& columns) {
+      ArrowArrayStream stream{};
+      std::int64_t stated_rows = -1;
+      if (const char* cause = open(user_data, path.c_str(), format == ArrowFormat::parquet ? 1 : 0,
+                                   columns.size(), columns.data(), &stream, &stated_rows))
+        throw IoError(fmt::format("cannot read {}: {}", path, printable(cause)));
+      return DecodedFile{open_arrow_stream(stream, path),
+                         stated_rows < 0 ? std::nullopt : std::optional<Count>(stated_rows)};
+    };
+  });
 }
 
 cubesvd_status cubesvd_input_from_arrow(ArrowArrayStream* stream, cubesvd_input** input) {
@@ -128,6 +155,14 @@ cubesvd_status cubesvd_input_from_columns(size_t count, const char* const* names
 cubesvd_status cubesvd_input_from_array(size_t order, const uint32_t* shape, const double* values,
                                         cubesvd_input** input) {
   return make(input, [&] { return cubesvd_input{.tensor = dense_dataset(order, shape, values)}; });
+}
+
+cubesvd_status cubesvd_input_from_indices(size_t order, const uint32_t* shape, size_t count,
+                                          const uint32_t* indices, const double* values,
+                                          cubesvd_input** input) {
+  return make(input, [&] {
+    return cubesvd_input{.coordinates = coordinates_of(order, shape, count, indices, values)};
+  });
 }
 
 cubesvd_status cubesvd_input_from_data(const cubesvd_data* data, cubesvd_input** input) {

@@ -21,9 +21,14 @@ struct Job {
     if (!operands.input) throw InvalidArgument("this command needs an input");
     return *operands.input;
   }
+  [[nodiscard]] InputOptions reading() const {
+    InputOptions options = input_options(call);
+    options.names.insert(options.names.end(), operands.names.begin(), operands.names.end());
+    return options;
+  }
   [[nodiscard]] Dataset data(const DecomposeOptions& method = {}) const {
-    const InputOptions reading = suited_to(method, input_options(call));
-    return take(read_dataset(input(), reading, context));
+    const InputOptions options = suited_to(method, reading());
+    return take(read_dataset(input(), options, context));
   }
 
   /// Tells a result's notices, and returns its value.

@@ -13,12 +13,18 @@ Outcome outcome_of_made(const Job& job, Result<Model> result) {
   return outcome;
 }
 
+Outcome with_label_types(Outcome outcome, const Dataset& data) {
+  outcome.label_types =
+      [json = json_of_label_types(data.modes(), data.schema())](const Sink& sink) { sink(json); };
+  return outcome;
+}
+
 template <class Options, class Task>
 Outcome evaluated(const Job& job, Options options, const Task& task) {
   for (const std::string& name : job.call.list("split"))
     options.splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
   if (job.call.has("method")) options.methods = job.call.list("method");
-  const InputOptions reading = input_options(job.call);
+  const InputOptions reading = job.reading();
   return outcome_of(job.take(task(job.input(), job.operands.test, reading, options, job.context)));
 }
 
@@ -39,7 +45,7 @@ Outcome run_train(const Job& job) {
   RecommenderOptions options = recommender_options(job.call);
   options.method = job.call.text("method").value_or(options.method);
   require_valid(options);
-  InputOptions reading = input_options(job.call);
+  InputOptions reading = job.reading();
   reading.columns.are_taggings = options.predicted.empty();
   if (reading.columns.are_taggings && !reading.columns.modes.empty() &&
       reading.columns.modes.size() + reading.columns.words.size() + reading.columns.lists.size() ==
@@ -52,14 +58,18 @@ Outcome run_train(const Job& job) {
 }
 
 Outcome run_fold_in(const Job& job) {
-  const InputOptions reading = input_options(job.call);
+  const InputOptions reading = job.reading();
   return outcome_of_made(job, fold_in(job.model(), job.input(), reading, job.context));
 }
 
 Outcome run_forget(const Job& job) {
   const std::string mode = job.call.required("mode");
   const std::vector<std::string> labels = job.call.texts("label");
-  return outcome_of_made(job, forget(job.model(), mode, labels, job.context));
+  constexpr std::array<std::string_view, 2> kLabelKinds{"id", "name"};
+  ForgetOptions options{.keeps_orphans = job.call.has("keep-orphans")};
+  if (const auto is_name = job.call.choice<bool>("by", kLabelKinds))
+    options.kind = *is_name ? LabelKind::name : LabelKind::id;
+  return outcome_of_made(job, forget(job.model(), mode, labels, job.context, options));
 }
 
 Outcome run_track(const Job& job) {
@@ -70,7 +80,8 @@ Outcome run_track(const Job& job) {
                        .step = static_cast<Index>(call.integer("step").value_or(1))};
   options.decomposition = decompose_options(call, options.decomposition);
   options.listed = call.integer("count").value_or(options.listed);
-  return outcome_of(job.take(track(job.data(options.decomposition), options, job.context)));
+  const Dataset data = job.data(options.decomposition);
+  return with_label_types(outcome_of(job.take(track(data, options, job.context))), data);
 }
 
 Outcome run_outliers(const Job& job) {
@@ -80,7 +91,8 @@ Outcome run_outliers(const Job& job) {
                                    .seed = call.seed()}};
   options.listed = call.integer("count").value_or(options.listed);
   require_valid(options, call.text("missing") == "ignore");
-  return outcome_of(job.take(find_outliers(job.data(options.model), options, job.context)));
+  const Dataset data = job.data(options.model);
+  return with_label_types(outcome_of(job.take(find_outliers(data, options, job.context))), data);
 }
 
 Outcome run_cluster(const Job& job) {
@@ -96,10 +108,10 @@ Outcome run_cluster(const Job& job) {
   if (const auto sweeps = call.integer("iterations", 1, kMost))
     options.clustering.max_sweeps = static_cast<int>(*sweeps);
   options.listed = call.integer("count").value_or(options.listed);
-  const auto result =
-      std::make_shared<const Result<Clusters>>(cluster(job.data(), options, job.context));
+  const Dataset data = job.data();
+  const auto result = std::make_shared<const Result<Clusters>>(cluster(data, options, job.context));
   job.operands.notify(result->report.notices);
-  Outcome outcome = outcome_of(result);
+  Outcome outcome = with_label_types(outcome_of(result), data);
   outcome.outputs = result->value.outputs;
   return outcome;
 }

@@ -3,7 +3,7 @@
 #include "commands/job.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/tasks/export.hpp"
-#include "io/tables/table_source.hpp"
+#include "io/tables/open_table.hpp"
 
 namespace cubesvd {
 namespace {
@@ -61,21 +61,17 @@ Outcome run_recommend(const Job& job) {
     return outcome_of_answer(job, ask(job.model(), question, count, options));
   }
   const std::optional<ModeRef> ranked = job.call.text("for");
-  const InputOptions reading = input_options(job.call);
-  const Input& input = job.input();
-  const auto answer = [&](BatchSource& rows) {
-    return outcome_of(job.take(ask_rows(job.model(), rows, ranked, count, options, job.context)));
-  };
-  if (input.source != nullptr) return answer(*input.source);
-  if (input.paths.size() != 1) throw InvalidArgument("`batch` must be one table");
-  return answer(*open_table(
-      input.paths[0], reading, [](Record) { return true; }, job.context));
+  const InputOptions reading = job.reading();
+  const OpenTable table(
+      job.input(), reading, [](Record) { return true; }, job.context);
+  return outcome_of(
+      job.take(ask_rows(job.model(), table.rows(), ranked, count, options, job.context)));
 }
 
 Outcome run_reconstruct(const Job& job) {
   const Units units = job.call.has("model-scale") ? Units::model : Units::user;
   if (job.operands.input) {
-    const InputOptions reading = input_options(job.call);
+    const InputOptions reading = job.reading();
     const auto rows = std::make_shared<const CellValues>(
         job.take(reconstruct_batch(job.model(), job.input(), reading, units, job.context)));
     Outcome outcome = outcome_of(rows);

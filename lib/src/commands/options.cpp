@@ -7,6 +7,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/csv.hpp"
+#include "cubesvd/io/output_file.hpp"
 #include "cubesvd/io/read.hpp"
 
 namespace cubesvd {
@@ -99,6 +100,16 @@ void add_names_and_encodings(const Arguments& call, InputOptions& options) {
 Format format_option(const Arguments& call, std::string_view option) {
   if (call.text(option) == "csv") return Format::table;
   return call.choice<Format>(option, kFormatNames).value_or(Format::automatic);
+}
+
+Sources option_sources(const Arguments& call) {
+  std::vector<std::string> paths;
+  for (const char* option : {"test", "batch", "fold-in"})
+    std::ranges::copy(call.texts(option), std::back_inserter(paths));
+  if (const auto file = call.text("stop-words"); file && file != "none") paths.push_back(*file);
+  for (const std::string& text : call.texts("names"))
+    paths.push_back(split_setting("names", text, "COL=FILE").second);
+  return sources_at(paths);
 }
 
 InputOptions input_options(const Arguments& call) {

@@ -21,7 +21,18 @@ Outcome run_command(std::string_view name, const Arguments& arguments, const Ope
   if (found == commands.end()) throw InvalidArgument("there is no command " + in_quotes(name));
   // Every command takes a seed.
   std::ignore = arguments.seed();
-  return found->second({arguments, operands, context});
+  Outcome outcome = found->second({arguments, operands, context});
+  outcome.sources = option_sources(arguments);
+  if (const Model* model = operands.model) {
+    outcome.sources.add(model->schema.sources);
+    outcome.label_types = [model](const Sink& sink) {
+      sink(json_of_label_types(model->modes, model->schema));
+    };
+  }
+  if (operands.input) outcome.sources.add(operands.input->sources());
+  if (operands.test) outcome.sources.add(operands.test->sources());
+  for (const NamesFile& table : operands.names) outcome.sources.add(table.input().sources());
+  return outcome;
 }
 
 }  // namespace cubesvd

@@ -38,6 +38,7 @@ DatasetBuilder::DatasetBuilder(std::vector<ModeSpec> modes, Repeats repeats, Con
       context_(std::move(context)),
       spellings_(modes_.size()),
       blanks_(modes_.size()),
+      keeps_order_(modes_.size()),
       entries_(modes_.size()) {
   require_order(modes_.size());
 }
@@ -71,7 +72,7 @@ Buffer<Index> DatasetBuilder::codes_of(Mode mode, std::span<const std::string_vi
   const Index known = spellings.size();
   Buffer<Index> codes = spellings.intern_all(labels);
   for (Index code = known; code < spellings.size(); ++code) {
-    if (trim(spellings[code]).empty()) blanks.push_back(code);
+    if (is_missing_label(spellings[code])) blanks.push_back(code);
   }
   if (blanks.empty()) return codes;
   parallel_for(codes.size(), [&](Count i) {
@@ -136,7 +137,8 @@ Result<Dataset> DatasetBuilder::build() && {
   const ThreadScope threads(context_);
   Vocabularies modes(modes_.size(), Vocabulary({}, {}));
   for_each_part(modes.size(), [&](Mode mode) {
-    modes[mode] = settle_labels(modes_[mode], spellings_[mode], entries_.coordinates[mode]);
+    modes[mode] = settle_labels(modes_[mode], spellings_[mode], entries_.coordinates[mode],
+                                keeps_order_[mode]);
   });
   spellings_.clear();
   return merged_dataset(std::move(modes), std::move(entries_), repeats_, std::move(times_),

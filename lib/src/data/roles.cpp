@@ -78,6 +78,17 @@ Role role_of(std::string_view name) {
   return Role::other;
 }
 
+bool names_people(std::string_view name) {
+  const std::string bare = bare_name(name);
+  const Words people{"user",   "customer", "client",  "member",   "account",    "person",
+                     "people", "patient",  "student", "employee", "subscriber", "visitor",
+                     "buyer",  "shopper",  "player",  "listener", "household",  "follow",
+                     "friend", "sender",   "email",   "login",    "recipient",  "reviewer"};
+  return role_of(name) == Role::user || std::ranges::any_of(people, [&](std::string_view word) {
+           return bare.find(word) != std::string::npos;
+         });
+}
+
 std::array<Mode, 3> tagging_order(std::span<const std::string> names) {
   if (names.size() != 3) {
     throw InvalidArgument(

@@ -46,7 +46,7 @@ void sort_by_text(std::span<Index> labels, const LabelTable& texts, Count first 
 }
 
 // Numbers first and by value, so that years and wavelengths come in their own order.
-std::vector<Index> natural_order(const ModeSpec& spec, const LabelTable& keys) {
+void sort_naturally(std::vector<Index>& order, const ModeSpec& spec, const LabelTable& keys) {
   std::vector<double> numbers(keys.size());
   parallel_for(
       keys.size(),
@@ -55,13 +55,10 @@ std::vector<Index> natural_order(const ModeSpec& spec, const LabelTable& keys) {
        const std::string_view name : period_names(spec.period.value_or(TimeUnit::day))) {
     if (const auto key = keys.find(spec.key(name))) numbers[*key] = ++place;
   }
-  std::vector<Index> order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
   sort_by_text(order, keys);
   const auto texts =
       std::ranges::stable_partition(order, [&](Index i) { return std::isfinite(numbers[i]); });
   std::ranges::stable_sort(order.begin(), texts.begin(), {}, [&](Index i) { return numbers[i]; });
-  return order;
 }
 
 std::vector<Count> count_uses(std::span<const Index> indices, Index size) {
@@ -104,7 +101,8 @@ Respelled respell(const LabelTable& table, std::span<const Count> uses, const Ch
 
 }  // namespace
 
-Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<Index> indices) {
+Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<Index> indices,
+                         bool keeps_order) {
   const std::vector<Count> spelling_uses = count_uses(indices, spellings.size());
   auto [normalized, renumbered] = respell(spellings, spelling_uses, normalize_label);
   const LabelTable& forms = normalized ? *normalized : spellings;
@@ -123,7 +121,9 @@ Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<I
       usual = form;
   }
 
-  const std::vector<Index> order = natural_order(spec, keys);
+  std::vector<Index> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!keeps_order) sort_naturally(order, spec, keys);
   std::vector<std::string> labels(keys.size());
   std::vector<Index> place(keys.size());
   parallel_for(

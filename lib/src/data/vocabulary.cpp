@@ -88,7 +88,9 @@ void Vocabulary::index_names() {
     const std::string key = fold_case(names[i]);
     if (const auto other = by_name_.find(key)) {
       is_doubtful[i] = is_doubtful[*other] = true;
-      shared_names_.intern(key);
+      const Index shared = shared_names_.intern(key);
+      if (shared == namesakes_.size()) namesakes_.push_back({*other});
+      namesakes_[shared].push_back(i);
     }
     if (find_label(names[i]).value_or(i) != i) is_doubtful[i] = true;
     by_name_.add(key, i);
@@ -130,6 +132,11 @@ std::optional<Index> Vocabulary::find_name(std::string_view name, bool must_be_u
   const std::string key = fold_case(name);
   if (const auto index = by_shown_.find(key)) return index;
   return must_be_unique && shared_names_.find(key) ? std::nullopt : by_name_.find(key);
+}
+
+std::vector<Index> Vocabulary::sharing_name(std::string_view name) const {
+  const auto shared = is_utf8(name) ? shared_names_.find(fold_case(name)) : std::nullopt;
+  return shared ? namesakes_[*shared] : std::vector<Index>{};
 }
 
 std::optional<std::string> Vocabulary::describe_doubt(std::string_view label) const {

@@ -79,7 +79,8 @@ void write_entries(const Sink& sink, const Dataset& data, const SparseTensor& x,
 }  // namespace
 
 void write_dataset(const Sink& sink, const Dataset& data, Format format, const Context& context) {
-  if (format == Format::automatic) throw InvalidArgument("writing needs a format");
+  if (format == Format::automatic || format == Format::documents)
+    throw InvalidArgument("writing needs the format of a table or of a tensor");
   if (format == Format::matrix_market && data.modes().size() != 2)
     throw InvalidArgument(
         fmt::format("Matrix Market holds 2 modes, and the data has {}", data.modes().size()));

@@ -1,8 +1,11 @@
+#include <cmath>
+
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/columns/cells.hpp"
 #include "io/read_for_model.hpp"
-#include "io/tables/table_source.hpp"
+#include "io/tables/open_table.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 
@@ -10,23 +13,26 @@ namespace {
 
 bool lacks_a_period(const BatchSource& source, const Vocabularies& modes) {
   return std::ranges::any_of(modes, [&](const Vocabulary& mode) {
-    return mode.spec().period &&
-           std::ranges::none_of(source.columns(), [&](const std::string& name) {
-             return same_name(name, mode.name());
-           });
+    return mode.spec().period && !has_column(source, mode.name());
   });
+}
+
+// A time that is to be binned keeps its zone, or it would be taken for one of the model's clock.
+std::string_view asked_text(const Column& column, Count row, ColumnUse use, std::string& scratch) {
+  const auto* times = std::get_if<TimeColumn>(&column);
+  if (use != ColumnUse::times || times == nullptr || !times->has_zone ||
+      std::isnan(times->seconds[row]))
+    return cell_text(column, row, scratch);
+  return scratch = utc_text(times->seconds[row]);
 }
 
 }  // namespace
 
 Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
                                   const InputOptions& options, const Context& context) {
-  std::unique_ptr<TableSource> table;
-  if (input.source == nullptr) {
-    if (input.paths.size() != 1) throw InvalidArgument("a batch is one table");
-    table = open_table(input.paths[0], options, header_test(options, &model), context);
-  }
-  BatchSource& source = table ? *table : *input.source;
+  const OpenTable table(input, options,
+                        input.paths.empty() ? HeaderTest{} : header_test(options, &model), context);
+  BatchSource& source = table.rows();
   const Mode order = model.modes.size();
   ColumnPlan plan;
   // The header names the modes, whatever the model's own input looked like. But one column of times
@@ -43,7 +49,9 @@ Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
   }
   std::vector<ColumnRequest> requests;
   requests.reserve(order);
-  for (const Count column : plan.labels) requests.push_back({column});
+  for (Mode mode = 0; mode < order; ++mode)
+    requests.push_back({plan.labels[mode],
+                        model.modes[mode].spec().period ? ColumnUse::times : ColumnUse::labels});
 
   std::vector<LabelTable> distinct(order);
   LabelRows rows{{}, Entries(order)};
@@ -53,8 +61,8 @@ Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
     context.require_memory(3 * entries_memory(order, rows.cells.size()), "reading the batch");
     for (Mode mode = 0; mode < order; ++mode) {
       for (Count row = 0; row < batch.rows; ++row)
-        rows.cells.coordinates[mode].push_back(
-            distinct[mode].intern(normalize_label(cell_text(batch.columns[mode], row, scratch))));
+        rows.cells.coordinates[mode].push_back(distinct[mode].intern(
+            normalize_label(asked_text(batch.columns[mode], row, requests[mode].use, scratch))));
     }
   }
   for (Mode mode = 0; mode < order; ++mode) {

@@ -12,12 +12,17 @@
 #include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/data/weighting.hpp"
+#include "io/arrow/arrow_file.hpp"
 #include "io/columns/column_reader.hpp"
+#include "io/columns/value_columns.hpp"
 #include "io/formats.hpp"
 #include "io/read_for_model.hpp"
 #include "io/tables/display_names.hpp"
+#include "io/tables/folder_layout.hpp"
 #include "io/tables/folder_source.hpp"
-#include "io/tables/table_source.hpp"
+#include "io/tables/open_table.hpp"
+#include "io/tables/table_layout.hpp"
+#include "io/tensors/coordinates_input.hpp"
 #include "io/tensors/dense_input.hpp"
 #include "io/tensors/tns.hpp"
 
@@ -53,10 +58,27 @@ void require_no_columns(const std::string& name, const InputOptions& options) {
         fmt::format("{} is not a table, so it has no columns, header or delimiter", name));
 }
 
+// Without a header, the first row of readings would be taken for the names of the columns.
+void require_evident_header(const BatchSource& table, const InputOptions& options) {
+  const std::vector<std::string>& names = table.columns();
+  const Count numbers = std::ranges::count_if(names, looks_like_value);
+  if (options.table.has_header || !options.columns.modes.empty() ||
+      !has_value_pattern(table, options.columns) || 2 * numbers < names.size())
+    return;
+  throw DataError(
+      table.where_header() +
+      ": this row of numbers could be the header or data; pass `header` or `no-header`");
+}
+
 // A table goes to `reader`, and a tensor is returned.
-std::optional<RawTensor> read_file(const std::string& path, ColumnReader& reader,
-                                   const ModelColumns* model, const InputOptions& options,
-                                   const Context& context) {
+std::optional<RawTensor> read_file(const PartFile& part, const ArrowDecoder& decode_arrow,
+                                   ColumnReader& reader, const ModelColumns* model,
+                                   const InputOptions& options, const Context& context) {
+  const std::string& path = part.path;
+  if (const auto format = decode_arrow ? arrow_format_of(path) : std::nullopt) {
+    reader.read(*open_arrow_file(path, *format, decode_arrow), part.keys);
+    return std::nullopt;
+  }
   auto file = std::make_unique<InputFile>(path);
   const Format named = options.format == Format::automatic ? format_by_name(path) : options.format;
   for (const TensorFormat& known : tensor_formats()) {
@@ -73,13 +95,16 @@ std::optional<RawTensor> read_file(const std::string& path, ColumnReader& reader
     return std::ranges::find(tensor_formats(), format, &TensorFormat::format)
         ->read_text(text, options, context);
   }
-  TableOptions layout = reader.options().table;
+  InputOptions reading = reader.options();
   // The model's own file had no header, but this one may.
-  if (!options.table.has_header && layout.has_header == false &&
-      starts_with_header(text, layout, names_taggings))
-    layout.has_header = true;
-  TableSource table(std::move(text), layout, header_test(reader.options(), model));
-  reader.read(table);
+  if (!options.table.has_header && reading.table.has_header == false &&
+      !is_json_lines(text, reading) && starts_with_header(text, reading.table, names_taggings))
+    reading.table.has_header = true;
+  const HeaderTest is_header =
+      is_json_lines(text, reading) ? HeaderTest{} : header_test(reader.options(), model, part.keys);
+  const OpenTable table(std::move(text), reading, is_header);
+  if (table.is_delimited()) require_evident_header(table.rows(), reading);
+  reader.read(table.rows(), part.keys);
   return std::nullopt;
 }
 
@@ -101,20 +126,20 @@ Result<Dataset> label_tensors(std::vector<RawTensor> tensors, const std::string&
   return make_dataset(std::move(modes), std::move(entries), repeats, {}, context);
 }
 
-Result<Dataset> read_files(std::span<const std::string> paths, const InputOptions& options,
-                           const ModelColumns* model, const Context& context) {
+Result<Dataset> read_files(std::span<const PartFile> parts, const ArrowDecoder& decode_arrow,
+                           const InputOptions& options, const ModelColumns* model,
+                           const Context& context) {
   ColumnReader reader(options, model, context);
   std::vector<RawTensor> tensors;
-  for (const std::string& path : paths) {
-    if (auto tensor = read_file(path, reader, model, options, context))
+  for (const PartFile& part : parts) {
+    if (auto tensor = read_file(part, decode_arrow, reader, model, options, context))
       tensors.push_back(std::move(*tensor));
   }
   if (tensors.empty()) return std::move(reader).finish();
-  if (tensors.size() < paths.size())
+  if (tensors.size() < parts.size())
     throw InvalidArgument("tables and tensor files cannot be one input");
-  return label_tensors(std::move(tensors), paths[0] == "-" ? "standard input" : paths[0], options,
-                       repeats_of_values(options, model != nullptr ? &model->schema : nullptr),
-                       context);
+  return label_tensors(std::move(tensors), parts[0].path == "-" ? "standard input" : parts[0].path,
+                       options, repeats_of_values(options, model), context);
 }
 
 Result<Dataset> read_source(BatchSource& source, const InputOptions& options,
@@ -131,29 +156,55 @@ Dataset copy_tensor(const Dataset& data, const InputOptions& options, const Cont
   return {data.modes(), label_array(*dense, options, "the array", context).tensor()};
 }
 
-Result<Dataset> read_cells(const Input& input, InputOptions options, const ModelColumns* model,
+Result<Dataset> read_documents(const std::string& folder, FolderLayout layout, InputOptions options,
+                               const ModelColumns* model, const Context& context) {
+  FolderSource documents(folder, std::move(layout.documents), options.encoding, context);
+  if (options.columns.modes.empty()) options.columns.modes = documents.columns();
+  options.columns.words = {documents.columns()[0]};
+  return read_source(documents, options, model, context);
+}
+
+// A folder may bring files of display names, which are added to `options`.
+Result<Dataset> read_cells(const Input& input, InputOptions& options, const ModelColumns* model,
                            const Context& context) {
   if (input.source != nullptr) return read_source(*input.source, options, model, context);
   if (input.tensor != nullptr) return {copy_tensor(*input.tensor, options, context), {}};
+  if (input.coordinates != nullptr) {
+    require_no_columns("the tensor", options);
+    return merge_coordinates(*input.coordinates, options, repeats_of_values(options, model),
+                             context);
+  }
   if (input.paths.empty()) throw InvalidArgument("there is no input");
-  if (std::ranges::none_of(input.paths, is_folder))
-    return read_files(input.paths, options, model, context);
-  if (input.paths.size() > 1) throw InvalidArgument("a folder of documents must be the only input");
-
-  FolderSource folder(input.paths[0], options.encoding, context);
-  if (options.columns.modes.empty()) options.columns.modes = folder.columns();
-  options.columns.words = {folder.columns()[0]};
-  return read_source(folder, options, model, context);
+  std::vector<PartFile> parts;
+  for (const std::string& path : input.paths) {
+    if (!is_folder(path)) {
+      if (options.format == Format::documents)
+        throw InvalidArgument("`format=documents` needs a folder");
+      parts.push_back({path});
+      continue;
+    }
+    FolderLayout layout = find_folder_layout(path, options);
+    if (input.paths.size() > 1 && (layout.parts.empty() || !layout.names.empty()))
+      throw InvalidArgument(
+          "a folder of documents, or of a matrix with names, must be the only input");
+    if (layout.parts.empty())
+      return read_documents(path, std::move(layout), options, model, context);
+    std::ranges::move(layout.parts, std::back_inserter(parts));
+    if (options.names.empty()) options.names = std::move(layout.names);
+  }
+  return read_files(parts, input.decode_arrow, options, model, context);
 }
 
 // The filters, the weights and the display names, in the order of docs/formats.md.
-Result<Dataset> read_refined(const Input& input, const InputOptions& options,
-                             const ModelColumns* model, const Context& context) {
+Result<Dataset> read_refined(const Input& input, InputOptions options, const ModelColumns* model,
+                             const Context& context) {
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   auto [data, report] = read_cells(input, options, model, context);
   Schema schema = data.schema();
   schema.missing = options.missing;
+  schema.sources = input.sources();
+  for (const NamesFile& file : options.names) schema.sources.add(file.input().sources());
   data = std::move(data).with_schema(std::move(schema));
 
   if (options.columns.are_taggings) std::ignore = tagging_order(names_of(data.modes()));
@@ -191,7 +242,7 @@ Result<Dataset> read_taggings(const Input& input, InputOptions options, const Co
 Result<Dataset> read_for_model(const Input& input, const ModelColumns& model, InputOptions options,
                                const Context& context) {
   if (options.missing == Missing::error) options.missing = model.schema.missing;
-  return read_refined(input, options, &model, context);
+  return read_refined(input, std::move(options), &model, context);
 }
 
 std::string read_text(const std::string& path, const std::string& encoding,

@@ -4,15 +4,34 @@
 
 #include <cmath>
 
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 
 namespace cubesvd {
 
-std::optional<Index> find_or_notify(const LiveLabels& labels, std::string_view label,
+bool may_show(const Snapshot& snapshot, Mode mode) {
+  if (!snapshot.is_public()) return true;
+  const Model& model = snapshot.base();
+  if (model.recommender) return mode != kUser;
+  if (names_people(model.modes[mode].name())) return false;
+  if (model.predictor) return model.predictor->is_trained_for(mode);
+  // If no name tells which mode of a decomposition holds people, any could.
+  return std::ranges::any_of(model.modes, names_people, &Vocabulary::name);
+}
+
+void require_may_show(const Snapshot& snapshot, Mode mode) {
+  if (!may_show(snapshot, mode))
+    throw Forbidden(fmt::format("a public answer does not list the labels of {}",
+                                in_quotes(snapshot.base().modes[mode].name())));
+}
+
+std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::string_view label,
                                     Answer& answer, Hints hints) {
   // To find near spellings takes a pass over all labels, so only the first few notices have them.
   constexpr Count kMostSpellingHints = 3;
+  const LiveLabels labels(snapshot, mode);
   const auto index = labels.find(label);
+  if (!may_show(snapshot, mode)) return index;
   const bool suggests = hints == Hints::spelling && answer.notices.size() < kMostSpellingHints;
   if (!index && !trim(label).empty())
     answer.notices.push_back(labels.describe_unknown(label, suggests) +

@@ -6,8 +6,14 @@
 // What the questions to a model share.
 namespace cubesvd {
 
+/// Whether an answer may name the labels of `mode`. In public, that takes a mode that is known to
+/// hold no people.
+[[nodiscard]] bool may_show(const Snapshot& snapshot, Mode mode);
+/// @throws Forbidden unless it may.
+void require_may_show(const Snapshot& snapshot, Mode mode);
+
 /// Adds a notice to `answer` if the label is unknown, or could mean two.
-std::optional<Index> find_or_notify(const LiveLabels& labels, std::string_view label,
+std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::string_view label,
                                     Answer& answer, Hints hints = Hints::spelling);
 
 /// Which modes are the user, the item and the tag.

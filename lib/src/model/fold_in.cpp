@@ -154,6 +154,7 @@ Result<Model> fold_into(const ModelView& known, const Dataset& more, const Conte
   if (is_partial && !is_plain && model.measures.contains("held_out_rmse"))
     settings["noise"] = noise_of(model);
   Model result = model;
+  result.schema.sources.add(more.schema().sources);
   result.modes = std::move(placed.modes);
   result.decomposition = std::make_shared<const Decomposition>(
       fold_in(*model.decomposition, slices, *method_named(model.decomposition_method).objective,
@@ -176,6 +177,7 @@ Result<Model> fold_into(const ModelView& known, const Dataset& more, const Conte
   } else if (!model.usage.empty()) {
     result.usage = with_new_labels(model.usage, usage_of(slices, users_mode(model.modes), context));
   }
+  if (result.owners) result.owners->add(slices, context);
   result.entries += added;
   result.folded_entries += added;
 

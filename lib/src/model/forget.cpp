@@ -6,6 +6,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/text.hpp"
+#include "model/label_to_change.hpp"
 #include "model/prediction.hpp"
 #include "model/tagging_filters.hpp"
 #include "recommend/label_parts.hpp"
@@ -35,6 +36,7 @@ void mark_orphans(const SparseTensor& rows, const std::vector<bool>& keep, Stayi
 
 void drop_labels(ModelState& state, const Staying& staying) {
   Model& model = state.model;
+  if (model.owners) model.owners = model.owners->subset(staying);
   std::vector<Matrix> factors;
   for (Mode mode = 0; mode < staying.size(); ++mode) {
     std::vector<Index> kept;
@@ -90,6 +92,21 @@ void drop_rows(ModelState& state, PredictorState& predictor, const std::vector<b
   state.model.usage = usage_of(*predictor.rows, predictor.roles.users, context);
 }
 
+// For a decomposition that does not know which users had which label.
+void require_no_orphans(const Model& model, Mode forgotten, Count users) {
+  if (!names_people(model.modes[forgotten].name())) return;
+  bool may_have_orphans = model.usage.empty() || users_mode(model.modes) != forgotten;
+  for (Mode mode = 0; mode < model.usage.size(); ++mode) {
+    const auto fewest_users = static_cast<Count>(std::ranges::min(model.usage[mode].witnesses));
+    if (mode != forgotten && fewest_users <= users) may_have_orphans = true;
+  }
+  if (!may_have_orphans) return;
+  throw InvalidArgument(fmt::format(
+      "this decomposition does not record which labels only one {} had, so those would stay; "
+      "decompose the data again without them, or pass `keep-orphans`",
+      model.modes[forgotten].name()));
+}
+
 std::string describe_loss(const Model& before, const Model& after) {
   std::vector<std::string> losses;
   for (Mode mode = 0; mode < after.modes.size(); ++mode)
@@ -104,7 +121,8 @@ std::string describe_loss(const Model& before, const Model& after) {
 }  // namespace
 
 Result<Model> forget(const Model& model, const ModeRef& mode,
-                     const std::vector<std::string>& labels, const Context& context) {
+                     const std::vector<std::string>& labels, const Context& context,
+                     const ForgetOptions& options) {
   const Stopwatch stopwatch;
   if (labels.empty()) throw InvalidArgument("name a label to forget");
   const Mode position = mode.in(model.modes);
@@ -113,9 +131,11 @@ Result<Model> forget(const Model& model, const ModeRef& mode,
   Report report;
   double entries = 0;
   for (const std::string& label : labels) {
-    const auto index = known.find(label);
+    const auto index =
+        label_to_change(model, position, label, options.kind, "`by=id` or `by=name`");
     if (!index) report.notices.push_back(known.describe_unknown(label, report.notices.empty()));
-    if (auto doubt = known.describe_doubt(label)) report.notices.push_back(std::move(*doubt));
+    if (auto doubt = options.kind == LabelKind::either ? known.describe_doubt(label) : std::nullopt)
+      report.notices.push_back(*doubt + " with `by=name`");
     if (!index || !staying[position][*index]) continue;
     staying[position][*index] = false;
     if (!model.usage.empty()) entries += model.usage[position].entries[*index];
@@ -129,6 +149,11 @@ Result<Model> forget(const Model& model, const ModeRef& mode,
       keep.push_back(staying[position][label]);
     drop_rows(state, *state.predictor, keep, std::move(staying), context);
   } else {
+    if (model.owners && model.owners->users == position) {
+      model.owners->mark_orphans(staying);
+    } else if (!options.keeps_orphans) {
+      require_no_orphans(model, position, labels.size());
+    }
     count_removed(state.model, static_cast<Count>(entries));
     drop_labels(state, staying);
   }

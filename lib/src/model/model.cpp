@@ -63,8 +63,11 @@ Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
   if (is_partial && !data.is_partial())
     x = x->mapped([](auto, double value) { return value; }, true, context);
   Result<Model> result = decompose(*x, data.modes(), options, context, data.schema());
-  if (const auto* sparse = std::get_if<SparseTensor>(&data.tensor()))
+  if (const auto* sparse = std::get_if<SparseTensor>(&data.tensor())) {
     result.value.usage = usage_of(*sparse, users_mode(data.modes()), context);
+    result.value.owners = Owners{people_mode(data.modes()).value_or(0)};
+    result.value.owners->add(*sparse, context);
+  }
   // Standardised slices each have ends of their own.
   if (data.is_partial() && options.ridge != 0 && !data.values().empty() &&
       !ValueScale({}, data.modes()).standardized_mode())

@@ -30,6 +30,12 @@ std::optional<Mode> users_mode(const Vocabularies& modes) {
   return std::nullopt;
 }
 
+std::optional<Mode> people_mode(const Vocabularies& modes) {
+  if (const auto users = users_mode(modes)) return users;
+  const auto people = std::ranges::find_if(modes, names_people, &Vocabulary::name);
+  return people == modes.end() ? std::nullopt : std::optional<Mode>(people - modes.begin());
+}
+
 TableRoles table_roles(const Vocabularies& modes, const Schema& schema, const Settings& options) {
   TableRoles roles{users_mode(modes)};
   for (Mode mode = 0; mode < modes.size(); ++mode) {

@@ -6,6 +6,8 @@
 namespace cubesvd {
 
 [[nodiscard]] std::optional<Mode> users_mode(const Vocabularies& modes);
+/// That mode, or else the first whose name says that it holds people, such as customers.
+[[nodiscard]] std::optional<Mode> people_mode(const Vocabularies& modes);
 
 /// Goes by the modes' names, by how they were read, and by the option "together".
 [[nodiscard]] TableRoles table_roles(const Vocabularies& modes, const Schema& schema,

@@ -61,15 +61,19 @@ class Asker {
   }
 
   void answer(Count count, const AnswerOptions& options, Answer& result) {
+    require_may_show(snapshot_, question_.mode);
+    if (snapshot_.is_public() && (options.keeps_known || options.explains))
+      throw Forbidden(
+          "keep-known and explain tell which rows the data holds, so neither is public");
+    question_.leaves_out_known = !snapshot_.is_public();
     const LiveLabels labels(snapshot_, question_.mode);
     if (!options.prefix.empty()) question_.allowed = labels.starting_with(options.prefix);
     std::vector<Index> blocked = present_;
-    for (const std::string& label : options.excluded) {
-      if (const auto index = labels.find(label)) blocked.push_back(*index);
-    }
+    for (const std::string& label : options.excluded)
+      std::ranges::copy(labels.find_all(label), std::back_inserter(blocked));
     std::ranges::sort(blocked);
     count = std::min<Count>(count, labels.size());
-    const Count wanted = count + (suggests_tags() ? options.excluded.size() : blocked.size());
+    const Count wanted = count + blocked.size() - (suggests_tags() ? present_.size() : 0);
     Ranking best = options.keeps_known ? with_known(wanted) : ranking(wanted);
     std::erase_if(
         best, [&](const Scored& one) { return std::ranges::binary_search(blocked, one.index); });
@@ -78,7 +82,9 @@ class Asker {
     add_results(labels, best, result);
     for (Count i = 0; options.explains && i < best.size(); ++i)
       result.results[i].reasons = reasons_for(best[i].index);
-    if (const Count held = options.keeps_known || suggests_tags() ? 0 : known().size())
+    const bool tells_of_known =
+        question_.leaves_out_known && !options.keeps_known && !suggests_tags();
+    if (const Count held = tells_of_known ? known().size() : 0)
       result.notices.push_back(
           fmt::format("left out {} that the data holds already; `keep-known` lists such",
                       counted(held, "answer")));
@@ -92,7 +98,8 @@ class Asker {
  private:
   [[nodiscard]] bool suggests_tags() const { return model_.recommender && question_.mode == kTag; }
   [[nodiscard]] Query post() const {
-    return {question_.given[kUser], question_.given[kItem], present_, question_.allowed};
+    return {question_.given[kUser], question_.given[kItem], present_, question_.allowed,
+            question_.leaves_out_known};
   }
 
   [[nodiscard]] Ranking known() const {
@@ -131,9 +138,9 @@ Prediction find_labels(const Snapshot& snapshot, Mode ranked, const std::vector<
   for (Mode mode = 0; mode < at.size(); ++mode) {
     if (mode == ranked || (at[mode] == "*" && !snapshot.has_label(mode, at[mode]))) continue;
     std::optional<Index>& index = question.given[mode] =
-        find_or_notify({snapshot, mode}, at[mode], answer, hints);
+        find_or_notify(snapshot, mode, at[mode], answer, hints);
     if (model.predictor || !index || !says_nothing_of(*model.decomposition, mode, *index)) continue;
-    answer.notices.push_back(outside_components(model, mode, *index));
+    if (may_show(snapshot, mode)) answer.notices.push_back(outside_components(model, mode, *index));
     index.reset();
   }
   return question;
@@ -171,8 +178,10 @@ Answer recommend(const Snapshot& snapshot, const Request& request, Count count, 
   Prediction question = find_labels(snapshot, modes[kTag], at, hints, answer);
   std::vector<Index> present;
   for (const std::string& given : request.given) {
-    if (const auto tag = find_or_notify({snapshot, modes[kTag]}, given, answer, hints))
-      present.push_back(*tag);
+    const std::vector<Index> tags = LiveLabels(snapshot, modes[kTag]).find_all(given);
+    present.insert(present.end(), tags.begin(), tags.end());
+    // Several tags that share the name are all given, which needs no notice.
+    if (tags.size() < 2) find_or_notify(snapshot, modes[kTag], given, answer, hints);
   }
   Asker(snapshot, std::move(question), std::move(present)).answer(count, options, answer);
   if (model.recommender) answer.mode = "tag";
@@ -196,7 +205,7 @@ Answer search(const Model& model, const ModeRef& from, const std::vector<std::st
   Answer answer{.mode = model.modes[searched].name()};
   Ranking terms;
   for (const std::string_view term : asked) {
-    if (const auto index = find_or_notify({model, given}, term, answer))
+    if (const auto index = find_or_notify(model, given, term, answer))
       terms.push_back({*index, idf.empty() ? 1 : idf[*index]});
   }
   if (terms.empty())

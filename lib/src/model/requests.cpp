@@ -1,11 +1,11 @@
 #include "cubesvd/model/requests.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/tables/table_source.hpp"
+#include "io/columns/list_cell.hpp"
+#include "io/tables/open_table.hpp"
 
 namespace cubesvd {
 namespace {
@@ -42,11 +42,11 @@ std::optional<RequestColumns> find_columns(Record names, const Vocabularies& mod
   return RequestColumns{*user, *item, given};
 }
 
-Request request_of(Record record, const RequestColumns& columns) {
-  Request request{std::string(record[columns.user]), std::string(record[columns.item])};
-  if (!columns.given) return request;
-  for (const auto tag : std::views::split(record[*columns.given], '|'))
-    request.given.emplace_back(tag.begin(), tag.end());
+// The cells are those of the user, the item and perhaps the given tags.
+Request request_of(Record cells, std::string_view separator) {
+  Request request{std::string(cells[0]), std::string(cells[1])};
+  if (cells.size() > 2)
+    request.given = split_list(cells[2], separator).value_or(std::vector<std::string>{});
   return request;
 }
 
@@ -55,25 +55,29 @@ Request request_of(Record record, const RequestColumns& columns) {
 Result<std::vector<Request>> read_requests(const std::string& path, const Vocabularies& modes,
                                            const InputOptions& options, const Context& context) {
   const auto is_header = [&](Record row) { return find_columns(row, modes).has_value(); };
-  const auto table = open_table(path, options, is_header, context);
-  const std::vector<std::string_view> first(table->columns().begin(), table->columns().end());
+  const OpenTable table(path, options, is_header, context);
+  const BatchSource& rows = table.rows();
+  const std::vector<std::string_view> first(rows.columns().begin(), rows.columns().end());
   std::optional<RequestColumns> columns = find_columns(first, modes);
   std::vector<Request> requests;
   if (!columns) {
-    if (first.size() != 2)
+    if (first.size() != 2 || !table.is_delimited())
       throw DataError(
-          table->where() +
+          rows.where_header() +
           ": a batch needs a header with a user and an item column, or just those two columns");
     columns.emplace();
-    if (!options.table.has_header) requests.push_back(request_of(first, *columns));
+    if (!options.table.has_header) requests.push_back(request_of(first, {}));
   }
-  for (Record record = table->next_record(); !record.empty(); record = table->next_record()) {
+  std::vector positions{columns->user, columns->item};
+  if (columns->given) positions.push_back(*columns->given);
+  const std::string declared = rows.list_separator(positions.back());
+  table.visit_rows(positions, [&](Record cells, const Row& /*row*/) {
     if (requests.size() == requests.capacity())
       context.require_memory(3.0 * sizeof(Request) * static_cast<double>(requests.size()),
                              "reading the batch", "split it");
-    requests.push_back(request_of(record, *columns));
-  }
-  return {std::move(requests), {.notices = table->notices()}};
+    requests.push_back(request_of(cells, declared.empty() ? "|" : declared.c_str()));
+  });
+  return {std::move(requests), {.notices = rows.notices()}};
 }
 
 }  // namespace cubesvd

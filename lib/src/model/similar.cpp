@@ -48,13 +48,14 @@ Answer similar(const Snapshot& snapshot, const ModeRef& mode, std::string_view l
                Similarity similarity) {
   const Model& model = snapshot.base();
   const Mode position = mode.in(model.modes);
+  require_may_show(snapshot, position);
   const LiveLabels labels(snapshot, position);
   const auto found = labels.find(label);
   if (!found) throw UnknownLabel(labels.describe_unknown(label));
   const Index index = *found;
   const bool is_cosine = discount_of(model, position, similarity) == nullptr;
   Answer answer{.mode = labels.name(), .measure = is_cosine ? "cosine" : "similarity"};
-  find_or_notify(labels, label, answer);
+  find_or_notify(snapshot, position, label, answer);
   for (const Scored& other : nearest_labels(snapshot, position, index, count, similarity))
     answer.results.push_back(with_count(snapshot, position, other));
   constexpr double kFewWitnesses = 2;

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 
 #include "base/parallel.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/io/output_file.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/mpi/distributed.hpp"
 #include "data/repeats.hpp"
@@ -25,23 +27,59 @@ void require_tns_file(const std::string& path) {
     throw InvalidArgument("several processes need files, and cannot share a pipe");
 }
 
+constexpr std::string_view kRankMark = "{rank}";
+
+std::string path_for_rank(std::string path, std::string_view rank) {
+  while (path.find(kRankMark) != std::string::npos)
+    path.replace(path.find(kRankMark), kRankMark.size(), rank);
+  return path;
+}
+
+// A shard whose number no process has would be left out of the decomposition.
+void require_no_unread_shard(const Job& job, const std::string& pattern) {
+  const std::string before_number = pattern.substr(0, pattern.find(kRankMark));
+  const std::string folder = before_number.substr(0, before_number.rfind('/') + 1);
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder + ".", error)) {
+    const std::string name = folder + entry.path().filename().string();
+    if (!name.starts_with(before_number)) continue;
+    Count number = 0;
+    std::from_chars(name.data() + before_number.size(), name.data() + name.size(), number);
+    const std::string shard = path_for_rank(pattern, std::to_string(number));
+    if (number >= job.size() && std::filesystem::exists(shard, error))
+      throw InvalidArgument(
+          fmt::format("no process would read {}; start one for each shard, or list the files "
+                      "without {}",
+                      shard, kRankMark));
+  }
+}
+
 std::vector<IndexedEntries> read_own_parts(const Job& job, std::span<const std::string> paths,
                                            const InputOptions& options, const Context& context) {
-  constexpr std::string_view kRank = "{rank}";
   std::vector<IndexedEntries> parts;
   for (Count number = 0; number < paths.size(); ++number) {
-    std::string path = paths[number];
-    require_tns_file(path);
-    const bool is_whole = path.find(kRank) != std::string::npos || paths.size() >= job.size();
-    if (is_whole && path.find(kRank) == std::string::npos && number % job.size() != job.rank())
-      continue;
-    while (path.find(kRank) != std::string::npos)
-      path.replace(path.find(kRank), kRank.size(), std::to_string(job.rank()));
-    parts.push_back(
-        read_tns_share(path, is_whole ? Share{} : Share{job.rank(), job.size()}, options, context));
+    require_tns_file(paths[number]);
+    const bool is_shard = paths[number].find(kRankMark) != std::string::npos;
+    if (is_shard) require_no_unread_shard(job, paths[number]);
+    const bool is_dealt_out = !is_shard && paths.size() >= job.size();
+    if (is_dealt_out && number % job.size() != job.rank()) continue;
+    const Share share = is_shard || is_dealt_out ? Share{} : Share{job.rank(), job.size()};
+    parts.push_back(read_tns_share(path_for_rank(paths[number], std::to_string(job.rank())), share,
+                                   options, context));
     if (parts.back().entries.size() == 0) parts.pop_back();
   }
   return parts;
+}
+
+// The process that writes the model can see only its own files, so all tell it of theirs.
+Sources common_sources(Job& job, std::span<const std::string> paths, const InputOptions& options) {
+  std::vector<std::string> own;
+  for (const std::string& path : paths)
+    own.push_back(path_for_rank(path, std::to_string(job.rank())));
+  Sources sources = sources_at(own);
+  for (const NamesFile& file : options.names) sources.add(file.input().sources());
+  sources.is_private = largest_of(job, sources.is_private ? 1 : 0) > 0;
+  return sources;
 }
 
 Mode common_order(Job& job, const std::vector<IndexedEntries>& parts) {
@@ -63,6 +101,7 @@ Result<DistributedData> read_distributed(Job& job, std::span<const std::string> 
   Result<DistributedData> result{{std::move(labels)}};
   auto& [modes, tensor, schema] = result.value;
   schema.missing = options.missing;
+  schema.sources = common_sources(job, paths, options);
   schema.repeats = repeats_of_values(options);
   const auto lines = static_cast<Count>(sum_of(job, static_cast<double>(entries.size())));
   tensor = distribute(job, shape_of(modes), std::move(entries), options.missing == Missing::ignore,

@@ -13,25 +13,16 @@
 #include <parquet/file_reader.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <numeric>
 
 #include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/arrow_stream.hpp"
+#include "io/arrow/arrow_file.hpp"
+#include "io/columns/column_types.hpp"
 
 namespace cubesvd {
 namespace {
-
-constexpr std::string_view kParquetStart = "PAR1\x15";
-
-std::string start_of(const std::string& path) {
-  std::string start(8, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start;
-}
 
 // Whether a column's texts are all in dictionaries. Each is then looked up once in a batch. Of any
 // other column Arrow would build a dictionary, which is slower than our own lookup.
@@ -51,10 +42,13 @@ bool has_only_codes(const parquet::FileMetaData& metadata, int leaf) {
 // Decodes the columns side by side. A batch ends with its row group, whose dictionaries it has.
 class ParquetBatches final : public arrow::RecordBatchReader {
  public:
-  ParquetBatches(std::shared_ptr<arrow::Schema> fields,
-                 std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns,
-                 std::shared_ptr<parquet::FileMetaData> metadata)
-      : schema_(std::move(fields)), columns_(std::move(columns)), metadata_(std::move(metadata)) {}
+  ParquetBatches(std::unique_ptr<parquet::arrow::FileReader> file,
+                 std::shared_ptr<arrow::Schema> fields,
+                 std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns)
+      : file_(std::move(file)),
+        schema_(std::move(fields)),
+        columns_(std::move(columns)),
+        metadata_(file_->parquet_reader()->metadata()) {}
 
   [[nodiscard]] std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
 
@@ -74,12 +68,18 @@ class ParquetBatches final : public arrow::RecordBatchReader {
     for_each_part(columns_.size(),
                   [&](Count k) { statuses[k] = columns_[k]->NextBatch(rows, &arrays[k]); });
     for (const arrow::Status& status : statuses) ARROW_RETURN_NOT_OK(status);
+    // INT96 times have got a zone in the schema.
+    for (int k = 0; k < schema_->num_fields(); ++k) {
+      if (arrays[k]->type()->id() != arrow::Type::TIMESTAMP) continue;
+      ARROW_ASSIGN_OR_RAISE(arrays[k], arrays[k]->View(schema_->field(k)->type()));
+    }
     const auto table = arrow::Table::Make(schema_, std::move(arrays), rows);
     ARROW_RETURN_NOT_OK(table->Validate());
     return pieces_.emplace(table).ReadNext(batch);
   }
 
  private:
+  std::unique_ptr<parquet::arrow::FileReader> file_;
   std::shared_ptr<arrow::Schema> schema_;
   std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns_;
   std::shared_ptr<parquet::FileMetaData> metadata_;
@@ -88,27 +88,29 @@ class ParquetBatches final : public arrow::RecordBatchReader {
   std::int64_t rows_left_ = 0;
 };
 
-// One file as a stream of rows.
-class ArrowFile {
+// Spark, Hive and Impala write instants as INT96, and Arrow reads those as times of a local clock.
+std::shared_ptr<arrow::Field> with_zone_if_int96(const parquet::arrow::SchemaField& column,
+                                                 const parquet::FileMetaData& metadata) {
+  const bool is_int96 =
+      column.is_leaf() && column.field->type()->id() == arrow::Type::TIMESTAMP &&
+      metadata.schema()->Column(column.column_index)->physical_type() == parquet::Type::INT96;
+  if (!is_int96) return column.field;
+  const auto& type = static_cast<const arrow::TimestampType&>(*column.field->type());
+  return column.field->WithType(
+      arrow::timestamp(type.unit(), type.timezone().empty() ? "UTC" : type.timezone()));
+}
+
+class FileDecoder {
  public:
-  /// @param wanted the positions of the columns to read, ascending; or none, for the names of all.
-  ArrowFile(std::string path, const std::vector<Count>& wanted) : path_(std::move(path)) {
-    if (!is_arrow_file(path_))
-      throw DataError(fmt::format("{} is no Parquet or Arrow file, and another input is", path_));
+  explicit FileDecoder(std::string path) : path_(std::move(path)) {}
+
+  DecodedFile open(ArrowFormat format, const std::vector<Count>& wanted) {
     const auto file = take(arrow::io::ReadableFile::Open(path_));
     ArrowArrayStream stream{};
-    check(arrow::ExportRecordBatchReader(start_of(path_).starts_with(kParquetStart)
-                                             ? parquet_batches(file, wanted)
-                                             : ipc_batches(file, wanted),
-                                         &stream));
-    rows_ = open_arrow_stream(stream, path_);
-  }
-
-  [[nodiscard]] BatchSource& rows() const { return *rows_; }
-  /// 0 for an Arrow file, whose footer does not say.
-  [[nodiscard]] Count stated_rows() const {
-    return parquet_ ? std::max<std::int64_t>(parquet_->parquet_reader()->metadata()->num_rows(), 0)
-                    : 0;
+    check(arrow::ExportRecordBatchReader(
+        format == ArrowFormat::parquet ? parquet_batches(file, wanted) : ipc_batches(file, wanted),
+        &stream));
+    return {open_arrow_stream(stream, path_), stated_rows_};
   }
 
  private:
@@ -125,39 +127,30 @@ class ArrowFile {
     return std::move(result).ValueUnsafe();
   }
 
-  void require_all_rows_in_groups(const parquet::FileMetaData& metadata) const {
-    Count rows = 0;
-    for (int group = 0; group < metadata.num_row_groups(); ++group)
-      rows += static_cast<Count>(metadata.RowGroup(group)->num_rows());
-    if (rows != static_cast<Count>(metadata.num_rows()))
-      throw DataError(
-          fmt::format("{} is damaged: its row groups have {} rows, and its footer says {}", path_,
-                      rows, metadata.num_rows()));
-  }
-
   Batches parquet_batches(const File& file, const std::vector<Count>& wanted) {
     parquet::arrow::FileReaderBuilder builder;
     parquet::ReaderProperties reading;
     reading.set_page_checksum_verification(true);
     check(builder.Open(file, reading));
     const auto metadata = builder.raw_reader()->metadata();
-    require_all_rows_in_groups(*metadata);
+    stated_rows_ = metadata->num_rows();
     parquet::ArrowReaderProperties properties;
+    // Nanoseconds would wrap around outside the years 1677 to 2262.
+    properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
     for (int leaf = 0; leaf < metadata->num_columns(); ++leaf)
       properties.set_read_dictionary(leaf, has_only_codes(*metadata, leaf));
-    parquet_ = take(builder.properties(properties)->Build());
-    std::shared_ptr<arrow::Schema> all;
-    check(parquet_->GetSchema(&all));
+    auto reader = take(builder.properties(properties)->Build());
     arrow::FieldVector fields;
     std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns;
-    for (int position = 0; position < all->num_fields(); ++position) {
-      if (!wanted.empty() && !std::ranges::binary_search(wanted, static_cast<Count>(position)))
-        continue;
-      fields.push_back(all->field(position));
-      if (!wanted.empty()) check(parquet_->GetColumn(position, &columns.emplace_back()));
+    const auto& all = reader->manifest().schema_fields;
+    for (Count position = 0; position < all.size(); ++position) {
+      if (!wanted.empty() && !std::ranges::binary_search(wanted, position)) continue;
+      fields.push_back(with_zone_if_int96(all[position], *metadata));
+      if (!wanted.empty())
+        check(reader->GetColumn(static_cast<int>(position), &columns.emplace_back()));
     }
-    return std::make_shared<ParquetBatches>(arrow::schema(std::move(fields)), std::move(columns),
-                                            metadata);
+    return std::make_shared<ParquetBatches>(std::move(reader), arrow::schema(std::move(fields)),
+                                            std::move(columns));
   }
 
   [[nodiscard]] Batches ipc_batches(const File& file, const std::vector<Count>& wanted) const {
@@ -178,74 +171,64 @@ class ArrowFile {
   }
 
   std::string path_;
-  std::unique_ptr<parquet::arrow::FileReader> parquet_;
-  std::unique_ptr<BatchSource> rows_;
+  std::optional<Count> stated_rows_;
 };
+
+std::unique_ptr<BatchSource> open_one_of_several(const std::string& path) {
+  const auto format = arrow_format_of(path);
+  if (!format) throw DataError(fmt::format("{} is no Parquet or Arrow file", path));
+  return open_arrow_file(path, *format, decode_arrow_file);
+}
 
 class ArrowFiles final : public BatchSource {
  public:
   explicit ArrowFiles(std::vector<std::string> paths)
-      : paths_(std::move(paths)), first_(paths_.at(0), {}) {
-    for (const std::string& path : paths_) {
-      const ArrowFile file(path, {});
-      if (file.rows().columns() != columns())
-        throw DataError(fmt::format("{} has other columns than {}", path, paths_[0]));
-      stated_rows_ += file.stated_rows();
-    }
-  }
+      : paths_(std::move(paths)), first_(open_one_of_several(paths_.at(0))) {}
 
   [[nodiscard]] std::string name() const override { return paths_[0]; }
   [[nodiscard]] const std::vector<std::string>& columns() const override {
-    return first_.rows().columns();
+    return first_->columns();
   }
   [[nodiscard]] std::string where(Count row) const override {
-    return open_ ? open_->rows().where(row) : name();
+    return open_ ? open_->where(row) : name();
   }
-  [[nodiscard]] Count expected_rows() const override { return stated_rows_; }
   [[nodiscard]] std::string list_separator(Count position) const override {
-    return first_.rows().list_separator(position);
+    return first_->list_separator(position);
   }
+  [[nodiscard]] LabelType type(Count position) const override { return first_->type(position); }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
-    std::vector<Count> wanted(requests.size());
-    std::ranges::transform(requests, wanted.begin(), &ColumnRequest::position);
-    std::ranges::sort(wanted);
-    wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
-    std::vector among_wanted(requests.begin(), requests.end());
-    for (ColumnRequest& request : among_wanted)
-      request.position = std::ranges::lower_bound(wanted, request.position) - wanted.begin();
-    for (;; open_next(wanted)) {
-      ColumnBatch batch = open_ ? open_->rows().next(among_wanted) : ColumnBatch{};
+    for (;; open_next(requests)) {
+      ColumnBatch batch = open_ ? open_->next(requests) : ColumnBatch{};
       if (batch.rows > 0 || opened_ == paths_.size()) return batch;
     }
   }
 
  private:
-  void open_next(const std::vector<Count>& wanted) {
-    open_ = std::make_unique<ArrowFile>(paths_[opened_++], wanted);
-    for (Count k = 0; k < wanted.size(); ++k) {
-      if (open_->rows().list_separator(k) != list_separator(wanted[k]))
-        throw DataError(fmt::format("the column {} holds lists in only one of {} and {}",
-                                    in_quotes(columns()[wanted[k]]), name(), open_->rows().name()));
+  void open_next(std::span<const ColumnRequest> requests) {
+    open_ = open_one_of_several(paths_[opened_++]);
+    if (open_->columns() != columns())
+      throw DataError(fmt::format("{} has other columns than {}", open_->name(), name()));
+    for (const auto& [position, use] : requests) {
+      if (use == ColumnUse::labels)
+        ColumnContent(*first_, position).require_same({*open_, position});
     }
   }
 
   std::vector<std::string> paths_;
-  ArrowFile first_;
-  std::unique_ptr<ArrowFile> open_;
+  std::unique_ptr<BatchSource> first_;
+  std::unique_ptr<BatchSource> open_;
   Count opened_ = 0;
-  Count stated_rows_ = 0;
 };
 
 }  // namespace
 
-bool is_arrow_file(const std::string& path) {
-  std::error_code error;
-  // To look into a pipe would use up its start.
-  if (!std::filesystem::is_regular_file(path, error)) return false;
-  const std::string start = start_of(path);
-  return start.starts_with(kParquetStart) || start == std::string_view("ARROW1\0\0", 8);
+DecodedFile decode_arrow_file(const std::string& path, ArrowFormat format,
+                              const std::vector<Count>& columns) {
+  return FileDecoder(path).open(format, columns);
 }
+
+bool is_arrow_file(const std::string& path) { return arrow_format_of(path).has_value(); }
 
 std::unique_ptr<BatchSource> open_arrow_files(std::vector<std::string> paths) {
   return std::make_unique<ArrowFiles>(std::move(paths));

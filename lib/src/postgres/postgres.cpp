@@ -8,13 +8,16 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <map>
+#include <set>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/columns/list_cell.hpp"
 #include "io/columns/text_buffer.hpp"
 #include "io/files/text_stream.hpp"
 #include "io/times/iso_time.hpp"
-#include "io/times/periods.hpp"
+#include "postgres/array_text.hpp"
 
 namespace cubesvd {
 namespace {
@@ -64,23 +67,28 @@ Connection connect(const std::string& url) {
   return connection;
 }
 
-enum class CellType { text, number, time, local_time };
+enum class CellType { text, number, local_time };
 
-// A label stays as the server spells it, since a double would round a long id.
+bool is_json_type(Oid type) {
+  constexpr Oid kJson = 114;
+  constexpr Oid kJsonb = 3802;
+  return type == kJson || type == kJsonb;
+}
+
+// A label stays as the server spells it, since a double would round a long id. So does a time with
+// a zone, whose offset shows the zone.
 CellType cell_type(Oid type, ColumnUse use) {
   // The built-in types' numbers never change, and only the server's headers name them.
   constexpr std::array<Oid, 6> kNumbers{20, 21, 23, 700, 701, 1700};  // int, float and numeric
   constexpr std::array<Oid, 2> kLocalTimes{1082, 1114};               // date and timestamp
-  constexpr Oid kTimestampWithZone = 1184;
   if (use != ColumnUse::labels && std::ranges::count(kNumbers, type) > 0) return CellType::number;
   if (use != ColumnUse::times) return CellType::text;
-  if (type == kTimestampWithZone) return CellType::time;
   return std::ranges::count(kLocalTimes, type) > 0 ? CellType::local_time : CellType::text;
 }
 
 std::optional<double> seconds_of(std::string_view text) {
   const auto time = iso_time(text);
-  return time ? std::optional(time->seconds - time->offset.value_or(0)) : std::nullopt;
+  return time ? std::optional(time->seconds) : std::nullopt;
 }
 
 struct BatchColumn {
@@ -91,8 +99,7 @@ struct BatchColumn {
 
   [[nodiscard]] Column column() {
     if (type == CellType::text) return texts.column();
-    return type == CellType::number ? Column(NumberColumn{numbers})
-                                    : TimeColumn{numbers, type == CellType::time};
+    return type == CellType::number ? Column(NumberColumn{numbers}) : TimeColumn{numbers, false};
   }
 };
 
@@ -106,10 +113,16 @@ class PostgresSource final : public BatchSource {
         server(), [](void*, const PGresult*) {}, nullptr);
     const Rows begun(PQexec(server(),
                             "BEGIN READ ONLY; SET LOCAL DateStyle = ISO;  "
-                            "SET LOCAL extra_float_digits = 3"),
+                            "SET LOCAL extra_float_digits = 3; "
+                            "SELECT oid, typdelim FROM pg_catalog.pg_type "
+                            "WHERE typoutput = 'pg_catalog.array_out'::regproc"),
                      &PQclear);
+    // Each enum, domain and extension has an array type of its own, which only the catalog knows.
+    for (int row = 0; row < PQntuples(begun.get()); ++row)
+      array_delimiters_[std::stoul(PQgetvalue(begun.get(), row, 0))] =
+          *PQgetvalue(begun.get(), row, 1);
     // This call takes one statement only, so the query cannot end the transaction and go on.
-    if (PQresultStatus(begun.get()) != PGRES_COMMAND_OK ||
+    if (PQresultStatus(begun.get()) != PGRES_TUPLES_OK ||
         PQsendQueryParams(server(), query.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0) == 0 ||
         PQsetSingleRowMode(server()) == 0) {
       fail("the query failed");
@@ -128,9 +141,9 @@ class PostgresSource final : public BatchSource {
   }
 
   [[nodiscard]] std::string list_separator(Count position) const override {
-    // Arrays of name, the integers, text, char, varchar, numeric and uuid.
-    constexpr std::array<Oid, 9> kArrays{1003, 1005, 1007, 1016, 1009, 1014, 1015, 1231, 2951};
-    return std::ranges::count(kArrays, types_[position]) > 0 ? "," : "";
+    const bool holds_lists =
+        array_delimiters_.contains(types_[position]) || json_arrays_.contains(position);
+    return std::string(holds_lists ? kJsonList : "");
   }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
@@ -154,18 +167,25 @@ class PostgresSource final : public BatchSource {
 
  private:
   // Returns its length.
-  Count add_cell(BatchColumn& column, Count row) const {
+  Count add_cell(BatchColumn& column, Count row) {
     const std::string_view text = PQgetvalue(rows_.get(), 0, column.position);
     if (text.size() > TextStream::kMaxRecord)
       throw LimitExceeded(fmt::format("{}: a field is longer than the limit of {}", where(row),
                                       format_bytes(TextStream::kMaxRecord)));
+    if (const auto array = array_delimiters_.find(types_[column.position]);
+        array != array_delimiters_.end()) {
+      column.texts.add(array_as_json_list(text, array->second));
+      return text.size();
+    }
     if (column.type == CellType::text) {
+      if (is_json_type(types_[column.position]) && text.starts_with('['))
+        json_arrays_.insert(column.position);
       column.texts.add(text);
       return text.size();
     }
     const bool is_time = column.type != CellType::number;
     const auto number = text.empty() ? NAN : is_time ? seconds_of(text) : to_number(text);
-    if (!number || (is_time && *number >= kMostSeconds)) {
+    if (!number) {
       throw DataError(
           fmt::format("{}: {} in column {} is out of range; leave such rows out of the query",
                       where(row), in_quotes(text), in_quotes(columns_[column.position])));
@@ -207,6 +227,10 @@ class PostgresSource final : public BatchSource {
   Rows rows_{nullptr, &PQclear};
   std::vector<std::string> columns_;
   std::vector<Oid> types_;
+  /// For each type of arrays, what separates its elements.
+  std::map<Count, char> array_delimiters_;
+  /// The columns of JSON that have shown an array.
+  std::set<Count> json_arrays_;
   std::vector<BatchColumn> batch_;
   Count rows_before_batch_ = 0;
   Count row_ = 0;

@@ -60,7 +60,7 @@ void write_json(const Sink& sink, const SimilarPairs& similar) {
     if (one.id != one.label || other.id != other.label)
       pairs.back()["ids"] = Json::array({one.id, other.id});
   }
-  write_line(sink, {{"pairs", std::move(pairs)}});
+  write_line(sink, {{"pairs", std::move(pairs)}, {"mode", similar.mode}});
 }
 
 void write_text(const Sink& sink, const SimilarPairs& similar) {

@@ -203,6 +203,20 @@ void write_json(const Sink& sink, const Vocabulary& labels) {
   write_line(sink, json);
 }
 
+std::string json_of_label_types(const Vocabularies& modes, const Schema& schema) {
+  Json types = Json::array();
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    const LabelType type = type_of_labels(modes[mode], schema.label_type(mode));
+    types.push_back({{"mode", modes[mode].name()},
+                     {"kind", name_of(type.kind, kLabelKindNames)},
+                     {"detail", type.detail},
+                     {"is_ordered", type.is_ordered},
+                     {"is_binned", modes[mode].spec().period.has_value()},
+                     {"has_names", !modes[mode].details().names.empty()}});
+  }
+  return json_text(types);
+}
+
 void write_json(const Sink& sink, const Model& model) { write_line(sink, summary_json(model)); }
 
 void write_text(const Sink& sink, const Model& model) {

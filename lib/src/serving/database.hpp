@@ -13,6 +13,9 @@
 
 namespace cubesvd {
 
+/// @throws IoError, which says that the journal at `path` is damaged.
+[[noreturn]] void refuse_damaged_journal(const std::string& path, std::string_view cause);
+
 /// An SQLite file, for one thread at a time. Each function throws IoError.
 class Database {
  public:
@@ -26,14 +29,19 @@ class Database {
     sqlite3_stmt* statement;
   };
 
-  /// A new file is for its owner alone.
+  /// Opens a file that is there. Its statements may call `row_hash(value, ...)`, which gives a
+  /// number below 2³² that no release may change.
   explicit Database(std::string path);
+
+  /// Closing the file normally moves its write-ahead log into it, and deletes the log.
+  void keep_log_on_close(bool keeps);
 
   /// Runs one statement, and returns how many rows it changed.
   Count run(const std::string& sql, const std::vector<Value>& values = {},
             const std::function<void(const Row&)>& on_row = {});
   /// The first column of the last row.
-  [[nodiscard]] double number(const std::string& sql);
+  [[nodiscard]] double number(const std::string& sql, const std::vector<Value>& values = {});
+  [[nodiscard]] std::string text(const std::string& sql);
   /// All or nothing.
   void transaction(const std::function<void()>& body);
 

@@ -3,35 +3,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
-#include <set>
+#include <ranges>
 
-#include "recommend/live/live_taggings.hpp"
+#include "io/files/atomic_file.hpp"
 #include "serving/digests.hpp"
 
 namespace cubesvd {
 namespace {
 
-// "cube" in ASCII.
-constexpr int kApplicationId = 0x63756265;
-constexpr int kJournalVersion = 1;
-
-void create_tables(Database& database) {
-  database.run(fmt::format("PRAGMA application_id = {}", kApplicationId));
-  database.run(fmt::format("PRAGMA user_version = {}", kJournalVersion));
-  database.run("CREATE TABLE digesting (salt, rules)");
-  database.run("INSERT INTO digesting VALUES (?, '')", {random_bytes()});
-  database.run(
-      "CREATE TABLE taggings (user_digest, item_digest, tag_digest, user, item, tag, time, "
-      "is_dated, "
-      "PRIMARY KEY (user_digest, item_digest, tag_digest)) WITHOUT ROWID");
-  // A restored tagging was added after its deletion, and a model has held it since.
-  for (const char* table : {"deletions", "restored"})
-    database.run(
-        fmt::format("CREATE TABLE {} (user_digest, item_digest, tag_digest, "
-                    "PRIMARY KEY (user_digest, item_digest, tag_digest)) WITHOUT ROWID",
-                    table));
-}
+// Long work on the journal goes in steps of this many rows, and writers get their turn in between.
+constexpr Count kRowsAtOnce = 2000;
 
 // All that `ModeSpec::key` goes by.
 std::string rules_of(const Vocabularies& modes) {
@@ -49,42 +32,81 @@ std::string rules_of(const Vocabularies& modes) {
   return fmt::to_string(fmt::join(rules, ", "));
 }
 
+std::string joined_by_nul(const std::vector<std::string>& texts) {
+  return fmt::to_string(fmt::join(texts, std::string_view("\0", 1)));
+}
+
+std::vector<std::string> split_at_nul(const std::string& joined) {
+  std::vector<std::string> texts;
+  for (const auto text : std::views::split(joined, '\0'))
+    texts.emplace_back(text.begin(), text.end());
+  return texts;
+}
+
+bool is_absent(const std::string& path) {
+  std::error_code error;
+  return !std::filesystem::exists(path, error) && !error;
+}
+
 }  // namespace
 
-Journal::Journal(const std::string& path, const Vocabularies& modes)
-    : path_(path), database_(path) {
-  database_.run("PRAGMA locking_mode = EXCLUSIVE");
-  const bool is_new = database_.number("SELECT count(*) FROM sqlite_schema") == 0;
-  if (!is_new && (database_.number("PRAGMA application_id") != kApplicationId ||
-                  database_.number("PRAGMA user_version") != kJournalVersion))
-    throw IoError(path + " is another program's database, or the journal of a newer release");
-  for (const char* setting : {"journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"})
-    database_.run(fmt::format("PRAGMA {}", setting));
-  // Even an empty transaction takes the lock.
-  database_.transaction([&] {
-    if (is_new) create_tables(database_);
-  });
-  database_.run("SELECT salt, rules FROM digesting", {}, [&](const Database::Row& row) {
-    salt_ = row.text(0);
-    rules_ = row.text(1);
-  });
-  taggings_ = static_cast<Count>(database_.number("SELECT count(*) FROM taggings"));
-  deletions_ = static_cast<Count>(database_.number("SELECT count(*) FROM deletions"));
-  if (taggings_ + deletions_ == 0 && rules_ != rules_of(modes))
-    database_.run("UPDATE digesting SET rules = ?", {rules_ = rules_of(modes)});
-  require_same_rules(modes);
+Journal::Journal(std::string path, const std::string& model_path, const Vocabularies& modes)
+    : path_(std::move(path)),
+      is_new_(is_absent(path_)),
+      marker_(model_path),
+      database_(open()),
+      salt_(database_.text("SELECT salt FROM state")) {
+  database_.run("UPDATE state SET rules = ? WHERE additions + deletions = 0", {rules_of(modes)});
+  rules_ = database_.text("SELECT rules FROM state");
+  publish_totals();
+}
+
+Database Journal::open() {
+  if (is_new_) {
+    marker_.require_unused(path_);
+    if (!is_absent(path_ + "-wal"))
+      refuse_damaged_journal(path_, fmt::format("only {}-wal is left of it", path_));
+    create_journal_file(path_);
+  }
+  return open_journal_file(path_, marker_);
+}
+
+Journal::~Journal() {
+  try {
+    mark_journal_closed(database_);
+  } catch (const std::exception&) {
+    // The journal then counts as in use, and opens only with its log.
+    database_.keep_log_on_close(true);
+  }
 }
 
 void Journal::require_same_rules(const Vocabularies& modes) const {
   if (rules_of(modes) == rules_) return;
   throw DataError(fmt::format(
-      "the model matches users, items and tags by ({}), and the journal {} by ({}); train with the "
-      "earlier options, or on data that has all writes and deletions and then start a new journal",
+      "the model matches its labels by ({}), and the journal {} by ({}); train with the earlier "
+      "options, or on data that has all writes and deletions and then start a new journal",
       rules_of(modes), path_, rules_));
 }
 
+void Journal::publish_totals() {
+  database_.run("SELECT pending, additions - pending, deletions, writes FROM state", {},
+                [&](const Database::Row& row) {
+                  const auto count = [&](int column) {
+                    return static_cast<Count>(row.number(column));
+                  };
+                  const std::scoped_lock lock(totals_mutex_);
+                  totals_ = {.taggings = count(0),
+                             .deletions = count(2),
+                             .retained = count(1),
+                             .writes = count(3),
+                             .is_new = is_new_};
+                });
+}
+
 JournalStatus Journal::status() const {
-  JournalStatus status{taggings_, deletions_};
+  std::unique_lock lock(totals_mutex_);
+  JournalStatus status = totals_;
+  lock.unlock();
   for (const char* suffix : {"", "-wal"}) {
     std::error_code error;
     const auto bytes = std::filesystem::file_size(path_ + suffix, error);
@@ -94,145 +116,131 @@ JournalStatus Journal::status() const {
 }
 
 std::string Journal::digest(const Vocabulary& mode, std::string_view label) const {
-  constexpr Count kBytes = 16;
-  return label.empty() ? "" : digest_of(salt_ + mode.spec().key(label)).substr(0, kBytes);
+  if (label.empty()) return std::string(kDigestBytes, '\0');
+  return digest_of(salt_ + mode.spec().key(label)).substr(0, kDigestBytes);
 }
 
-Journal::Digests Journal::digests(const std::array<std::string, 3>& ids,
-                                  const Vocabularies& modes) const {
-  return {digest(modes[kUser], ids[kUser]), digest(modes[kItem], ids[kItem]),
-          digest(modes[kTag], ids[kTag])};
+std::string Journal::key_of(std::span<const std::string> labels, const Vocabularies& modes) const {
+  std::string key;
+  for (Mode mode = 0; mode < modes.size(); ++mode) key += digest(modes[mode], labels[mode]);
+  return key;
 }
 
-void Journal::add(std::span<const Addition> additions, const Vocabularies& modes, Count most) {
-  const std::scoped_lock lock(mutex_);
-  Count added = 0;
-  database_.transaction([&] {
-    for (const auto& [ids, time, is_dated] : additions) {
-      const auto [user, item, tag] = digests(ids, modes);
-      const std::vector<Database::Value> row{user,       item,      tag,  ids[kUser],
-                                             ids[kItem], ids[kTag], time, is_dated ? 1.0 : 0.0};
-      if (database_.run("INSERT OR IGNORE INTO taggings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row) >
-          0) {
-        ++added;
-      } else if (is_dated) {
-        database_.run(
-            "UPDATE taggings SET time = ?7, is_dated = ?8 "
-            "WHERE user_digest = ?1 AND item_digest = ?2 AND tag_digest = ?3 AND time < ?7",
-            row);
-      }
+void Journal::store_deletion(const JournalDeletion& deletion, const Vocabularies& modes) {
+  // The keys that match lie between these two, so the primary key narrows the search.
+  const std::string first = key_of(deletion.labels, modes);
+  std::string last = first;
+  std::string matches = "key BETWEEN ?1 AND ?2";
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    if (deletion.labels[mode].empty()) {
+      last.replace(mode * kDigestBytes, kDigestBytes, kDigestBytes, '\xFF');
+    } else {
+      matches += fmt::format(" AND substr(key, {0}, {1}) = substr(?1, {0}, {1})",
+                             mode * kDigestBytes + 1, kDigestBytes);
     }
-    if (added > 0 && taggings_ + added > most)
+  }
+  // It replaces the narrower deletions too, from which a guess could confirm whole rows.
+  double time = deletion.time;
+  for (const char* table : {"additions", "deletions"}) {
+    database_.run(fmt::format("DELETE FROM {} WHERE {} RETURNING time", table, matches),
+                  {first, last}, [&](const Database::Row& covered) {
+                    time = std::max(time, covered.number(0));
+                    has_remains_ = true;
+                  });
+  }
+  database_.run("INSERT INTO deletions SELECT ?, ?, writes FROM state", {first, time});
+}
+
+void Journal::store_row(const JournalRow& row, const Vocabularies& modes) {
+  // A row that is there already changes only if it gets a later time, or its labels.
+  database_.run(
+      "INSERT INTO additions SELECT ?, ?, ?, ?, ?, writes, 1, 0 FROM state WHERE true "
+      "ON CONFLICT DO UPDATE SET labels = excluded.labels, time = excluded.time, "
+      "is_dated = excluded.is_dated, write = excluded.write, is_pending = 1, held_since = 0 "
+      "WHERE labels = x'' OR (excluded.is_dated AND excluded.time > time)",
+      {key_of(row.labels, modes), joined_by_nul(row.labels), joined_by_nul(row.names), row.time,
+       row.is_dated ? 1.0 : 0.0});
+}
+
+void Journal::write(const std::optional<JournalDeletion>& deletion,
+                    std::span<const JournalRow> rows, const Vocabularies& modes,
+                    Count most_pending) {
+  const std::scoped_lock lock(mutex_);
+  database_.transaction([&] {
+    // Even a write that changes no row reaches the disk. It thereby overwrites any earlier write
+    // whose sync failed, which could otherwise undo it after a crash.
+    database_.run("UPDATE state SET writes = writes + 1");
+    if (deletion) store_deletion(*deletion, modes);
+    for (const JournalRow& row : rows) store_row(row, modes);
+    const auto pending = static_cast<Count>(database_.number("SELECT pending FROM state"));
+    if (pending > std::max(most_pending, totals_.taggings))
       throw BacklogFull(fmt::format(
           "the journal is at its limit of {} taggings; train a model that has them, and load it",
-          most));
+          most_pending));
   });
-  taggings_ += added;
+  publish_totals();
+  marker_.record(totals_.writes);
 }
 
-void Journal::remove(const TaggingFilter& filter, const Vocabularies& modes) {
+std::map<std::string, double> Journal::deletions() {
   const std::scoped_lock lock(mutex_);
-  const auto [user, item, tag] = digests({filter.user, filter.item, filter.tag}, modes);
-  const std::vector<Database::Value> row{user, item, tag};
-  Count removed = 0;
-  Count recorded = 0;
-  database_.transaction([&] {
-    const auto remove_from = [&](const char* table) {
-      return database_.run(
-          fmt::format("DELETE FROM {} WHERE user_digest = ?1 AND ?2 IN (x'', item_digest) "
-                      "AND ?3 IN (x'', tag_digest)",
-                      table),
-          row);
-    };
-    removed = remove_from("taggings");
-    remove_from("restored");
-    recorded = database_.run("INSERT OR IGNORE INTO deletions VALUES (?, ?, ?)", row);
-  });
-  taggings_ -= removed;
-  deletions_ += recorded;
-  has_remains_ = has_remains_ || removed > 0;
+  std::map<std::string, double> times;
+  database_.run("SELECT key, time FROM deletions", {},
+                [&](const Database::Row& row) { times.emplace(row.text(0), row.number(1)); });
+  return times;
 }
 
-std::vector<Addition> Journal::additions() {
+bool Journal::has_row(const std::string& key) {
   const std::scoped_lock lock(mutex_);
-  std::vector<Addition> all;
-  database_.run(
-      "SELECT user, item, tag, time, is_dated FROM taggings", {}, [&](const Database::Row& row) {
-        all.push_back({{row.text(0), row.text(1), row.text(2)}, row.number(3), row.number(4) != 0});
-      });
-  return all;
+  return database_.number("SELECT count(*) FROM additions WHERE key = ?", {key}) > 0;
 }
 
-std::vector<TaggingFilter> Journal::removals_from(const ModelState& state) {
-  using ByUser = std::map<std::string, std::set<std::pair<std::string, std::string>>>;
-  const auto select = [&](const std::string& query) {
-    ByUser rows;
-    database_.run(query, {}, [&](const Database::Row& row) {
-      rows[row.text(0)].emplace(row.text(1), row.text(2));
-    });
-    return rows;
-  };
-  std::unique_lock lock(mutex_);
-  const ByUser by_user = select("SELECT * FROM deletions");
-  ByUser added_again = select(
-      "SELECT * FROM restored UNION ALL SELECT user_digest, item_digest, tag_digest FROM taggings "
-      "WHERE user_digest IN (SELECT user_digest FROM deletions)");
-  lock.unlock();
-  if (by_user.empty() || !state.recommender) return {};
-  const Vocabularies& modes = state.model.modes;
-  const LiveTaggings taggings(*state.recommender->taggings);
-  std::vector<TaggingFilter> filters;
-  for (Index user = 0; user < modes[kUser].size(); ++user) {
-    const std::string& id = modes[kUser].label(user);
-    const auto found = by_user.find(digest(modes[kUser], id));
-    if (found == by_user.end()) continue;
-    const auto& deleted = found->second;
-    const auto& spared = added_again[found->first];
-    if (deleted.contains({}) && spared.empty()) {
-      filters.push_back({id});
-      continue;
-    }
-    for (const Index post : taggings.user_posts(user)) {
-      const std::string& item = modes[kItem].label(taggings.post(post).item);
-      const std::string of_item = digest(modes[kItem], item);
-      for (const Index tag : taggings.post_tags(post).indices) {
-        const std::string of_tag = digest(modes[kTag], modes[kTag].label(tag));
-        const bool is_deleted = deleted.contains({}) || deleted.contains({of_item, ""}) ||
-                                deleted.contains({"", of_tag}) ||
-                                deleted.contains({of_item, of_tag});
-        if (is_deleted && !spared.contains({of_item, of_tag}))
-          filters.push_back({id, item, modes[kTag].label(tag)});
-      }
-    }
+void Journal::visit_rows(const std::function<void(StoredRow&)>& visit) {
+  for (std::string last_key;;) {
+    std::vector<StoredRow> rows;
+    std::unique_lock lock(mutex_);
+    database_.run(
+        "SELECT key, write, labels, names, time, is_dated, is_pending, held_since FROM additions "
+        "WHERE key > ? ORDER BY key LIMIT ?",
+        {last_key, static_cast<double>(kRowsAtOnce)}, [&](const Database::Row& row) {
+          rows.push_back({row.text(0),
+                          row.number(1),
+                          {split_at_nul(row.text(2)), split_at_nul(row.text(3)), row.number(4),
+                           row.number(5) != 0},
+                          {row.number(6) != 0, row.number(7)}});
+        });
+    lock.unlock();
+    if (rows.empty()) return;
+    last_key = rows.back().key;
+    std::ranges::for_each(rows, visit);
   }
-  return filters;
 }
 
-void Journal::drop(std::span<const Addition> held, const Vocabularies& modes) {
-  // Writers get their turn between these.
-  constexpr Count kRowsAtOnce = 2000;
-  for (; !held.empty(); held = held.subspan(std::min(held.size(), kRowsAtOnce))) {
-    std::vector<Digests> keys;
-    for (const Addition& one : held.first(std::min(held.size(), kRowsAtOnce)))
-      keys.push_back(digests(one.ids, modes));
+std::string Journal::loaded_model() {
+  const std::scoped_lock lock(mutex_);
+  return database_.text("SELECT model FROM state");
+}
+
+void Journal::record_load(const std::string& model, std::span<const StatusChange> changes) {
+  do {
+    const auto step = changes.first(std::min(changes.size(), kRowsAtOnce));
     const std::scoped_lock lock(mutex_);
-    Count dropped = 0;
     database_.transaction([&] {
-      for (Count i = 0; const auto& [user, item, tag] : keys) {
-        if (database_.run("DELETE FROM taggings WHERE user_digest = ? AND item_digest = ? AND "
-                          "tag_digest = ? AND time <= ?",
-                          {user, item, tag, held[i++].time}) == 0)
-          continue;
-        ++dropped;
-        database_.run(
-            "INSERT OR IGNORE INTO restored SELECT ?1, ?2, ?3 FROM deletions "
-            "WHERE user_digest = ?1 AND item_digest IN (x'', ?2) AND tag_digest IN (x'', ?3)",
-            {user, item, tag});
+      database_.run("UPDATE state SET model = ?", {model});
+      for (const auto& [key, write, status] : step) {
+        if (status) {
+          database_.run(
+              "UPDATE additions SET is_pending = ?, held_since = ? WHERE key = ? AND write = ?",
+              {status->is_pending ? 1.0 : 0.0, status->held_since, key, write});
+        } else {
+          database_.run("DELETE FROM additions WHERE key = ? AND write = ?", {key, write});
+          has_remains_ = true;
+        }
       }
     });
-    taggings_ -= dropped;
-    has_remains_ = true;
-  }
+    publish_totals();
+    changes = changes.subspan(step.size());
+  } while (!changes.empty());
 }
 
 void Journal::erase_deleted() {
@@ -242,6 +250,20 @@ void Journal::erase_deleted() {
   database_.run("VACUUM");
   database_.run("PRAGMA wal_checkpoint(TRUNCATE)");
   has_remains_ = false;
+}
+
+std::string Journal::back_up() {
+  std::string path = std::filesystem::absolute(path_ + ".backup").lexically_normal();
+  const std::scoped_lock lock(mutex_);
+  const AtomicFile file(path, true);
+  database_.run("VACUUM INTO CAST(? AS TEXT)", {file.draft()});
+  {
+    Database copy(file.draft());
+    mark_journal_closed(copy);
+  }
+  file.prepare(true);
+  file.commit();
+  return path;
 }
 
 }  // namespace cubesvd

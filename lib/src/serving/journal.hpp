@@ -1,58 +1,122 @@
 #pragma once
 
-#include <atomic>
 #include <mutex>
 
 #include "cubesvd/serving/served_model.hpp"
-#include "serving/database.hpp"
+#include "serving/journal_file.hpp"
 
 namespace cubesvd {
 
-/// The writes that a model file does not hold. A deletion is kept for good, so that it applies to
-/// models trained later, but only as salted digests of its labels. Any thread may use it, and each
-/// function throws IoError. `modes` give the rules for which spellings are one label.
+/// A row that was added, under any columns.
+struct JournalRow {
+  /// One for each column. There are none if a journal of format 1 had kept only the row's key.
+  std::vector<std::string> labels;
+  /// Display names, one for each column, or none.
+  std::vector<std::string> names;
+  double time = 0;
+  /// Whether the writer gave the time.
+  bool is_dated = false;
+};
+
+/// A deletion of the rows that have these labels and were made until `time`.
+struct JournalDeletion {
+  /// One for each column. An empty one stands for any.
+  std::vector<std::string> labels;
+  double time = 0;
+};
+
+/// How the model that is loaded stands to a row of the journal.
+struct RowStatus {
+  /// The model lacks the row, so the journal supplies it.
+  bool is_pending = true;
+  /// Since when each model that was loaded has had the row without the journal's help, or 0.
+  double held_since = 0;
+
+  bool operator==(const RowStatus&) const = default;
+};
+
+struct StoredRow {
+  /// The digests of its labels, one after the other.
+  std::string key;
+  /// The number of the write that last changed it.
+  double write = 0;
+  JournalRow row;
+  RowStatus status;
+};
+
+/// A new status for a stored row, or with none its removal from the journal.
+struct StatusChange {
+  std::string key;
+  double write = 0;
+  std::optional<RowStatus> status;
+};
+
+/// The writes to a model, numbered in their order. A deletion removes the rows that it covers, so
+/// each row here is later than all deletions that match it. A deletion is kept for good, to apply
+/// to models that are trained later, but only as salted digests of its labels.
+///
+/// Any thread may use it, and each function throws IoError. `modes` give the rules for which
+/// spellings are one label.
 class Journal {
  public:
-  /// @throws DataError if it holds writes under other rules.
-  Journal(const std::string& path, const Vocabularies& modes);
+  /// Opens the journal of the model at `model_path`. If that never had one, it is made.
+  Journal(std::string path, const std::string& model_path, const Vocabularies& modes);
+  ~Journal();
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
 
   /// @throws DataError if the digests would not match these labels.
   void require_same_rules(const Vocabularies& modes) const;
 
-  /// Without the backlog and the erasing. It never waits.
+  /// Without the backlog and the erasing. It never waits for the disk.
   [[nodiscard]] JournalStatus status() const;
 
-  /// Each returns once the write is on disk.
-  /// @throws BacklogFull if new taggings would make more than `most`.
-  void add(std::span<const Addition> additions, const Vocabularies& modes, Count most);
-  void remove(const TaggingFilter& filter, const Vocabularies& modes);
+  /// A label's part of a key. That of an empty label, which stands for any, is all zeros.
+  [[nodiscard]] std::string digest(const Vocabulary& mode, std::string_view label) const;
 
-  [[nodiscard]] std::vector<Addition> additions();
-  /// The deletions, in the labels of a model that has something to delete. They spare what has been
-  /// added again.
-  [[nodiscard]] std::vector<TaggingFilter> removals_from(const ModelState& state);
-  /// Drops additions that a model now holds, unless they have been written or deleted since.
-  void drop(std::span<const Addition> held, const Vocabularies& modes);
+  /// Makes one write, the deletion first, and returns once it is on disk. After an IoError the
+  /// write is not seen, but it may have reached the disk and then holds after a crash.
+  /// @throws BacklogFull if it would leave more pending rows than before, and than `most_pending`.
+  void write(const std::optional<JournalDeletion>& deletion, std::span<const JournalRow> rows,
+             const Vocabularies& modes, Count most_pending);
+
+  /// The time of each deletion, by its key.
+  [[nodiscard]] std::map<std::string, double> deletions();
+  [[nodiscard]] bool has_row(const std::string& key);
+  /// Writes go on meanwhile, and their rows may or may not be visited.
+  void visit_rows(const std::function<void(StoredRow&)>& visit);
+
+  /// What tells the model that was last loaded from any other.
+  [[nodiscard]] std::string loaded_model();
+  /// Records that a model was loaded. Rows that were written again since their visit stay as they
+  /// are.
+  void record_load(const std::string& model, std::span<const StatusChange> changes);
+
   /// Leaves no byte of a deleted row in the files.
   void erase_deleted();
+  /// Writes a whole copy beside the journal, and returns its path.
+  std::string back_up();
 
  private:
-  using Digests = std::array<std::string, 3>;
-
-  /// It is empty for an empty label.
-  [[nodiscard]] std::string digest(const Vocabulary& mode, std::string_view label) const;
-  [[nodiscard]] Digests digests(const std::array<std::string, 3>& ids,
-                                const Vocabularies& modes) const;
+  [[nodiscard]] Database open();
+  [[nodiscard]] std::string key_of(std::span<const std::string> labels,
+                                   const Vocabularies& modes) const;
+  // Each of these is for a thread that holds `mutex_`.
+  void store_deletion(const JournalDeletion& deletion, const Vocabularies& modes);
+  void store_row(const JournalRow& row, const Vocabularies& modes);
+  void publish_totals();
 
   std::string path_;
+  bool is_new_;
+  JournalMarker marker_;
   std::mutex mutex_;
   Database database_;
   std::string salt_;
   std::string rules_;
-  std::atomic<Count> taggings_ = 0;
-  std::atomic<Count> deletions_ = 0;
   /// An earlier process may have died before it had erased them.
   bool has_remains_ = true;
+  mutable std::mutex totals_mutex_;
+  JournalStatus totals_;
 };
 
 }  // namespace cubesvd

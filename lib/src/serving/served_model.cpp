@@ -4,37 +4,17 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <chrono>
-
 #include "base/background_job.hpp"
+#include "base/process_memory.hpp"
 #include "cubesvd/store/model_file.hpp"
 #include "io/files/atomic_file.hpp"
-#include "io/files/system_error.hpp"
-#include "model/live/writes.hpp"
+#include "model/live/write_times.hpp"
 #include "model/tagging_filters.hpp"
 #include "serving/digests.hpp"
-#include "serving/journal.hpp"
+#include "serving/reconcile.hpp"
 
 namespace cubesvd {
 namespace {
-
-// Tells whether the file at a path has been replaced or written to.
-class FileVersion {
- public:
-  explicit FileVersion(const std::string& path) : path_(path) {
-    if (::stat(path.c_str(), &status_) != 0) throw_io_error("read", path);
-  }
-  [[nodiscard]] bool is_current() const { return marks() == FileVersion(path_).marks(); }
-  [[nodiscard]] timespec written() const { return status_.st_mtim; }
-
- private:
-  [[nodiscard]] std::tuple<ino_t, off_t, time_t, long> marks() const {
-    return {status_.st_ino, status_.st_size, status_.st_ctim.tv_sec, status_.st_ctim.tv_nsec};
-  }
-
-  std::string path_;
-  struct stat status_ {};
-};
 
 // Returns what `load` gives, and describes in `status` the very file that it read.
 template <class Load>
@@ -43,10 +23,19 @@ auto load_described(const std::string& path, Load load, const Context& context,
   for (;;) {
     const FileVersion version(path);
     auto loaded = load(path, context);
-    const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
-    status = {digest_of_file(path), static_cast<double>(version.written().tv_sec), now.count()};
-    if (version.is_current()) return loaded;
+    status = {digest_of_file(path), static_cast<double>(version.written().tv_sec), unix_time_now()};
+    if (version == FileVersion(path)) return loaded;
   }
+}
+
+// A service that could take a deletion but not erase it, or not start again, must not start at all.
+void require_room_to_rebuild(Count resident_without_model, const Context& context) {
+  // The peak of a reload, over the size of the model that serves meanwhile.
+  constexpr double kPeakPerModel = 3.2;
+  const auto others = static_cast<double>(resident_without_model);
+  const double model = std::max(static_cast<double>(resident_memory()) - others, 0.0);
+  context.require_memory(others + kPeakPerModel * model,
+                         "folding in writes, erasing and reloading this model");
 }
 
 }  // namespace
@@ -56,10 +45,13 @@ class ServedModel::Writable {
   Writable(std::string path, ServingOptions options, ModelState state)
       : path_(std::move(path)),
         options_(std::move(options)),
-        journal_(options_.journal, state.model.modes),
+        journal_(options_.journal, path_, state.model.modes),
         live_(start(std::move(state))),
         eraser_([this](std::stop_token stop) { erase(std::move(stop)); },
-                options_.live.on_background_work) {
+                options_.live.on_background_work) {}
+
+  /// The model's file may hold taggings that were deleted before it was loaded.
+  void erase_earlier_deletions() {
     if (journal_.status().deletions > 0) request_erasing();
   }
 
@@ -76,41 +68,50 @@ class ServedModel::Writable {
     ModelState state = load_described(path_, load_model_state, options_.live.context, file);
     require_trained_on_taggings(state);
     journal_.require_same_rules(state.model.modes);
-    const auto held = live_.replace(
-        std::move(state), [&](const ModelState& fresh) { return journal_.removals_from(fresh); });
-    if (journal_.status().deletions > 0) request_erasing();
-    drop_from_journal(held, snapshot().base().modes);
+    Reconciliation found;
+    live_.replace(std::move(state), [&](const ModelState& fresh) {
+      found = reconcile(journal_, fresh, options_);
+      return std::exchange(found.history, {});
+    });
+    erase_earlier_deletions();
+    record_load(found);
   }
 
-  Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds) {
-    return live_.add(taggings, kinds, [&](std::span<const Addition> additions) {
-      journal_.add(additions, snapshot().base().modes, options_.max_journal);
-    });
+  [[nodiscard]] LiveModel& live() { return live_; }
+  /// What makes a write to `live()` durable.
+  [[nodiscard]] LiveModel::Commit commit() {
+    return [this](const Write& write) { store(write); };
   }
-
-  Count remove(const TaggingFilter& filter, const LabelKinds& kinds) {
-    return live_.remove(filter, kinds, [&](const TaggingFilter& by_ids) {
-      journal_.remove(by_ids, snapshot().base().modes);
-      request_erasing();
-    });
-  }
+  [[nodiscard]] std::string back_up_journal() { return journal_.back_up(); }
 
  private:
   LiveModel start(ModelState state) {
+    journal_.require_same_rules(state.model.modes);
     // This finds a file that a deletion could not be erased from, and clears a draft that was left.
     { const AtomicFile trial(path_, true); }
-    forget(state, journal_.removals_from(state), options_.live.context);
-    std::vector<Addition> added = journal_.additions();
-    const auto held = partition_held(added, state);
-    drop_from_journal({held, added.end()}, state.model.modes);
-    added.erase(held, added.end());
-    return LiveModel(std::move(state), options_.live, std::move(added));
+    Reconciliation found = reconcile(journal_, state, options_);
+    forget(state, found.history.removals, options_.live.context);
+    record_load(found);
+    return LiveModel(std::move(state), options_.live, std::move(found.history.additions));
   }
 
-  // On a full disk they stay, which does no harm.
-  void drop_from_journal(std::span<const Addition> held, const Vocabularies& modes) {
+  void store(const Write& write) {
+    std::optional<JournalDeletion> deletion;
+    if (write.deletion) {
+      const auto& [user, item, tag] = write.deletion->filter;
+      deletion = {{user, item, tag}, write.deletion->time};
+    }
+    std::vector<JournalRow> rows;
+    for (const auto& [ids, time, is_dated, names] : write.additions)
+      rows.push_back({{ids.begin(), ids.end()}, names, time, is_dated});
+    journal_.write(deletion, rows, snapshot().base().modes, options_.max_journal);
+    if (deletion) request_erasing();
+  }
+
+  // On a full disk the rows only stay longer, which does no harm.
+  void record_load(const Reconciliation& found) {
     try {
-      journal_.drop(held, modes);
+      journal_.record_load(found.model, found.changes);
     } catch (const IoError&) {
       if (options_.live.on_background_work)
         options_.live.on_background_work(std::current_exception());
@@ -143,7 +144,7 @@ class ServedModel::Writable {
     const FileVersion version(path_);
     ModelState state = load_model_state(path_, context);
     journal_.require_same_rules(state.model.modes);
-    const std::vector<TaggingFilter> removals = journal_.removals_from(state);
+    const std::vector<TaggingFilter> removals = deleted_taggings(journal_, state);
     if (removals.empty()) return true;
     forget(state, removals, context);
     const AtomicFile file(path_, true);
@@ -151,18 +152,17 @@ class ServedModel::Writable {
     // The file's age goes on telling when it was trained.
     const std::array times{version.written(), version.written()};
     ::utimensat(AT_FDCWD, file.draft().c_str(), times.data(), 0);
-    file.prepare();
-    if (!version.is_current()) return false;
-    file.commit();
-    return true;
+    // The file keeps the permissions that it has.
+    file.prepare(false);
+    return file.commit_over(version);
   }
 
   std::string path_;
   ServingOptions options_;
   Journal journal_;
   LiveModel live_;
-  /// A reload drops from the journal what the file holds, so no erasure may be about to take it
-  /// out.
+  /// A reload notes which of the journal's rows the file holds, so no erasure may be about to take
+  /// them out.
   std::mutex using_file_;
   std::atomic<Count> unerased_ = 0;
   BackgroundJob eraser_;
@@ -171,12 +171,16 @@ class ServedModel::Writable {
 ServedModel::ServedModel(std::string path, ServingOptions options)
     : path_(std::move(path)), options_(std::move(options)) {
   if (options_.journal.empty()) {
+    JournalMarker::require_no_writes(path_);
     reload();
     return;
   }
+  const Count resident_without_model = resident_memory();
   ModelState state = load_described(path_, load_model_state, options_.live.context, file_);
   require_trained_on_taggings(state);
   writable_ = std::make_unique<Writable>(path_, options_, std::move(state));
+  require_room_to_rebuild(resident_without_model, options_.live.context);
+  writable_->erase_earlier_deletions();
 }
 
 ServedModel::~ServedModel() = default;
@@ -213,11 +217,17 @@ ServedModel::Writable& ServedModel::writable() const {
 }
 
 Count ServedModel::add(const std::vector<Tagging>& taggings, const LabelKinds& kinds) {
-  return writable().add(taggings, kinds);
+  return writable().live().add(taggings, kinds, writable().commit());
 }
 
 Count ServedModel::remove(const TaggingFilter& filter, const LabelKinds& kinds) {
-  return writable().remove(filter, kinds);
+  return writable().live().remove(filter, kinds, writable().commit());
 }
+
+WriteCounts ServedModel::set_tags(const PostTags& post, const LabelKinds& kinds) {
+  return writable().live().set_tags(post, kinds, writable().commit());
+}
+
+std::string ServedModel::back_up_journal() { return writable().back_up_journal(); }
 
 }  // namespace cubesvd

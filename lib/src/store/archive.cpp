@@ -82,12 +82,12 @@ void ArchiveWriter::add(const std::string& name, std::string head, std::string_v
   }
 }
 
-void ArchiveWriter::commit(const Context& context) {
+void ArchiveWriter::commit(bool is_private, const Context& context) {
   context.checkpoint("writing", 0);
   if (zip_close(zip_.get()) != 0) fail();
   std::ignore = zip_.release();
   context.checkpoint("writing", 1);
-  file_.prepare();
+  file_.prepare(is_private);
   file_.commit();
 }
 

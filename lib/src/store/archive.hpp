@@ -25,7 +25,7 @@ class ArchiveWriter {
   /// `values` is borrowed until `commit`.
   void add_array(const std::string& name, const Shape& shape, std::span<const double> values);
   void add_indices(const std::string& name, std::span<const Index> indices);
-  void commit(const Context& context);
+  void commit(bool is_private, const Context& context);
 
  private:
   void add(const std::string& name, std::string head, std::string_view borrowed);

@@ -32,6 +32,7 @@ Manifest describe_columns(const ColumnOptions& columns) {
   for (const auto& [column, separator] : columns.lists) json["lists"][column] = separator;
   for (const auto& [column, unit] : columns.bins)
     json["bins"][column].push_back(name_of(unit, kTimeUnitNames));
+  if (columns.numbers_rows) json["numbers_rows"] = true;
   if (columns.time) json["time"] = *columns.time;
   if (columns.decimal_mark) json["decimal_comma"] = *columns.decimal_mark == ',';
   if (columns.stop_words) json["stop_words"] = *columns.stop_words;
@@ -54,6 +55,7 @@ ColumnOptions read_columns(const Manifest& json) {
   for (const auto& [column, units] : json.at("bins").items()) {
     for (const Manifest& unit : units) columns.bins.push_back({column, read_time_unit(unit)});
   }
+  columns.numbers_rows = json.value("numbers_rows", false);
   read_if_there(json, "time", columns.time);
   read_if_there(json, "stop_words", columns.stop_words);
   if (json.contains("decimal_comma"))
@@ -66,6 +68,17 @@ ColumnOptions read_columns(const Manifest& json) {
 }  // namespace
 
 TimeUnit read_time_unit(const Manifest& name) { return enum_named<TimeUnit>(name, kTimeUnitNames); }
+
+Manifest to_manifest(const LabelType& type) {
+  return {{"kind", name_of(type.kind, kLabelKindNames)},
+          {"detail", type.detail},
+          {"is_ordered", type.is_ordered}};
+}
+
+LabelType read_label_type(const Manifest& json) {
+  return {enum_named<LabelType::Kind>(json.at("kind"), kLabelKindNames),
+          json.at("detail").get<std::string>(), json.at("is_ordered").get<bool>()};
+}
 
 Manifest to_manifest(const Settings& settings) {
   Manifest options = Manifest::object();

@@ -15,6 +15,8 @@ using Manifest = nlohmann::json;
 
 [[nodiscard]] Manifest to_manifest(const Schema& schema);
 [[nodiscard]] Schema read_schema(const Manifest& json);
+[[nodiscard]] Manifest to_manifest(const LabelType& type);
+[[nodiscard]] LabelType read_label_type(const Manifest& json);
 [[nodiscard]] TimeUnit read_time_unit(const Manifest& name);
 
 /// Rewrites the manifest of an older format as the present one has it. The other members of the

@@ -38,6 +38,7 @@ void from_format_1(Manifest& manifest) {
 
 void migrate(Manifest& manifest) {
   if (manifest.at("format_version") == 1) from_format_1(manifest);
+  // Format 3 only adds keys and members that may be absent, so format 2 needs no change.
 }
 
 }  // namespace cubesvd

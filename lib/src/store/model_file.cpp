@@ -6,6 +6,7 @@
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/data/value_scale.hpp"
+#include "cubesvd/io/output_file.hpp"
 #include "model/model_view.hpp"
 #include "model/prediction.hpp"
 #include "store/archive.hpp"
@@ -30,6 +31,7 @@ std::string taggings_name(Mode mode) { return fmt::format("taggings{}.npy", mode
 std::string rows_name(Mode mode) { return fmt::format("rows{}.npy", mode); }
 std::string usage_name(Mode mode) { return fmt::format("usage{}.npy", mode); }
 std::string witnesses_name(Mode mode) { return fmt::format("witnesses{}.npy", mode); }
+std::string owners_name(Mode mode) { return fmt::format("owners{}.npy", mode); }
 std::string part_name(std::string_view part) { return fmt::format("{}.npy", part); }
 
 void require(bool holds, std::string_view fault) {
@@ -66,7 +68,8 @@ Manifest manifest_of(const Model& model) {
 }
 
 // Each of these returns what the manifest must say of what it wrote.
-Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels) {
+Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels,
+                      const LabelType& recorded_type) {
   const auto& [names, weights, means, deviations] = labels.details();
   archive.add_text(labels_name(mode), Manifest(labels.labels()).dump());
   if (!names.empty()) archive.add_text(names_name(mode), Manifest(names).dump());
@@ -82,8 +85,12 @@ Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& label
   if (const auto unit = labels.spec().period) rules["period"] = name_of(*unit, kTimeUnitNames);
   if (const auto& words = labels.spec().words)
     rules["words"] = {{"language", words->language}, {"stems", words->stems}};
+  // A type that the labels show by themselves is left out, so a frame and its CSV give one file.
+  if (const LabelType type = type_of_labels(labels, recorded_type); type != type_of_labels(labels))
+    rules["type"] = to_manifest(type);
   return rules;
 }
+
 Manifest write_parts(ArchiveWriter& archive, const Parts& parts) {
   Manifest names = Manifest::array();
   for (const auto& [name, array] : parts) {
@@ -220,6 +227,23 @@ Decomposition read_decomposition(ArchiveReader& archive, const Manifest& manifes
           norm, fit};
 }
 
+Owners read_owners(ArchiveReader& archive, const Manifest& users, const Shape& shape) {
+  Owners owners{narrow<Mode>(users.get_ref<const Manifest::number_unsigned_t&>())};
+  require(owners.users < shape.size(), "its users are in no mode");
+  for (Mode mode = 0; mode < shape.size(); ++mode) {
+    std::vector<Index>& places = owners.places.emplace_back();
+    if (mode == owners.users) continue;
+    std::ranges::copy(archive.indices(owners_name(mode)), std::back_inserter(places));
+    const auto is_valid = [&](Index user) {
+      return user < shape[owners.users] || user >= Owners::kMany;
+    };
+    require(
+        places.size() == shape[mode] * Owners::kMostUsers && std::ranges::all_of(places, is_valid),
+        "each label needs its owners");
+  }
+  return owners;
+}
+
 Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) {
   Schema schema = read_schema(manifest.at("schema"));
   if (schema.columns) {
@@ -228,6 +252,11 @@ Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) 
       count += std::max<Count>(
           std::ranges::count(schema.columns->bins, column, &BinnedColumn::column), 1);
     require(count == modes.size(), "its schema has other modes");
+  }
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    const Manifest& rules = manifest.at("labels").at(mode);
+    schema.label_types.push_back(rules.contains("type") ? read_label_type(rules.at("type"))
+                                                        : type_of_labels(modes[mode]));
   }
   // This throws if tf-idf lacks its weights.
   const ValueScale scale(schema.weight, modes);
@@ -260,6 +289,8 @@ ModelState read_model(ArchiveReader& archive, const Manifest& manifest, bool wan
                 std::ranges::max(entries) < 0x1p53,
             "each label needs its usage");
   }
+  if (manifest.contains("owners_mode"))
+    model.owners = read_owners(archive, manifest.at("owners_mode"), shape_of(model.modes));
   ModelState state{std::move(model)};
   if (!wants_training || !(manifest.contains("recommender") || manifest.contains("predictor")))
     return state;
@@ -287,7 +318,9 @@ auto load(const std::string& path, bool wants_training, const Context& context, 
     require(version > 0, "its format version is 0");
     if (version <= kModelFormatVersion) {
       migrate(manifest);
-      return finish(read_model(archive, manifest, wants_training, context));
+      ModelState state = read_model(archive, manifest, wants_training, context);
+      state.model.schema.sources = sources_at({&path, 1});
+      return finish(std::move(state));
     }
   } catch (const Manifest::exception& cause) {
     reject(path, cause);
@@ -308,24 +341,29 @@ void save(const ModelView& saved, const std::string& path, const Context& contex
   const Decomposition& result = *model.decomposition;
   if (method_named(model.decomposition_method).form != result.form())
     throw InvalidArgument("the model's factors are not of its method's form");
+  require_replaceable_by_model(path);
   ArchiveWriter archive(path);
   Manifest manifest = manifest_of(model);
   if (recommender != nullptr) manifest["recommender"] = write_recommender(archive, *recommender);
   if (predictor != nullptr)
     manifest["predictor"] = write_predictor(archive, *predictor, recommender != nullptr);
+  if (model.owners) manifest["owners_mode"] = model.owners->users;
   manifest["has_usage"] = !model.usage.empty();
   for (Mode mode = 0; const auto& [entries, witnesses] : model.usage) {
     archive.add_array(usage_name(mode), {narrow<Index>(entries.size())}, entries);
     archive.add_array(witnesses_name(mode++), {narrow<Index>(witnesses.size())}, witnesses);
   }
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    manifest["labels"].push_back(write_labels(archive, mode, model.modes[mode]));
+    manifest["labels"].push_back(
+        write_labels(archive, mode, model.modes[mode], model.schema.label_type(mode)));
+    if (model.owners && mode != model.owners->users)
+      archive.add_indices(owners_name(mode), model.owners->places.at(mode));
     archive.add_array(factor_name(mode), {result.shape()[mode], result.ranks()[mode]},
                       result.factor(mode).values());
   }
   archive.add_array(part_name(result.terms().core), result.core_shape(), result.core_values());
   archive.add_text(kManifest, manifest.dump(1) + '\n');
-  archive.commit(context);
+  archive.commit(model.schema.sources.is_private, context);
 }
 
 }  // namespace
@@ -357,6 +395,14 @@ bool is_model_file(const std::string& path) {
   const ZipHandle zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr), &zip_discard);
   // A truncated model has lost its directory, and is known only by its name.
   return zip ? zip_name_locate(zip.get(), kManifest, 0) >= 0 : path.ends_with(".npz");
+}
+
+void require_replaceable_by_model(const std::string& path) {
+  std::error_code error;
+  const bool has_content = std::filesystem::file_size(path, error) > 0 && !error;
+  if (has_content && !is_model_file(path))
+    throw InvalidArgument(
+        fmt::format("{} exists and is not a model; remove it, or choose another output", path));
 }
 
 }  // namespace cubesvd

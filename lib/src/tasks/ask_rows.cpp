@@ -62,14 +62,15 @@ Result<std::vector<Answer>> ask_rows(const Model& model, BatchSource& rows,
     if (place) requests.push_back({*place});
   }
   const auto given_column = columns.places[columns.ranked];
-  const std::string separator = given_column && !rows.list_separator(*given_column).empty()
-                                    ? rows.list_separator(*given_column)
-                                    : "|";
+  std::string separator;
   const ThreadScope threads(context);
   Result<std::vector<Answer>> result;
   for (ColumnBatch batch; (batch = checked_batch(rows, requests)).rows > 0;) {
     const Count first = result.value.size();
     result.value.resize(first + batch.rows);
+    if (first == 0 && given_column)
+      separator = evident_separator(rows, *given_column, batch.columns.back(), batch.rows);
+    if (separator.empty()) separator = "|";
     parallel_for(
         batch.rows,
         [&](Count row) {

@@ -16,6 +16,12 @@ class InvalidArgument : public Error {
   using Error::Error;
 };
 
+/// The answer would tell of users or of rows, and the one who asks may not know of them.
+class Forbidden : public InvalidArgument {
+ public:
+  using InvalidArgument::InvalidArgument;
+};
+
 /// The content of an input or a model is wrong.
 class DataError : public Error {
  public:

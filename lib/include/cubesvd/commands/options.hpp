@@ -8,6 +8,8 @@
 namespace cubesvd {
 
 [[nodiscard]] InputOptions input_options(const Arguments& call);
+/// The files that options such as "names" and "stop-words" tell a command to read.
+[[nodiscard]] Sources option_sources(const Arguments& call);
 /// The format that an option names, or `automatic`.
 [[nodiscard]] Format format_option(const Arguments& call, std::string_view option);
 

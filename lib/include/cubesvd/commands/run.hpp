@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cubesvd/commands/arguments.hpp"
-#include "cubesvd/io/input.hpp"
+#include "cubesvd/io/input_options.hpp"
 #include "cubesvd/io/output_file.hpp"
 #include "cubesvd/model/model.hpp"
 
@@ -17,6 +17,8 @@ struct Operands {
   std::optional<Input> test;
   /// Takes the notices as they arise.
   std::function<void(std::span<const std::string>)> notify = [](std::span<const std::string>) {};
+  /// Tables of display names that are in memory, beside those of the option "names".
+  std::vector<NamesFile> names;
 };
 
 struct Outcome {
@@ -32,6 +34,10 @@ struct Outcome {
   std::shared_ptr<const Result<Model>> made;
   /// Of `reconstruct`.
   std::shared_ptr<const DenseTensor> values;
+  /// The type of each mode's labels, in JSON, if the result has labels.
+  Writer label_types;
+  /// All that the command read, for `write_files`.
+  Sources sources;
 };
 
 /// @param name that of a command, or "labels" for those of a model's mode.

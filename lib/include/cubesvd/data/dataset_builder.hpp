@@ -34,7 +34,7 @@ class DatasetBuilder {
 
   static constexpr Index kBlank = ~Index{0};
   /// For a caller that has whole columns: the codes that `add_coded` takes for these labels, or
-  /// `kBlank`. A label that no row uses is left out of the data set.
+  /// `kBlank` for one that is missing. A label that no row uses is left out of the data set.
   [[nodiscard]] Buffer<Index> codes_of(Mode mode, std::span<const std::string_view> labels);
   /// As `add`. Codes are valid until `relabel`.
   void add_coded(std::span<const Index> codes, double value = 1, std::optional<double> time = {});
@@ -45,6 +45,8 @@ class DatasetBuilder {
   /// Makes room for about this many rows, if that is little of the memory budget.
   void expect_rows(Count count, bool has_times);
 
+  /// Leaves the labels of `mode` in the order in which they first come, and does not sort them.
+  void keep_label_order(Mode mode) { keeps_order_.at(mode) = true; }
   /// For times whose unit was not known when they were added.
   void scale_times(double factor);
   /// Replaces each label of `mode` so far. Several may become one.
@@ -65,6 +67,7 @@ class DatasetBuilder {
   std::vector<LabelTable> spellings_;
   /// For each mode, the spellings that are blank, ascending.
   std::vector<std::vector<Index>> blanks_;
+  std::vector<bool> keeps_order_;
   Entries entries_;
   Buffer<double> times_;
 };

@@ -20,6 +20,9 @@ enum class Role { user, tag, time, term, other };
 /// What a column holds, going by its name: "userID", "Tag name", "created_at".
 [[nodiscard]] Role role_of(std::string_view name);
 
+/// Whether a column's name says that it holds people: "user", "CustomerID", "patient_no", "email".
+[[nodiscard]] bool names_people(std::string_view name);
+
 /// Which of the columns beside a user, a tag and a time is the item, if their names leave no doubt.
 [[nodiscard]] std::optional<Count> find_item(std::span<const std::string> names);
 

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "cubesvd/base/types.hpp"
+#include "cubesvd/data/label_type.hpp"
+#include "cubesvd/data/sources.hpp"
 #include "cubesvd/data/time_unit.hpp"
 #include "cubesvd/data/words.hpp"
 
@@ -63,10 +65,11 @@ inline constexpr const char* kMeasureMode = "measure";
 
 /// How rows become entries. A column is given by its name, in any case, or its number from 1.
 struct ColumnOptions {
-  /// If empty, the columns must be a user, an item, a tag and perhaps a time.
+  /// If empty, the columns must be a user, an item, a tag and perhaps a time. Or else there must be
+  /// several `values`, and the number of the row is the first mode.
   std::vector<std::string> modes;
   /// If empty, a cell holds its number of rows, but taggings stay 0 or 1. Several become one more,
-  /// last, mode.
+  /// last, mode. In a name, `*` stands for any text, and takes the matching columns of numbers.
   std::vector<std::string> values;
   /// The column of timestamps.
   std::optional<std::string> time;
@@ -90,8 +93,11 @@ struct ColumnOptions {
   WordRules word_rules;
   /// The words to leave out. If not given, those of the language.
   std::optional<std::vector<std::string>> stop_words;
-  /// Of the bins, and of times that have none: such as "Europe/Berlin" or "+05:30". Empty for UTC.
+  /// Of the bins, and of times that have none: such as "Europe/Berlin" or "+05:30". If empty,
+  /// bins are in the zone that the times themselves show, or else in UTC.
   std::string time_zone;
+  /// Set in a Schema whose first mode is the number of the row, which no column holds.
+  bool numbers_rows = false;
 };
 
 enum class Weight {
@@ -127,6 +133,15 @@ struct Schema {
   Repeats repeats = Repeats::sum;
   /// The values showed that they have a decimal comma.
   bool saw_decimal_comma = false;
+  /// For each mode, or for none.
+  std::vector<LabelType> label_types;
+
+  [[nodiscard]] LabelType label_type(Mode mode) const {
+    return mode < label_types.size() ? label_types[mode] : LabelType{};
+  }
+
+  /// A model file does not keep these. The source of a model that was loaded is its file.
+  Sources sources;
 };
 
 }  // namespace cubesvd

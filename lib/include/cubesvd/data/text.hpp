@@ -14,6 +14,11 @@ namespace cubesvd {
 /// Without the white space at either end, no-break and zero-width spaces included.
 [[nodiscard]] std::string_view trim(std::string_view text);
 
+/// Whether a cell holds no label: it is blank, or the \N that database dumps write for NULL.
+[[nodiscard]] inline bool is_missing_label(std::string_view cell) {
+  return trim(cell).empty() || trim(cell) == "\\N";
+}
+
 /// Trimmed and in NFC: the form in which labels are stored.
 /// @throws DataError if `text` is not UTF-8.
 [[nodiscard]] std::string normalize_label(std::string_view text);

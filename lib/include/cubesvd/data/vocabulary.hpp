@@ -76,6 +76,8 @@ class Vocabulary {
   /// @param must_be_unique if false, a name that several labels have finds the first.
   [[nodiscard]] std::optional<Index> find_name(std::string_view name,
                                                bool must_be_unique = true) const;
+  /// The labels that have this display name, if there are several.
+  [[nodiscard]] std::vector<Index> sharing_name(std::string_view name) const;
   /// @throws DataError, with the nearest spellings, if there is no such label.
   [[nodiscard]] Index at(std::string_view label) const;
   /// Says that `label` is unknown, and asks "did you mean" if some labels are spelled nearly so.
@@ -126,6 +128,8 @@ class Vocabulary {
   Aliases by_shown_;
   Aliases by_name_;
   LabelTable shared_names_;
+  /// For each of those, the labels that have it.
+  std::vector<std::vector<Index>> namesakes_;
   struct Alphabet;
   std::shared_ptr<Alphabet> alphabet_;
 };

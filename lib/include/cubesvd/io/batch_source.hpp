@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cubesvd/base/types.hpp"
+#include "cubesvd/data/label_type.hpp"
 
 // The way into the library for any table: its rows in batches, as typed columns.
 namespace cubesvd {
@@ -83,6 +84,9 @@ class BatchSource {
 
   /// If a column is known to hold lists, their separator, as a ListColumn takes it.
   [[nodiscard]] virtual std::string list_separator(Count /*position*/) const { return {}; }
+  /// The type of a column, or of its lists' items. It may be unknown until the
+  /// first batch has been read. If it is ordered, the column's dictionary has that order.
+  [[nodiscard]] virtual LabelType type(Count /*position*/) const { return {}; }
   /// What the user should be told of the rows so far.
   [[nodiscard]] virtual std::vector<std::string> notices() const { return {}; }
 };

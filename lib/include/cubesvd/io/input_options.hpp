@@ -6,20 +6,26 @@
 
 #include "cubesvd/base/types.hpp"
 #include "cubesvd/data/schema.hpp"
+#include "cubesvd/io/input.hpp"
 
 namespace cubesvd {
 
-enum class Format { automatic, table, tns, sptensor, matrix_market, npy };
+enum class Format { automatic, table, tns, sptensor, matrix_market, npy, documents };
 
-inline constexpr std::array<std::string_view, 6> kFormatNames{"auto",     "table", "tns",
-                                                              "sptensor", "mtx",   "npy"};
+inline constexpr std::array<std::string_view, 7> kFormatNames{
+    "auto", "table", "tns", "sptensor", "mtx", "npy", "documents"};
 
-/// A table with labels of one mode and their display names.
+/// A table with labels of one mode and their display names. For a mode whose labels count from 1,
+/// it may be a list in which line n names label n.
 struct NamesFile {
+  [[nodiscard]] Input input() const { return rows != nullptr ? Input(*rows) : Input(path); }
+
   std::string mode;
   std::string path;
   /// If not given, that of the input.
   std::optional<std::string> encoding;
+  /// If set, it is borrowed and read in place of `path`.
+  BatchSource* rows = nullptr;
 };
 
 struct InputOptions {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "cubesvd/data/sources.hpp"
 
 namespace cubesvd {
 
@@ -26,8 +29,16 @@ using Outputs = std::vector<Output>;
 void write_file(const std::string& path, const std::function<void(const Sink&)>& produce);
 
 /// The same for several files: none is replaced or removed until all new ones are on disk.
-/// @throws InvalidArgument if two are the same file.
-void write_files(const Outputs& outputs);
+/// @param sources what they were made from.
+/// @throws InvalidArgument if two are the same file, or one is among the sources.
+void write_files(const Outputs& outputs, const Sources& sources = {.is_private = false});
+
+/// The files at these paths, and those below any that is a folder. "-" is standard input. A pipe or
+/// a URL counts as private.
+[[nodiscard]] Sources sources_at(std::span<const std::string> paths);
+
+/// @throws InvalidArgument if writing to `path` would replace one of the sources.
+void require_not_a_source(const std::string& path, const Sources& sources);
 
 /// @throws InvalidArgument if two of these outputs are the same file.
 void require_distinct_files(const std::vector<std::string>& paths);

@@ -22,6 +22,43 @@ struct Addition {
   double time = 0;
   /// Whether the writer gave the time.
   bool is_dated = false;
+  /// The display names that its labels had, if the model has any. A label keeps its name for as
+  /// long as this tagging lasts.
+  std::vector<std::string> names;
+};
+
+/// A deletion that was accepted, by its ids.
+struct Deletion {
+  TaggingFilter filter;
+  /// Unix seconds. It covers the taggings that were made until then, and no later ones.
+  double time = 0;
+};
+
+/// One accepted write. Its deletion applies before its additions.
+struct Write {
+  std::optional<Deletion> deletion;
+  std::vector<Addition> additions;
+};
+
+/// What earlier writes change in a trained model. The removals apply first.
+struct History {
+  std::vector<TaggingFilter> removals;
+  std::vector<Addition> additions;
+};
+
+/// All the tags that a user gives an item.
+struct PostTags {
+  std::string user;
+  std::string item;
+  std::vector<std::string> tags;
+  /// As that of a Tagging, for each tag.
+  std::optional<double> time;
+};
+
+/// How many taggings a write has added and removed.
+struct WriteCounts {
+  Count added = 0;
+  Count removed = 0;
 };
 
 /// Too many writes are waiting. The same write may succeed later.
@@ -50,8 +87,11 @@ struct LiveOptions {
 /// factors too.
 class LiveModel {
  public:
-  /// The longest label, in bytes.
+  /// The longest label that a write may introduce, in bytes.
   static constexpr Count kMaxLabel = 1024;
+  /// Is called with a write before it shows, and with no other write in between. If it throws,
+  /// nothing changes.
+  using Commit = std::function<void(const Write&)>;
 
   /// @param added earlier writes, which are folded in at once.
   /// @throws InvalidArgument unless it was trained on taggings.
@@ -71,25 +111,26 @@ class LiveModel {
   /// Adds all or none, and returns how many were new. A known tagging takes a later time.
   /// @param kinds a label is a display name only if this says so. If it leaves that open, one that
   /// is a name and no id is refused.
-  /// @param commit is called with the write by its ids, before it shows and with no other write
-  /// between. If that throws, nothing changes.
-  /// @throws InvalidArgument if a label is blank, too long or not UTF-8, or a time is not finite.
+  /// @throws InvalidArgument if a label is blank, too long or not UTF-8, or if a time is more than
+  /// a day ahead or is unlike the model's own.
   /// @throws BacklogFull
   Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds = {},
-            const std::function<void(std::span<const Addition>)>& commit = {});
+            const Commit& commit = {});
   /// Returns how many taggings went. The filter's labels are read as those of `add` are.
   /// @throws InvalidArgument likewise, or if none of the taggings of training would be left.
   Count remove(const TaggingFilter& filter, const LabelKinds& kinds = {},
-               const std::function<void(const TaggingFilter&)>& commit = {});
+               const Commit& commit = {});
+  /// Gives a post exactly these tags, in one step. It throws what `add` and `remove` throw.
+  WriteCounts set_tags(const PostTags& post, const LabelKinds& kinds = {},
+                       const Commit& commit = {});
 
   /// Folds in the writes so far, while others go on.
   void fold();
-  using Removals = std::function<std::vector<TaggingFilter>(const ModelState&)>;
-  /// The same with a model that was trained anew. It returns the additions that this model holds,
-  /// which are no longer kept apart. If it throws, the old model stays.
-  /// @param earlier gives all past removals that it may still need. Their labels are not kept here,
-  /// so what is left out comes back.
-  std::vector<Addition> replace(ModelState trained, const Removals& earlier);
+  using HistoryFor = std::function<History(const ModelState&)>;
+  /// The same with a model that was trained anew. If it throws, the old model stays.
+  /// @param history says what all writes that were committed before it is called change in that
+  /// model. Those that it leaves out are undone.
+  void replace(ModelState trained, const HistoryFor& history);
 
  private:
   class Core;

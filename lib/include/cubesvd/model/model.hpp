@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "cubesvd/analysis/owners.hpp"
 #include "cubesvd/data/dataset.hpp"
 #include "cubesvd/decomp/decompose.hpp"
 #include "cubesvd/io/input.hpp"
@@ -39,6 +40,8 @@ struct Model {
   std::optional<Predictor> predictor;
   /// For each mode. It is empty for a decomposition from format 1, or of a dense array.
   std::vector<Usage> usage;
+  /// Set for a decomposition of sparse data, from format 3 on.
+  std::optional<Owners> owners;
 
   /// Whether each factor column holds shares of a component's events.
   [[nodiscard]] bool counts_events() const {

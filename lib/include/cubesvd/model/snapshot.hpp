@@ -42,6 +42,16 @@ class Snapshot {
     return other;
   }
 
+  /// The same for people who may not see the data. A question that would list users, or that asks
+  /// for known answers or for reasons, throws Forbidden. No answer has notices about users or rows,
+  /// and none leaves out what the data holds, since the gap would show it.
+  [[nodiscard]] Snapshot for_public() const {
+    Snapshot other = *this;
+    other.is_public_ = true;
+    return other;
+  }
+  [[nodiscard]] bool is_public() const { return is_public_; }
+
  private:
   friend class LiveLabels;
   friend class Reviser;
@@ -49,6 +59,7 @@ class Snapshot {
   std::shared_ptr<const Model> base_;
   std::shared_ptr<const Changes> changes_;
   LabelKinds kinds_{};
+  bool is_public_ = false;
 };
 
 }  // namespace cubesvd

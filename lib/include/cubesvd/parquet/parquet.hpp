@@ -2,10 +2,15 @@
 
 #include <memory>
 
-#include "cubesvd/io/batch_source.hpp"
+#include "cubesvd/io/input.hpp"
 
 // Parquet and Arrow files. Link cubesvd::parquet, which is built if Apache Arrow is found.
 namespace cubesvd {
+
+/// An ArrowDecoder. With it, an Input's paths and folders may hold such files.
+/// @throws IoError
+[[nodiscard]] DecodedFile decode_arrow_file(const std::string& path, ArrowFormat format,
+                                            const std::vector<Count>& columns);
 
 /// Whether it is a regular file that starts as a Parquet or an Arrow (Feather) file does.
 [[nodiscard]] bool is_arrow_file(const std::string& path);

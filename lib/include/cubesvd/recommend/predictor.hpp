@@ -32,6 +32,8 @@ struct Prediction {
   /// For each mode, a label, or nothing to leave it open. That for `mode` is not read.
   std::vector<std::optional<Index>> given;
   Allowed allowed;
+  /// If false, the answers that the data holds are ranked like any others.
+  bool leaves_out_known = true;
 };
 
 /// The default, the baselines, and the two tensor models that the default blends.

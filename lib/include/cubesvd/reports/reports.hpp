@@ -22,6 +22,8 @@ void write_text(const Sink& sink, const Dataset& data);
 
 /// The "labels" as they are shown, and their "ids" if those differ.
 void write_json(const Sink& sink, const Vocabulary& labels);
+/// The type of each mode's labels, for a front end that gives them back in it.
+[[nodiscard]] std::string json_of_label_types(const Vocabularies& modes, const Schema& schema);
 
 void write_json(const Sink& sink, const Model& model);
 void write_text(const Sink& sink, const Model& model);

@@ -8,15 +8,19 @@
 namespace cubesvd {
 
 struct ServingOptions {
-  /// An SQLite file, which is made if it is not there. Without it the model takes no writes.
+  /// An SQLite file, which is made if the model never had one. Without it the model takes no
+  /// writes.
   std::string journal;
-  /// The most taggings in the journal.
+  /// The most taggings in the journal that the model lacks.
   Count max_journal = 5'000'000;
   /// Its context is for loading too.
   LiveOptions live;
+  /// How long the journal keeps a tagging that the models have, in case an older one comes back.
+  double retention_seconds = 7 * 86'400;
 };
 
 struct JournalStatus {
+  /// Those that the model lacks.
   Count taggings = 0;
   Count deletions = 0;
   Count bytes = 0;
@@ -24,6 +28,12 @@ struct JournalStatus {
   Count backlog = 0;
   /// Deletions whose taggings may still be in the files.
   Count unerased = 0;
+  /// Taggings that the model has, which are kept in case an older model comes back.
+  Count retained = 0;
+  /// The number of the latest write.
+  Count writes = 0;
+  /// Whether this start has made the journal.
+  bool is_new = false;
 };
 
 struct ServingStatus {
@@ -38,8 +48,10 @@ struct ServingStatus {
 /// A model file, and a journal that makes writes to it durable. Any thread may call any function.
 class ServedModel {
  public:
-  /// It throws what `load_model` throws, and IoError if the journal is in use or either file cannot
-  /// be written.
+  /// It throws what `load_model` throws.
+  /// @throws IoError if the journal is in use, damaged or not the model's own, if the model has one
+  /// and it is missing, or if either file cannot be written.
+  /// @throws LimitExceeded if the memory budget leaves no room to fold, erase and reload.
   explicit ServedModel(std::string path, ServingOptions options = {});
   ~ServedModel();
   ServedModel(const ServedModel&) = delete;
@@ -52,11 +64,16 @@ class ServedModel {
   void reload();
 
   /// As for a LiveModel. Each returns once the write is on disk.
-  /// @throws IoError if it could not be written, and then nothing has changed.
+  /// @throws IoError if it could not be written. The write then does not show, but it may have
+  /// reached the disk and hold after a crash. Making it again is safe.
   /// @throws BacklogFull also if the journal is at its limit.
   Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds = {});
   /// The taggings are then erased from both files in the background.
   Count remove(const TaggingFilter& filter, const LabelKinds& kinds = {});
+  WriteCounts set_tags(const PostTags& post, const LabelKinds& kinds = {});
+
+  /// Writes a whole copy of the journal to its path with ".backup" added, and returns that path.
+  std::string back_up_journal();
 
  private:
   class Writable;

@@ -7,10 +7,11 @@
 // docs/model-file.md describes the format.
 namespace cubesvd {
 
-inline constexpr int kModelFormatVersion = 2;
+inline constexpr int kModelFormatVersion = 3;
 
 /// Equal models give equal bytes. It is atomic: a file that was at `path` stays whole until the
-/// new one is on disk.
+/// new one is on disk. A model of private data, as its Sources tell, is for its owner alone.
+/// @throws InvalidArgument if the file there is not a model.
 /// @throws IoError
 void save_model(const Model& model, const std::string& path, const Context& context = {});
 void save_model(const ModelState& state, const std::string& path, const Context& context = {});
@@ -28,5 +29,9 @@ void save_model(const ModelState& state, const std::string& path, const Context&
 
 /// Whether `path` is a zip archive with a manifest.
 [[nodiscard]] bool is_model_file(const std::string& path);
+
+/// `save_model` checks this too. Call it first to fail before the work is done.
+/// @throws InvalidArgument if there is a file that is not a model, such as the data.
+void require_replaceable_by_model(const std::string& path);
 
 }  // namespace cubesvd

@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/decomp/hosvd.hpp"
+#include "decomp/completion/constant.hpp"
 #include "decomp/completion/trials.hpp"
 #include "decomp/forms/factors.hpp"
 #include "decomp/methods/hosvd_start.hpp"
@@ -50,6 +51,9 @@ class Completion {
   [[nodiscard]] Validation validation() const { return {*all_.x, folds_, options_, context_}; }
 
   [[nodiscard]] Result<Decomposition> from_scratch(const ModelKind& kind) const {
+    if (const auto value = common_value(*all_.x, context_);
+        value && (*value >= 0 || !options_.nonnegative))
+      return constant_model(all_.x->shape(), kind, unit_ * *value, norm_, options_);
     const Validation held_out = validation();
     if (!held_out.holds_cells())
       return from_factors({kind.form, kind.ranks.empty() ? Shape(all_.x->order(), 1) : kind.ranks},

@@ -168,7 +168,9 @@ class PoissonSolver {
       find_ratios((mode + 1) % factors_.size(), mode + 1 == factors_.size());
     }
     const double lost = best_possible_ - likelihood_;
-    return lost < 1e-12 ? 1 : 1 - lost / (best_possible_ + std::log(cells_in(shares_->shape())));
+    const double lost_by_constant = best_possible_ + std::log(cells_in(shares_->shape()));
+    // A constant table has no deviance to explain, and what is lost there is rounding.
+    return lost < 1e-12 || lost_by_constant < kLeastDeviance ? 1 : 1 - lost / lost_by_constant;
   }
 
   double norm_;

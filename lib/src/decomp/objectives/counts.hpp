@@ -7,6 +7,9 @@
 
 namespace cubesvd {
 
+/// Counts whose deviance per event from their mean is below this are all equal, but for rounding.
+inline constexpr double kLeastDeviance = 1e-9;
+
 /// A share is kept above this, from where an update can still raise it, and no product is
 /// subnormal.
 inline constexpr double kLeastShare = 1e-20;

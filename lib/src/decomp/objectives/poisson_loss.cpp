@@ -74,7 +74,8 @@ double deviance_fit(const SparseTensor& x, double loss, double scale) {
   double of_constant = 0;
   for (const double value : x.values())
     of_constant += value > 0 ? value * std::log(value / mean) : 0;
-  return of_constant > 0 ? 1 - loss * scale / of_constant : 1;
+  const double events = mean * cells_in(x.shape());
+  return of_constant > kLeastDeviance * events ? 1 - loss * scale / of_constant : 1;
 }
 
 // The mean of -ln p over the events.

@@ -10,7 +10,10 @@
 #include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/arrow/pandas_periods.hpp"
 #include "io/columns/cells.hpp"
+#include "io/columns/list_cell.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 
@@ -96,16 +99,35 @@ std::string decimal_text(__int128_t scaled, Count places) {
   return scaled < 0 ? '-' + digits : digits;
 }
 
-std::string as_json_text(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text)
-    quoted += c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' '
-                  ? fmt::format("\\u{:04x}", static_cast<int>(c))
-                  : std::string(1, c);
-  return quoted + '"';
+LabelType::Kind kind_of_format(std::string_view format) {
+  using enum LabelType::Kind;
+  if (format == "n") return unknown;
+  if (format == "u" || format == "U" || format == "vu") return text;
+  if (format == "b") return boolean;
+  if (format == "f" || format == "g") return real;
+  if (visit_number(format, [](auto) {})) return integer;
+  if (decimal_places(format)) return decimal;
+  if (!counts_per_second(format)) return other;
+  return format.starts_with("td") ? date : time;
 }
 
 }  // namespace
+
+LabelType label_type_of(const ArrowSchema& type) {
+  constexpr std::int64_t kIsOrderedFlag = 1;
+  if (is_arrow_list(type)) return label_type_of(*type.children[0]);
+  if (type.dictionary != nullptr) {
+    LabelType own = label_type_of(*type.dictionary);
+    own.is_ordered = (type.flags & kIsOrderedFlag) != 0;
+    return own;
+  }
+  if (const auto frequency = period_frequency(type)) return {LabelType::Kind::period, *frequency};
+  const std::string_view format = type.format;
+  const LabelType::Kind kind = kind_of_format(format);
+  if (format == "f") return {kind, "float32"};
+  // A zone follows the colon, as in "tsu:UTC".
+  return {kind, std::string(kind == LabelType::Kind::time ? format.substr(4) : "")};
+}
 
 bool is_arrow_list(const ArrowSchema& type) {
   return type.format == std::string_view("+l") || type.format == std::string_view("+L");
@@ -128,36 +150,46 @@ TextColumn ArrowColumn::spelled(const ArrowCells& cells, const Text& text) {
   return spelled_.column();
 }
 
-Column ArrowColumn::read_inner(const ArrowSchema& type, const ArrowArray& array) {
+Column ArrowColumn::read_inner(const ArrowSchema& type, const ArrowArray& array, ColumnUse use) {
   if (!inner_) inner_ = std::make_unique<ArrowColumn>();
-  return inner_->read(type, array, 0, array.length, ColumnUse::labels);
+  return inner_->read(type, array, 0, array.length, use);
 }
 
-Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& cells) {
-  const Column words = read_inner(*type.dictionary, *cells.array.dictionary);
-  const auto* texts = std::get_if<TextColumn>(&words);
-  std::string scratch;
-  spelled_.clear();
-  for (Count i = 0; texts == nullptr && i < static_cast<Count>(cells.array.dictionary->length); ++i)
-    spelled_.add(cell_text(words, i, scratch));
+Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& cells,
+                                    ColumnUse use) {
+  const Column words = read_inner(*type.dictionary, *cells.array.dictionary, use);
   codes_.resize(cells.rows);
   visit_number(type.format, [&]<class T>(T) {
     parallel_for(cells.rows, [&](Count row) {
       codes_[row] = cells.is_valid(row) ? static_cast<std::int32_t>(cells.at<T>(row)) : -1;
     });
   });
+  // As text, times would lose their zone.
+  if (const auto* times = std::get_if<TimeColumn>(&words);
+      times != nullptr && use == ColumnUse::times) {
+    const auto seconds = numbers(cells, [&](Count row) {
+      const auto code = static_cast<Count>(codes_[row]);
+      return code < times->seconds.size() ? times->seconds[code] : NAN;
+    });
+    return TimeColumn{seconds, times->has_zone};
+  }
+  const auto* texts = std::get_if<TextColumn>(&words);
+  std::string scratch;
+  spelled_.clear();
+  for (Count i = 0; texts == nullptr && i < static_cast<Count>(cells.array.dictionary->length); ++i)
+    spelled_.add(cell_text(words, i, scratch));
   return CategoryColumn{texts != nullptr ? texts->cells : spelled_.column().cells, codes_};
 }
 
 Column ArrowColumn::read_lists(const ArrowSchema& type, const ArrowCells& cells) {
   const bool is_large = type.format == std::string_view("+L");
-  const Column items = read_inner(*type.children[0], *cells.array.children[0]);
+  const Column items = read_inner(*type.children[0], *cells.array.children[0], ColumnUse::labels);
   std::string scratch;
   return spelled(cells, [&](Count row) {
-    std::string list;
+    JsonList list;
     for (Count i = cells.start(row, is_large); i < cells.start(row + 1, is_large); ++i)
-      list += (list.empty() ? "" : ",") + as_json_text(cell_text(items, i, scratch));
-    return '[' + list + ']';
+      list.add(cell_text(items, i, scratch));
+    return list.text();
   });
 }
 
@@ -165,11 +197,13 @@ std::optional<Column> ArrowColumn::read_times(std::string_view format, const Arr
   const auto per_second = counts_per_second(format);
   if (!per_second) return std::nullopt;
   const auto seconds = numbers(cells, [&, divisor = *per_second](Count row) {
-    return format == "tdD" ? 86'400.0L * cells.at<std::int32_t>(row)
-                           : static_cast<long double>(cells.at<std::int64_t>(row)) / divisor;
+    if (format == "tdD") return 86'400.0 * cells.at<std::int32_t>(row);
+    const long double exact = static_cast<long double>(cells.at<std::int64_t>(row)) / divisor;
+    const long double whole = std::floor(exact);
+    return within_second(static_cast<double>(whole), static_cast<double>(exact - whole));
   });
-  // A zone follows the colon, as in "tsu:UTC".
-  return TimeColumn{seconds, format.size() > 4};
+  const bool has_zone = format.size() > std::string_view("tsu:").size();
+  return TimeColumn{seconds, has_zone};
 }
 
 std::optional<Column> ArrowColumn::read_decimals(std::string_view format, const ArrowCells& cells,
@@ -201,7 +235,8 @@ std::optional<Column> ArrowColumn::read_numbers(std::string_view format, const A
         std::is_same_v<T, float> ||
         (std::is_integral_v<T> &&
          std::ranges::any_of(numbers_, [](double value) { return std::abs(value) >= 0x1p53; }));
-    if (use == ColumnUse::labels && is_inexact)
+    if (is_inexact &&
+        (use == ColumnUse::labels || (use == ColumnUse::times && std::is_integral_v<T>)))
       column = spelled(cells, [&](Count row) {
         return std::isnan(numbers_[row]) ? "" : fmt::to_string(cells.at<T>(row));
       });
@@ -213,7 +248,10 @@ Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count
                          ColumnUse use) {
   const std::string_view format = type.format;
   const ArrowCells cells{array, first + array.offset, rows};
-  if (type.dictionary != nullptr) return read_categories(type, cells);
+  if (type.dictionary != nullptr) return read_categories(type, cells, use);
+  if (const auto frequency = format == "l" ? period_frequency(type) : std::nullopt)
+    return spelled(cells,
+                   [&](Count row) { return period_text(cells.at<std::int64_t>(row), *frequency); });
   if (format == "u" || format == "U" || format == "vu" || format == "n") {
     texts_.resize(rows);
     parallel_for(rows, [&](Count row) {
@@ -221,7 +259,7 @@ Column ArrowColumn::read(const ArrowSchema& type, const ArrowArray& array, Count
     });
     return TextColumn{texts_};
   }
-  if (is_arrow_list(type) && use == ColumnUse::labels) return read_lists(type, cells);
+  if (is_arrow_list(type)) return read_lists(type, cells);
   if (const auto column = read_times(format, cells)) return *column;
   if (const auto column = read_decimals(format, cells, use)) return *column;
   if (const auto column = read_numbers(format, cells, use)) return *column;

@@ -11,6 +11,9 @@ namespace cubesvd {
 /// Whether the type is a list.
 [[nodiscard]] bool is_arrow_list(const ArrowSchema& type);
 
+/// Of a list, that of its items.
+[[nodiscard]] LabelType label_type_of(const ArrowSchema& type);
+
 struct ArrowCells;
 
 /// Turns Arrow arrays into columns, and holds what they point to.
@@ -28,9 +31,9 @@ class ArrowColumn {
   template <class Text>
   TextColumn spelled(const ArrowCells& cells, const Text& text);
   /// All of a dictionary, or of the items of lists.
-  Column read_inner(const ArrowSchema& type, const ArrowArray& array);
+  Column read_inner(const ArrowSchema& type, const ArrowArray& array, ColumnUse use);
 
-  Column read_categories(const ArrowSchema& type, const ArrowCells& cells);
+  Column read_categories(const ArrowSchema& type, const ArrowCells& cells, ColumnUse use);
   Column read_lists(const ArrowSchema& type, const ArrowCells& cells);
   // Each gives nothing if the format is of another kind.
   std::optional<Column> read_times(std::string_view format, const ArrowCells& cells);

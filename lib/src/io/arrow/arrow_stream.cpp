@@ -47,6 +47,9 @@ class ArrowStreamSource final : public BatchSource {
   [[nodiscard]] std::string list_separator(Count position) const override {
     return std::string(is_arrow_list(*schema_.value.children[position]) ? kJsonList : "");
   }
+  [[nodiscard]] LabelType type(Count position) const override {
+    return label_type_of(*schema_.value.children[position]);
+  }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
     // Each batch looks up the texts of its dictionaries anew, so large ones pay.

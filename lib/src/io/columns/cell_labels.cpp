@@ -16,16 +16,27 @@ namespace {
 // This many counts divide a quarter of an hour evenly, whether they turn out to be seconds or less,
 // and every zone's offset since 1980 is in quarters.
 constexpr double kCountsPerStandIn = 900;
-constexpr char kStandInMark = '~';
+// These start the stand-in for a count of the column's own unit, and for one of seconds.
+constexpr char kUnixCountMark = '~';
+constexpr char kSecondsMark = '^';
 
 }  // namespace
 
 CellLabels::CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options,
-                       DatasetBuilder& builder)
-    : mode_(mode), spec_(std::move(spec)), builder_(builder), times_(options) {
+                       DatasetBuilder& builder, ZoneFinder* zone_finder)
+    : mode_(mode),
+      spec_(std::move(spec)),
+      builder_(builder),
+      times_(options),
+      zone_finder_(zone_finder) {
   if (spec_.period) times_.require_fields_for(*spec_.period);
   if (!spec_.words || !options.stop_words) return;
   for (const std::string& word : *options.stop_words) stop_words_.intern(word_key(word));
+}
+
+void CellLabels::keep_category_order() {
+  keeps_category_order_ = true;
+  builder_.keep_label_order(mode_);
 }
 
 void CellLabels::read_plain(const Column& column, Count rows) {
@@ -34,7 +45,7 @@ void CellLabels::read_plain(const Column& column, Count rows) {
     return;
   }
   if (const auto* categories = std::get_if<CategoryColumn>(&column);
-      categories != nullptr && categories->dictionary.size() <= rows) {
+      categories != nullptr && (categories->dictionary.size() <= rows || keeps_category_order_)) {
     const Buffer<Index> known = builder_.codes_of(mode_, categories->dictionary);
     codes_.resize(rows);
     parallel_for(rows, [&, given = categories->codes](Count row) {
@@ -89,6 +100,7 @@ Range CellLabels::read_cell(const Column& column, const Row& row) {
     return {first, labels_.size()};
   }
   const std::string_view cell = cell_text(column, row.number, scratch_);
+  if (is_missing_label(cell)) return {first, first};
   if (spec_.words) {
     for (const std::string_view word : split_words(cell)) {
       if (!stop_words_.find(word_key(word))) labels_.add(word);
@@ -102,13 +114,20 @@ Range CellLabels::read_cell(const Column& column, const Row& row) {
 void CellLabels::add_period(const Column& column, const Row& row) {
   const auto time = times_.read(column, row);
   if (!time) return;
-  if (time->is_unix)
-    return labels_.add(kStandInMark +
-                       fmt::to_string(std::floor(time->count / kCountsPerStandIn) + 0.5));
+  if (time->is_unix) return add_stand_in(kUnixCountMark, time->count);
+  if (zone_finder_ != nullptr && time->has_zone) {
+    if (time->offset) zone_finder_->add_offset(time->count, *time->offset);
+    return add_stand_in(kSecondsMark, time->count);
+  }
   // Rows often come in order of time, and no period is shorter than an hour.
   const double hour = std::floor(times_.zone().clock_time(time->count) / 3600);
   if (std::exchange(last_hour_, hour) != hour) last_period_ = period_of(3600 * hour, *spec_.period);
   labels_.add(last_period_);
+}
+
+void CellLabels::add_stand_in(char mark, double count) {
+  labels_.add(mark +
+              fmt::to_string(static_cast<std::int64_t>(std::floor(count / kCountsPerStandIn))));
 }
 
 void CellLabels::add_list(std::string_view cell, const Row& row) {
@@ -122,18 +141,19 @@ void CellLabels::add_list(std::string_view cell, const Row& row) {
   // A row falls in a cell once, however often it lists the label.
   std::set<std::string> keys;
   for (const std::string& item : *items) {
-    if (!trim(item).empty() && keys.insert(spec_.key(item)).second) labels_.add(item);
+    if (keys.insert(spec_.key(item)).second) labels_.add(item);
   }
 }
 
-void CellLabels::finish() {
+void CellLabels::finish(const TimeZone& zone) {
   if (!spec_.period) return;
   times_.require_true_times(*spec_.period);
-  const double seconds = kCountsPerStandIn * times_.seconds_per_count();
+  const double seconds_per_count = times_.seconds_per_count();
   builder_.relabel(mode_, [&](std::string_view label) {
-    if (label[0] != kStandInMark) return std::string(label);
-    return period_of(times_.zone().clock_time(to_number(label.substr(1)).value_or(0) * seconds),
-                     *spec_.period);
+    if (label[0] != kUnixCountMark && label[0] != kSecondsMark) return std::string(label);
+    const double unit = label[0] == kUnixCountMark ? seconds_per_count : 1;
+    const double middle = (to_number(label.substr(1)).value_or(0) + 0.5) * kCountsPerStandIn * unit;
+    return period_of(zone.clock_time(middle), *spec_.period);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "cubesvd/data/dataset_builder.hpp"
 #include "io/columns/text_buffer.hpp"
 #include "io/times/time_parser.hpp"
+#include "io/times/zone_finder.hpp"
 
 namespace cubesvd {
 
@@ -15,7 +16,12 @@ namespace cubesvd {
 class CellLabels {
  public:
   /// @param options as `resolved` gives them.
-  CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options, DatasetBuilder& builder);
+  /// @param zone_finder null if the options fix the zone. Else it is told of the times' offsets.
+  CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options, DatasetBuilder& builder,
+             ZoneFinder* zone_finder);
+
+  /// Puts the labels in the order of the columns' dictionaries.
+  void keep_category_order();
 
   /// Makes each cell a list, unless this is empty.
   void set_separator(std::string separator) { separator_ = std::move(separator); }
@@ -33,8 +39,9 @@ class CellLabels {
   /// The code of each row, if each is known to have exactly one. Else nothing.
   [[nodiscard]] std::span<const Index> one_per_row() const;
 
-  /// The unit of Unix times is known only at the end, so until this call a period has a stand-in.
-  void finish();
+  /// The unit of Unix times and the zone are known only at the end, so until this call a period may
+  /// have a stand-in.
+  void finish(const TimeZone& zone);
 
  private:
   /// Whether a cell is its own label.
@@ -45,6 +52,8 @@ class CellLabels {
   Range read_cell(const Column& column, const Row& row);
 
   void add_period(const Column& column, const Row& row);
+  /// Adds a label for the span of counts that this one is in, after a mark for their unit.
+  void add_stand_in(char mark, double count);
   void add_list(std::string_view cell, const Row& row);
 
   Mode mode_;
@@ -53,6 +62,8 @@ class CellLabels {
   DatasetBuilder& builder_;
   LabelTable stop_words_;
   TimeParser times_;
+  ZoneFinder* zone_finder_;
+  bool keeps_category_order_ = false;
   std::optional<double> last_hour_;
   std::string last_period_;
   std::string scratch_;

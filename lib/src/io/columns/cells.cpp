@@ -17,7 +17,7 @@ bool has_rows(const TextColumn& column, Count rows) { return column.cells.size()
 bool has_rows(const NumberColumn& column, Count rows) { return column.values.size() == rows; }
 bool has_rows(const TimeColumn& column, Count rows) {
   return column.seconds.size() == rows && parallel_all(rows, [&](Count row) {
-           return !(std::abs(column.seconds[row]) >= kMostSeconds);
+           return !(std::abs(column.seconds[row]) >= kLastSecond);
          });
 }
 bool has_rows(const CategoryColumn& column, Count rows) {

@@ -12,6 +12,7 @@
 #include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/calendar.hpp"
+#include "io/columns/value_columns.hpp"
 
 namespace cubesvd {
 namespace {
@@ -47,7 +48,8 @@ void recognize_taggings(const BatchSource& source, ColumnPlan& plan) {
       (!plan.time && with_role(Role::time).size() > 1)) {
     throw DataError(fmt::format(
         "{}: the columns are {}, and not just a user, an item, a tag and a time; choose the modes "
-        "with `columns=A,B,C` (by number with `no-header`, if that row is data)",
+        "with `columns=A,B,C` (by number with `no-header`, if that row is data), and any values "
+        "with `value=V`, or `value=*` for all columns of numbers",
         source.where_header(), list_columns(source)));
   }
   plan.labels = {users[0], *item, tags[0]};
@@ -91,7 +93,7 @@ void notify_idle_options(const ColumnOptions& options, ColumnPlan& plan) {
   if (!plan.time && options.bins.empty() &&
       !(options.time_format.empty() && options.time_zone.empty()))
     plan.notices.emplace_back("no times are read, so `time-format` and `time-zone` have no effect");
-  if (plan.values.empty() && options.decimal_mark)
+  if (options.values.empty() && plan.values.empty() && options.decimal_mark)
     plan.notices.emplace_back("no values are read, so `decimal` has no effect");
 }
 
@@ -137,6 +139,11 @@ bool same_name(std::string_view a, std::string_view b) {
   return is_utf8(a) && is_utf8(b) && fold_case(a) == fold_case(b);
 }
 
+bool has_column(const BatchSource& source, std::string_view name) {
+  return std::ranges::any_of(source.columns(),
+                             [&](const std::string& own) { return same_name(own, name); });
+}
+
 std::string list_columns(const BatchSource& source) {
   constexpr Count kMostListed = 50;
   const auto& columns = source.columns();
@@ -155,15 +162,6 @@ std::optional<Count> item_column(const BatchSource& source, const std::vector<Co
                          [&](Count column) { return source.columns()[column]; });
   const auto item = find_item(names);
   return item ? std::optional(columns[*item]) : std::nullopt;
-}
-
-void take_evident_list(const BatchSource& source, Count column, CellKind& kind, ColumnPlan& plan) {
-  std::string separator = source.list_separator(column);
-  if (separator.empty() || kind.is_text || !kind.units.empty()) return;
-  if (kind.separator.empty())
-    plan.notices.push_back(fmt::format("the column {} holds lists, and each item is a label",
-                                       in_quotes(column_name(source, column))));
-  kind.separator = std::move(separator);
 }
 
 std::vector<Count> find_columns(const BatchSource& source, const std::vector<std::string>& wanted) {
@@ -196,7 +194,7 @@ std::map<Count, CellKind> plan_cells(const BatchSource& source, const ColumnOpti
   };
   for (const auto& [column, separator] : options.lists) {
     if (separator.empty() || !is_utf8(separator)) throw InvalidArgument("a list needs a separator");
-    add(find_column(source, column), {.separator = separator});
+    add(plan.given_lists.emplace_back(find_column(source, column)), {.separator = separator});
   }
   for (const std::string& column : options.words)
     add(find_column(source, column), {.is_text = true});
@@ -247,14 +245,15 @@ std::string column_name(const BatchSource& source, Count column) {
 }
 
 ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options) {
-  ColumnPlan plan{.values = find_columns(source, options.values)};
+  ColumnPlan plan{.values = named_value_columns(source, options)};
   if (options.time) plan.time = find_column(source, *options.time);
   plan.labels = find_columns(source, options.modes);
-  if (options.modes.empty()) recognize_taggings(source, plan);
+  if (options.modes.empty() && !is_wide_table(source, options)) recognize_taggings(source, plan);
   std::map<Count, CellKind> kinds = plan_cells(source, options, plan);
   const WordRules word_rules = checked_word_rules(options, plan);
   if (options.are_taggings) plan_taggings(source, options, plan);
   require_distinct(source, plan);
+  find_value_candidates(source, options, plan);
   notify_idle_options(options, plan);
   const bool has_short_names =
       std::ranges::count_if(kinds, [](const auto& kind) { return kind.second.modes() > 1; }) == 1;
@@ -262,8 +261,7 @@ ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options)
     const std::string name = column_name(source, column);
     const bool is_tag =
         options.are_taggings ? plan.modes.size() == kTag : role_of(name) == Role::tag;
-    CellKind& kind = plan.kinds.emplace_back(kinds[column]);
-    if (kind.separator.empty()) take_evident_list(source, column, kind, plan);
+    const CellKind& kind = plan.kinds.emplace_back(kinds[column]);
     add_period_modes(name, kind, has_short_names, plan);
     if (kind.units.empty())
       plan.modes.push_back({name, (is_tag || kind.is_text) && !options.keep_case,
@@ -271,9 +269,7 @@ ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options)
   }
   if (options.are_taggings && plan.modes.size() > plan.labels.size())
     throw InvalidArgument("taggings have three modes, so `bin` takes one unit");
-  if (plan.values.size() < 2) return plan;
-  plan.modes.push_back({kMeasureMode});
-  for (const Count column : plan.values) plan.measures.push_back(column_name(source, column));
+  if (plan.candidates.empty()) add_measure_mode(source, plan);
   return plan;
 }
 

@@ -26,12 +26,16 @@ struct ColumnPlan {
   /// One for each of `labels`.
   std::vector<CellKind> kinds;
   std::vector<Count> values;
+  /// The columns that a pattern matches. Only the first batch shows which of them hold values.
+  std::vector<Count> candidates;
   std::optional<Count> time;
   /// Those of each of `labels`, and one more if there are `measures`.
   std::vector<ModeSpec> modes;
   /// Where the values are a mode, the label of each.
   std::vector<std::string> measures;
   std::vector<std::string> notices;
+  /// The columns of `labels` whose separator the user has given.
+  std::vector<Count> given_lists;
 };
 
 /// @throws DataError, listing the columns, if none are chosen and they are not those of taggings.
@@ -45,9 +49,6 @@ struct ColumnPlan {
 /// The columns whose cells are more than a label. Those that are not yet modes become the last.
 [[nodiscard]] std::map<Count, CellKind> plan_cells(const BatchSource& source,
                                                    const ColumnOptions& options, ColumnPlan& plan);
-
-/// Where a column is one label and the source knows it to hold lists, it is read as those.
-void take_evident_list(const BatchSource& source, Count column, CellKind& kind, ColumnPlan& plan);
 
 /// Takes the column that is named like one of timestamps, unless `plan` has one.
 /// @throws DataError if there are several.
@@ -64,6 +65,8 @@ void require_distinct(const BatchSource& source, const ColumnPlan& plan);
 [[nodiscard]] bool is_position(std::string_view text);
 
 [[nodiscard]] bool same_name(std::string_view a, std::string_view b);
+
+[[nodiscard]] bool has_column(const BatchSource& source, std::string_view name);
 
 /// For a message.
 [[nodiscard]] std::string list_columns(const BatchSource& source);

@@ -8,6 +8,8 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/columns/list_cell.hpp"
+#include "io/columns/value_columns.hpp"
 
 namespace cubesvd {
 namespace {
@@ -36,6 +38,72 @@ bool are_tagging_modes(std::span<const ModeSpec> modes) {
          std::ranges::count(roles, Role::tag) == 1;
 }
 
+// The labels of each mode, then the values and the candidates for them, then the time.
+std::vector<ColumnRequest> requests_of(const ColumnPlan& plan) {
+  std::vector<ColumnRequest> all;
+  for (Count i = 0; const CellKind& kind : plan.kinds)
+    all.insert(all.end(), kind.modes(),
+               {plan.labels[i++], kind.units.empty() ? ColumnUse::labels : ColumnUse::times});
+  for (const auto& columns : {plan.values, plan.candidates}) {
+    for (const Count column : columns) all.push_back({column, ColumnUse::values});
+  }
+  if (plan.time) all.push_back({*plan.time, ColumnUse::times});
+  return all;
+}
+
+// Reads a column as lists if its source or its first cells show that it holds them.
+void take_evident_lists(const BatchSource& source, const ColumnBatch& first, ColumnPlan& plan) {
+  for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
+    CellKind& kind = plan.kinds[i];
+    const Count column = plan.labels[i];
+    const bool is_given =
+        std::ranges::count(plan.given_lists, column) > 0 && source.list_separator(column).empty();
+    if (is_given || kind.is_text || !kind.units.empty()) continue;
+    std::string separator = evident_separator(source, column, first.columns[mode], first.rows);
+    if (separator.empty()) continue;
+    if (kind.separator.empty())
+      plan.notices.push_back(fmt::format("the column {} holds lists, and each item is a label",
+                                         in_quotes(column_name(source, column))));
+    kind.separator = std::move(separator);
+  }
+}
+
+// Decides what only the data can tell. Returns whether each column of a batch is still needed.
+std::vector<bool> complete_plan(const BatchSource& source, const ColumnBatch& first,
+                                ColumnPlan& plan) {
+  take_evident_lists(source, first, plan);
+  std::vector is_needed(first.columns.size(), true);
+  if (plan.candidates.empty()) return is_needed;
+  const Count start = first.columns.size() - (plan.time ? 1 : 0) - plan.candidates.size();
+  const std::vector<bool> is_taken =
+      take_numeric_candidates(source, std::span(first.columns).subspan(start), first.rows, plan);
+  for (Count i = 0; i < is_taken.size(); ++i) is_needed[start + i] = is_taken[i];
+  return is_needed;
+}
+
+void drop_unneeded(ColumnBatch& batch, const std::vector<bool>& is_needed) {
+  std::vector<Column> needed;
+  for (Count i = 0; i < is_needed.size(); ++i) {
+    if (is_needed[i]) needed.push_back(batch.columns[i]);
+  }
+  batch.columns = std::move(needed);
+}
+
+// The type that the labels of a column keep. Words and periods are made by us.
+LabelType type_to_keep(const BatchSource& source, Count column, const CellKind& kind) {
+  if (kind.is_text) return {LabelType::Kind::text};
+  const bool is_split_by_us = !kind.separator.empty() && source.list_separator(column).empty();
+  return is_split_by_us || !kind.units.empty() ? LabelType{} : source.type(column);
+}
+
+// New rows for a model are numbered on from its own.
+Count number_after(const Vocabulary& rows) {
+  double last = 0;
+  for (const std::string& label : rows.labels())
+    last = std::max(last, to_number(label).value_or(0));
+  return static_cast<Count>(std::min(last, 0x1p52)) + 1;
+}
+
 }  // namespace
 
 ColumnReader::ColumnReader(const InputOptions& options, const ModelColumns* model,
@@ -43,45 +111,95 @@ ColumnReader::ColumnReader(const InputOptions& options, const ModelColumns* mode
     : options_(model != nullptr ? model->complete(options) : options),
       model_(model),
       context_(context),
-      times_(options_.columns) {}
+      times_(options_.columns) {
+  if (model == nullptr && options_.columns.time_zone.empty()) zone_finder_.emplace();
+}
 
-void ColumnReader::start(const BatchSource& source) {
-  const std::string before = describe(plan_);
-  plan_ = model_ != nullptr ? model_->plan(source, options_.columns)
-                            : plan_columns(source, options_.columns);
-  if (builder_ && describe(plan_) != before) {
-    throw DataError(fmt::format("{} has the modes {}, but {} has {}", source.name(),
-                                describe(plan_), source_name_, before));
+ColumnPlan ColumnReader::plan_for(AddedColumns& source) {
+  ColumnOptions columns = options_.columns;
+  if (model_ != nullptr) {
+    const auto& stored = model_->schema.columns;
+    const Vocabulary& first_mode = model_->modes[0];
+    if (stored && stored->numbers_rows && columns.modes.empty() &&
+        !has_column(source, first_mode.name())) {
+      next_row_number_ = next_row_number_.value_or(number_after(first_mode));
+      source.number_rows(first_mode.name(), *next_row_number_);
+    }
+    return model_->plan(source, columns);
   }
-  const bool is_first = !builder_;
-  if (is_first) {
-    source_name_ = source.name();
-    notices_ = plan_.notices;
-    schema_.columns = resolved(source, options_.columns, plan_);
-    schema_.table = layout_to_keep(options_.table, *schema_.columns);
-    schema_.repeats = repeats();
-    builder_.emplace(plan_.modes, schema_.repeats, context_);
-    cell_.resize(plan_.modes.size());
-    for (Mode mode = 0; mode < cell_.size() - (plan_.measures.empty() ? 0 : 1); ++mode)
-      cells_.emplace_back(mode, plan_.modes[mode], *schema_.columns, *builder_);
-    const std::vector<std::string_view> measures(plan_.measures.begin(), plan_.measures.end());
-    if (!measures.empty()) measures_ = builder_->codes_of(cells_.size(), measures);
+  const bool has_other_modes =
+      !columns.lists.empty() || !columns.words.empty() || !columns.bins.empty();
+  if (is_wide_table(source, columns) && !has_other_modes) {
+    next_row_number_ = next_row_number_.value_or(1);
+    source.number_rows(has_column(source, "row") ? "row number" : "row", *next_row_number_);
+    columns.modes = {std::to_string(source.columns().size())};
   }
-  for (Mode mode = 0; const CellKind& kind : plan_.kinds) {
-    if (!is_first && !kind.separator.empty() && !cells_[mode].is_list()) {
+  return plan_columns(source, columns);
+}
+
+void ColumnReader::require_like_first(const BatchSource& source, const ColumnPlan& plan) const {
+  if (describe(plan) != describe(plan_)) {
+    throw DataError(fmt::format("{} has the modes {}, but {} has {}", source.name(), describe(plan),
+                                source_name_, describe(plan_)));
+  }
+  const bool has_same_values =
+      plan.values.size() == plan_.values.size() &&
+      (plan.candidates.empty() || std::ranges::equal(plan.measures, plan_.measures, same_name));
+  if (!has_same_values)
+    throw DataError(
+        fmt::format("{} has other columns of numbers than {}; name those to read with `value`",
+                    source.name(), source_name_));
+  for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
+    if (plan.kinds[i].units.empty()) contents_[i].require_same({source, plan.labels[i]});
+    if (!plan.kinds[i].separator.empty() && !cells_[mode].is_list()) {
       throw DataError(
           fmt::format("{}: the column {} holds lists, but was not taken for lists in {}; give its "
                       "separator with `list`",
-                      source.name(), in_quotes(plan_.modes[mode].name), source_name_));
+                      source.name(), in_quotes(plan.modes[mode].name), source_name_));
     }
+  }
+}
+
+void ColumnReader::start_first(const BatchSource& source) {
+  source_name_ = source.name();
+  notices_ = plan_.notices;
+  schema_.columns = resolved(source, options_.columns, plan_);
+  schema_.columns->numbers_rows = next_row_number_.has_value();
+  schema_.table = layout_to_keep(options_.table, *schema_.columns);
+  schema_.repeats = repeats();
+  builder_.emplace(plan_.modes, schema_.repeats, context_);
+  cell_.resize(plan_.modes.size());
+  for (Count i = 0; i < plan_.kinds.size(); ++i) {
+    contents_.emplace_back(source, plan_.labels[i]);
+    schema_.label_types.insert(schema_.label_types.end(), plan_.kinds[i].modes(),
+                               type_to_keep(source, plan_.labels[i], plan_.kinds[i]));
+  }
+  for (Mode mode = 0; mode < schema_.label_types.size(); ++mode) {
+    CellLabels& labels = cells_.emplace_back(mode, plan_.modes[mode], *schema_.columns, *builder_,
+                                             zone_finder_ ? &*zone_finder_ : nullptr);
+    if (schema_.label_types[mode].is_ordered) labels.keep_category_order();
+  }
+  schema_.label_types.resize(plan_.modes.size());
+  const std::vector<std::string_view> measures(plan_.measures.begin(), plan_.measures.end());
+  if (!measures.empty()) measures_ = builder_->codes_of(cells_.size(), measures);
+}
+
+void ColumnReader::start(const BatchSource& source, ColumnPlan plan) {
+  if (builder_) require_like_first(source, plan);
+  plan_ = std::move(plan);
+  if (!builder_) start_first(source);
+  for (Count i = 0, mode = 0; i < plan_.kinds.size(); mode += plan_.kinds[i++].modes()) {
+    const CellKind& kind = plan_.kinds[i];
     if (!kind.separator.empty()) cells_[mode].set_separator(kind.separator);
-    mode += kind.modes();
+    const LabelType type = source.type(plan_.labels[i]);
+    if (zone_finder_ && !kind.units.empty() && type.kind == LabelType::Kind::time &&
+        !type.detail.empty())
+      zone_finder_->add_name(type.detail);
   }
 }
 
 Repeats ColumnReader::repeats() const {
-  if (!plan_.values.empty())
-    return repeats_of_values(options_, model_ != nullptr ? &model_->schema : nullptr);
+  if (!plan_.values.empty()) return repeats_of_values(options_, model_);
   if (options_.aggregate == Repeats::mean) throw InvalidArgument("`aggregate=mean` needs `value`");
   if (options_.aggregate || !schema_.columns->words.empty())
     return options_.aggregate.value_or(Repeats::sum);
@@ -94,23 +212,22 @@ Repeats ColumnReader::repeats() const {
              : Repeats::count_once;
 }
 
-// The labels of each mode, then the values, then the time.
-std::vector<ColumnRequest> ColumnReader::requests() const {
-  std::vector<ColumnRequest> all;
-  for (Count i = 0; const CellKind& kind : plan_.kinds)
-    all.insert(all.end(), kind.modes(),
-               {plan_.labels[i++], kind.units.empty() ? ColumnUse::labels : ColumnUse::times});
-  for (const Count column : plan_.values) all.push_back({column, ColumnUse::values});
-  if (plan_.time) all.push_back({*plan_.time, ColumnUse::times});
-  return all;
-}
-
-void ColumnReader::read(BatchSource& source) {
-  start(source);
-  const std::vector<ColumnRequest> wanted = requests();
-  ValueParser values(source, options_);
+void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
+  AddedColumns source(rows, std::move(keys));
+  ColumnPlan plan = plan_for(source);
+  const std::vector<ColumnRequest> wanted = requests_of(plan);
+  ColumnBatch batch = source.next(wanted);
+  if (batch.rows == 0) {
+    if (source_name_.empty()) source_name_ = source.name();
+    return;
+  }
+  const std::vector<bool> is_needed = complete_plan(source, batch, plan);
+  start(source, std::move(plan));
+  ValueParser values(source, options_, currencies_);
   const Count rows_before = builder_->rows();
-  for (ColumnBatch batch; (batch = checked_batch(source, wanted)).rows > 0; context_.check_stop()) {
+  for (; batch.rows > 0; batch = source.next(wanted)) {
+    context_.check_stop();
+    drop_unneeded(batch, is_needed);
     for (Mode mode = 0; mode < cells_.size(); ++mode)
       cells_[mode].read(batch.columns[mode], batch.rows, source);
     builder_->expect_rows(rows_before + source.expected_rows(), plan_.time.has_value());
@@ -122,6 +239,7 @@ void ColumnReader::read(BatchSource& source) {
       schema_.saw_decimal_comma || (model_ != nullptr && model_->schema.saw_decimal_comma);
   values.finish(expects_comma ? ',' : source.decimal_mark());
   schema_.saw_decimal_comma = schema_.saw_decimal_comma || values.saw_decimal_comma();
+  if (next_row_number_) next_row_number_ = source.next_number();
   add_source_notices(source.notices());
 }
 
@@ -191,10 +309,12 @@ Result<Dataset> ColumnReader::finish() && {
     throw DataError(fmt::format("{}: no row has {}a label for each mode", source_name_,
                                 plan_.values.empty() ? "" : "a value and "));
   }
+  times_.require_no_dates_as_numbers();
   builder_->scale_times(times_.seconds_per_count());
   schema_.columns->time_format = times_.format();
+  if (zone_finder_) schema_.columns->time_zone = zone_finder_->choose(notices_);
   for (CellLabels& labels : cells_) {
-    labels.finish();
+    labels.finish(TimeZone(schema_.columns->time_zone));
     if (schema_.columns->time_format.empty()) schema_.columns->time_format = labels.time_format();
   }
   if (sources_with_notices_ > kMostSourcesNoticed)
@@ -213,9 +333,10 @@ Result<Dataset> ColumnReader::finish() && {
   return {report.take(std::move(built)).with_schema(std::move(schema_)), std::move(report)};
 }
 
-Repeats repeats_of_values(const InputOptions& options, const Schema* model) {
+Repeats repeats_of_values(const InputOptions& options, const ModelColumns* model) {
   if (options.aggregate) return *options.aggregate;
-  if (model != nullptr && model->repeats != Repeats::count_once) return model->repeats;
+  if (model != nullptr && model->schema.repeats != Repeats::count_once)
+    return model->schema.repeats;
   return options.missing == Missing::ignore ? Repeats::mean : Repeats::sum;
 }
 

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "io/columns/added_columns.hpp"
 #include "io/columns/cell_labels.hpp"
+#include "io/columns/column_types.hpp"
 #include "io/columns/model_columns.hpp"
 #include "io/columns/tally.hpp"
 #include "io/columns/value_parser.hpp"
@@ -23,15 +25,20 @@ class ColumnReader {
   /// Those given, with the model's where they are silent.
   [[nodiscard]] const InputOptions& options() const { return options_; }
 
+  /// @param keys further columns that each of its rows has.
   /// @throws DataError if its columns do not match those of the first source.
-  void read(BatchSource& source);
+  void read(BatchSource& rows, std::vector<ConstantColumn> keys = {});
 
   [[nodiscard]] Result<Dataset> finish() &&;
 
  private:
-  void start(const BatchSource& source);
+  /// It gives the source a column of row numbers, if those are to be a mode.
+  [[nodiscard]] ColumnPlan plan_for(AddedColumns& source);
+  /// Takes up a source's plan, which its first batch has completed.
+  void start(const BatchSource& source, ColumnPlan plan);
+  void start_first(const BatchSource& source);
+  void require_like_first(const BatchSource& source, const ColumnPlan& plan) const;
   [[nodiscard]] Repeats repeats() const;
-  [[nodiscard]] std::vector<ColumnRequest> requests() const;
   [[nodiscard]] bool has_labels(const Row& row) const;
   void add_source_notices(std::vector<std::string> notices);
   /// Adds a whole batch, unless some row has no label or several.
@@ -52,6 +59,13 @@ class ColumnReader {
   Buffer<Index> measures_;
   Buffer<double> batch_times_;
   Buffer<double> batch_values_;
+  /// What each column of labels held in the first source.
+  std::vector<ColumnContent> contents_;
+  /// Set if the first mode is the number of the row.
+  std::optional<Count> next_row_number_;
+  /// Set unless the options or the model fix the zone of the bins.
+  std::optional<ZoneFinder> zone_finder_;
+  Currencies currencies_;
   Tally unlabelled_;
   Count sources_with_notices_ = 0;
   std::string source_name_;
@@ -60,6 +74,7 @@ class ColumnReader {
 
 /// What becomes of several values for one cell: what is asked, or what `model` did, or else their
 /// mean if they are readings with gaps, and their sum if not.
-[[nodiscard]] Repeats repeats_of_values(const InputOptions& options, const Schema* model = nullptr);
+[[nodiscard]] Repeats repeats_of_values(const InputOptions& options,
+                                        const ModelColumns* model = nullptr);
 
 }  // namespace cubesvd

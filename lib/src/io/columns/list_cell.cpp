@@ -14,7 +14,7 @@ namespace {
 using Items = std::vector<std::string>;
 
 void add_item(std::string_view item, Items& items) {
-  if (!trim(item).empty()) items.emplace_back(trim(item));
+  if (!is_missing_label(item)) items.emplace_back(trim(item));
 }
 
 std::string_view take_item(std::string_view& rest, std::string_view separator) {
@@ -124,7 +124,28 @@ std::optional<Items> split_list(std::string_view cell, std::string_view separato
   return items;
 }
 
-std::string evident_separator(const std::vector<std::string>& cells) {
+void JsonList::add(std::string_view item) {
+  items_ += items_.empty() ? "\"" : ",\"";
+  for (const char c : item) {
+    if (c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ') {
+      items_ += fmt::format("\\u{:04x}", static_cast<int>(c));
+    } else {
+      items_ += c;
+    }
+  }
+  items_ += '"';
+}
+
+std::string evident_separator(const BatchSource& source, Count position, const Column& column,
+                              Count rows) {
+  constexpr Count kCellsToSee = 200;
+  if (std::string declared = source.list_separator(position); !declared.empty()) return declared;
+  std::vector<std::string> cells;
+  std::string scratch;
+  for (Count row = 0; row < rows && cells.size() < kCellsToSee; ++row) {
+    const std::string_view cell = cell_text(column, row, scratch);
+    if (!cell.empty()) cells.emplace_back(cell);
+  }
   const auto are_all = [&](const auto& is_list) {
     return std::ranges::any_of(cells, is_list) &&
            std::ranges::all_of(cells, [&](std::string_view cell) {

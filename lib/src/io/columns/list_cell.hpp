@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cubesvd/io/batch_source.hpp"
+
 namespace cubesvd {
 
 /// The separator that stands for an array, as JSON or Python writes it.
@@ -16,8 +18,20 @@ inline constexpr std::string_view kJsonList = "json";
 [[nodiscard]] std::optional<std::vector<std::string>> split_list(std::string_view cell,
                                                                  std::string_view separator);
 
-/// The separator of cells that can only be lists: all like ["a", "b"], or all like <a><b>. It is
-/// empty for any others.
-[[nodiscard]] std::string evident_separator(const std::vector<std::string>& cells);
+/// What separates the lists in a column of a source's first batch: what the source says, or else
+/// what cells show that can only be lists, being all like ["a", "b"] or all like <a><b>. It is
+/// empty for any other column.
+[[nodiscard]] std::string evident_separator(const BatchSource& source, Count position,
+                                            const Column& column, Count rows);
+
+/// Builds the cell for a list that a source has already split, under the separator `kJsonList`.
+class JsonList {
+ public:
+  void add(std::string_view item);
+  [[nodiscard]] std::string text() const { return '[' + items_ + ']'; }
+
+ private:
+  std::string items_;
+};
 
 }  // namespace cubesvd

@@ -8,6 +8,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/matching.hpp"
+#include "io/columns/value_columns.hpp"
 
 namespace cubesvd {
 namespace {
@@ -123,11 +124,7 @@ void require_no_doubt(const ModelColumns& model, const BatchSource& source,
 }
 
 void find_stored_time(const BatchSource& source, const ColumnOptions& stored, ColumnPlan& plan) {
-  const auto is_stored_time = [&](const std::string& name) {
-    return same_name(name, *stored.time);
-  };
-  if (!plan.time && stored.time &&
-      (is_position(*stored.time) || std::ranges::any_of(source.columns(), is_stored_time)))
+  if (!plan.time && stored.time && (is_position(*stored.time) || has_column(source, *stored.time)))
     plan.time = find_column(source, *stored.time);
   find_time_column(source, plan);
 }
@@ -232,9 +229,12 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
   if (given.time) chosen.time = find_column(source, *given.time);
   std::map<Count, CellKind> kinds = plan_cells(source, given, chosen);
 
+  // A pattern stands for the columns that it chose for the model.
+  const bool takes_stored_values = given.values.empty() || has_value_pattern(source, given);
   ColumnPlan plan{
-      .values = find_columns(source, given.values.empty() ? stored.values : given.values),
-      .time = chosen.time};
+      .values = find_columns(source, takes_stored_values ? stored.values : given.values),
+      .time = chosen.time,
+      .given_lists = chosen.given_lists};
   const bool has_measures = std::max(plan.values.size(), stored.values.size()) > 1;
   if (has_measures && modes.back().name() != kMeasureMode)
     throw InvalidArgument("the model has one column of values, so `value` takes one");
@@ -242,9 +242,8 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
   match(source, labelled, chosen.labels, !given.modes.empty(), plan);
   for (Count i = 0; const StoredColumn& known : stored_columns(*this, labelled)) {
     const Count column = plan.labels[i++];
-    CellKind& kind =
+    const CellKind& kind =
         plan.kinds.emplace_back(kind_of(known, kinds[column], schema.columns.has_value()));
-    if (kinds[column].separator.empty()) take_evident_list(source, column, kind, plan);
     for (Count k = 0; k < kind.modes(); ++k) {
       ModeSpec& spec = plan.modes.emplace_back(modes.at(plan.modes.size()).spec());
       spec.period = kind.units.empty() ? std::nullopt : std::optional(kind.units[k]);

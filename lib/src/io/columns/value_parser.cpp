@@ -10,6 +10,7 @@
 #include "cubesvd/data/text.hpp"
 #include "data/code_points.hpp"
 #include "io/columns/column_plan.hpp"
+#include "io/columns/money.hpp"
 
 namespace cubesvd {
 namespace {
@@ -52,13 +53,19 @@ std::string plain_sign(CodePoint point) {
   return trim(point.bytes).empty() ? " " : std::string(point.bytes);
 }
 
-// Without what typesetting and accounting add: "−3", "(3)", "3-", "1 234,5", "1'234" and full
-// width.
-std::string plain_spelling(std::string_view text) {
+// With the plain forms of typeset signs and digits. It is empty for what can be no number.
+std::string with_plain_signs(std::string_view text) {
   constexpr Count kLongestNumber = 100;
   if (text.size() > kLongestNumber || !is_utf8(text)) return {};
   std::string plain;
   while (!text.empty()) plain += plain_sign(take_code_point(text));
+  return plain;
+}
+
+// Without what accounting adds: "(3)", "3-", "3,-", "1 234,5" and "1'234".
+std::string plain_spelling(std::string plain) {
+  // This dash stands for no cents, and is no sign.
+  if (plain.ends_with(",-") || plain.ends_with(".-")) plain.resize(plain.size() - 2);
   if (plain.starts_with('(') && plain.ends_with(')'))
     plain = '-' + plain.substr(1, plain.size() - 2);
   if (plain.ends_with('-')) std::ranges::rotate(plain, plain.end() - 1);
@@ -75,8 +82,9 @@ std::string plain_spelling(std::string_view text) {
 
 }  // namespace
 
-ValueParser::ValueParser(const BatchSource& source, const InputOptions& options)
-    : source_(source), options_(options) {}
+ValueParser::ValueParser(const BatchSource& source, const InputOptions& options,
+                         Currencies& currencies)
+    : source_(source), options_(options), currencies_(currencies) {}
 
 std::optional<double> ValueParser::read(const Column& column, Count position, Count row) {
   const std::optional<double> value = read_any(column, position, row);
@@ -117,11 +125,26 @@ std::optional<double> ValueParser::read_any(const Column& column, Count position
   const std::string_view text = cell_text(column, row, scratch_);
   if (const auto value = read_number(text, row); value && std::isfinite(*value)) return value;
   if (options_.missing != Missing::error && is_missing_value(text)) return std::nullopt;
-  if (const auto value = read_number(plain_spelling(text), row); value && std::isfinite(*value))
-    return value;
+  const std::string plain = plain_spelling(without_currency(with_plain_signs(text), position, row));
+  if (const auto value = read_number(plain, row); value && std::isfinite(*value)) return value;
   throw DataError(fmt::format(
       "{}: {}", source_.where(row),
       describe_bad_value(text, " in column " + in_quotes(column_name(source_, position)))));
+}
+
+std::string ValueParser::without_currency(std::string text, Count position, Count row) {
+  std::optional<Money> money = split_money(text);
+  if (!money) return text;
+  std::string& currency = own_currencies_[position];
+  if (currency.empty())
+    currency = currencies_.emplace(fold_case(column_name(source_, position)), money->currency)
+                   .first->second;
+  if (money->currency != currency)
+    throw DataError(
+        fmt::format("{}: the column {} has amounts in {} and in {}; convert them to one currency",
+                    source_.where(row), in_quotes(column_name(source_, position)),
+                    in_quotes(currency), in_quotes(money->currency)));
+  return std::move(money->amount);
 }
 
 std::optional<double> ValueParser::read_number(std::string_view text, Count row) {
@@ -148,7 +171,9 @@ std::optional<double> ValueParser::read_number(std::string_view text, Count row)
 void ValueParser::finish(char expected) const {
   for (const Count i : {0, 1}) {
     const char mark = i == 0 ? '.' : ',';
-    const bool is_decimal = uses_[i].is_proven_decimal || mark == expected;
+    // Money seldom has three decimals, so "1.200 €" is not settled by the delimiter.
+    const bool is_decimal =
+        uses_[i].is_proven_decimal || (mark == expected && own_currencies_.empty());
     if (uses_[i].doubtful.empty() || (is_decimal && !uses_[1 - i].is_proven_decimal)) continue;
     throw DataError(
         fmt::format("{} could have a decimal mark or a thousands separator; pass `decimal=point` "
@@ -161,6 +186,13 @@ std::string describe_negative(double value, std::string_view place) {
   return fmt::format(
       "the value {}{} is negative, but this method takes counts; leave such values out", value,
       place);
+}
+
+bool looks_like_value(std::string_view text) {
+  const std::string signs = with_plain_signs(text);
+  const std::optional<Money> money = split_money(signs);
+  const std::string plain = plain_spelling(money ? money->amount : signs);
+  return read_with_mark(plain, '.') || read_with_mark(plain, ',');
 }
 
 bool is_missing_value(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,9 @@
 
 namespace cubesvd {
 
+/// The currency of each column that has shown one, by the column's name in folded case.
+using Currencies = std::map<std::string, std::string>;
+
 /// Reads the numbers of one source, with a decimal point or a decimal comma.
 ///
 /// "1,234" could have either a decimal comma or a thousands separator. Unless an earlier number
@@ -16,7 +20,8 @@ namespace cubesvd {
 /// or its other numbers bear that out.
 class ValueParser {
  public:
-  ValueParser(const BatchSource& source, const InputOptions& options);
+  /// @param currencies is shared by all sources of one input, and is added to.
+  ValueParser(const BatchSource& source, const InputOptions& options, Currencies& currencies);
 
   /// The value in a row of the last batch, whose `column` has this position in the source.
   /// Nothing if it is missing and may be.
@@ -44,13 +49,21 @@ class ValueParser {
   [[nodiscard]] double plain_value(const Column& column, Count row) const;
   std::optional<double> read_any(const Column& column, Count position, Count row);
   std::optional<double> read_number(std::string_view text, Count row);
+  /// The amount in a text that has a currency, and else the text.
+  std::string without_currency(std::string text, Count position, Count row);
   MarkUse& use_of(char mark) { return uses_[mark == ',' ? 1 : 0]; }
 
   const BatchSource& source_;
   const InputOptions& options_;
+  Currencies& currencies_;
+  /// Those of this source, by position, so that a name is not folded for each cell.
+  std::map<Count, std::string> own_currencies_;
   std::array<MarkUse, 2> uses_;
   std::string scratch_;
 };
+
+/// Whether `text` is a number or an amount of money, under either decimal mark.
+[[nodiscard]] bool looks_like_value(std::string_view text);
 
 /// Whether `text` is empty or a usual way to write "no value", such as NaN, NA or NULL.
 [[nodiscard]] bool is_missing_value(std::string_view text);

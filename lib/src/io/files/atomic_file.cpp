@@ -55,21 +55,52 @@ AtomicFile::~AtomicFile() {
   fs::remove_all(folder_, ignored);
 }
 
-void AtomicFile::prepare() const {
+void AtomicFile::prepare(bool is_private) const {
   const std::string source = draft();
-  if (const int error = sync(source)) throw_io_error("write", name_, error);
   if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) {
     // Only root may give a file away. Without the old group, its rights must not pass to ours.
     const bool keeps_group = ::chown(source.c_str(), old.st_uid, old.st_gid) == 0 ||
                              ::chown(source.c_str(), ::geteuid(), old.st_gid) == 0;
-    ::chmod(source.c_str(), old.st_mode & (keeps_group ? 0777U : 0707U));
+    mode_t allowed = keeps_group ? 0777U : 0707U;
+    // A file that only its group may read was shared on purpose. One that anyone may read most
+    // likely got that from the umask.
+    if (is_private && (old.st_mode & S_IROTH) != 0) allowed = S_IRWXU;
+    ::chmod(source.c_str(), old.st_mode & allowed);
+  } else if (is_private) {
+    ::chmod(source.c_str(), S_IRUSR | S_IWUSR);
   }
+  if (const int error = sync(source)) throw_io_error("write", name_, error);
 }
 
 void AtomicFile::commit() const {
   if (std::rename(draft().c_str(), target_.c_str()) != 0) throw_io_error("write", name_);
   // The new file is in place either way, and not every file system can sync a folder.
   sync(target_.parent_path());
+}
+
+// A look at the old file and a rename are two steps, and a new file may arrive between them. An
+// exchange is one step, and shows afterwards what it has displaced.
+bool AtomicFile::commit_over(const FileVersion& expected) const {
+  if (FileVersion(target_) != expected) return false;
+  const auto exchange = [&] {
+    return ::renameat2(AT_FDCWD, draft().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0;
+  };
+  FileVersion installed(draft());
+  if (!exchange()) {
+    // Network file systems cannot exchange, so there the look above has to do.
+    commit();
+    return true;
+  }
+  const bool has_replaced_expected = FileVersion(draft()) == expected;
+  // Puts the displaced file back, and again if a still newer one has arrived meanwhile.
+  for (bool is_settled = has_replaced_expected; !is_settled;) {
+    const FileVersion displaced(draft());
+    if (!exchange()) throw_io_error("write", name_);
+    is_settled = FileVersion(draft()) == installed;
+    installed = displaced;
+  }
+  sync(target_.parent_path());
+  return has_replaced_expected;
 }
 
 }  // namespace cubesvd

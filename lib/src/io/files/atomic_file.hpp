@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string>
 
+#include "io/files/file_version.hpp"
+
 namespace cubesvd {
 
 /// A new file that takes the place of `path` only once it is whole and on disk. Until then, and
@@ -21,9 +23,14 @@ class AtomicFile {
   [[nodiscard]] std::string draft() const { return folder_ / "draft"; }
 
   /// Puts the draft on disk, with the permissions of a file that it replaces.
-  void prepare() const;
+  /// @param is_private if so, a file that is new, or that anyone could read, is for its owner
+  /// alone.
+  void prepare(bool is_private) const;
   /// Moves the prepared draft into place. A symbolic link to the old file leads to the new one.
   void commit() const;
+  /// The same, unless the old file is no longer `expected`: a newer one that someone else has put
+  /// there stays. Returns whether the draft took its place.
+  [[nodiscard]] bool commit_over(const FileVersion& expected) const;
 
  private:
   std::string name_;

@@ -23,7 +23,7 @@ void require_known_compression(const std::string& path) {
     throw InvalidArgument(fmt::format("cannot write {}: only .gz is written compressed", path));
 }
 
-void write_draft(const AtomicFile& file, const Output& output) {
+void write_draft(const AtomicFile& file, const Output& output, bool is_private) {
   const std::string& path = output.path;
   require_known_compression(path);
   // "T" makes zlib pass the bytes through.
@@ -36,18 +36,19 @@ void write_draft(const AtomicFile& file, const Output& output) {
       throw_io_error("write", path);
   });
   if (gzclose_w(out.release()) != Z_OK) throw_io_error("write", path);
-  file.prepare();
+  file.prepare(is_private);
 }
 
 }  // namespace
 
-void write_files(const Outputs& outputs) {
+void write_files(const Outputs& outputs, const Sources& sources) {
   std::vector<std::string> paths(outputs.size());
   std::ranges::transform(outputs, paths.begin(), &Output::path);
   require_distinct_files(paths);
+  for (const std::string& path : paths) require_not_a_source(path, sources);
   std::deque<AtomicFile> drafts;
   for (const Output& output : outputs) {
-    if (output.produce) write_draft(drafts.emplace_back(output.path), output);
+    if (output.produce) write_draft(drafts.emplace_back(output.path), output, sources.is_private);
   }
   for (const AtomicFile& draft : drafts) draft.commit();
   for (const auto& [path, produce] : outputs) {

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/tables/table_source.hpp"
+#include "io/tables/open_table.hpp"
+#include "io/tables/row_splitter.hpp"
 
 namespace cubesvd {
 namespace {
@@ -22,44 +24,113 @@ Count choose_column(const std::vector<std::string>& columns, const std::vector<s
   return taken == 0 ? 1 : 0;
 }
 
-}  // namespace
-
-Result<LabelDetails> read_display_names(const Vocabulary& labels, const NamesFile& file,
-                                        const InputOptions& options, const Context& context) {
-  TextStream text(std::make_unique<InputFile>(file.path), file.encoding.value_or(options.encoding),
-                  context);
-  text.set_encoding_prefix(labels.name() + '=');
-  TableSource table(std::move(text), {.has_quoting = options.table.has_quoting}, {});
-  const std::vector<std::string>& columns = table.columns();
+Result<LabelDetails> read_names_table(const Vocabulary& labels, const OpenTable& table) {
+  const BatchSource& rows = table.rows();
+  const std::vector<std::string>& columns = rows.columns();
   if (columns.size() < 2)
-    throw DataError(table.where() + ": names need two columns, the label and its name");
+    throw DataError(rows.where_header() + ": names need two columns, the label and its name");
   const Count id = choose_column(columns, {"id", fold_case(labels.name())}, std::nullopt);
   const Count name = choose_column(columns, {"name", "title", "label", "value"}, id);
 
   LabelDetails details = labels.details();
   details.names.resize(labels.size());
+  const auto give_name = [&](std::string_view label, std::string_view text, const auto& where) {
+    const auto index = labels.find_label(label);
+    if (!index || is_missing_label(text)) return;
+    const std::string before = std::exchange(details.names[*index], normalize_label(text));
+    if (before.empty() || before == details.names[*index]) return;
+    throw DataError(fmt::format("{}: {} is named both {} and {}", where(), in_quotes(label),
+                                in_quotes(before), in_quotes(text)));
+  };
   // The first row is tried too: if it is a header, it names no label.
-  const std::vector<std::string_view> first(columns.begin(), columns.end());
-  for (Record record = first; !record.empty(); record = table.next_record()) {
-    const auto index = labels.find_label(record[id]);
-    if (!index || record[name].empty()) continue;
-    const std::string before = std::exchange(details.names[*index], normalize_label(record[name]));
-    if (before.empty() || before == details.names[*index]) continue;
-    throw DataError(fmt::format("{}: {} is named both {} and {}", table.where(),
-                                in_quotes(record[id]), in_quotes(before), in_quotes(record[name])));
-  }
+  if (table.is_delimited())
+    give_name(columns[id], columns[name], [&] { return rows.where_header(); });
+  table.visit_rows({id, name}, [&](Record cells, const Row& row) {
+    give_name(cells[0], cells[1], [&] { return row.where(); });
+  });
 
-  Report report{.notices = table.notices()};
+  Report report{.notices = rows.notices()};
   const Count unnamed = std::ranges::count(details.names, "");
   if (unnamed == labels.size()) {
-    throw DataError(fmt::format("{}: the column {} holds no label of {}, such as {}", table.name(),
+    throw DataError(fmt::format("{}: the column {} holds no label of {}, such as {}", rows.name(),
                                 in_quotes(columns[id]), labels.name(), in_quotes(labels.label(0))));
   }
   if (unnamed > 0) {
-    report.notices.push_back(fmt::format("{} has no name for {} of {}", table.name(),
+    report.notices.push_back(fmt::format("{} has no name for {} of {}", rows.name(),
                                          counted(unnamed, "label"), labels.name()));
   }
   return {std::move(details), std::move(report)};
+}
+
+// Whether the labels are just the positions in a tensor file or an array.
+bool are_positions(const Vocabulary& labels) {
+  const auto first = to_number(labels.label(0));
+  const auto last = to_number(labels.label(labels.size() - 1));
+  return labels.name().starts_with("mode") && first && last && *first <= 1 &&
+         *last - *first + 1 == labels.size();
+}
+
+// Whether one of the first lines pairs a label with something else, as a table of names does.
+bool pairs_labels(std::string_view text, const Vocabulary& labels) {
+  constexpr Count kLinesToSee = 200;
+  for (Count seen = 0; seen < kLinesToSee && !text.empty(); ++seen) {
+    const std::string_view line = trim(take_line(text));
+    for (const char* delimiter : {"\t", ",", ";", "|", "::", " "}) {
+      RowSplitter splitter(delimiter, true);
+      splitter.split(line);
+      std::span fields = splitter.fields();
+      if (fields.size() < 2) continue;
+      // A name such as "Room 1" has a space before its number.
+      if (splitter.delimiter() == " ") fields = fields.first(1);
+      if (std::ranges::any_of(fields,
+                              [&](auto field) { return labels.find_label(field).has_value(); }))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Line n names label n. Of several fields between tabs the second is the name, as in the
+// features.tsv of 10x Genomics, where the first is an id.
+LabelDetails read_names_list(const Vocabulary& labels, TextStream text) {
+  LabelDetails details = labels.details();
+  details.names.clear();
+  RowSplitter splitter("\t", true);
+  for (Count line = 1; !text.is_final() || !trim(text.window()).empty();) {
+    const RowSplitter::Row row = splitter.split(text.window());
+    if (row.bytes == text.window().size() && !text.is_final()) {
+      text.read_more(line);
+      continue;
+    }
+    text.require_text(text.window().substr(0, row.bytes), line);
+    if (row.is_unclosed) text.fail(line, "a name opens with a quote that is never closed");
+    details.names.push_back(
+        normalize_label(splitter.fields()[splitter.filled_width() > 1 ? 1 : 0]));
+    text.consume(row.bytes);
+    ++line;
+  }
+  if (details.names.size() != labels.size())
+    throw DataError(fmt::format(
+        "{} has {}, and {} has {}; give one line for each label and no header, or a table of "
+        "labels and their names",
+        text.name(), counted(details.names.size(), "line"), labels.name(),
+        counted(labels.size(), "label")));
+  return details;
+}
+
+}  // namespace
+
+Result<LabelDetails> read_display_names(const Vocabulary& labels, const NamesFile& file,
+                                        const InputOptions& options, const Context& context) {
+  const InputOptions reading{.table = {.has_quoting = options.table.has_quoting}};
+  if (file.rows != nullptr) return read_names_table(labels, {file.input(), reading, {}, context});
+  TextStream text(std::make_unique<InputFile>(file.path), file.encoding.value_or(options.encoding),
+                  context);
+  text.set_encoding_prefix(labels.name() + '=');
+  if (are_positions(labels) && !is_json_lines(text, reading) &&
+      !pairs_labels(text.window(), labels))
+    return {read_names_list(labels, std::move(text)), {}};
+  return read_names_table(labels, {std::move(text), reading, {}});
 }
 
 }  // namespace cubesvd

@@ -1,31 +1,16 @@
 #include "io/tables/folder_source.hpp"
 
-#include <algorithm>
-
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/read.hpp"
-#include "io/files/system_error.hpp"
 
 namespace cubesvd {
 
-FolderSource::FolderSource(std::filesystem::path folder, std::string encoding,
-                           const Context& context)
-    : folder_(std::move(folder)), encoding_(std::move(encoding)), context_(context) {
-  try {
-    for (std::filesystem::recursive_directory_iterator entry(folder_), end; entry != end; ++entry) {
-      if (entry->path().filename().string().starts_with('.')) {
-        entry.disable_recursion_pending();
-      } else if (entry->is_regular_file()) {
-        files_.push_back(entry->path());
-      }
-    }
-  } catch (const std::filesystem::filesystem_error& error) {
-    throw_io_error("read", error.path1().empty() ? name() : error.path1().string(),
-                   error.code().value());
-  }
-  if (files_.empty()) throw DataError(name() + ": the folder has no files");
-  std::ranges::sort(files_);
-}
+FolderSource::FolderSource(std::filesystem::path folder, std::vector<std::filesystem::path> files,
+                           std::string encoding, const Context& context)
+    : folder_(std::move(folder)),
+      files_(std::move(files)),
+      encoding_(std::move(encoding)),
+      context_(context) {}
 
 ColumnBatch FolderSource::next(std::span<const ColumnRequest> requests) {
   if (next_ == files_.size()) return {};

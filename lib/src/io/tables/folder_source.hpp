@@ -10,12 +10,12 @@
 
 namespace cubesvd {
 
-/// A row for each file in or below a folder: its text, under "term", and its path from there,
-/// under "document". Hidden files and folders are left out.
+/// A row for each document of a folder: its text, under "term", and its path from there, under
+/// "document".
 class FolderSource final : public BatchSource {
  public:
-  /// @throws IoError
-  FolderSource(std::filesystem::path folder, std::string encoding, const Context& context);
+  FolderSource(std::filesystem::path folder, std::vector<std::filesystem::path> files,
+               std::string encoding, const Context& context);
 
   [[nodiscard]] std::string name() const override { return folder_; }
   [[nodiscard]] const std::vector<std::string>& columns() const override { return columns_; }
@@ -24,10 +24,10 @@ class FolderSource final : public BatchSource {
 
  private:
   std::filesystem::path folder_;
+  std::vector<std::filesystem::path> files_;
   std::string encoding_;
   const Context& context_;
   std::vector<std::string> columns_{"term", "document"};
-  std::vector<std::filesystem::path> files_;
   Count next_ = 0;
   std::string text_;
   std::string document_;

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "io/columns/added_columns.hpp"
 #include "io/columns/model_columns.hpp"
 
 namespace cubesvd {
@@ -17,7 +18,9 @@ using HeaderTest = std::function<bool(Record)>;
 
 /// Passes the header that `options` speak of, or else one that suits `model`, which may be null. It
 /// is empty if the columns go by number alone.
+/// @param keys columns that the table has though its header does not name them.
 /// @throws InvalidArgument if they do, and it is not said whether there is a header.
-[[nodiscard]] HeaderTest header_test(const InputOptions& options, const ModelColumns* model);
+[[nodiscard]] HeaderTest header_test(const InputOptions& options, const ModelColumns* model,
+                                     std::span<const ConstantColumn> keys = {});
 
 }  // namespace cubesvd

@@ -90,13 +90,15 @@ Count RowSplitter::split_unquoted(std::string_view text) {
   return 0;
 }
 
-RowSplitter::Row RowSplitter::split(std::string_view text) {
+RowSplitter::Row RowSplitter::split(std::string_view text, bool may_go_on) {
   if (const Count bytes = split_unquoted(text)) return {bytes};
   const auto fits = [&](const Row& row) {
     return !row.is_unclosed && fields_.size() >= expected_fields_ &&
            filled_width() <= expected_fields_;
   };
   const Row row = split_once(text, false);
+  // Whether a row fits cannot be told before all of it has been read.
+  if (may_go_on && row.bytes == text.size()) return row;
   if (expected_fields_ == 0 || fits(row) || !has_quoting_ ||
       text.substr(0, row.bytes).find("\\\"") == std::string_view::npos)
     return row;

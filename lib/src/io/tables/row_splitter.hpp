@@ -40,7 +40,8 @@ class RowSplitter {
   void expect_fields(Count count) { expected_fields_ = count; }
 
   /// Splits the first row of `text`.
-  Row split(std::string_view text);
+  /// @param may_go_on whether more text can be had, if the row reaches the end of this.
+  Row split(std::string_view text, bool may_go_on = false);
 
   /// They point into the text, and are valid until the next `split`.
   [[nodiscard]] std::vector<std::string_view>& fields() { return fields_; }

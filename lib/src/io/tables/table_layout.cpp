@@ -8,7 +8,6 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/columns/list_cell.hpp"
 #include "io/tables/row_splitter.hpp"
 
 namespace cubesvd {
@@ -183,15 +182,18 @@ class LayoutFinder {
            });
   }
 
-  std::vector<std::string> list_separators(RowSplitter& splitter, Count header) const {
-    std::vector<std::vector<std::string>> columns;
+  // A spreadsheet drops the separators before empty fields at the end of some rows. A column that
+  // no whole row leaves empty is no such field, and a row without it has lost one.
+  Count least_fields(RowSplitter& splitter, Count header) const {
+    splitter.split(lines_[header].onwards);
+    const Count width = splitter.filled_width();
+    Count least = width;
     for (std::vector<std::string>& row : rows_under(splitter, header)) {
-      columns.resize(std::max(columns.size(), row.size()));
-      for (Count i = 0; i < row.size(); ++i) columns[i].push_back(std::move(row[i]));
+      if (row.size() < width) continue;
+      while (row.back().empty()) row.pop_back();
+      least = std::min(least, row.size());
     }
-    std::vector<std::string> separators(columns.size());
-    std::ranges::transform(columns, separators.begin(), evident_separator);
-    return separators;
+    return least;
   }
 
   TableLayout layout(RowSplitter& splitter, Count first) const {
@@ -205,7 +207,7 @@ class LayoutFinder {
     }
     result.has_row_names = has_row_names(splitter, first);
     result.quotes_all = ends_in_quote(first);
-    result.list_separators = list_separators(splitter, first);
+    result.least_fields = least_fields(splitter, first) + (result.has_row_names ? 1 : 0);
     return result;
   }
 

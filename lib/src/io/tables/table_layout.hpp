@@ -20,8 +20,8 @@ struct TableLayout {
   bool has_row_names = false;
   /// The header is in quotes, so whoever wrote the file quotes all text.
   bool quotes_all = false;
-  /// For each column, what separates the lists that the first rows show it to hold, if they do.
-  std::vector<std::string> list_separators;
+  /// Past this many, the first rows show that fields may be empty, so a row may stop there.
+  Count least_fields = 0;
 };
 
 /// Looks at the first lines. The header is the first to pass `is_header`, under any of the usual

@@ -38,9 +38,9 @@ ColumnBatch TableSource::next_plain(std::span<const ColumnRequest> requests) {
   const std::string_view text = text_.window().substr(0, plain_bytes_);
   const auto [rows, bytes] = plain_rows_.split(text, splitter_, requests, [&](RowSplitter& row) {
     const Count filled = row.filled_width();
-    return filled > 0 && filled <= columns_.size() && row.fields().size() >= least_width_ &&
+    return filled > 0 && filled <= columns_.size() && row.fields().size() >= least_fields_ &&
            !(has_header_ && row.fields()[0] == columns_[0] &&
-             std::ranges::equal(std::span(row.fields()).first(least_width_), columns_));
+             std::ranges::equal(std::span(row.fields()).first(filled), columns_));
   });
   // The order of days and months may take a whole batch to show.
   if (rows < kBatchRows && bytes < kLeastPlainBytes / 2) {
@@ -60,6 +60,9 @@ ColumnBatch TableSource::next_plain(std::span<const ColumnRequest> requests) {
 }
 
 ColumnBatch TableSource::next(std::span<const ColumnRequest> requests) {
+  least_fields_ = has_header_ ? layout_.least_fields : least_width_;
+  for (const ColumnRequest& request : requests)
+    least_fields_ = std::max(least_fields_, std::min(request.position + 1, least_width_));
   batch_lines_.clear();
   if (ColumnBatch plain = next_plain(requests); plain.rows > 0) return plain;
   batch_.resize(requests.size());
@@ -112,10 +115,14 @@ std::vector<std::string> TableSource::notices() const {
 
 bool TableSource::read_row() {
   line_ = next_line_;
-  RowSplitter::Row row = splitter_.split(text_.window());
+  const auto split = [&] {
+    const bool may_go_on = !text_.is_final() && text_.window().size() < TextStream::kMaxRecord;
+    return splitter_.split(text_.window(), may_go_on);
+  };
+  RowSplitter::Row row = split();
   while (row.bytes == text_.window().size() && !text_.is_final()) {
     text_.read_more(line_);
-    row = splitter_.split(text_.window());
+    row = split();
   }
   text_.require_text(text_.window().substr(0, row.bytes), line_);
   if (row.is_unclosed) {
@@ -142,16 +149,24 @@ void TableSource::weigh_quoted_lines(std::string_view lines) {
   }
   if (2 * row_shaped <= filled) {
     ++clear_quotes_;
-  } else {
-    doubtful_quotes_.count(*this);
+    return;
   }
+  // A text does not look like this many rows by chance, however many others have line breaks.
+  constexpr Count kMostRowsByChance = 5;
+  if (row_shaped > kMostRowsByChance && row_shaped == filled) refuse_doubtful_quote(where());
+  doubtful_quotes_.count(*this);
+  doubtful_lines_ += row_shaped - 1;
 }
 
 // Among many texts with line breaks, a few look like rows by chance.
 void TableSource::require_no_doubtful_quote() const {
   constexpr Count kClearPerDoubtful = 4;
-  if (clear_quotes_ >= kClearPerDoubtful * doubtful_quotes_.rows()) return;
-  throw DataError(doubtful_quotes_.first() +
+  if (clear_quotes_ < kClearPerDoubtful * doubtful_lines_)
+    refuse_doubtful_quote(doubtful_quotes_.first());
+}
+
+void TableSource::refuse_doubtful_quote(const std::string& place) {
+  throw DataError(place +
                   ": a quote opens a field that takes in the next lines, which look like rows; "
                   "pass `no-quoting` if they are rows, or `quoting` if they are one field");
 }
@@ -161,8 +176,8 @@ bool TableSource::has_width_of_a_row(RowSplitter& splitter) const {
 }
 
 void TableSource::require_width() const {
-  if (has_width_of_a_row(splitter_)) return;
   const bool is_long = splitter_.filled_width() > columns_.size();
+  if (!is_long && splitter_.fields().size() >= least_fields_) return;
   text_.fail(
       line_,
       fmt::format(
@@ -171,13 +186,6 @@ void TableSource::require_width() const {
           has_header_ ? "header" : "first row", least_width_,
           is_long ? fmt::format("put a field that holds {} in quotes", in_quotes(layout_.delimiter))
                   : "complete the row, or remove it"));
-}
-
-std::unique_ptr<TableSource> open_table(const std::string& path, const InputOptions& options,
-                                        const HeaderTest& is_header, const Context& context) {
-  return std::make_unique<TableSource>(
-      TextStream(std::make_unique<InputFile>(path), options.encoding, context), options.table,
-      is_header);
 }
 
 }  // namespace cubesvd

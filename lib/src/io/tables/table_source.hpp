@@ -25,14 +25,9 @@ class TableSource final : public BatchSource {
     return place(layout_.skipped_lines + 1);
   }
   [[nodiscard]] char decimal_mark() const override { return layout_.delimiter == ";" ? ',' : '.'; }
-  [[nodiscard]] std::string list_separator(Count position) const override {
-    return position < layout_.list_separators.size() ? layout_.list_separators[position] : "";
-  }
   [[nodiscard]] std::vector<std::string> notices() const override;
 
-  /// For small tables, row by row. It is valid until the next call, and empty at the end.
-  [[nodiscard]] Record next_record();
-  /// Where that row starts.
+  /// Where the row that was last split starts.
   [[nodiscard]] std::string where() const { return place(line_); }
 
  private:
@@ -40,11 +35,14 @@ class TableSource final : public BatchSource {
   [[nodiscard]] std::string place(Count line) const;
   /// A large batch if the next lines are each a good row, and else none.
   [[nodiscard]] ColumnBatch next_plain(std::span<const ColumnRequest> requests);
+  /// It is valid until the next call, and empty at the end.
+  [[nodiscard]] Record next_record();
   bool read_row();
   [[nodiscard]] bool has_width_of_a_row(RowSplitter& splitter) const;
   void require_width() const;
   void weigh_quoted_lines(std::string_view lines);
   void require_no_doubtful_quote() const;
+  [[noreturn]] static void refuse_doubtful_quote(const std::string& place);
 
   TextStream text_;
   TableLayout layout_;
@@ -53,6 +51,8 @@ class TableSource final : public BatchSource {
   std::vector<std::string> columns_;
   /// Columns past this have no name, and a row need not reach them.
   Count least_width_ = 0;
+  /// A shorter row lacks a field that is needed, or that no whole row leaves empty.
+  Count least_fields_ = 0;
   Count line_ = 0;
   Count next_line_;
   bool holds_unread_row_ = false;
@@ -70,11 +70,8 @@ class TableSource final : public BatchSource {
   /// Quoted fields over several lines: those that cannot be rows, and those that could.
   Count clear_quotes_ = 0;
   Tally doubtful_quotes_;
+  /// The lines that the latter take in.
+  Count doubtful_lines_ = 0;
 };
-
-[[nodiscard]] std::unique_ptr<TableSource> open_table(const std::string& path,
-                                                      const InputOptions& options,
-                                                      const HeaderTest& is_header,
-                                                      const Context& context);
 
 }  // namespace cubesvd

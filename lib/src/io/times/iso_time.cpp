@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "io/times/periods.hpp"
+
 namespace cubesvd {
 namespace {
 
@@ -19,6 +21,7 @@ class IsoScanner {
     time.has_hour = skip("Tt ");
     if (time.has_hour) {
       time.seconds += time_of_day();
+      time.seconds = within_second(time.seconds, fraction_);
       skip(" ");
       time.offset = offset();
     }
@@ -81,14 +84,14 @@ class IsoScanner {
     return date::sys_days(year / 1 / 1) + date::days(number - 1);
   }
 
-  // Such as "14", "14:30" or "143005.25".
+  // The whole seconds of a text such as "14", "14:30" or "143005.25".
   double duration(int least_digits, int most_hours) {
     double seconds = 3600 * digits(least_digits, 2, most_hours);
     if (skip(":") || at_digit()) seconds += 60 * digits(2, 2, 59);
     if (!skip(":") && !at_digit()) return seconds;
     seconds += digits(2, 2, 60);
     if (!skip(".,")) return seconds;
-    for (double unit = 0.1; at_digit(); unit /= 10) seconds += unit * digits(1, 1);
+    for (double unit = 0.1; at_digit(); unit /= 10) fraction_ += unit * digits(1, 1);
     return seconds;
   }
 
@@ -109,6 +112,7 @@ class IsoScanner {
   std::string_view rest_;
   bool is_valid_ = true;
   bool has_day_ = true;
+  double fraction_ = 0;
 };
 
 }  // namespace

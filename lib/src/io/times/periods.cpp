@@ -10,6 +10,16 @@
 
 namespace cubesvd {
 
+double within_second(double whole, double fraction) {
+  const double sum = whole + fraction;
+  return sum < whole + 1 ? sum : std::nextafter(whole + 1, whole);
+}
+
+std::string utc_text(double unix_time) {
+  const std::string text = iso_text(std::floor(unix_time));
+  return text + (text.find('T') == std::string::npos ? "T00:00:00Z" : "Z");
+}
+
 std::string period_of(double clock, TimeUnit unit) {
   const auto days = static_cast<int>(std::floor(clock / 86'400));
   const auto hour = static_cast<int>((std::floor(clock) - 86'400.0 * days) / 3600);

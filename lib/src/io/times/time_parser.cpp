@@ -46,8 +46,35 @@ std::string advice_for(std::string_view text) {
       patterns[0], patterns[1]);
 }
 
+constexpr double kMostCountsPerSecond = 1e9;
+
 // From 1979 to 2096.
-bool is_recent_as_seconds(double count) { return count > 3e8 && count < 4e9; }
+bool is_recent_as_seconds(double count) { return count > kFirstRecentSecond && count < 4e9; }
+
+// NaN if it is no number. A double would round the last nanoseconds of a year up into the next, so
+// a count of those is cut to microseconds.
+double to_count(std::string_view text) {
+  constexpr Count kDigitsOfNanoseconds = 18;
+  if (text.size() < kDigitsOfNanoseconds ||
+      text.find_first_not_of("0123456789") != std::string_view::npos)
+    return to_number(text).value_or(NAN);
+  return 1000 * to_number(text.substr(0, text.size() - 3)).value_or(NAN);
+}
+
+TimeParser::Time time_of_clock(const ClockTime& clock, const TimeZone& zone) {
+  return {.count = zone.unix_time(clock),
+          .has_day = clock.has_day,
+          .has_hour = clock.has_hour,
+          .has_zone = clock.offset.has_value(),
+          .offset = clock.offset};
+}
+
+// As Unix seconds, the dates that have ten digits would be in 2030 or later.
+bool could_be_date_with_hour(double count, const char* pattern) {
+  constexpr double kYear2030 = 1.9e9;
+  return count >= kYear2030 && count < 1e10 &&
+         TimePattern(pattern).match(fmt::format("{}", count)).has_value();
+}
 
 }  // namespace
 
@@ -55,7 +82,9 @@ TimeParser::TimeParser(const ColumnOptions& options)
     : format_(options.time_format), zone_(options.time_zone) {
   if (format_ == "auto") format_.clear();
   if (format_ == "%s") format_ = "seconds";
-  most_count_ = kMostSeconds * (format_.empty() ? 1e9 : format_ == "seconds" ? 1 : 1000);
+  most_count_ = kMostSeconds * (format_.empty()        ? kMostCountsPerSecond
+                                : format_ == "seconds" ? 1
+                                                       : 1000);
   if (format_.find('%') != std::string::npos) {
     pattern_.emplace(format_);
   } else if (!format_.empty() && format_ != "seconds" && format_ != "milliseconds") {
@@ -78,25 +107,31 @@ void TimeParser::require_fields_for(TimeUnit unit) const {
   if (unit == TimeUnit::week) require("djUWV", "day or week");
 }
 
-std::optional<double> TimeParser::by_pattern(const TimePattern& pattern,
-                                             std::string_view text) const {
+std::optional<TimeParser::Time> TimeParser::by_pattern(const TimePattern& pattern,
+                                                       std::string_view text) const {
   const auto match = pattern.match(text);
   if (!match) return std::nullopt;
-  if (match->time.offset || match->zone.empty()) return zone_.unix_time(match->time);
+  if (match->time.offset || match->zone.empty()) return time_of_clock(match->time, zone_);
   // An abbreviation such as IST or CST stands for several zones, so it must be that of ours.
-  if (match->zone.find('/') == std::string::npos)
-    return zone_.unix_time(match->time.seconds, match->zone);
+  if (match->zone.find('/') == std::string::npos) {
+    const auto seconds = zone_.unix_time(match->time.seconds, match->zone);
+    return seconds ? std::optional(Time{.count = *seconds, .has_zone = true}) : std::nullopt;
+  }
   const auto named = TimeZone::find(match->zone);
-  return named ? std::optional(named->unix_time(match->time)) : std::nullopt;
+  if (!named) return std::nullopt;
+  const double seconds = named->unix_time(match->time);
+  return Time{
+      .count = seconds, .has_zone = true, .offset = std::round(match->time.seconds - seconds)};
 }
 
 std::optional<double> TimeParser::lone_time(std::string_view text) const {
-  if (const auto time = pattern_ ? by_pattern(*pattern_, text) : std::nullopt) return time;
-  double count = to_number(text).value_or(NAN);
+  if (const auto time = pattern_ ? by_pattern(*pattern_, text) : std::nullopt) return time->count;
+  double count = to_count(text);
   if (!std::isfinite(count)) {
     const auto time = iso_time(text);
     return time ? std::optional(zone_.unix_time(*time)) : std::nullopt;
   }
+  if (std::abs(count) >= kMostSeconds * kMostCountsPerSecond) return std::nullopt;
   if (format_ == "milliseconds") count /= 1000;
   while (std::abs(count) >= kMostSeconds) count /= 1000;
   // A small number is far likelier to be a mistyped label.
@@ -108,7 +143,8 @@ std::optional<TimeParser::Time> TimeParser::known_time(const Column& column, Cou
   if (const auto* times = std::get_if<TimeColumn>(&column)) {
     const double seconds = times->seconds[row];
     if (std::isnan(seconds)) return std::nullopt;
-    return Time{times->has_zone ? seconds : zone_.unix_time({seconds}), false};
+    return Time{.count = times->has_zone ? seconds : zone_.unix_time({seconds}),
+                .has_zone = times->has_zone};
   }
   const auto* numbers = pattern_ ? nullptr : std::get_if<NumberColumn>(&column);
   if (numbers != nullptr && std::abs(numbers->values[row]) < most_count_)
@@ -117,14 +153,13 @@ std::optional<TimeParser::Time> TimeParser::known_time(const Column& column, Cou
   const std::string_view text = cell_text(column, row, scratch);
   if (text.empty()) return std::nullopt;
   if (!pattern_) {
-    if (const double count = to_number(text).value_or(NAN); std::abs(count) < most_count_)
+    if (const double count = to_count(text); std::abs(count) < most_count_)
       return Time{count, true};
     if (const auto time = format_.empty() ? iso_time(text) : std::nullopt)
-      return Time{zone_.unix_time(*time), false, time->has_day, time->has_hour};
+      return time_of_clock(*time, zone_);
   }
   const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : evident_pattern_;
-  const auto seconds = pattern ? by_pattern(*pattern, text) : std::nullopt;
-  return seconds ? std::optional(Time{*seconds, false}) : std::nullopt;
+  return pattern ? by_pattern(*pattern, text) : std::nullopt;
 }
 
 std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const Row& row) {
@@ -139,7 +174,8 @@ std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const 
 std::optional<TimeParser::Time> TimeParser::read(const Column& column, const Row& row) {
   const std::optional<Time> time = time_in(column, row);
   if (!time) return std::nullopt;
-  const auto [count, is_unix, has_day, has_hour] = *time;
+  const auto& [count, is_unix, has_day, has_hour, has_zone, offset] = *time;
+  if (is_unix && first_count_.empty()) first_count_value_ = count;
   if (first_.empty() || (is_unix && first_count_.empty()))
     (is_unix ? first_count_ : first_) = fmt::format(
         "{}: the time {}", row.where(), in_quotes(cell_text(column, row.number, scratch_)));
@@ -180,7 +216,7 @@ void TimeParser::require_all(const Column& column, const BatchSource& source,
         notable[part].push_back(row);
         continue;
       }
-      const auto [count, is_unix, has_day, has_hour] = *time;
+      const auto& [count, is_unix, has_day, has_hour, has_zone, offset] = *time;
       counts[row] = count_of(*time);
       const Count kind = (is_unix ? 8 : 0) + (has_day ? 4 : 0) + (has_hour ? 2 : 0) +
                          (is_recent_as_seconds(count) ? 1 : 0);
@@ -212,7 +248,19 @@ void TimeParser::refuse(std::string_view text, const Row& row) const {
   throw DataError(fmt::format("{}: the time {} {}", row.where(), in_quotes(text), cause));
 }
 
+void TimeParser::require_no_dates_as_numbers() const {
+  for (const char* pattern : {"%Y%m%d%H", "%y%m%d%H%M"}) {
+    if (format_.empty() && could_be_date_with_hour(first_count_value_, pattern) &&
+        could_be_date_with_hour(largest_count_, pattern))
+      throw DataError(
+          fmt::format("{} could be a date with an hour or a Unix time; say which, with "
+                      "`time-format={}` or `time-format=seconds`",
+                      first_count_, pattern));
+  }
+}
+
 void TimeParser::require_true_times(TimeUnit unit) const {
+  require_no_dates_as_numbers();
   // Spreadsheets count days from 1900, and these are the years up to 2173.
   constexpr double kMostDays = 1e5;
   const bool needs_day = unit == TimeUnit::week || unit == TimeUnit::weekday;

@@ -21,11 +21,14 @@ class TimeParser {
   explicit TimeParser(const ColumnOptions& options);
 
   struct Time {
-    double count;
+    double count = 0;
     /// Otherwise it was a date, and the count is of seconds.
-    bool is_unix;
+    bool is_unix = false;
     bool has_day = true;
     bool has_hour = true;
+    /// Whether a date says which zone it is in, and its offset if it was written with one.
+    bool has_zone = false;
+    std::optional<double> offset;
   };
   /// Nothing if the cell is missing.
   /// @throws DataError if it is not a time.
@@ -45,6 +48,10 @@ class TimeParser {
   /// @throws DataError if the column seems to mix units.
   [[nodiscard]] double seconds_per_count() const;
 
+  /// Call it after the last row.
+  /// @throws DataError if the numbers could be dates with an hour, such as 2024030114.
+  void require_no_dates_as_numbers() const;
+
   /// For times that must give true dates, and not only an order.
   /// @throws DataError if numbers are unlikely to be Unix times, or no time is fine enough for
   /// `unit`.
@@ -55,8 +62,8 @@ class TimeParser {
   }
 
  private:
-  [[nodiscard]] std::optional<double> by_pattern(const TimePattern& pattern,
-                                                 std::string_view text) const;
+  [[nodiscard]] std::optional<Time> by_pattern(const TimePattern& pattern,
+                                               std::string_view text) const;
   /// Nothing unless the cell is a time in a form that is known so far.
   [[nodiscard]] std::optional<Time> known_time(const Column& column, Count row,
                                                std::string& scratch) const;
@@ -80,6 +87,7 @@ class TimeParser {
   std::string first_;
   double largest_count_ = 0;
   std::string first_count_;
+  double first_count_value_ = 0;
   /// Where the first time is that, as seconds, lies in recent decades.
   std::string first_like_seconds_;
 };

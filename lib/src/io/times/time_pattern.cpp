@@ -10,6 +10,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/times/iso_time.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 namespace {
@@ -128,8 +129,10 @@ std::optional<TimePattern::Match> TimePattern::match(std::string_view text) cons
     // "24" under %Y is a year that lacks its century.
     if (has("YG") && fields.ymd.year() < date::year(100)) continue;
     if (fields.tod.hours() > hours(23) || fields.tod.minutes() > minutes(59)) continue;
-    found.time.seconds = duration<double>(date::sys_days(fields.ymd).time_since_epoch()).count() +
-                         duration<double>(fields.tod.to_duration()).count();
+    const auto whole =
+        date::sys_days(fields.ymd).time_since_epoch() + floor<seconds>(fields.tod.to_duration());
+    found.time.seconds = within_second(duration<double>(whole).count(),
+                                       duration<double>(fields.tod.subseconds()).count());
     found.time.offset =
         offset == minutes::min() ? iso_offset(found.zone) : duration<double>(offset).count();
     if (is_in_utc_) found.time.offset = 0;

@@ -7,6 +7,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/times/iso_time.hpp"
+#include "io/times/periods.hpp"
 
 namespace cubesvd {
 namespace {
@@ -16,7 +17,8 @@ cctz::civil_second as_civil(double clock) {
 }
 
 double with_fraction(cctz::time_point<cctz::seconds> instant, double clock) {
-  return static_cast<double>(instant.time_since_epoch().count()) + (clock - std::floor(clock));
+  return within_second(static_cast<double>(instant.time_since_epoch().count()),
+                       clock - std::floor(clock));
 }
 
 }  // namespace

@@ -43,6 +43,8 @@ class LiveLabels {
   [[nodiscard]] std::optional<Index> find_label(std::string_view id) const;
   /// In the way that the snapshot reads this mode.
   [[nodiscard]] std::optional<Index> find(std::string_view text) const;
+  /// What `find` gives, or else all labels that share this display name.
+  [[nodiscard]] std::vector<Index> find_all(std::string_view text) const;
   [[nodiscard]] std::string describe_unknown(std::string_view text, bool suggests = true) const;
   [[nodiscard]] std::optional<std::string> describe_doubt(std::string_view text) const;
   [[nodiscard]] std::vector<bool> starting_with(std::string_view prefix) const;

@@ -7,7 +7,7 @@
 
 #include "base/background_job.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/times/time_parser.hpp"
+#include "model/live/write_times.hpp"
 #include "model/live/writes.hpp"
 #include "model/tagging_filters.hpp"
 
@@ -18,6 +18,7 @@ class LiveModel::Core {
   Core(ModelState trained, LiveOptions options, std::vector<Addition> added)
       : options_(std::move(options)),
         trained_(std::make_shared<const ModelState>(std::move(trained))),
+        newest_time_(newest_time(*trained_)),
         added_(std::move(added)),
         snapshot_(
             std::make_shared<const Model>(with_additions(*trained_, added_, options_.context))) {
@@ -32,55 +33,43 @@ class LiveModel::Core {
   }
   [[nodiscard]] Count backlog() const { return backlog_; }
 
-  Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds,
-            const std::function<void(std::span<const Addition>)>& commit) {
+  Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds, const Commit& commit) {
     const std::scoped_lock lock(writing_);
-    if (taggings.size() > options_.max_backlog)
-      throw InvalidArgument(fmt::format("the backlog's limit is {}; send fewer at a time",
-                                        counted(options_.max_backlog, "tagging")));
-    if (backlog_ + taggings.size() > options_.max_backlog)
-      throw BacklogFull(
-          fmt::format("{} wait to be folded in, and the backlog's limit is {}; try again later",
-                      counted(backlog_, "write"), options_.max_backlog));
-    Reviser reviser(snapshot_);
-    Write write;
-    for (const Tagging& tagging : taggings) {
-      try {
-        write.added.push_back(reviser.by_ids(tagging, kinds));
-      } catch (const InvalidArgument& error) {
-        throw InvalidArgument(fmt::format("tagging {}: {}", write.added.size() + 1, error.what()));
-      }
-    }
-    reviser.add(write.added);
-    const Count count = reviser.snapshot().entries() - snapshot_.entries();
-    if (commit) commit(write.added);
-    accept(std::move(write), reviser.snapshot());
-    return count;
+    std::vector<Addition> additions = checked_additions(taggings, kinds);
+    return perform({.additions = std::move(additions)}, {}, commit).added;
   }
 
-  Count remove(const TaggingFilter& filter, const LabelKinds& kinds,
-               const std::function<void(const TaggingFilter&)>& commit) {
+  Count remove(const TaggingFilter& filter, const LabelKinds& kinds, const Commit& commit) {
     const std::scoped_lock lock(writing_);
-    Reviser reviser(snapshot_);
-    const TaggingFilter by_ids = reviser.by_ids(filter, kinds);
-    require_something_left(by_ids);
-    reviser.remove(by_ids);
-    const Count count = snapshot_.entries() - reviser.snapshot().entries();
-    if (commit) commit(by_ids);
-    accept({.removed = by_ids}, reviser.snapshot());
-    return count;
+    const Reviser current(snapshot_);
+    const TaggingFilter by_ids = current.by_ids(filter, kinds);
+    return perform({current.deletion_of(by_ids)}, {by_ids}, commit).removed;
+  }
+
+  WriteCounts set_tags(const PostTags& post, const LabelKinds& kinds, const Commit& commit) {
+    if (post.item.empty()) throw InvalidArgument("the item is missing or blank");
+    std::vector<Tagging> taggings;
+    for (const std::string& tag : post.tags)
+      taggings.push_back({post.user, post.item, tag, post.time});
+    const std::scoped_lock lock(writing_);
+    const Reviser current(snapshot_);
+    const TaggingFilter whole_post = current.by_ids(TaggingFilter{post.user, post.item}, kinds);
+    Write write{current.deletion_of(whole_post), checked_additions(taggings, kinds)};
+    // The tags that stay are not taken out in between, so their labels keep their factor rows.
+    std::vector<TaggingFilter> removals = current.taggings_but(whole_post, write.additions);
+    return perform(std::move(write), std::move(removals), commit);
   }
 
   // Each base is made from the trained model, so none depends on when the earlier ones were made.
-  std::vector<Addition> fold(std::optional<ModelState> retrained, const Removals& earlier = {},
-                             std::stop_token stop = {}) {
+  void fold(std::optional<ModelState> retrained, const HistoryFor& history = {},
+            std::stop_token stop = {}) {
     const std::scoped_lock lock(folding_);
     Context context = options_.context;
     const bool is_background = stop.stop_possible();
     if (is_background) context.stop = std::move(stop);
     const Writes writes = writes_from(0);
     const bool is_new = retrained.has_value();
-    if (writes.empty() && !is_new) return {};
+    if (writes.empty() && !is_new) return;
     // Whoever calls for a fold is waiting for it, and a small one holds up no reader.
     const bool yields = is_background && snapshot().entries() > kLargeModel;
     const auto run = [&](const std::function<void()>& work) {
@@ -88,19 +77,24 @@ class LiveModel::Core {
     };
     std::shared_ptr<const ModelState> trained = trained_;
     std::optional<Reviser> next;
-    auto held = added_.end();
+    std::vector<Addition> added_to_retrained;
     run([&] {
-      net_additions(writes, trained->model.modes, added_);
-      std::vector<TaggingFilter> removals = removals_in(writes);
-      if (is_new && earlier) std::ranges::move(earlier(*retrained), std::back_inserter(removals));
+      std::vector<TaggingFilter> removals;
+      if (is_new) {
+        History earlier = history(*retrained);
+        removals = std::move(earlier.removals);
+        added_to_retrained = std::move(earlier.additions);
+      } else {
+        removals = removals_in(writes);
+        net_additions(writes, trained->model.modes, added_);
+      }
       if (is_new || !removals.empty()) {
         ModelState state = std::move(retrained).value_or(*trained);
         forget(state, removals, context);
         trained = std::make_shared<const ModelState>(std::move(state));
       }
-      held = is_new ? partition_held(added_, *trained) : added_.end();
       next.emplace(Snapshot(std::make_shared<const Model>(
-          with_additions(*trained, {added_.begin(), held}, context))));
+          with_additions(*trained, is_new ? added_to_retrained : added_, context))));
     });
     // Writes have gone on meanwhile. Writers are held up only for the last few.
     constexpr Count kFewWrites = 16;
@@ -119,19 +113,53 @@ class LiveModel::Core {
       applied += later.size();
     }
     install(next.value(), std::move(trained), writes.size(), applied);
-    std::vector<Addition> dropped(held, added_.end());
-    added_.erase(held, added_.end());
-    return dropped;
+    if (is_new) added_ = std::move(added_to_retrained);
   }
 
  private:
   static constexpr Count kLargeModel = 100'000;
 
-  void require_something_left(const TaggingFilter& filter) const {
+  [[nodiscard]] std::vector<Addition> checked_additions(const std::vector<Tagging>& taggings,
+                                                        const LabelKinds& kinds) const {
+    if (taggings.size() > options_.max_backlog)
+      throw InvalidArgument(fmt::format("the backlog's limit is {}; send fewer at a time",
+                                        counted(options_.max_backlog, "tagging")));
+    if (!taggings.empty() && backlog_ + taggings.size() > options_.max_backlog)
+      throw BacklogFull(
+          fmt::format("{} wait to be folded in, and the backlog's limit is {}; try again later",
+                      counted(backlog_, "write"), options_.max_backlog));
+    const Reviser current(snapshot_);
+    std::vector<Addition> additions;
+    for (const Tagging& tagging : taggings) {
+      try {
+        if (tagging.time) require_plausible_time(*tagging.time, newest_time_);
+        additions.push_back(current.by_ids(tagging, kinds));
+      } catch (const InvalidArgument& error) {
+        throw InvalidArgument(fmt::format("tagging {}: {}", additions.size() + 1, error.what()));
+      }
+    }
+    return additions;
+  }
+
+  // `removals` are what the write's deletion takes from the present snapshot.
+  WriteCounts perform(Write write, std::vector<TaggingFilter> removals, const Commit& commit) {
+    if (!removals.empty()) require_something_left(removals);
+    Reviser reviser(snapshot_);
+    reviser.add(write.additions);
+    const Count with_added = reviser.snapshot().entries();
+    for (const TaggingFilter& filter : removals) reviser.remove(filter);
+    const WriteCounts counts{with_added - snapshot_.entries(),
+                             with_added - reviser.snapshot().entries()};
+    if (commit) commit(write);
+    accept({std::move(write.additions), std::move(removals)}, reviser.snapshot());
+    return counts;
+  }
+
+  void require_something_left(const std::vector<TaggingFilter>& removals) const {
     FilterSet removed(trained_->model.modes);
-    removed.add(filter);
+    for (const TaggingFilter& filter : removals) removed.add(filter);
     for (const auto& write : writes_) {
-      if (write->removed) removed.add(*write->removed);
+      for (const TaggingFilter& filter : write->removed) removed.add(filter);
     }
     const SparseTensor& rows = *trained_->predictor.value().rows;
     for (Count entry = 0; entry < rows.size(); ++entry) {
@@ -146,9 +174,9 @@ class LiveModel::Core {
     return std::exchange(snapshot_, std::move(next));
   }
 
-  void accept(Write write, const Snapshot& next) {
+  void accept(PendingWrite write, const Snapshot& next) {
     backlog_ += write.size();
-    writes_.push_back(std::make_shared<const Write>(std::move(write)));
+    writes_.push_back(std::make_shared<const PendingWrite>(std::move(write)));
     publish(next);
     if (folder_) folder_->request();
   }
@@ -162,10 +190,12 @@ class LiveModel::Core {
   // snapshot.
   void install(Reviser& reviser, std::shared_ptr<const ModelState> trained, Count folded,
                Count applied) {
+    const std::optional<double> newest = newest_time(*trained);
     std::unique_lock lock(writing_);
     replay({writes_.begin() + static_cast<std::ptrdiff_t>(applied), writes_.end()}, reviser);
     for (; folded > 0; --folded, writes_.pop_front()) backlog_ -= writes_.front()->size();
     trained_.swap(trained);
+    newest_time_ = newest;
     const Snapshot old = publish(reviser.snapshot());
     lock.unlock();
     // Freeing a large model takes a while, which should fall to this thread and not to a reader.
@@ -179,10 +209,12 @@ class LiveModel::Core {
   mutable std::mutex reading_;
   /// Less the removals that are folded in. Guarded by `folding_` and `writing_`.
   std::shared_ptr<const ModelState> trained_;
+  /// Of `trained_`, and guarded likewise.
+  std::optional<double> newest_time_;
   /// Those that are folded in. Guarded by `folding_`.
   std::vector<Addition> added_;
   /// Those that are not. Guarded by `writing_`.
-  std::deque<std::shared_ptr<const Write>> writes_;
+  std::deque<std::shared_ptr<const PendingWrite>> writes_;
   std::atomic<Count> backlog_ = 0;
   /// Guarded by `writing_` and `reading_`.
   Snapshot snapshot_;
@@ -199,28 +231,24 @@ Snapshot LiveModel::snapshot() const { return core_->snapshot(); }
 Count LiveModel::backlog() const { return core_->backlog(); }
 
 Count LiveModel::add(const std::vector<Tagging>& taggings, const LabelKinds& kinds,
-                     const std::function<void(std::span<const Addition>)>& commit) {
+                     const Commit& commit) {
   return core_->add(taggings, kinds, commit);
 }
 
 Count LiveModel::remove(const TaggingFilter& filter, const LabelKinds& kinds,
-                        const std::function<void(const TaggingFilter&)>& commit) {
+                        const Commit& commit) {
   return core_->remove(filter, kinds, commit);
+}
+
+WriteCounts LiveModel::set_tags(const PostTags& post, const LabelKinds& kinds,
+                                const Commit& commit) {
+  return core_->set_tags(post, kinds, commit);
 }
 
 void LiveModel::fold() { core_->fold(std::nullopt); }
 
-std::vector<Addition> LiveModel::replace(ModelState trained, const Removals& earlier) {
-  return core_->fold(std::move(trained), earlier);
-}
-
-double read_time(const Model& model, std::string_view text) {
-  const auto time = TimeParser(model.schema.columns.value_or(ColumnOptions{})).lone_time(text);
-  const double seconds = time.value_or(to_number(text).value_or(NAN));
-  if (std::isfinite(seconds)) return seconds;
-  throw InvalidArgument(
-      in_quotes(text) +
-      " is not a time; give Unix seconds, or ISO 8601 such as 2024-05-31T12:00:00Z");
+void LiveModel::replace(ModelState trained, const HistoryFor& history) {
+  core_->fold(std::move(trained), history);
 }
 
 }  // namespace cubesvd

@@ -2,48 +2,48 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <cmath>
+#include <set>
 
 #include "cubesvd/data/text.hpp"
+#include "model/label_to_change.hpp"
+#include "model/live/write_times.hpp"
 #include "recommend/live/live_taggings.hpp"
 
 namespace cubesvd {
+namespace {
+
+constexpr std::array kTaggingRoles{"user", "item", "tag"};
+
+}  // namespace
 
 std::string Reviser::id_of(Mode mode, const std::string& text, const LabelKinds& kinds) const {
-  const char* role = std::array{"user", "item", "tag"}.at(mode);
-  if (text.size() > LiveModel::kMaxLabel || !is_utf8(text) || text.find('\0') != std::string::npos)
-    throw InvalidArgument(
-        fmt::format("the {} must be UTF-8 text of at most {} bytes", role, LiveModel::kMaxLabel));
+  const char* role = kTaggingRoles.at(mode);
+  if (!is_utf8(text) || text.find('\0') != std::string::npos)
+    throw InvalidArgument(fmt::format("the {} must be UTF-8 text", role));
   std::string id = normalize_label(text);
   if (id.empty()) throw InvalidArgument(fmt::format("the {} is missing or blank", role));
-  const Vocabulary& known = snapshot_.base().modes[mode];
-  const bool is_name = kinds[mode] == LabelKind::name;
-  const LiveLabels labels(snapshot_, mode);
-  const auto index = is_name ? known.find_name(text) : labels.find_label(text);
-  if (index && !labels.is_gone(*index)) return labels.label(*index);
-  const auto named = known.find_name(text, false);
-  const bool is_a_name = named && !labels.is_gone(*named);
-  if (is_name)
-    throw InvalidArgument(fmt::format("{} {} has the name {}; give the id",
-                                      is_a_name ? "more than one" : "no", role, in_quotes(text)));
-  // To guess would let a repeated deletion fall on whoever has the deleted id as a name.
-  if (is_a_name && kinds[mode] == LabelKind::either)
-    throw InvalidArgument(
-        fmt::format("no {0} has the id {1}, but one has that name; say which is meant, with "
-                    "ids={0} or names={0}",
-                    role, in_quotes(text)));
-  return id;
+  const auto index = label_to_change(snapshot_, mode, text, kinds[mode],
+                                     fmt::format("ids={0} or names={0}", role));
+  return index ? LiveLabels(snapshot_, mode).label(*index) : id;
 }
 
 Addition Reviser::by_ids(const Tagging& tagging, const LabelKinds& kinds) const {
-  if (!std::isfinite(tagging.time.value_or(0))) throw InvalidArgument("the time must be finite");
   Addition addition{{id_of(kUser, tagging.user, kinds), id_of(kItem, tagging.item, kinds),
                      id_of(kTag, tagging.tag, kinds)}};
-  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  for (const Mode mode : {kUser, kItem, kTag}) {
+    const auto index = LiveLabels(snapshot_, mode).find_label(addition.ids[mode]);
+    if (!index && addition.ids[mode].size() > LiveModel::kMaxLabel)
+      throw InvalidArgument(fmt::format("a new {} may have at most {} bytes",
+                                        kTaggingRoles.at(mode), LiveModel::kMaxLabel));
+    const std::vector<std::string>& names = snapshot_.base().modes[mode].details().names;
+    if (!index || *index >= names.size()) continue;
+    addition.names.resize(addition.ids.size());
+    addition.names[mode] = names[*index];
+  }
   const bool has_times = snapshot_.recommender()->live_taggings().has_times();
-  addition.time = tagging.time.value_or(
-      (has_times ? time_of(addition.ids) : std::nullopt).value_or(std::floor(now.count())));
+  const auto known_time = has_times ? time_of(addition.ids) : std::nullopt;
+  addition.time = tagging.time.value_or(known_time.value_or(std::floor(unix_time_now())));
   addition.is_dated = tagging.time.has_value();
   return addition;
 }
@@ -94,7 +94,7 @@ void Reviser::add(std::span<const Addition> additions) {
     return revision.shape[mode]++;
   };
   std::map<std::array<Index, 3>, double> latest;
-  for (const auto& [ids, time, is_dated] : additions) {
+  for (const auto& [ids, time, is_dated, names] : additions) {
     const std::array cell{index_of(kUser, ids[kUser]), index_of(kItem, ids[kItem]),
                           index_of(kTag, ids[kTag])};
     double& own = latest.emplace(cell, time).first->second;
@@ -107,17 +107,20 @@ void Reviser::add(std::span<const Addition> additions) {
   apply(revision, std::move(next));
 }
 
-void Reviser::remove(const TaggingFilter& filter) {
+std::vector<TaggingChange> Reviser::matches(const TaggingFilter& filter) const {
   const auto user = LiveLabels(snapshot_, kUser).find_label(filter.user);
   const auto item = LiveLabels(snapshot_, kItem).find_label(filter.item);
   const auto tag = LiveLabels(snapshot_, kTag).find_label(filter.tag);
-  if (!user || (!item && !filter.item.empty()) || (!tag && !filter.tag.empty())) return;
+  if (!user || (!item && !filter.item.empty()) || (!tag && !filter.tag.empty())) return {};
   const LiveTaggings& taggings = snapshot_.recommender()->live_taggings();
-  Revision revision{taggings.shape()};
+  std::vector<TaggingChange> found;
   const auto take_from = [&](std::optional<Index> post) {
-    for (const Index given : taggings.post_tags(post).indices) {
-      if (tag.value_or(given) == given)
-        revision.changes.push_back({{*user, taggings.post(*post).item, given}, -1});
+    const SparseRow tags = taggings.post_tags(post);
+    for (Count i = 0; i < tags.size(); ++i) {
+      if (tag && tags.indices[i] != *tag) continue;
+      found.push_back({{*user, taggings.post(*post).item, tags.indices[i]},
+                       -1,
+                       taggings.has_times() ? tags.values[i] : 0});
     }
   };
   if (item) {
@@ -125,7 +128,31 @@ void Reviser::remove(const TaggingFilter& filter) {
   } else {
     std::ranges::for_each(taggings.user_posts(user), take_from);
   }
-  apply(revision, changes());
+  return found;
+}
+
+Deletion Reviser::deletion_of(const TaggingFilter& filter) const {
+  // The clock that dated the taggings may be ahead of ours, and they must be covered all the same.
+  double time = unix_time_now();
+  for (const TaggingChange& tagging : matches(filter)) time = std::max(time, tagging.time);
+  return {filter, time};
+}
+
+std::vector<TaggingFilter> Reviser::taggings_but(const TaggingFilter& post,
+                                                 std::span<const Addition> kept) const {
+  const LiveLabels tags(snapshot_, kTag);
+  std::set<std::optional<Index>> kept_tags;
+  for (const Addition& addition : kept) kept_tags.insert(tags.find_label(addition.ids[kTag]));
+  std::vector<TaggingFilter> others;
+  for (const TaggingChange& tagging : matches(post)) {
+    if (!kept_tags.contains(tagging.cell[kTag]))
+      others.push_back({post.user, post.item, tags.label(tagging.cell[kTag])});
+  }
+  return others;
+}
+
+void Reviser::remove(const TaggingFilter& filter) {
+  apply({snapshot_.recommender()->live_taggings().shape(), matches(filter)}, changes());
 }
 
 void Reviser::apply(const Revision& revision, Snapshot::Changes next) {

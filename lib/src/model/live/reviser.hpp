@@ -18,6 +18,12 @@ class Reviser {
   /// The time of a tagging that the snapshot holds.
   [[nodiscard]] std::optional<double> time_of(const std::array<std::string, 3>& ids) const;
 
+  /// A deletion, as of now, of all that the snapshot holds under this filter of ids.
+  [[nodiscard]] Deletion deletion_of(const TaggingFilter& filter) const;
+  /// A filter for each tagging of `post` that is not among `kept`.
+  [[nodiscard]] std::vector<TaggingFilter> taggings_but(const TaggingFilter& post,
+                                                        std::span<const Addition> kept) const;
+
   void add(std::span<const Addition> additions);
   void remove(const TaggingFilter& filter);
 
@@ -25,6 +31,8 @@ class Reviser {
   [[nodiscard]] std::string id_of(Mode mode, const std::string& text,
                                   const LabelKinds& kinds) const;
   [[nodiscard]] std::optional<double> time_in(const std::array<Index, 3>& cell) const;
+  /// The taggings under a filter, each as the change that removes it, with its time.
+  [[nodiscard]] std::vector<TaggingChange> matches(const TaggingFilter& filter) const;
   [[nodiscard]] Snapshot::Changes changes() const;
   void apply(const Revision& revision, Snapshot::Changes next);
 

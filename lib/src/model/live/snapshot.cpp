@@ -50,6 +50,14 @@ std::optional<Index> LiveLabels::find(std::string_view text) const {
   return by_id && shown(*by_id) == label(*by_id) ? by_id : std::nullopt;
 }
 
+std::vector<Index> LiveLabels::find_all(std::string_view text) const {
+  if (const auto index = find(text)) return {*index};
+  if (kind_ == LabelKind::id) return {};
+  std::vector<Index> namesakes = base_.sharing_name(text);
+  std::erase_if(namesakes, [&](Index i) { return is_gone(i); });
+  return namesakes;
+}
+
 std::string LiveLabels::describe_unknown(std::string_view text, bool suggests) const {
   return base_.describe_unknown(text, suggests, [&](Index i) { return !is_gone(i); });
 }

@@ -1,10 +1,7 @@
 #include "model/live/writes.hpp"
 
-#include <cmath>
-
 #include "cubesvd/data/dataset_builder.hpp"
 #include "model/tagging_filters.hpp"
-#include "recommend/live/live_taggings.hpp"
 
 namespace cubesvd {
 
@@ -13,18 +10,16 @@ void replay(const Writes& writes, Reviser& reviser) {
   std::vector<Addition> run;
   for (const auto& write : writes) {
     run.insert(run.end(), write->added.begin(), write->added.end());
-    if (!write->removed) continue;
+    if (write->removed.empty()) continue;
     reviser.add(std::exchange(run, {}));
-    reviser.remove(*write->removed);
+    for (const TaggingFilter& filter : write->removed) reviser.remove(filter);
   }
   reviser.add(run);
 }
 
 std::vector<TaggingFilter> removals_in(const Writes& writes) {
   std::vector<TaggingFilter> filters;
-  for (const auto& write : writes) {
-    if (write->removed) filters.push_back(*write->removed);
-  }
+  for (const auto& write : writes) std::ranges::copy(write->removed, std::back_inserter(filters));
   return filters;
 }
 
@@ -35,8 +30,8 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
   };
   std::vector<Addition> more;
   for (Count left = writes.size(); left > 0; --left) {
-    const Write& write = *writes[left - 1];
-    if (write.removed) removed.add(*write.removed);
+    const PendingWrite& write = *writes[left - 1];
+    for (const TaggingFilter& filter : write.removed) removed.add(filter);
     std::ranges::copy_if(write.added, std::back_inserter(more), std::not_fn(is_removed));
   }
   std::erase_if(all, is_removed);
@@ -54,34 +49,25 @@ Model with_additions(const ModelState& trained, std::span<const Addition> additi
   std::vector<ModeSpec> specs;
   for (const Vocabulary& mode : trained.model.modes) specs.push_back(mode.spec());
   DatasetBuilder builder(specs, Repeats::count_once, context);
-  for (const auto& [ids, time, is_dated] : additions)
+  for (const auto& [ids, time, is_dated, names] : additions)
     builder.add(std::array<std::string_view, 3>{ids[kUser], ids[kItem], ids[kTag]}, 1, time);
   Dataset more = std::move(builder).build().value;
   // Labels with a list of names, even of empty ones, are never taken for names themselves.
   for (const Mode mode : {kUser, kItem, kTag}) {
-    if (trained.model.modes[mode].details().names.empty()) continue;
+    const auto has_name = [mode](const Addition& one) {
+      return !one.names.empty() && !one.names[mode].empty();
+    };
+    if (trained.model.modes[mode].details().names.empty() &&
+        std::ranges::none_of(additions, has_name))
+      continue;
     LabelDetails details{.names = std::vector<std::string>(more.modes()[mode].size())};
+    for (const Addition& one : additions) {
+      if (has_name(one))
+        details.names[more.modes()[mode].find_label(one.ids[mode]).value()] = one.names[mode];
+    }
     more = std::move(more).with_details(mode, std::move(details));
   }
   return fold_in(trained, more, context).value;
-}
-
-std::vector<Addition>::iterator partition_held(std::vector<Addition>& additions,
-                                               const ModelState& trained) {
-  const auto has = [&](const Addition& one) {
-    const auto index = [&](Mode mode) {
-      return trained.model.modes[mode].find_label(one.ids[mode]);
-    };
-    const auto [user, item, tag] = std::array{index(kUser), index(kItem), index(kTag)};
-    if (!trained.recommender || !user || !item || !tag) return false;
-    const LiveTaggings taggings(*trained.recommender->taggings);
-    const SparseRow tags = taggings.post_tags(taggings.find_post(*user, *item));
-    const Count place = tags.find(*tag);
-    // An export may have cut the time to whole seconds.
-    return place < tags.size() &&
-           (!one.is_dated || !taggings.has_times() || tags.values[place] >= std::floor(one.time));
-  };
-  return std::ranges::stable_partition(additions, std::not_fn(has)).begin();
 }
 
 }  // namespace cubesvd

@@ -5,14 +5,15 @@
 // What the writes to a LiveModel add up to.
 namespace cubesvd {
 
-/// Additions or a removal, which are the same however often they are applied.
-struct Write {
+/// A write that waits to be folded in. It gives the same result however often it is applied, and
+/// none of its removals covers one of its additions.
+struct PendingWrite {
   std::vector<Addition> added;
-  std::optional<TaggingFilter> removed;
+  std::vector<TaggingFilter> removed;
 
-  [[nodiscard]] Count size() const { return removed ? 1 : added.size(); }
+  [[nodiscard]] Count size() const { return added.size() + removed.size(); }
 };
-using Writes = std::vector<std::shared_ptr<const Write>>;
+using Writes = std::vector<std::shared_ptr<const PendingWrite>>;
 
 void replay(const Writes& writes, Reviser& reviser);
 
@@ -24,9 +25,5 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
 /// @throws InvalidArgument unless it was trained on taggings.
 [[nodiscard]] Model with_additions(const ModelState& trained, std::span<const Addition> additions,
                                    const Context& context);
-
-/// Moves those that `trained` has to the end, and returns where they start.
-std::vector<Addition>::iterator partition_held(std::vector<Addition>& additions,
-                                               const ModelState& trained);
 
 }  // namespace cubesvd

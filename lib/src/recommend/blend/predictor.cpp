@@ -163,7 +163,9 @@ std::vector<double> Predictor::scores(const Prediction& question, RankingMethod 
 
 Ranking Predictor::predict(const Prediction& question, Count count) const {
   std::vector<double> chances = scores(question, RankingMethod::blend);
-  for (const Scored& known : known_answers(question)) chances[known.index] = -1;
+  if (question.leaves_out_known) {
+    for (const Scored& known : known_answers(question)) chances[known.index] = -1;
+  }
   BestOf best(count);
   for (Index y = 0; y < chances.size(); ++y) {
     if (chances[y] >= std::max(best.bar(), 0.0) && is_allowed(question.allowed, y) &&

@@ -1,0 +1,180 @@
+#include "io/tables/folder_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/io/read.hpp"
+#include "io/arrow/arrow_file.hpp"
+#include "io/columns/column_plan.hpp"
+#include "io/files/system_error.hpp"
+#include "io/files/text_stream.hpp"
+#include "io/tables/json_lines.hpp"
+
+namespace cubesvd {
+namespace {
+
+using Path = std::filesystem::path;
+
+std::vector<Path> visible_files(const Path& folder) {
+  std::vector<Path> files;
+  try {
+    for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+      if (entry->path().filename().string().starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_regular_file()) {
+        files.push_back(entry->path());
+      }
+    }
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw_io_error("read", (error.path1().empty() ? folder : error.path1()).string(),
+                   error.code().value());
+  }
+  if (files.empty()) throw DataError(folder.string() + ": the folder has no files");
+  std::ranges::sort(files);
+  return files;
+}
+
+// In lower case, and without the extension of any compression.
+Path plain_name(const Path& file) {
+  const Path name = fold_case(printable(file.filename().string()));
+  return names_compression(name.extension().string()) ? name.stem() : name;
+}
+
+// 10x Genomics writes a matrix of features by cells, and a list of names for each.
+std::optional<FolderLayout> as_matrix_with_names(const std::vector<Path>& files) {
+  const auto is_matrix = [](const Path& file) { return plain_name(file) == "matrix.mtx"; };
+  if (std::ranges::count_if(files, is_matrix) != 1) return std::nullopt;
+  const Path& matrix = *std::ranges::find_if(files, is_matrix);
+  FolderLayout layout{.parts = {{matrix}}};
+  for (const Path& file : files) {
+    if (file.parent_path() != matrix.parent_path()) continue;
+    const Path name = plain_name(file);
+    if (name == "features.tsv" || name == "genes.tsv") layout.names.push_back({"1", file});
+    if (name == "barcodes.tsv") layout.names.push_back({"2", file});
+  }
+  return layout.names.empty() ? std::nullopt : std::optional(layout);
+}
+
+// Writers of part files keep their own records in names such as _SUCCESS, and leave empty parts.
+bool holds_no_rows(const Path& file, const Path& folder) {
+  const auto is_record = [](const Path& step) {
+    return step.string().starts_with('_') && step.string().find('=') == std::string::npos;
+  };
+  const std::string name = plain_name(file).stem();
+  std::error_code error;
+  return std::ranges::any_of(file.lexically_relative(folder), is_record) || name == "readme" ||
+         name == "license" || std::filesystem::file_size(file, error) == 0;
+}
+
+bool is_named_as_data(const Path& file) {
+  constexpr std::array kTableExtensions{".csv",    ".tsv",     ".tab",   ".psv",    ".jsonl",
+                                        ".ndjson", ".parquet", ".arrow", ".feather"};
+  const std::string extension = plain_name(file).extension();
+  const Format format = format_by_name(file);
+  return (format != Format::automatic && format != Format::table) ||
+         std::ranges::count(kTableExtensions, extension) > 0;
+}
+
+// Whether a file's first lines are rows of equally many fields, or JSON objects. Prose has a space
+// after its commas.
+bool starts_like_table(const Path& file) {
+  constexpr Count kLinesToSee = 10;
+  if (arrow_format_of(file)) return true;
+  const InputFile bytes(file);
+  if (looks_like_json(bytes.head())) return true;
+  for (const char delimiter : {',', ';', '\t', '|', '\1'}) {
+    std::string_view text = bytes.head().substr(0, bytes.head().rfind('\n') + 1);
+    const std::string_view first = take_line(text);
+    const auto width = std::ranges::count(first, delimiter);
+    bool is_table = width > 0 && !text.empty() && !first.starts_with(delimiter) &&
+                    !first.ends_with(delimiter) &&
+                    first.find(std::string{delimiter, ' '}) == std::string_view::npos;
+    for (Count seen = 1; seen < kLinesToSee && !text.empty(); ++seen)
+      is_table = std::ranges::count(take_line(text), delimiter) == width && is_table;
+    if (is_table) return true;
+  }
+  return false;
+}
+
+// Whether the options ask for columns that documents do not have.
+bool asks_for_table(const InputOptions& options) {
+  const auto is_of_documents = [](const std::string& column) {
+    return column == "1" || column == "2" || same_name(column, "term") ||
+           same_name(column, "document");
+  };
+  return options.format != Format::automatic || options.table.delimiter ||
+         options.table.has_header || !options.columns.values.empty() ||
+         options.columns.are_taggings ||
+         !std::ranges::all_of(options.columns.modes, is_of_documents);
+}
+
+// Hive escapes a few characters of a folder's name as in a URL.
+std::string percent_unescaped(std::string_view text) {
+  std::string plain;
+  for (Count i = 0; i < text.size(); ++i) {
+    const std::string_view digits = text.substr(i + 1, 2);
+    unsigned char byte = 0;
+    const bool is_escape =
+        text[i] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
+    plain += is_escape ? static_cast<char>(byte) : text[i];
+    if (is_escape) i += digits.size();
+  }
+  return plain;
+}
+
+PartFile with_partition_keys(const Path& file, const Path& folder) {
+  PartFile part{file};
+  for (const Path& step : file.lexically_relative(folder).parent_path()) {
+    const std::string name = step;
+    const Count sign = name.find('=');
+    if (sign == std::string::npos || sign == 0) continue;
+    const std::string value = percent_unescaped(name.substr(sign + 1));
+    part.keys.push_back({normalize_label(percent_unescaped(name.substr(0, sign))),
+                         value == "__HIVE_DEFAULT_PARTITION__" ? "" : value});
+  }
+  return part;
+}
+
+// Such a table keeps the files of rows that were since changed or deleted.
+void refuse_versioned_table(const Path& folder, const std::vector<Path>& files) {
+  for (const Path& file : files) {
+    if (file.parent_path().filename() == "_delta_log" || file.string().ends_with(".metadata.json"))
+      throw DataError(folder.string() +
+                      ": this is a Delta Lake or Iceberg table, whose files hold old rows too; "
+                      "export it as plain Parquet or CSV");
+  }
+}
+
+}  // namespace
+
+FolderLayout find_folder_layout(const Path& folder, const InputOptions& options) {
+  std::vector<Path> files = visible_files(folder);
+  if (options.format == Format::documents) return {.documents = std::move(files)};
+  if (auto matrix = as_matrix_with_names(files)) return *matrix;
+  refuse_versioned_table(folder, files);
+
+  std::vector<Path> parts = files;
+  std::erase_if(parts, [&](const Path& file) { return holds_no_rows(file, folder); });
+  const auto is_table = [](const Path& file) {
+    return is_named_as_data(file) || starts_like_table(file);
+  };
+  // One text among many may start like a table by chance, so only a name makes a folder mixed.
+  const auto named = std::ranges::find_if(parts, is_named_as_data);
+  const auto other = std::ranges::find_if_not(parts, is_table);
+  if (named != parts.end() && other != parts.end())
+    throw DataError(fmt::format(
+        "{} holds tables, such as {}, and other files, such as {}; list the tables themselves, or "
+        "pass `format=documents`",
+        folder.string(), named->filename().string(), other->filename().string()));
+  if (parts.empty()) throw DataError(folder.string() + ": no file in the folder has any data");
+  if (other != parts.end() && !asks_for_table(options)) return {.documents = std::move(files)};
+  FolderLayout layout;
+  for (const Path& file : parts) layout.parts.push_back(with_partition_keys(file, folder));
+  return layout;
+}
+
+}  // namespace cubesvd

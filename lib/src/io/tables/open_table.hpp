@@ -1,0 +1,36 @@
+#pragma once
+
+#include "io/columns/cells.hpp"
+#include "io/files/text_stream.hpp"
+#include "io/tables/header_test.hpp"
+
+namespace cubesvd {
+
+/// Whether text that is a table is to be read as JSON Lines, and not as delimited fields.
+[[nodiscard]] bool is_json_lines(const TextStream& text, const InputOptions& options);
+
+/// One table of any format: the input's own source, or its one file.
+class OpenTable {
+ public:
+  /// @throws InvalidArgument if the input is anything else.
+  OpenTable(const Input& input, const InputOptions& options, const HeaderTest& is_header,
+            const Context& context);
+  OpenTable(TextStream text, const InputOptions& options, const HeaderTest& is_header);
+
+  [[nodiscard]] BatchSource& rows() const { return *rows_; }
+  /// Whether the names of the columns are a line of the file, which could as well be data.
+  [[nodiscard]] bool is_delimited() const { return is_delimited_; }
+
+  /// Calls `visit` with the trimmed cells of each row, in these columns, and with its place.
+  void visit_rows(const std::vector<Count>& columns,
+                  const std::function<void(Record, const Row&)>& visit) const;
+
+ private:
+  void open(TextStream text, const InputOptions& options, const HeaderTest& is_header);
+
+  std::unique_ptr<BatchSource> owned_;
+  BatchSource* rows_ = nullptr;
+  bool is_delimited_ = false;
+};
+
+}  // namespace cubesvd

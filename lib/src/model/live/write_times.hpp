@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cubesvd/model/model_state.hpp"
+
+// The times that writes carry. All are Unix seconds.
+namespace cubesvd {
+
+[[nodiscard]] double unix_time_now();
+
+/// That of the model's latest tagging. Nothing if it has no times.
+[[nodiscard]] std::optional<double> newest_time(const ModelState& trained);
+
+/// A mistyped time would make its tagging the most recent one for good, or the oldest.
+/// @param newest as `newest_time` gives it.
+/// @throws InvalidArgument unless `time` could be that of a tagging.
+void require_plausible_time(double time, std::optional<double> newest);
+
+}  // namespace cubesvd

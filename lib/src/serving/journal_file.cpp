@@ -1,0 +1,166 @@
+#include "serving/journal_file.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "io/files/atomic_file.hpp"
+#include "model/live/write_times.hpp"
+#include "serving/digests.hpp"
+
+namespace cubesvd {
+namespace {
+
+// "cube" in ASCII.
+constexpr int kApplicationId = 0x63756265;
+constexpr int kJournalVersion = 2;
+
+void create_tables(Database& database, std::string_view salt, std::string_view rules) {
+  database.run(fmt::format("PRAGMA application_id = {}", kApplicationId));
+  database.run(fmt::format("PRAGMA user_version = {}", kJournalVersion));
+  database.run(
+      "CREATE TABLE state (salt, rules, model, is_open INTEGER, writes INTEGER, "
+      "additions INTEGER, pending INTEGER, deletions INTEGER, checksum INTEGER)");
+  database.run("INSERT INTO state VALUES (?1, ?2, x'', 0, 0, 0, 0, 0, row_hash(?1))",
+               {salt, rules});
+  database.run(
+      "CREATE TABLE additions (key PRIMARY KEY, labels, names, time REAL, is_dated INTEGER, "
+      "write INTEGER, is_pending INTEGER, held_since REAL) WITHOUT ROWID");
+  database.run("CREATE TABLE deletions (key PRIMARY KEY, time REAL, write INTEGER) WITHOUT ROWID");
+}
+
+// The SQL for what one row of a table, which goes by the name `row`, adds to the checksum.
+std::string hash_of(std::string_view table, std::string_view row) {
+  if (table == "deletions") return fmt::format("row_hash({0}.key, {0}.time)", row);
+  return fmt::format("row_hash({0}.key, {0}.labels, {0}.names, {0}.time, {0}.is_dated)", row);
+}
+
+void keep_totals(Database& database) {
+  for (const std::string_view table : {"additions", "deletions"}) {
+    const auto count = [&](char sign, std::string_view row) {
+      const std::string pending = table == "additions" ? fmt::format("{}.is_pending", row) : "0";
+      return fmt::format(
+          "UPDATE state SET {1} = {1} {0} 1, pending = pending {0} {2}, "
+          "checksum = checksum {0} {3};",
+          sign, table, pending, hash_of(table, row));
+    };
+    for (const auto& [event, body] : {std::pair("INSERT", count('+', "new")),
+                                      {"DELETE", count('-', "old")},
+                                      {"UPDATE", count('-', "old") + count('+', "new")}})
+      database.run(
+          fmt::format("CREATE TEMP TRIGGER IF NOT EXISTS {0}_{1} AFTER {1} ON {0} BEGIN {2} END",
+                      table, event, body));
+  }
+}
+
+// Format 1 had the three columns of taggings, and its deletions had no time.
+void migrate_from_format_1(Database& database) {
+  database.run("ALTER TABLE deletions RENAME TO old_deletions");
+  create_tables(database, database.text("SELECT salt FROM digesting"),
+                database.text("SELECT rules FROM digesting"));
+  keep_totals(database);
+  const std::string key =
+      "CAST(user_digest || iif(item_digest = x'', zeroblob(16), item_digest) || "
+      "iif(tag_digest = x'', zeroblob(16), tag_digest) AS BLOB)";
+  database.run(
+      fmt::format("INSERT INTO additions SELECT {}, "
+                  "CAST(user || x'00' || item || x'00' || tag AS BLOB), x'', time, is_dated, 1, 1, "
+                  "0 FROM taggings",
+                  key));
+  // Of a tagging that was added again after its deletion, it kept no labels once a model had it.
+  database.run(fmt::format(
+      "INSERT OR IGNORE INTO additions SELECT {}, x'', x'', 0, 0, 1, 0, 0 FROM restored", key));
+  // Each deletion covers all that was made until now. One that lies within a wider one is left out.
+  database.run(fmt::format("INSERT INTO deletions SELECT {}, ?, 1 FROM old_deletions AS own "
+                           "WHERE (SELECT count(*) FROM old_deletions AS wider "
+                           "WHERE wider.user_digest = own.user_digest "
+                           "AND wider.item_digest IN (x'', own.item_digest) "
+                           "AND wider.tag_digest IN (x'', own.tag_digest)) = 1",
+                           key),
+               {unix_time_now()});
+  database.run("UPDATE state SET writes = additions + deletions > 0");
+  for (const char* table : {"digesting", "taggings", "old_deletions", "restored"})
+    database.run(fmt::format("DROP TABLE {}", table));
+}
+
+// SQLite fills a last page that was cut short with zeros, and takes an empty file for a new one.
+void require_whole_pages(Database& database, const std::string& path, Count bytes) {
+  if (database.number("SELECT count(*) FROM sqlite_schema") == 0)
+    refuse_damaged_journal(path, fmt::format("it has no tables, as if {}-wal were lost", path));
+  if (bytes % static_cast<Count>(database.number("PRAGMA page_size")) != 0)
+    refuse_damaged_journal(path, "it was cut short");
+  if (database.text("PRAGMA quick_check(1)") != "ok")
+    refuse_damaged_journal(path, "its pages do not fit together");
+}
+
+void require_whole_content(Database& database, const std::string& path, bool has_log) {
+  if (!has_log && database.number("SELECT is_open FROM state") != 0)
+    refuse_damaged_journal(
+        path, fmt::format("it was in use, and {}-wal with its latest writes is missing", path));
+  const std::string matches = fmt::format(
+      "SELECT checksum = row_hash(salt) + (SELECT ifnull(sum({}), 0) FROM additions) + "
+      "(SELECT ifnull(sum({}), 0) FROM deletions) FROM state",
+      hash_of("additions", "additions"), hash_of("deletions", "deletions"));
+  if (database.number(matches) == 0) refuse_damaged_journal(path, "its checksum is wrong");
+}
+
+// The salt is random and never changes, so a digest of it names the journal and its copies.
+std::string id_of(Database& database) {
+  const std::string digest = digest_of("id" + database.text("SELECT salt FROM state"));
+  const std::vector<unsigned char> bytes(digest.begin(), digest.begin() + kDigestBytes);
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace
+
+void create_journal_file(const std::string& path) {
+  const AtomicFile file(path);
+  std::ofstream(file.draft()).close();
+  {
+    Database database(file.draft());
+    database.transaction([&] { create_tables(database, random_bytes(), ""); });
+  }
+  file.prepare(true);
+  file.commit();
+}
+
+Database open_journal_file(const std::string& path, JournalMarker& marker) {
+  std::error_code error;
+  const Count bytes = std::filesystem::file_size(path, error);
+  if (error) throw_io_error("read", path, error.value());
+  if (bytes == 0) refuse_damaged_journal(path, "it is empty");
+  const bool has_log =
+      std::filesystem::exists(std::filesystem::canonical(path).string() + "-wal", error);
+
+  Database database(path);
+  // A journal that is refused stays as it was found.
+  database.keep_log_on_close(has_log);
+  // Temporary files would hold labels, and would go to a folder that others can read.
+  for (const char* setting : {"locking_mode = EXCLUSIVE", "temp_store = MEMORY"})
+    database.run(fmt::format("PRAGMA {}", setting));
+  require_whole_pages(database, path, bytes);
+  const double version = database.number("PRAGMA user_version");
+  if (database.number("PRAGMA application_id") != kApplicationId || version > kJournalVersion)
+    throw IoError(path + " is another program's database, or the journal of a newer release");
+  if (version == kJournalVersion) require_whole_content(database, path, has_log);
+
+  for (const char* setting : {"journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"})
+    database.run(fmt::format("PRAGMA {}", setting));
+  database.transaction([&] {
+    if (version == 1) migrate_from_format_1(database);
+    marker.claim(path, id_of(database),
+                 static_cast<Count>(database.number("SELECT writes FROM state")));
+    database.run("UPDATE state SET is_open = 1");
+  });
+  keep_totals(database);
+  // This puts `is_open` in the file itself, where a copy without the log shows it.
+  database.run("PRAGMA wal_checkpoint(TRUNCATE)");
+  database.keep_log_on_close(false);
+  return database;
+}
+
+void mark_journal_closed(Database& database) { database.run("UPDATE state SET is_open = 0"); }
+
+}  // namespace cubesvd

@@ -1,0 +1,162 @@
+#include "serving/reconcile.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "model/live/write_times.hpp"
+#include "recommend/live/live_taggings.hpp"
+#include "serving/digests.hpp"
+
+namespace cubesvd {
+namespace {
+
+// The time that stands for a row of a model without times. It is before every deletion.
+constexpr double kUndated = -std::numeric_limits<double>::infinity();
+
+// A journal's deletions, ready to be held against many rows.
+class DeletionIndex {
+ public:
+  explicit DeletionIndex(Journal& journal) : times_(journal.deletions()) {
+    for (const auto& [key, time] : times_) {
+      std::string mask;
+      for (Count start = 0; start < key.size(); start += kDigestBytes) {
+        const std::string digest = key.substr(start, kDigestBytes);
+        const bool is_open = digest == std::string(kDigestBytes, '\0');
+        mask.append(kDigestBytes, is_open ? '\0' : '\xFF');
+        if (!is_open) digests_.emplace(start / kDigestBytes, digest);
+      }
+      masks_.insert(std::move(mask));
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return times_.empty(); }
+  /// Whether any deletion has this digest in the column of `mode`.
+  [[nodiscard]] bool names(Mode mode, const std::string& digest) const {
+    return digests_.contains({mode, digest});
+  }
+
+  /// Whether a deletion matches the row with this key, and is not older than `time`.
+  [[nodiscard]] bool covers(const std::string& key, double time) const {
+    return std::ranges::any_of(masks_, [&](const std::string& mask) {
+      std::string masked = key;
+      std::ranges::transform(key, mask, masked.begin(), std::bit_and<char>{});
+      const auto found = times_.find(masked);
+      return found != times_.end() && time <= found->second;
+    });
+  }
+
+ private:
+  std::map<std::string, double> times_;
+  /// One for each set of columns that a deletion names. It clears the other columns of a key.
+  std::set<std::string> masks_;
+  std::set<std::pair<Mode, std::string>> digests_;
+};
+
+std::vector<TaggingFilter> taggings_under(const DeletionIndex& deletions, Journal& journal,
+                                          const ModelState& state) {
+  if (deletions.empty() || !state.recommender) return {};
+  const Vocabularies& modes = state.model.modes;
+  const LiveTaggings taggings(*state.recommender->taggings);
+  std::vector<TaggingFilter> filters;
+  for (Index user = 0; user < modes[kUser].size(); ++user) {
+    const std::string& id = modes[kUser].label(user);
+    const std::string user_key = journal.digest(modes[kUser], id);
+    if (!deletions.names(kUser, user_key)) continue;
+    std::vector<TaggingFilter> own;
+    bool keeps_some = false;
+    for (const Index post : taggings.user_posts(user)) {
+      const std::string& item = modes[kItem].label(taggings.post(post).item);
+      const std::string post_key = user_key + journal.digest(modes[kItem], item);
+      const SparseRow tags = taggings.post_tags(post);
+      for (Count i = 0; i < tags.size(); ++i) {
+        const std::string& tag = modes[kTag].label(tags.indices[i]);
+        const std::string key = post_key + journal.digest(modes[kTag], tag);
+        const double time = taggings.has_times() ? tags.values[i] : kUndated;
+        if (deletions.covers(key, time) && !journal.has_row(key)) {
+          own.push_back({id, item, tag});
+        } else {
+          keeps_some = true;
+        }
+      }
+    }
+    // This also takes out a user who has a label and no tagging.
+    if (!keeps_some) own = {{id}};
+    std::ranges::move(own, std::back_inserter(filters));
+  }
+  return filters;
+}
+
+// Nothing if the model lacks the row.
+std::optional<double> time_in_model(const JournalRow& row, const Vocabularies& modes,
+                                    const LiveTaggings& taggings) {
+  const auto user = modes[kUser].find_label(row.labels.at(kUser));
+  const auto item = modes[kItem].find_label(row.labels.at(kItem));
+  const auto tag = modes[kTag].find_label(row.labels.at(kTag));
+  if (!user || !item || !tag) return std::nullopt;
+  const SparseRow tags = taggings.post_tags(taggings.find_post(*user, *item));
+  const Count place = tags.find(*tag);
+  if (place == tags.size()) return std::nullopt;
+  return taggings.has_times() ? tags.values[place] : kUndated;
+}
+
+RowStatus status_under_model(const StoredRow& stored, std::optional<double> model_time,
+                             const DeletionIndex& deletions, double now) {
+  if (!model_time) return {};
+  // Under a deletion, the model's row is an older one that only the journal's keeps alive.
+  const bool is_covered = deletions.covers(stored.key, *model_time);
+  // An export may have cut the time to whole seconds.
+  const bool is_as_recent = *model_time == kUndated || *model_time >= std::floor(stored.row.time);
+  if (!is_as_recent && (stored.row.is_dated || is_covered)) return {};
+  if (is_covered) return {.is_pending = false};
+  return {.is_pending = false,
+          .held_since = stored.status.held_since > 0 ? stored.status.held_since : now};
+}
+
+// It differs between trainings, and stays the same when taggings are erased from the file.
+std::string fingerprint_of(const Model& model) {
+  return digest_of(fmt::format("{} {} {}", model.decomposition->norm(),
+                               model.decomposition->singular_values(), model.folded_entries));
+}
+
+}  // namespace
+
+std::vector<TaggingFilter> deleted_taggings(Journal& journal, const ModelState& state) {
+  return taggings_under(DeletionIndex(journal), journal, state);
+}
+
+Reconciliation reconcile(Journal& journal, const ModelState& state, const ServingOptions& options) {
+  const DeletionIndex deletions(journal);
+  Reconciliation result{{taggings_under(deletions, journal, state)}, fingerprint_of(state.model)};
+
+  // A row leaves the journal only when a second model has it too, so that one step back is safe.
+  const bool is_another_model = result.model != journal.loaded_model();
+  const bool is_crowded = journal.status().retained > options.max_journal;
+  const double now = unix_time_now();
+  const auto may_leave = [&](double held_since) {
+    return is_another_model && held_since > 0 &&
+           (is_crowded || now - held_since >= options.retention_seconds);
+  };
+
+  const LiveTaggings taggings(*state.recommender.value().taggings);
+  journal.visit_rows([&](StoredRow& stored) {
+    auto& [labels, names, time, is_dated] = stored.row;
+    if (labels.empty()) return;
+    const RowStatus status = status_under_model(
+        stored, time_in_model(stored.row, state.model.modes, taggings), deletions, now);
+    if (status.held_since > 0 && may_leave(stored.status.held_since)) {
+      result.changes.push_back({stored.key, stored.write});
+    } else if (status != stored.status) {
+      result.changes.push_back({stored.key, stored.write, status});
+    }
+    if (status.is_pending)
+      result.history.additions.push_back(
+          {{labels[kUser], labels[kItem], labels[kTag]}, time, is_dated, std::move(names)});
+  });
+  return result;
+}
+
+}  // namespace cubesvd
