@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "data/spelling.hpp"
 
@@ -20,6 +21,15 @@ bool holds_only_ids(const Vocabulary& known, const Vocabulary& column) {
   };
   return std::ranges::any_of(column.labels(), is_id) &&
          std::ranges::none_of(column.labels(), is_name);
+}
+
+// It cannot if all ids are numbers and it is none, or if it has a space and no id has.
+bool could_be_id(const Vocabulary& known, const std::string& text) {
+  const auto is_number = [](const std::string& id) { return to_number(id).has_value(); };
+  const auto has_space = [](const std::string& id) { return id.find(' ') != std::string::npos; };
+  if (std::ranges::all_of(known.labels(), is_number)) return is_number(text);
+  if (is_number(text)) return std::ranges::any_of(known.labels(), is_number);
+  return !has_space(text) || std::ranges::any_of(known.labels(), has_space);
 }
 
 // A data frame turns the ids of a column with gaps into 1.0, 2.0 and so on.
@@ -110,6 +120,26 @@ Result<std::vector<std::optional<Index>>> match_labels(const Vocabulary& known,
   }
   if (auto notice = describe_lookalikes(known, column, result.value))
     notices.push_back(std::move(*notice));
+  return result;
+}
+
+Result<std::vector<std::optional<Index>>> match_labels_to_add(const Vocabulary& known,
+                                                              const Vocabulary& column) {
+  auto result = match_labels(known, column);
+  std::vector<std::string> names;
+  for (Index i = 0; i < column.size(); ++i) {
+    if (result.value[i] && !known.find_label(column.label(i))) names.push_back(column.label(i));
+  }
+  // Several names show what the column holds, unless all are numbers.
+  const auto is_word = [](const std::string& name) { return !to_number(name); };
+  if (names.size() > 1 && std::ranges::any_of(names, is_word)) return result;
+  for (const std::string& name : names) {
+    if (!could_be_id(known, name)) continue;
+    throw DataError(fmt::format(
+        "{0} could be a new {1}, or the name of the {1} {2}; write {2} for that one, or give the "
+        "new one its name with `names`",
+        in_quotes(name), known.name(), in_quotes(known.label(known.at(name)))));
+  }
   return result;
 }
 

@@ -29,4 +29,9 @@ namespace cubesvd {
 [[nodiscard]] Result<std::vector<std::optional<Index>>> match_labels(const Vocabulary& known,
                                                                      const Vocabulary& column);
 
+/// The same for rows that are to be added, where a wrong guess would give them to another label.
+/// @throws DataError if the column's only name could as well be a new id.
+[[nodiscard]] Result<std::vector<std::optional<Index>>> match_labels_to_add(
+    const Vocabulary& known, const Vocabulary& column);
+
 }  // namespace cubesvd

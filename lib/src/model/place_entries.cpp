@@ -70,7 +70,8 @@ Result<NewEntries> place_entries(const ModelView& known, const Dataset& more,
   auto& [placed, report] = result;
   std::vector<Places> places;
   for (Mode mode = 0; mode < order.size(); ++mode)
-    places.push_back(report.take(match_labels(model.modes[mode], more.modes()[order[mode]])));
+    places.push_back(
+        report.take(match_labels_to_add(model.modes[mode], more.modes()[order[mode]])));
 
   std::vector<bool> is_used(x.size());
   for (Count entry = 0; entry < x.size(); ++entry) {
