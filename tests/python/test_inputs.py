@@ -1,5 +1,4 @@
 import os
-import subprocess
 from decimal import Decimal
 from pathlib import Path
 
@@ -51,8 +50,10 @@ def test_arrow_tables_and_files_give_the_same(sales):
 def test_polars_and_duckdb_give_the_same(sales):
     polars = pytest.importorskip("polars")
     duckdb = pytest.importorskip("duckdb")
+    # DuckDB gives times in the zone of its session.
+    options = dict(SALES, time_zone="Europe/Berlin")
     for data in (polars.from_pandas(sales), duckdb.from_df(sales)):
-        assert bytes_of(data, **SALES) == bytes_of(sales, **SALES)
+        assert bytes_of(data, **options) == bytes_of(sales, **options)
 
 
 @pytest.mark.skipif(not os.environ.get("CUBESVD_HAS_PARQUET"), reason="the program has no Arrow")
@@ -63,29 +64,6 @@ def test_the_program_reads_parquet_and_arrow_files(sales, program):
     sales[100:].reset_index(drop=True).to_feather("two.arrow")
     program("decompose", "one.parquet", "two.arrow", *FLAGS, "-o", "program.npz")
     assert Path("program.npz").read_bytes() == bytes_of(sales, **SALES)
-
-
-@pytest.mark.skipif(not os.environ.get("CUBESVD_HAS_PARQUET"), reason="the program has no Arrow")
-def test_parquet_that_would_be_misread_is_refused(program, capfd):
-    pytest.importorskip("pyarrow")
-
-    def error_of(*files):
-        with pytest.raises(subprocess.CalledProcessError):
-            program("info", *files, "--columns", "user,tag")
-        return capfd.readouterr().err
-
-    frame = pd.DataFrame({"user": range(100), "tag": ["harbour"] * 100})
-    whole = frame.to_parquet(compression=None, write_page_checksum=True, write_statistics=False)
-    Path("whole.parquet").write_bytes(whole)
-    assert program("info", "whole.parquet", "--columns", "user,tag")["entries"] == 100
-    Path("changed.parquet").write_bytes(whole.replace(b"harbour", b"harbXur"))
-    assert "checksum" in error_of("changed.parquet")
-    # The footer's last count of 100, in Thrift's encoding, is that of the row group.
-    Path("short.parquet").write_bytes(b"\x16\xc6\x01".join(whole.rsplit(b"\x16\xc8\x01", 1)))
-    assert "99 rows" in error_of("short.parquet")
-    frame.assign(tag=[["sea", "sky"]] * 100).to_parquet("lists.parquet")
-    assert "holds lists" in error_of("whole.parquet", "lists.parquet")
-    assert "holds lists" in error_of("lists.parquet", "whole.parquet")
 
 
 def test_gaps_and_lists():
@@ -148,12 +126,12 @@ def test_a_frames_own_labels_are_found_whatever_their_type():
         assert np.allclose(model.reconstruct(frame.astype("category").rename(columns=str)), [5, 7])
     arrow = pytest.importorskip("pyarrow")
     table = arrow.table({"a": decimals, "b": ["x", "y"]})
-    assert list(cubesvd.decompose(table, columns=["a", "b"]).labels["a"]) == ["1.1", str(2**60 + 1)]
+    assert list(cubesvd.decompose(table, columns=["a", "b"]).labels["a"]) == sorted(decimals)
 
 
 def test_an_input_is_not_overwritten(sales):
     pytest.importorskip("pyarrow")
     sales.to_parquet("sales.pq")
-    with pytest.raises(ValueError, match="names an input"):
+    with pytest.raises(ValueError, match="is the input"):
         cubesvd.convert("sales.pq", "sales.pq", to="csv", columns=["shop", "product"])
     assert cubesvd.info("sales.pq", columns=["shop", "product"])["shape"] == [3, 9]

@@ -17,7 +17,9 @@ def _with_int96_in_utc(file: Any) -> Any:
     schema = file.schema_arrow
     for position, field in enumerate(schema):
         if field.name in instants and pyarrow.types.is_timestamp(field.type) and not field.type.tz:
-            schema = schema.set(position, field.with_type(pyarrow.timestamp(field.type.unit, "UTC")))
+            schema = schema.set(
+                position, field.with_type(pyarrow.timestamp(field.type.unit, "UTC"))
+            )
     return schema
 
 

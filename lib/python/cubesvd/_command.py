@@ -82,7 +82,9 @@ def _masked(data: object, mask: object) -> Any:
     if not isinstance(data, np.ndarray) or known.shape != data.shape:
         raise errors.InvalidArgument("mask= needs a NumPy array of its own shape as the data")
     if not np.isin(known, (0, 1)).all():
-        raise errors.InvalidArgument("mask= takes True for each known cell and False for the others")
+        raise errors.InvalidArgument(
+            "mask= takes True for each known cell and False for the others"
+        )
     return np.ma.array(data, mask=known == 0)
 
 

@@ -57,7 +57,8 @@ def _describe_type(values: Any, column: _native.Column) -> _native.Column:
 
 def _in_pandas_types(column: Any) -> Any:
     """Times and dictionaries that Arrow backs, and objects that are all times of one zone."""
-    if str(column.dtype).startswith(("timestamp[", "date32", "date64", "dictionary<")):
+    arrow_types = ("timestamp[", "date32", "date64", "dictionary<", "extension<pandas.")
+    if str(column.dtype).startswith(arrow_types):
         return column.array.__arrow_array__().to_pandas()
     if column.dtype == object and types.infer_dtype(column) in ("datetime", "period"):
         return column.infer_objects()
@@ -148,13 +149,18 @@ class FrameColumns:
             column.dtype
         ):
             return self._arrow_texts(column)
-        return self._labels(*pd.factorize(column), use)
+        codes, labels = pd.factorize(column)
+        return self._labels(codes, labels, use)
 
     def _numbers(self, column: Any, use: int) -> _native.Column:
         if types.is_complex_dtype(column.dtype):
             raise TypeError(f"the column {column.name!r} holds complex numbers")
         numbers = column.to_numpy(float, na_value=np.nan)
-        if use == _native.TIMES and types.is_integer_dtype(column.dtype) and (numbers > 2**53).any():
+        if (
+            use == _native.TIMES
+            and types.is_integer_dtype(column.dtype)
+            and (numbers > 2**53).any()
+        ):
             # A float would round the last nanoseconds of a year up into the next.
             numbers = (column // 1000).to_numpy(float, na_value=np.nan) * 1000
         return _native.Column(self._address(numbers, np.float64))

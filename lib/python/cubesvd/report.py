@@ -8,6 +8,7 @@ import pandas as pd
 
 from . import _native
 from ._command import Outcome
+from ._labels import LabelType
 from .options import Path
 
 
@@ -17,15 +18,39 @@ def in_frame(page: str) -> str:
     return f'<iframe sandbox style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
 
+def _with_typed_labels(value: Any, types: dict[str, LabelType]) -> Any:
+    """A copy of JSON in which the labels of each record that names its mode have their type."""
+    if isinstance(value, list):
+        return [_with_typed_labels(item, types) for item in value]
+    if not isinstance(value, dict):
+        return value
+    record = {key: _with_typed_labels(item, types) for key, item in value.items()}
+    if "mode" not in record:
+        if "labels" in record:
+            # A cell has one label of each mode.
+            pairs = zip(types.values(), record["labels"], strict=True)
+            record["labels"] = [own.shown([label]).tolist()[0] for own, label in pairs]
+        return record
+    own = types[record["mode"]]
+    for key in record.keys() & {"labels", "typical"}:
+        items = record[key]
+        if items and isinstance(items[0], dict):
+            typed = own.shown([item["label"] for item in items])
+            record[key] = [dict(item, label=one) for item, one in zip(items, typed, strict=True)]
+        else:
+            record[key] = own.shown(items).tolist()
+    return record
+
+
 class Report:
     """Each key of the command's JSON is an attribute, and a list of records is a frame."""
 
     def __init__(self, outcome: Outcome, **frames: object) -> None:
-        self._outcome = outcome
+        self._outcome: Outcome | None = outcome
         self.json: dict[str, Any] = outcome.json()
         self._text = outcome.report("text")
         self._page = None if "groups" in self.json else outcome.report("page")
-        for key, value in self.json.items():
+        for key, value in _with_typed_labels(self.json, outcome.label_types()).items():
             is_records = isinstance(value, list) and all(isinstance(one, dict) for one in value)
             setattr(self, key, pd.DataFrame(value) if is_records else value)
         vars(self).update(frames)
@@ -33,10 +58,15 @@ class Report:
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"the report has no {name!r}")
 
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self), _outcome=None)
+
     def save_html(self, path: Path) -> None:
         """Writes the page that `--html` would."""
         if self._page is None:
             raise ValueError("this report has no page")
+        if self._outcome is None:
+            raise ValueError("a report that was pickled cannot save its page")
         handle = self._outcome.handle
         _native.check(_native.library.cubesvd_result_save_page(handle, os.fsencode(path)))
 

@@ -55,12 +55,13 @@ def outliers(
 ) -> Report:
     """The `cells` and the `slices` that the rest of the data explains worst."""
     outcome = run("outliers", dict(options, n=n, method=method, rank=rank), data=data)
-    found = outcome.json()
+    report = Report(outcome)
     levels = [
-        own.shown([cell["labels"][position] for cell in found["cells"]])
+        own.shown([cell["labels"][position] for cell in report.json["cells"]])
         for position, own in enumerate(outcome.label_types().values())
     ]
-    return Report(outcome, cells=pd.DataFrame(found["cells"], pd.MultiIndex.from_arrays(levels)))
+    report.cells.index = pd.MultiIndex.from_arrays(levels)
+    return report
 
 
 def track(
