@@ -102,7 +102,7 @@ newest() {
 # fuzz SECONDS: for each target.
 fuzz() {
   cd build-fuzz
-  for target in table coordinates npy model; do
+  for target in table records folder coordinates npy model; do
     mkdir -p "corpus/$target"
     CUBESVD_FUZZ_TARGET=$target bin/cubesvd-fuzz "corpus/$target" \
       -max_total_time="$1" -max_len=20000 -timeout=30

@@ -235,7 +235,7 @@ BOOST_AUTO_TEST_CASE(a_full_disk_refuses_writes_and_loses_none) {
   std::string answer;
   while ((answer = send("/taggings", tagging(fmt::format("user{}", accepted)))).starts_with("200 "))
     ++accepted;
-  BOOST_CHECK(mentions(answer, {"507 ", "disk"}));
+  BOOST_CHECK(mentions(answer, {"507 ", "disk", "outcome is unknown", "retry is safe"}));
   BOOST_CHECK(accepted > 0 && !has_user(fmt::format("user{}", accepted)));
   const rlimit none{RLIM_INFINITY, RLIM_INFINITY};
   ::prlimit(service->process().id(), RLIMIT_FSIZE, &none, nullptr);

@@ -14,7 +14,8 @@ const cubesvd::fuzz::Target& chosen_target() {
   const auto found =
       std::ranges::find(all, name == nullptr ? "" : name, &cubesvd::fuzz::Target::name);
   if (found == all.end())
-    throw std::invalid_argument("set CUBESVD_FUZZ_TARGET to table, coordinates, npy or model");
+    throw std::invalid_argument(
+        "set CUBESVD_FUZZ_TARGET to table, records, folder, coordinates, npy or model");
   return *found;
 }
 

@@ -1,5 +1,7 @@
 #include "targets.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -24,7 +26,8 @@ using Zip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
 constexpr const char* kTaggings =
     "user,item,tag,time\nu,i,a b,1\nu,j,b,2\nv,i,\"c,\"\"d\",3\nv,j,a b,4\n";
-// Parts the names and the contents of a model's members, which a CRC would shield from change.
+// Parts the names and the contents of a folder's files, or of a model's members, which a CRC would
+// shield from change.
 constexpr std::string_view kMark = "\n@@@\n";
 
 Context small() { return {.threads = 1, .memory_limit = Count{64} << 20U}; }
@@ -41,14 +44,25 @@ void require(bool holds, const char* property) {
   if (!holds) throw std::logic_error(property);
 }
 
-Dataset checked_read(std::string_view bytes, const std::string& name, const InputOptions& options) {
-  Dataset data = read_dataset(file_with(bytes, name), options, small()).value;
+std::vector<std::string> split_at_marks(std::string_view bytes) {
+  std::vector<std::string> parts;
+  for (const auto part : std::views::split(bytes, kMark))
+    parts.emplace_back(part.begin(), part.end());
+  return parts;
+}
+
+void check_data(const Dataset& data) {
   require(std::ranges::all_of(data.values(), [](double value) { return std::isfinite(value); }),
           "values are finite");
   for (const Vocabulary& mode : data.modes()) {
     for (Index i = 0; i < mode.size(); ++i)
       require(mode.find_label(mode.label(i)) == i, "a label leads to its index");
   }
+}
+
+Dataset checked_read(std::string_view bytes, const std::string& name, const InputOptions& options) {
+  Dataset data = read_dataset(file_with(bytes, name), options, small()).value;
+  check_data(data);
   return data;
 }
 
@@ -109,6 +123,66 @@ Seeds table_seeds() {
           "7a,\"b,c\", d"};
 }
 
+// The first byte chooses the options: taggings, nested keys with lists, money, or a wide table.
+InputOptions record_options(std::string_view bytes) {
+  if (bytes.empty()) throw DataError("no options");
+  switch (bytes[0] % 4) {
+    case 0:
+      return {.columns = {.are_taggings = true}};
+    case 1:
+      return {.columns = {.modes = {"a.id", "b"}, .bins = {{"t", TimeUnit::day}}}};
+    case 2:
+      return {.columns = {.modes = {"a", "b"}, .values = {"v"}}};
+    default:
+      return {.columns = {.values = {"*"}}, .missing = Missing::ignore};
+  }
+}
+
+void read_records(std::string_view bytes) {
+  const InputOptions options = record_options(bytes);
+  checked_read(bytes.substr(1), "in.txt", options);
+}
+
+Seeds record_seeds() {
+  return {R"(0{"user":"u","item":1,"tag":"caf\u00e9","time":1.5}
+{"tag":"b","user":"v","item":2e0,"time":2,"x":[{"y":null}]})",
+          R"(1{"a":{"id":true},"b":["x",2],"t":"2024-03-01T00:30+01:00"})",
+          "2a,b,v\nx,y,\"$1,200.50 \"\nx,z, $-  \nw,z,($45)\n",
+          "2a;b;v\nx;y;1.200,5 EUR\nx;z;12,- EUR\n",
+          "3,id,p,q\n0,x,1,NA\n1,y,€3,4\n",
+          R"(3{"p":1,"q":"2","r":null})"};
+}
+
+// After the byte of options come the paths and the contents of a folder's files, in turn.
+void read_folder(std::string_view bytes) {
+  const InputOptions options = record_options(bytes);
+  const app::ScratchFolder folder;
+  const std::vector<std::string> parts = split_at_marks(bytes);
+  for (Count i = 1; i + 1 < parts.size(); i += 2) {
+    // No path may lead out of the folder.
+    if (parts[i].find("..") != std::string::npos) continue;
+    const std::filesystem::path file = folder.path().string() + '/' + parts[i];
+    std::error_code ignored;
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    std::ofstream(file, std::ios::binary) << parts[i + 1];
+  }
+  check_data(
+      read_dataset(folder.path(), bytes[0] == '-' ? InputOptions{} : options, small()).value);
+}
+
+Seeds folder_seeds() {
+  const auto joined = [](const std::vector<std::string>& parts) {
+    return fmt::to_string(fmt::join(parts, kMark));
+  };
+  return {
+      joined({"0", "part-0.csv", kTaggings, "part-1",
+              R"({"user":"w","item":"i","tag":"b","time":5})", "_SUCCESS", ""}),
+      joined({"2", "a=x%2Fy/0.csv", "b,v\np,1\n", "a=z/0.csv", "b,v\nq,2\n"}),
+      joined({"-", "matrix.mtx", "%%MatrixMarket matrix coordinate integer general\n2 1 1\n2 1 5\n",
+              "features.tsv", "G1\talpha\nG2\tbeta\n", "barcodes.tsv", "AAAC-1\n"}),
+      joined({"-", "one.txt", "Ships at sea.", "two.txt", "The sky, and ships."})};
+}
+
 void read_tensor(std::string_view bytes, const std::string& name) {
   const Dataset data =
       checked_read(bytes, name, {.missing = static_cast<Missing>(bytes.size() % 3)});
@@ -145,9 +219,7 @@ std::string members_of(const std::string& path) {
 }
 
 std::string archive_of(std::string_view members) {
-  std::vector<std::string> parts;
-  for (const auto part : std::views::split(members, kMark))
-    parts.emplace_back(part.begin(), part.end());
+  const std::vector<std::string> parts = split_at_marks(members);
   std::string path = file_with("", "in.npz");
   Zip zip(zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr), &zip_discard);
   for (Count i = 1; i + 1 < parts.size(); i += 2) {
@@ -192,6 +264,8 @@ Seeds model_seeds() {
 const std::vector<Target>& targets() {
   static const std::vector<Target> all{
       {"table", table_seeds, read_table},
+      {"records", record_seeds, read_records},
+      {"folder", folder_seeds, read_folder},
       {"coordinates",
        [] {
          return Seeds{"# note\n1 2 3 1.5\r\n0 99999999999 3e0 -2\n", "sptensor\n2\n3 3\n1\n1 2 5\n",

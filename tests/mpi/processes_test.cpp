@@ -102,6 +102,8 @@ BOOST_AUTO_TEST_CASE(a_failure_on_one_process_ends_all_with_one_message) {
   const std::string good = write("s0.tns", lines(3, 999, 6));
   fails_with({write("bad.tns", lines(3, 999, 6) + "1 2 x 4\n")}, 1, {"bad.tns:1000:", "\"x\""});
   fails_with({path("s{rank}.tns")}, 1, {"s1.tns", "No such file"});
+  for (const char* shard : {"t0.tns", "t1.tns", "t2.tns", "t3.tns"}) write(shard, "1 1 1 1\n");
+  fails_with({path("t{rank}.tns")}, 2, {"no process would read"});
   fails_with({good, good, write("other.tns", "1 1 1\n")}, 1, {"number of modes"});
   fails_with({good, "--method", "cp", "--rank", "999999"}, 1, {"memory"});
   fails_with({good, "--rank", "x"}, 2, {"--rank"});

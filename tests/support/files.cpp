@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "cubesvd/io/convert.hpp"
 #include "cubesvd/io/output_file.hpp"
 
 namespace cubesvd::test {
@@ -17,6 +18,22 @@ std::string Files::write(const std::string& name, std::string_view bytes) const 
 Result<Dataset> Files::read(std::string_view bytes, const InputOptions& options,
                             const std::string& name) const {
   return read_dataset(write(name, bytes), options);
+}
+
+std::string Files::cells_in(const std::string& name, const InputOptions& options) const {
+  std::string table;
+  write_dataset([&](std::string_view piece) { table += piece; },
+                read_dataset(path(name), options).value, Format::table);
+  table.erase(0, table.find('\n') + 1);
+  table.pop_back();
+  std::ranges::replace(table, '\n', ' ');
+  return table;
+}
+
+std::string Files::cells_of(std::string_view bytes, const InputOptions& options,
+                            const std::string& name) const {
+  write(name, bytes);
+  return cells_in(name, options);
 }
 
 Count Files::file_count() const {

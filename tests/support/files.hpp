@@ -15,6 +15,12 @@ struct Files {
   std::string write(const std::string& name, std::string_view bytes) const;
   [[nodiscard]] Result<Dataset> read(std::string_view bytes, const InputOptions& options = {},
                                      const std::string& name = "in.csv") const;
+  /// The cells of a file or folder in `folder`, as CSV lines with a space between them.
+  [[nodiscard]] std::string cells_in(const std::string& name,
+                                     const InputOptions& options = {}) const;
+  /// The same for these bytes.
+  [[nodiscard]] std::string cells_of(std::string_view bytes, const InputOptions& options = {},
+                                     const std::string& name = "in.csv") const;
   [[nodiscard]] std::string path(const std::string& name) const { return folder / name; }
   [[nodiscard]] Count file_count() const;
 

@@ -145,7 +145,7 @@ bool has_column(const BatchSource& source, std::string_view name) {
 }
 
 std::string list_columns(const BatchSource& source) {
-  constexpr Count kMostListed = 50;
+  constexpr Count kMostListed = 20;
   const auto& columns = source.columns();
   if (std::ranges::all_of(columns, &std::string::empty))
     return fmt::format("1 to {}", columns.size());

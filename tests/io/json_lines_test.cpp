@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "support/check.hpp"
+#include "support/files.hpp"
+
+namespace cubesvd::test {
+
+BOOST_FIXTURE_TEST_SUITE(json_lines_test, Files)
+
+BOOST_AUTO_TEST_CASE(saved_forms_give_the_same_table) {
+  const std::string ada = R"({"user":"ada","item":7,"tag":"café"})";
+  const std::string bob = R"({"user":"bob","item":8,"tag":"sea"})";
+  for (const std::string& text :
+       {ada + '\n' + bob, "\xEF\xBB\xBF" + ada + "\r\n\r\n" + bob + "\r\n",
+        R"( { "tag": "caf\u00e9", "item": "7", "user": " ada" })"
+        "\n" +
+            bob,
+        ada + '\n' + bob +
+            "\n"
+            R"({"user":"cy","tag":null})"}) {
+    for (const char* name : {"in.jsonl", "in.ndjson.gz", "in.txt"})
+      BOOST_CHECK_EQUAL(cells_of(text, {}, name), "ada,7,café,1 bob,8,sea,1");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(nested_keys_lists_and_numbers_are_columns) {
+  const std::string text =
+      R"({"who":{"id":9007199254740993},"tags":["a,b","c"],"n":1.5e1,"at":"2024-03-01T10:00:00Z"})"
+      "\n"
+      R"({"who":{"id":2},"tags":[],"n":2,"at":"2024-04-01T10:00:00Z","unused":[{"x":1}]})";
+  BOOST_CHECK_EQUAL(cells_of(text, {.columns = {.modes = {"who.id", "tags"}, .values = {"n"}}}),
+                    R"(9007199254740993,"a,b",15 9007199254740993,c,15)");
+  BOOST_CHECK_EQUAL(
+      cells_of(text, {.columns = {.modes = {"n"}, .bins = {{"at", TimeUnit::month}}}}),
+      "2,2024-04,1 15,2024-03,1");
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_line_is_named) {
+  const std::string good = R"({"user":"ada","item":"p","tag":"sea"})"
+                           "\n";
+  for (const char* bad : {R"({"user":"bob","item":"p","tag":"se)", "bob,p,sea", "[1, 2]",
+                          R"({"user":"bob","item":"p","tag":"a"}{"user":"cy"})",
+                          R"({"user":"bob","item":"p","tag":"a","tag":"b"})"})
+    CHECK_FAILS(read(good + bad, {}, "in.jsonl"), DataError, "in.jsonl:2:");
+  CHECK_FAILS(read("[\n" + good + "]", {}, "in.json"), DataError, "JSON Lines");
+}
+
+BOOST_AUTO_TEST_CASE(a_long_file_keeps_each_row) {
+  std::string text;
+  for (int row = 0; row < 120'000; ++row)
+    text += fmt::format(R"({{"user":"user {}","item":{},"tag":"tag {}"}})"
+                        "\n",
+                        row % 97, row, row % 13);
+  BOOST_CHECK(read(text, {}, "in.jsonl").value.shape() == (Shape{97, 120'000, 13}));
+  CHECK_FAILS(read(text + "{", {}, "in.jsonl"), DataError, "in.jsonl:120001:");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace cubesvd::test
