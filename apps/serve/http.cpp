@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "common/json.hpp"
 #include "cubesvd/data/text.hpp"
@@ -18,21 +17,11 @@ std::string_view take_until(char mark, std::string_view& text) {
   return part;
 }
 
-// As browsers do it: "+" is a space, and a "%" without two digits is itself.
-std::string percent_decoded(std::string_view text) {
-  std::string plain;
-  for (Count i = 0; i < text.size(); ++i) {
-    const std::string_view digits = text.substr(i + 1, 2);
-    unsigned char byte = 0;
-    if (text[i] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
-      plain += static_cast<char>(byte);
-      i += 2;
-    } else {
-      plain += text[i] == '+' ? ' ' : text[i];
-    }
-  }
-  return plain;
+// As browsers write it, with "+" for a space.
+std::string form_decoded(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace(spaced, '+', ' ');
+  return percent_decoded(spaced);
 }
 
 }  // namespace
@@ -52,12 +41,12 @@ HttpResponse body_too_long() {
 
 void parse_target(std::string_view target, HttpRequest& request) {
   target = target.substr(0, target.find('#'));
-  request.path = percent_decoded(take_until('?', target));
+  request.path = form_decoded(take_until('?', target));
   while (!target.empty()) {
     std::string_view value = take_until('&', target);
     if (value.empty()) continue;
-    std::string name = percent_decoded(take_until('=', value));
-    request.parameters.emplace(std::move(name), percent_decoded(value));
+    std::string name = form_decoded(take_until('=', value));
+    request.parameters.emplace(std::move(name), form_decoded(value));
   }
 }
 

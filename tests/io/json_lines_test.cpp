@@ -17,7 +17,7 @@ BOOST_AUTO_TEST_CASE(saved_forms_give_the_same_table) {
             bob,
         ada + '\n' + bob +
             "\n"
-            R"({"user":"cy","tag":null})"}) {
+            R"({"user":"c\"NaN","item":NaN,"tag":null})"}) {
     for (const char* name : {"in.jsonl", "in.ndjson.gz", "in.txt"})
       BOOST_CHECK_EQUAL(cells_of(text, {}, name), "ada,7,café,1 bob,8,sea,1");
   }
@@ -42,6 +42,7 @@ BOOST_AUTO_TEST_CASE(a_bad_line_is_named) {
                           R"({"user":"bob","item":"p","tag":"a"}{"user":"cy"})",
                           R"({"user":"bob","item":"p","tag":"a","tag":"b"})"})
     CHECK_FAILS(read(good + bad, {}, "in.jsonl"), DataError, "in.jsonl:2:");
+  CHECK_FAILS(read("# exported\n" + good, {}, "in.jsonl"), DataError, "in.jsonl:1:", "JSON Lines");
   CHECK_FAILS(read("[\n" + good + "]", {}, "in.json"), DataError, "JSON Lines");
 }
 

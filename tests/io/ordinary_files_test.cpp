@@ -57,6 +57,21 @@ BOOST_AUTO_TEST_CASE(a_star_takes_the_columns_of_numbers) {
               "in.csv:5:", "8o");
 }
 
+BOOST_AUTO_TEST_CASE(rows_of_totals_are_no_data) {
+  const std::string north = "shop,x,y\na,1,2\nb,3,4.5\n";
+  const std::string south = "c,5,6\nd,7,8\n";
+  for (const Strings& modes : {Strings{"shop"}, Strings{}}) {
+    const InputOptions options{.columns = {.modes = modes, .values = {"*"}}};
+    const auto [data, report] =
+        read(north + "North total,4,6.5\n" + south + "South total,12,14\nGrand Total,16,20.5\n",
+             options);
+    BOOST_CHECK(std::ranges::equal(data.values(), read(north + south, options).value.values()));
+    BOOST_CHECK(data.shape() == (Shape{4, 2}) && mentions(report.notices, {"3 rows of totals"}));
+    // Both the word and the sums must show it.
+    BOOST_CHECK_EQUAL(read(north + "e,4,6.5\nTotal,1,1\n", options).value.shape()[0], 4);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_row_may_leave_out_empty_fields_at_its_end) {
   BOOST_CHECK_EQUAL(cells_of("day;north;south;closed\nmon;3;4;\ntue;5;6\n",
                              {.columns = {.modes = {"day"}, .values = {"north", "south"}}}),

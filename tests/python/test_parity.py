@@ -54,6 +54,8 @@ CASES = [
          cells="x,p,1 x,q,0.5 y,p,2 y,q,4"),
     case("numbered rows", {"p": [1, 2], "q": [0.5, 4]}, dict(value="*"),
          cells="1,p,1 1,q,0.5 2,p,2 2,q,4"),
+    case("totals", {"a": ["x", "y", "Total"], "p": [1, 2, 3], "q": [2, 4, 6]},
+         dict(columns=["a"], value="*"), cells="x,p,1 x,q,2 y,p,2 y,q,4"),
     case("no such column", {"c": [1, 2]}, AB, error='no column "b"'),
     case("no columns chosen", {"c": [1, 2]}, {}, error="choose the modes"),
 ]  # fmt: skip

@@ -158,6 +158,20 @@ std::string in_quotes(std::string_view text) {
                      length < text.size() ? "..." : "");
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  for (Count i = 0; i < text.size(); ++i) {
+    const std::string_view digits = text.substr(i + 1, 2);
+    unsigned char byte = 0;
+    const bool is_escape =
+        text[i] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
+    plain += is_escape ? static_cast<char>(byte) : text[i];
+    if (is_escape) i += digits.size();
+  }
+  return plain;
+}
+
 std::string counted(Count count, std::string_view one, std::string_view many) {
   if (count != 1 && !many.empty()) return fmt::format("{} {}", count, many);
   return fmt::format("{} {}{}", count, one, count == 1 ? "" : "s");

@@ -34,6 +34,9 @@ namespace cubesvd {
 /// Whether `text` starts like "2010-03", so that such texts sort by time.
 [[nodiscard]] bool is_iso_date(std::string_view text);
 
+/// With each escape such as "%2B" as its byte. A "%" without two digits is itself.
+[[nodiscard]] std::string percent_decoded(std::string_view text);
+
 /// Safe for a terminal: control characters and invalid bytes become escapes such as `\x1b`.
 [[nodiscard]] std::string printable(std::string_view text);
 

@@ -9,6 +9,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/columns/list_cell.hpp"
+#include "io/columns/total_rows.hpp"
 #include "io/columns/value_columns.hpp"
 
 namespace cubesvd {
@@ -81,12 +82,12 @@ std::vector<bool> complete_plan(const BatchSource& source, const ColumnBatch& fi
   return is_needed;
 }
 
-void drop_unneeded(ColumnBatch& batch, const std::vector<bool>& is_needed) {
-  std::vector<Column> needed;
+ColumnBatch needed_columns(const ColumnBatch& batch, const std::vector<bool>& is_needed) {
+  ColumnBatch needed{batch.rows};
   for (Count i = 0; i < is_needed.size(); ++i) {
-    if (is_needed[i]) needed.push_back(batch.columns[i]);
+    if (is_needed[i]) needed.columns.push_back(batch.columns[i]);
   }
-  batch.columns = std::move(needed);
+  return needed;
 }
 
 // The type that the labels of a column keep. Words and periods are made by us.
@@ -216,24 +217,32 @@ void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
   AddedColumns source(rows, std::move(keys));
   ColumnPlan plan = plan_for(source);
   const std::vector<ColumnRequest> wanted = requests_of(plan);
-  ColumnBatch batch = source.next(wanted);
-  if (batch.rows == 0) {
+  ColumnBatch fetched = source.next(wanted);
+  if (fetched.rows == 0) {
     if (source_name_.empty()) source_name_ = source.name();
     return;
   }
-  const std::vector<bool> is_needed = complete_plan(source, batch, plan);
+  const std::vector<bool> is_needed = complete_plan(source, fetched, plan);
   start(source, std::move(plan));
   ValueParser values(source, options_, currencies_);
   const Count rows_before = builder_->rows();
-  for (; batch.rows > 0; batch = source.next(wanted)) {
+  TotalRows totals(plan_.values.size());
+  for (; fetched.rows > 0; fetched = source.next(wanted)) {
     context_.check_stop();
-    drop_unneeded(batch, is_needed);
+    const ColumnBatch batch = needed_columns(fetched, is_needed);
     for (Mode mode = 0; mode < cells_.size(); ++mode)
       cells_[mode].read(batch.columns[mode], batch.rows, source);
     builder_->expect_rows(rows_before + source.expected_rows(), plan_.time.has_value());
     if (read_columns(batch, source, values)) continue;
-    for (Row row{source, 0}; row.number < batch.rows; ++row.number)
-      has_labels(row) ? read_row(batch, row, values) : unlabelled_.count(row);
+    for (Row row{source, 0}; row.number < batch.rows; ++row.number) {
+      if (!has_labels(row)) {
+        unlabelled_.count(row);
+        continue;
+      }
+      read_values(batch, row.number, values);
+      const bool is_total = !measures_.empty() && totals.is_total(row_values_, fetched, row.number);
+      is_total ? totals_.count(row) : add_row(batch, row);
+    }
   }
   const bool expects_comma =
       schema_.saw_decimal_comma || (model_ != nullptr && model_->schema.saw_decimal_comma);
@@ -283,13 +292,19 @@ bool ColumnReader::read_columns(const ColumnBatch& batch, const BatchSource& sou
   return true;
 }
 
-void ColumnReader::read_row(const ColumnBatch& batch, const Row& row, ValueParser& values) {
+void ColumnReader::read_values(const ColumnBatch& batch, Count row, ValueParser& values) {
+  row_values_.resize(plan_.values.size());
+  for (Count i = 0; i < row_values_.size(); ++i)
+    row_values_[i] = values.read(batch.columns[cells_.size() + i], plan_.values[i], row);
+}
+
+void ColumnReader::add_row(const ColumnBatch& batch, const Row& row) {
   const auto time =
       plan_.time ? std::optional(times_.require(batch.columns.back(), row)) : std::nullopt;
   if (plan_.values.empty()) add(row.number, 0, 1, time);
   for (Count i = 0; i < plan_.values.size(); ++i) {
     if (!measures_.empty()) cell_.back() = measures_[i];
-    const auto value = values.read(batch.columns[cells_.size() + i], plan_.values[i], row.number);
+    const std::optional<double> value = row_values_[i];
     if (value || options_.missing == Missing::zero) add(row.number, 0, value.value_or(0), time);
   }
 }
@@ -322,6 +337,7 @@ Result<Dataset> ColumnReader::finish() && {
   const bool has_words = !schema_.columns->words.empty();
   has_words ? unlabelled_.report(notices_, "skipped {} with an empty label or only stop words")
             : unlabelled_.report(notices_, "skipped {} with an empty label");
+  totals_.report(notices_, "skipped {} of totals");
   Result<Dataset> built = std::move(*builder_).build();
   std::vector<std::string>& merged = built.report.notices;
   if (plan_.values.empty() && schema_.repeats == Repeats::sum && !merged.empty()) {

@@ -43,7 +43,9 @@ class ColumnReader {
   void add_source_notices(std::vector<std::string> notices);
   /// Adds a whole batch, unless some row has no label or several.
   bool read_columns(const ColumnBatch& batch, const BatchSource& source, ValueParser& values);
-  void read_row(const ColumnBatch& batch, const Row& row, ValueParser& values);
+  void read_values(const ColumnBatch& batch, Count row, ValueParser& values);
+  /// With the values that were last read.
+  void add_row(const ColumnBatch& batch, const Row& row);
   /// Adds an entry for each combination of the row's labels, from `mode` on.
   void add(Count row, Mode mode, double value, std::optional<double> time);
 
@@ -59,6 +61,7 @@ class ColumnReader {
   Buffer<Index> measures_;
   Buffer<double> batch_times_;
   Buffer<double> batch_values_;
+  std::vector<std::optional<double>> row_values_;
   /// What each column of labels held in the first source.
   std::vector<ColumnContent> contents_;
   /// Set if the first mode is the number of the row.
@@ -67,6 +70,7 @@ class ColumnReader {
   std::optional<ZoneFinder> zone_finder_;
   Currencies currencies_;
   Tally unlabelled_;
+  Tally totals_;
   Count sources_with_notices_ = 0;
   std::string source_name_;
   std::vector<std::string> notices_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/read.hpp"
@@ -112,28 +111,14 @@ bool asks_for_table(const InputOptions& options) {
 }
 
 // Hive escapes a few characters of a folder's name as in a URL.
-std::string percent_unescaped(std::string_view text) {
-  std::string plain;
-  for (Count i = 0; i < text.size(); ++i) {
-    const std::string_view digits = text.substr(i + 1, 2);
-    unsigned char byte = 0;
-    const bool is_escape =
-        text[i] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
-    plain += is_escape ? static_cast<char>(byte) : text[i];
-    if (is_escape) i += digits.size();
-  }
-  return plain;
-}
-
 PartFile with_partition_keys(const Path& file, const Path& folder) {
   PartFile part{file};
   for (const Path& step : file.lexically_relative(folder).parent_path()) {
     const std::string name = step;
     const Count sign = name.find('=');
     if (sign == std::string::npos || sign == 0) continue;
-    const std::string value = percent_unescaped(name.substr(sign + 1));
-    part.keys.push_back({normalize_label(percent_unescaped(name.substr(0, sign))),
+    const std::string value = percent_decoded(name.substr(sign + 1));
+    part.keys.push_back({normalize_label(percent_decoded(name.substr(0, sign))),
                          value == "__HIVE_DEFAULT_PARTITION__" ? "" : value});
   }
   return part;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cubesvd/data/text.hpp"
 #include "io/columns/cells.hpp"
 #include "io/columns/list_cell.hpp"
 
@@ -101,15 +102,41 @@ class FieldCollector {
   std::optional<Count> error_position_;
 };
 
+std::string text_before(std::string_view line, Count position) {
+  constexpr Count kBytesToShow = 24;
+  line = line.substr(0, position);
+  return printable(line.substr(line.size() - std::min(line.size(), kBytesToShow)));
+}
+
+// Python writes a missing number as NaN, which is no JSON.
+std::string with_null_for_nan(std::string_view line) {
+  std::string json;
+  bool is_in_string = false;
+  while (!line.empty()) {
+    const bool is_nan = !is_in_string && line.starts_with("NaN");
+    if (line[0] == '"') is_in_string = !is_in_string;
+    // An escape is copied whole, so that its quote ends no string.
+    const Count plain_size = line[0] == '\\' ? 2 : 1;
+    const std::string_view next = line.substr(0, is_nan ? 3 : plain_size);
+    json += is_nan ? "null" : next;
+    line.remove_prefix(next.size());
+  }
+  return json;
+}
+
 }  // namespace
 
 std::optional<std::string> read_json_fields(std::string_view line,
                                             const std::function<void(const JsonField&)>& take) {
   FieldCollector collector(take);
-  if (nlohmann::json::sax_parse(line, &collector)) return std::nullopt;
+  const bool is_read = line.find("NaN") == std::string_view::npos
+                           ? nlohmann::json::sax_parse(line, &collector)
+                           : nlohmann::json::sax_parse(with_null_for_nan(line), &collector);
+  if (is_read) return std::nullopt;
   const auto position = collector.error_position();
   return fmt::format("{}; JSON Lines has one whole object on each line",
-                     position ? fmt::format("the JSON is wrong at byte {} of the line", *position)
+                     position ? fmt::format("the JSON is wrong at the end of {}",
+                                            in_quotes(text_before(line, *position)))
                               : "this is no object, or one that is nested too deeply");
 }
 

@@ -1,6 +1,7 @@
 #include "io/tables/open_table.hpp"
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
 #include "io/arrow/arrow_file.hpp"
 #include "io/tables/json_lines.hpp"
 #include "io/tables/table_source.hpp"
@@ -8,7 +9,11 @@
 namespace cubesvd {
 
 bool is_json_lines(const TextStream& text, const InputOptions& options) {
-  return !options.table.delimiter && looks_like_json(text.window());
+  if (options.table.delimiter) return false;
+  // After a comment or a title, the objects must not pass for rows with commas.
+  std::string_view lines = text.window();
+  const bool may_be_header = take_line(lines).find_first_of(",;\t|") != std::string_view::npos;
+  return looks_like_json(text.window()) || (!may_be_header && looks_like_json(lines));
 }
 
 OpenTable::OpenTable(const Input& input, const InputOptions& options, const HeaderTest& is_header,

@@ -1,0 +1,62 @@
+#include "io/columns/total_rows.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "cubesvd/data/text.hpp"
+#include "io/columns/cells.hpp"
+
+namespace cubesvd {
+namespace {
+
+bool are_the_sums(std::span<const std::optional<double>> values, std::span<const double> sums) {
+  // A spreadsheet saves its numbers rounded as it shows them.
+  constexpr double kRounding = 0.01;
+  bool has_a_sum = false;
+  for (Count i = 0; i < sums.size(); ++i) {
+    const double value = values[i].value_or(sums[i]);
+    if (std::abs(value - sums[i]) > kRounding * std::abs(sums[i])) return false;
+    has_a_sum = has_a_sum || values[i].value_or(0) != 0;
+  }
+  return has_a_sum;
+}
+
+bool says_total(const ColumnBatch& batch, Count row) {
+  constexpr std::array<std::string_view, 14> kWords{
+      "total",     "totals",         "subtotal", "sum",    "all",  "summe", "gesamt",
+      "insgesamt", "gesamtergebnis", "totale",   "totaal", "suma", "итого", "合计"};
+  std::string scratch;
+  for (const Column& column : batch.columns) {
+    const std::string text = fold_case(normalize_label(cell_text(column, row, scratch)));
+    const std::string_view bare = std::string_view(text).substr(0, text.find(':'));
+    // As in "Total 2024" and "Grand Total".
+    for (const std::string_view word :
+         {bare.substr(0, bare.find(' ')), bare.substr(bare.rfind(' ') + 1)}) {
+      if (std::ranges::count(kWords, word) > 0) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool TotalRows::is_total(std::span<const std::optional<double>> values, const ColumnBatch& batch,
+                         Count row) {
+  const bool is_grand_total = rows_ > 1 && are_the_sums(values, sums_);
+  const bool is_subtotal = rows_since_total_ > 1 && are_the_sums(values, sums_since_total_);
+  if ((is_grand_total || is_subtotal) && says_total(batch, row)) {
+    std::ranges::fill(sums_since_total_, 0);
+    rows_since_total_ = 0;
+    return true;
+  }
+  ++rows_;
+  ++rows_since_total_;
+  for (Count i = 0; i < values.size(); ++i) {
+    sums_[i] += values[i].value_or(0);
+    sums_since_total_[i] += values[i].value_or(0);
+  }
+  return false;
+}
+
+}  // namespace cubesvd

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cubesvd/io/batch_source.hpp"
+
+namespace cubesvd {
+
+/// Finds the rows of totals in a wide table, which would count its data twice. Such a row says so
+/// in a cell, as in "Grand Total", and its values are the sums of the rows above it.
+class TotalRows {
+ public:
+  explicit TotalRows(Count columns) : sums_(columns), sums_since_total_(columns) {}
+
+  /// Call it for each row in turn.
+  /// @param batch has the row, with any columns of text.
+  [[nodiscard]] bool is_total(std::span<const std::optional<double>> values,
+                              const ColumnBatch& batch, Count row);
+
+ private:
+  Count rows_ = 0;
+  std::vector<double> sums_;
+  /// For subtotals.
+  Count rows_since_total_ = 0;
+  std::vector<double> sums_since_total_;
+};
+
+}  // namespace cubesvd

@@ -1,0 +1,151 @@
+#include <filesystem>
+
+#include "cubesvd/base/checked.hpp"
+#include "cubesvd/store/model_file.hpp"
+#include "model/model_view.hpp"
+#include "store/archive.hpp"
+#include "store/manifest.hpp"
+#include "store/members.hpp"
+
+namespace cubesvd {
+namespace {
+
+Manifest manifest_of(const Model& model) {
+  const Method& method = method_named(model.decomposition_method);
+  Manifest manifest{{"format", "cubesvd"},
+                    {"format_version", kModelFormatVersion},
+                    {"method", model.method},
+                    {"options", to_manifest(model.options)},
+                    {"decomposition",
+                     {{"method", method.info.name},
+                      {"form", name_of(method.form, kFormNames)},
+                      {"objective", method.objective->name}}},
+                    {"schema", to_manifest(model.schema)},
+                    {"folded_entries", model.folded_entries},
+                    {"measures", Manifest::array()},
+                    {"modes", names_of(model.modes)},
+
+                    {"entries", model.entries},
+                    {"norm", model.decomposition->norm()},
+                    {"fit", model.decomposition->fit()},
+                    {"singular_values", model.decomposition->singular_values()}};
+  if (!model.fits.empty()) manifest["fits"] = model.fits;
+  for (const auto [rank, error] : model.rank_curve)
+    manifest["rank_search"].push_back({{"rank", rank}, {"error", error}});
+  for (const auto& [name, value] : model.measures) {
+    manifest["measures"].push_back(name);
+    manifest[name] = value;
+  }
+  return manifest;
+}
+
+// Each of these returns what the manifest must say of what it wrote.
+Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels,
+                      const LabelType& recorded_type) {
+  const auto& [names, weights, means, deviations] = labels.details();
+  archive.add_text(labels_name(mode), Manifest(labels.labels()).dump());
+  if (!names.empty()) archive.add_text(names_name(mode), Manifest(names).dump());
+  if (!weights.empty()) archive.add_array(idf_name(mode), {labels.size()}, weights);
+  if (!means.empty()) {
+    archive.add_array(means_name(mode), {labels.size()}, means);
+    archive.add_array(deviations_name(mode), {labels.size()}, deviations);
+  }
+  Manifest rules{{"ignores_case", labels.spec().ignores_case},
+                 {"has_names", !names.empty()},
+                 {"has_idf", !weights.empty()},
+                 {"is_standardized", !means.empty()}};
+  if (const auto unit = labels.spec().period) rules["period"] = name_of(*unit, kTimeUnitNames);
+  if (const auto& words = labels.spec().words)
+    rules["words"] = {{"language", words->language}, {"stems", words->stems}};
+  // A type that the labels show by themselves is left out, so a frame and its CSV give one file.
+  if (const LabelType type = type_of_labels(labels, recorded_type); type != type_of_labels(labels))
+    rules["type"] = to_manifest(type);
+  return rules;
+}
+
+Manifest write_parts(ArchiveWriter& archive, const Parts& parts) {
+  Manifest names = Manifest::array();
+  for (const auto& [name, array] : parts) {
+    archive.add_array(part_name(name), array.shape(), array.values());
+    names.push_back(name);
+  }
+  return names;
+}
+
+Manifest write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
+  const Taggings& taggings = *state.taggings;
+  for (const Mode mode : {kUser, kItem, kTag})
+    archive.add_indices(taggings_name(mode), taggings.tensor().coordinates(mode));
+  if (!taggings.times().empty())
+    archive.add_array(kTimes, {narrow<Index>(taggings.size())}, taggings.times());
+  return {{"has_times", !taggings.times().empty()}, {"parts", write_parts(archive, state.parts)}};
+}
+
+// A recommender's taggings are its predictor's rows.
+Manifest write_predictor(ArchiveWriter& archive, const PredictorState& state, bool has_taggings) {
+  for (Mode mode = 0; !has_taggings && mode < state.rows->order(); ++mode)
+    archive.add_indices(rows_name(mode), state.rows->coordinates(mode));
+  if (!has_taggings)
+    archive.add_array(kRowCounts, {narrow<Index>(state.rows->size())}, state.rows->values());
+  return {{"parts", write_parts(archive, state.parts)}};
+}
+
+void save(const ModelView& saved, const std::string& path, const Context& context) {
+  const auto& [model, recommender, predictor] = saved;
+  if (!model.decomposition || model.decomposition->shape() != shape_of(model.modes))
+    throw InvalidArgument("each label needs one factor row");
+  const Decomposition& result = *model.decomposition;
+  if (method_named(model.decomposition_method).form != result.form())
+    throw InvalidArgument("the model's factors are not of its method's form");
+  require_replaceable_by_model(path);
+  ArchiveWriter archive(path);
+  Manifest manifest = manifest_of(model);
+  if (recommender != nullptr) manifest["recommender"] = write_recommender(archive, *recommender);
+  if (predictor != nullptr)
+    manifest["predictor"] = write_predictor(archive, *predictor, recommender != nullptr);
+  if (model.owners) manifest["owners_mode"] = model.owners->users;
+  manifest["has_usage"] = !model.usage.empty();
+  for (Mode mode = 0; const auto& [entries, witnesses] : model.usage) {
+    archive.add_array(usage_name(mode), {narrow<Index>(entries.size())}, entries);
+    archive.add_array(witnesses_name(mode++), {narrow<Index>(witnesses.size())}, witnesses);
+  }
+  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
+    manifest["labels"].push_back(
+        write_labels(archive, mode, model.modes[mode], model.schema.label_type(mode)));
+    if (model.owners && mode != model.owners->users)
+      archive.add_indices(owners_name(mode), model.owners->places.at(mode));
+    archive.add_array(factor_name(mode), {result.shape()[mode], result.ranks()[mode]},
+                      result.factor(mode).values());
+  }
+  archive.add_array(part_name(result.terms().core), result.core_shape(), result.core_values());
+  archive.add_text(kManifest, manifest.dump(1) + '\n');
+  archive.commit(model.schema.sources.is_private, context);
+}
+
+}  // namespace
+
+void save_model(const Model& model, const std::string& path, const Context& context) {
+  save(ModelView(model), path, context);
+}
+
+void save_model(const ModelState& state, const std::string& path, const Context& context) {
+  save(ModelView(state), path, context);
+}
+
+bool is_model_file(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  const ZipHandle zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr), &zip_discard);
+  // A truncated model has lost its directory, and is known only by its name.
+  return zip ? zip_name_locate(zip.get(), kManifest, 0) >= 0 : path.ends_with(".npz");
+}
+
+void require_replaceable_by_model(const std::string& path) {
+  std::error_code error;
+  const bool has_content = std::filesystem::file_size(path, error) > 0 && !error;
+  if (has_content && !is_model_file(path))
+    throw InvalidArgument(
+        fmt::format("{} exists and is not a model; remove it, or choose another output", path));
+}
+
+}  // namespace cubesvd
