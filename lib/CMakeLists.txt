@@ -17,13 +17,14 @@ cubesvd_optimize_group(cubesvd tasks -O1)
 cubesvd_optimize_group(cubesvd input -O2)
 # This lets the loops of gradient training be vectorised, and changes no value.
 target_compile_options(cubesvd PRIVATE -fno-math-errno -fno-trapping-math)
-set_source_files_properties(src/spectral/lanczos.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/spectral/lanczos.cpp src/io/tables/json_fields.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # OpenBLAS comes first, so that LAPACKE and Eigen bind to it and not to another BLAS.
 cubesvd_link_dependencies(cubesvd FILES ${CUBESVD_LIBRARY_FILES} TARGETS
   third_party::openblas third_party::lapacke third_party::cxsparse third_party::spectra
   third_party::stemmer third_party::utf8proc third_party::icu third_party::cctz third_party::date
   third_party::xgboost third_party::zip third_party::bzip2 third_party::lzma third_party::zstd
-  ${CUBESVD_ICONV}
+  third_party::simdjson ${CUBESVD_ICONV}
   Eigen3::Eigen OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json)
 
 # An optional library, cubesvd::<module>, from one module's folder.

@@ -35,6 +35,12 @@ BOOST_AUTO_TEST_CASE(nested_keys_lists_and_numbers_are_columns) {
       "2,2024-04,1 15,2024-03,1");
 }
 
+BOOST_AUTO_TEST_CASE(an_id_of_any_length_keeps_its_digits) {
+  BOOST_CHECK_EQUAL(
+      cells_of(R"({"user":123456789012345678901234,"item":18446744073709551615,"tag":"NaN"})"),
+      "123456789012345678901234,18446744073709551615,NaN,1");
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_line_is_named) {
   const std::string good = R"({"user":"ada","item":"p","tag":"sea"})"
                            "\n";

@@ -232,8 +232,14 @@ void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
     const ColumnBatch batch = needed_columns(fetched, is_needed);
     for (Mode mode = 0; mode < cells_.size(); ++mode)
       cells_[mode].read(batch.columns[mode], batch.rows, source);
-    builder_->expect_rows(rows_before + source.expected_rows(), plan_.time.has_value());
+    builder_->expect_rows(
+        rows_before + source.expected_rows() * std::max<Count>(measures_.size(), 1),
+        plan_.time.has_value());
     if (read_columns(batch, source, values)) continue;
+    batch_values_.resize(batch.rows * plan_.values.size());
+    if (!plan_.values.empty())
+      values.read_plain(std::span(batch.columns).subspan(cells_.size(), plan_.values.size()),
+                        batch_values_);
     for (Row row{source, 0}; row.number < batch.rows; ++row.number) {
       if (!has_labels(row)) {
         unlabelled_.count(row);
@@ -294,8 +300,12 @@ bool ColumnReader::read_columns(const ColumnBatch& batch, const BatchSource& sou
 
 void ColumnReader::read_values(const ColumnBatch& batch, Count row, ValueParser& values) {
   row_values_.resize(plan_.values.size());
-  for (Count i = 0; i < row_values_.size(); ++i)
-    row_values_[i] = values.read(batch.columns[cells_.size() + i], plan_.values[i], row);
+  for (Count i = 0; i < row_values_.size(); ++i) {
+    const double plain = batch_values_[row * row_values_.size() + i];
+    row_values_[i] = std::isnan(plain)
+                         ? values.read(batch.columns[cells_.size() + i], plan_.values[i], row)
+                         : plain;
+  }
 }
 
 void ColumnReader::add_row(const ColumnBatch& batch, const Row& row) {

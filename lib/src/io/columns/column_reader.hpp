@@ -43,6 +43,7 @@ class ColumnReader {
   void add_source_notices(std::vector<std::string> notices);
   /// Adds a whole batch, unless some row has no label or several.
   bool read_columns(const ColumnBatch& batch, const BatchSource& source, ValueParser& values);
+  /// Completes the plain values of a row, which are in `batch_values_`.
   void read_values(const ColumnBatch& batch, Count row, ValueParser& values);
   /// With the values that were last read.
   void add_row(const ColumnBatch& batch, const Row& row);

@@ -107,9 +107,17 @@ double ValueParser::plain_value(const Column& column, Count row) const {
   return std::isfinite(value) && !(options_.needs_counts && value < 0) ? value : NAN;
 }
 
+void ValueParser::read_plain(std::span<const Column> columns, std::span<double> values) const {
+  constexpr Count kLeastCellsPerThread = 1024;
+  const Count width = columns.size();
+  const auto read_row = [&](Count row) {
+    for (Count i = 0; i < width; ++i) values[row * width + i] = plain_value(columns[i], row);
+  };
+  parallel_for(values.size() / width, read_row, std::max<Count>(kLeastCellsPerThread / width, 1));
+}
+
 bool ValueParser::read_all(const Column& column, Count position, std::span<double> values) {
-  parallel_for(
-      values.size(), [&](Count row) { values[row] = plain_value(column, row); }, 1024);
+  read_plain({&column, 1}, values);
   bool is_whole = true;
   for (Count row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) continue;

@@ -28,6 +28,10 @@ class ValueParser {
   /// @throws DataError
   [[nodiscard]] std::optional<double> read(const Column& column, Count position, Count row);
 
+  /// The values of some columns, row by row and on all threads. NaN stands for each cell that only
+  /// `read` can tell.
+  void read_plain(std::span<const Column> columns, std::span<double> values) const;
+
   /// The values of all rows, with NaN for nothing. Returns whether none is missing.
   bool read_all(const Column& column, Count position, std::span<double> values);
 

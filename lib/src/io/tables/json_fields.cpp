@@ -1,143 +1,121 @@
 #include "io/tables/json_fields.hpp"
 
 #include <fmt/format.h>
+#include <simdjson.h>
 
-#include <nlohmann/json.hpp>
-
-#include "cubesvd/data/text.hpp"
 #include "io/columns/cells.hpp"
 #include "io/columns/list_cell.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Takes the parser's events. Each returns false to stop it.
-class FieldCollector {
- public:
-  using Kind = LabelType::Kind;
+using JsonType = simdjson::dom::element_type;
 
-  explicit FieldCollector(const std::function<void(const JsonField&)>& take) : take_(take) {}
-
-  bool null() { return value("", Kind::unknown); }
-  bool boolean(bool is_true) { return value(is_true ? "True" : "False", Kind::boolean); }
-  bool number_integer(std::int64_t number) { return value(fmt::to_string(number), Kind::integer); }
-  bool number_unsigned(std::uint64_t number) {
-    return value(fmt::to_string(number), Kind::integer);
-  }
-  bool number_float(double number, const std::string& spelling) {
-    // An id of over 64 bits comes this way too, and must keep its digits.
-    if (spelling.find_first_not_of("-0123456789") == std::string::npos)
-      return value(spelling, Kind::integer);
-    std::string scratch;
-    return value(cell_text(NumberColumn{{&number, 1}}, 0, scratch), Kind::real);
-  }
-  bool string(const std::string& text) { return value(text, Kind::text); }
-  static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-
-  bool start_object(Count /*size*/) {
-    constexpr Count kMostDepth = 100;
-    if (list_depth_ > 0) return enter_nested();
-    if (!prefix_sizes_.empty()) path_ += '.';
-    prefix_sizes_.push_back(path_.size());
-    return prefix_sizes_.size() <= kMostDepth;
-  }
-  bool key(const std::string& name) {
-    if (list_depth_ == 0) path_.replace(prefix_sizes_.back(), std::string::npos, name);
-    return true;
-  }
-  bool end_object() {
-    if (list_depth_ > 0) {
-      --list_depth_;
-    } else {
-      prefix_sizes_.pop_back();
-    }
-    return true;
-  }
-
-  bool start_array(Count /*size*/) {
-    if (list_depth_ > 0) return enter_nested();
-    list_depth_ = 1;
-    list_ = {};
-    item_kind_ = Kind::unknown;
-    return !prefix_sizes_.empty();
-  }
-  bool end_array() {
-    if (--list_depth_ == 0) take_({path_, list_.text(), item_kind_, true});
-    return true;
-  }
-
-  bool parse_error(Count position, const std::string& /*token*/,
-                   const nlohmann::json::exception& /*error*/) {
-    error_position_ = position;
-    return false;
-  }
-  [[nodiscard]] std::optional<Count> error_position() const { return error_position_; }
-
- private:
-  bool enter_nested() {
-    ++list_depth_;
-    item_kind_ = Kind::other;
-    return true;
-  }
-
-  bool value(std::string_view text, Kind kind) {
-    if (prefix_sizes_.empty()) return false;
-    if (list_depth_ == 0) {
-      take_({path_, text, kind});
-    } else if (item_kind_ != Kind::other && kind != Kind::unknown) {
-      list_.add(text);
-      item_kind_ = kind;
-    }
-    return true;
-  }
-
-  const std::function<void(const JsonField&)>& take_;
-  std::string path_;
-  /// For each open object, how much of `path_` leads to it.
-  std::vector<Count> prefix_sizes_;
-  /// How many arrays and objects are open, counting from the outermost array.
-  Count list_depth_ = 0;
-  JsonList list_;
-  Kind item_kind_ = Kind::unknown;
-  std::optional<Count> error_position_;
-};
-
-std::string text_before(std::string_view line, Count position) {
-  constexpr Count kBytesToShow = 24;
-  line = line.substr(0, position);
-  return printable(line.substr(line.size() - std::min(line.size(), kBytesToShow)));
+// The size of the string, with its quotes, or of the other token that `json` starts with.
+Count token_size(std::string_view json) {
+  if (json[0] != '"') return std::max<Count>(json.find_first_of("\"{}[],: \t"), 1);
+  Count end = 1;
+  while (end < json.size() && json[end] != '"') end += json[end] == '\\' ? 2 : 1;
+  return end + 1;
 }
 
-// Python writes a missing number as NaN, which is no JSON.
-std::string with_null_for_nan(std::string_view line) {
+// Python writes a missing number as NaN, which is no JSON. And the parser takes no integer of over
+// 64 bits, which is an id and must keep its digits.
+std::string in_parsable_form(std::string_view line) {
+  constexpr Count kMostDigits = 18;
   std::string json;
-  bool is_in_string = false;
   while (!line.empty()) {
-    const bool is_nan = !is_in_string && line.starts_with("NaN");
-    if (line[0] == '"') is_in_string = !is_in_string;
-    // An escape is copied whole, so that its quote ends no string.
-    const Count plain_size = line[0] == '\\' ? 2 : 1;
-    const std::string_view next = line.substr(0, is_nan ? 3 : plain_size);
-    json += is_nan ? "null" : next;
-    line.remove_prefix(next.size());
+    const std::string_view token = line.substr(0, token_size(line));
+    line.remove_prefix(token.size());
+    if (token == "NaN") {
+      json += "null";
+    } else if (token.size() > kMostDigits &&
+               token.find_first_not_of("-0123456789") == std::string_view::npos) {
+      json += fmt::format("\"{}\"", token);
+    } else {
+      json += token;
+    }
   }
   return json;
 }
 
 }  // namespace
 
-std::optional<std::string> read_json_fields(std::string_view line,
-                                            const std::function<void(const JsonField&)>& take) {
-  FieldCollector collector(take);
-  const bool is_read = line.find("NaN") == std::string_view::npos
-                           ? nlohmann::json::sax_parse(line, &collector)
-                           : nlohmann::json::sax_parse(with_null_for_nan(line), &collector);
-  if (is_read) return std::nullopt;
-  const auto position = collector.error_position();
-  return fmt::format("{}; JSON Lines has one whole object on each line",
-                     position ? fmt::format("the JSON is wrong at the end of {}",
-                                            in_quotes(text_before(line, *position)))
-                              : "this is no object, or one that is nested too deeply");
+class JsonFieldReader::Parser {
+ public:
+  std::optional<std::string> read(std::string_view line, const Take& take) {
+    simdjson::dom::object object;
+    auto error = parser_.parse(line.data(), line.size()).get(object);
+    if (error != simdjson::SUCCESS) error = parser_.parse(in_parsable_form(line)).get(object);
+    if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+    if (error != simdjson::SUCCESS)
+      return "this is no valid JSON object; JSON Lines has one whole object on each line";
+    path_.clear();
+    take_members(object, take);
+    return std::nullopt;
+  }
+
+ private:
+  // `path_` leads to the object.
+  void take_members(simdjson::dom::object object, const Take& take) {
+    const Count prefix_size = path_.size();
+    for (const auto [key, value] : object) {
+      path_.resize(prefix_size);
+      path_ += key;
+      if (value.is_object()) {
+        path_ += '.';
+        take_members(value.get_object(), take);
+      } else {
+        take(value.is_array() ? list_field(value.get_array()) : plain_field(value));
+      }
+    }
+  }
+
+  JsonField plain_field(simdjson::dom::element value) {
+    using enum LabelType::Kind;
+    switch (value.type()) {
+      case JsonType::STRING:
+        return {path_, value.get_string().value(), text};
+      case JsonType::INT64:
+        return {path_, scratch_ = fmt::to_string(value.get_int64().value()), integer};
+      case JsonType::UINT64:
+        return {path_, scratch_ = fmt::to_string(value.get_uint64().value()), integer};
+      case JsonType::DOUBLE: {
+        const double number = value.get_double();
+        return {path_, cell_text(NumberColumn{{&number, 1}}, 0, scratch_), real};
+      }
+      case JsonType::BOOL:
+        return {path_, value.get_bool().value() ? "True" : "False", boolean};
+      case JsonType::NULL_VALUE:
+        return {path_, "", unknown};
+      default:
+        return {path_, "", other};
+    }
+  }
+
+  JsonField list_field(simdjson::dom::array items) {
+    JsonList list;
+    auto kind = LabelType::Kind::unknown;
+    for (const simdjson::dom::element value : items) {
+      const JsonField item = plain_field(value);
+      if (item.kind == LabelType::Kind::unknown) continue;
+      kind = item.kind;
+      if (kind == LabelType::Kind::other) break;
+      list.add(item.text);
+    }
+    return {path_, scratch_ = list.text(), kind, true};
+  }
+
+  simdjson::dom::parser parser_;
+  std::string path_;
+  std::string scratch_;
+};
+
+JsonFieldReader::JsonFieldReader() : parser_(std::make_unique<Parser>()) {}
+JsonFieldReader::~JsonFieldReader() = default;
+
+std::optional<std::string> JsonFieldReader::read(std::string_view line, const Take& take) {
+  return parser_->read(line, take);
 }
 
 }  // namespace cubesvd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -19,9 +20,23 @@ struct JsonField {
   bool is_list = false;
 };
 
-/// Calls `take` with each field of the object that `line` holds. Returns what is wrong with the
-/// line, if anything is.
-[[nodiscard]] std::optional<std::string> read_json_fields(
-    std::string_view line, const std::function<void(const JsonField&)>& take);
+/// Reads lines of JSON, for one thread at a time.
+class JsonFieldReader {
+ public:
+  using Take = std::function<void(const JsonField&)>;
+
+  JsonFieldReader();
+  ~JsonFieldReader();
+  JsonFieldReader(const JsonFieldReader&) = delete;
+  JsonFieldReader& operator=(const JsonFieldReader&) = delete;
+
+  /// Calls `take` with each field of the object that `line` holds. Returns what is wrong with the
+  /// line, if anything is.
+  [[nodiscard]] std::optional<std::string> read(std::string_view line, const Take& take);
+
+ private:
+  class Parser;
+  std::unique_ptr<Parser> parser_;
+};
 
 }  // namespace cubesvd

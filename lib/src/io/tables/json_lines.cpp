@@ -36,8 +36,9 @@ JsonLinesSource::JsonLinesSource(TextStream text) : text_(std::move(text)) {
   if (trim(text_.window()).starts_with('['))
     text_.fail(1, "this is one JSON array; save it as JSON Lines, with an object on each line");
   take_lines();
+  JsonFieldReader reader;
   for (const Line& line : lines_)
-    read_fields(line, [&](const JsonField& field) { learn_key(field); });
+    read_fields(reader, line, [&](const JsonField& field) { learn_key(field); });
   for (Key& key : keys_) {
     if (key.has_mixed_kinds) key.kind = LabelType::Kind::unknown;
   }
@@ -60,13 +61,12 @@ void JsonLinesSource::take_lines() {
   }
 }
 
-void JsonLinesSource::read_fields(const Line& line,
-                                  const std::function<void(const JsonField&)>& take) const {
-  const auto fault = read_json_fields(line.text, take);
-  // The parser takes a NUL byte for the end of its input.
-  if (fault || line.text.find('\0') != std::string_view::npos)
-    text_.require_text(line.text, line.number);
-  if (fault) text_.fail(line.number, *fault);
+void JsonLinesSource::read_fields(JsonFieldReader& reader, const Line& line,
+                                  const JsonFieldReader::Take& take) const {
+  const auto fault = reader.read(line.text, take);
+  if (!fault) return;
+  text_.require_text(line.text, line.number);
+  text_.fail(line.number, *fault);
 }
 
 void JsonLinesSource::learn_key(const JsonField& field) {
@@ -118,7 +118,7 @@ void JsonLinesSource::read_part(std::span<const Line> lines,
   std::vector<Slot> slots(names_.size());
   for (const auto& [position, use] : requests) slots[position].use = use;
   const Line* line = nullptr;
-  const std::function<void(const JsonField&)> take = [&](const JsonField& field) {
+  const JsonFieldReader::Take take = [&](const JsonField& field) {
     const auto known = positions_.find(field.key);
     if (known == positions_.end()) {
       if (part.late_key.empty())
@@ -132,9 +132,10 @@ void JsonLinesSource::read_part(std::span<const Line> lines,
       text_.fail(line->number, fmt::format("the key {} is there twice", in_quotes(field.key)));
     slot.cell = cell_of(field, known->second, *slot.use, *line);
   };
+  JsonFieldReader reader;
   for (const Line& own : lines) {
     line = &own;
-    read_fields(own, take);
+    read_fields(reader, own, take);
     for (Count i = 0; i < requests.size(); ++i) {
       const Slot& slot = slots[requests[i].position];
       part.cells[i].add(slot.line == own.number ? std::string_view(slot.cell) : "");

@@ -47,7 +47,8 @@ class JsonLinesSource final : public BatchSource {
 
   /// Takes the next lines that are not blank. They are valid until the next call.
   void take_lines();
-  void read_fields(const Line& line, const std::function<void(const JsonField&)>& take) const;
+  void read_fields(JsonFieldReader& reader, const Line& line,
+                   const JsonFieldReader::Take& take) const;
   void learn_key(const JsonField& field);
   void read_part(std::span<const Line> lines, std::span<const ColumnRequest> requests,
                  Part& part) const;
