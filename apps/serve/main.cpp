@@ -66,8 +66,14 @@ void run(const Call& call) {
   std::signal(SIGPIPE, SIG_IGN);
   Service service(call.operands()[0], serving_options(call),
                   {read_token(call), call.has("public")});
-  if (service.status().journal.value_or(JournalStatus{}).is_new)
+  const JournalStatus journal = service.status().journal.value_or(JournalStatus{});
+  if (journal.is_new) {
     call.notify(fmt::format("created the journal {}", call.required("journal")));
+  } else if (journal.is_new_to_model) {
+    call.notify(fmt::format("the journal {}, with {} and {}, now belongs to this model",
+                            call.required("journal"), counted(journal.taggings, "tagging"),
+                            counted(journal.deletions, "deletion")));
+  }
   HttpServer server(service, host, asked_port, call.context().thread_count());
   const int port = server.port();
   call.has("json") ? print_json({{"host", host}, {"port", port}})

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 
 namespace cubesvd::app {
@@ -25,7 +26,7 @@ double ServiceMetrics::unknown_share(Mode mode) const {
 }
 
 double age_of(const ServingStatus& status) {
-  return static_cast<double>(std::time(nullptr)) - status.written;
+  return static_cast<double>(std::time(nullptr)) - std::floor(status.written);
 }
 
 std::string ServiceMetrics::text(const ServingStatus& status, Count entries) const {

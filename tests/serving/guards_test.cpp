@@ -74,14 +74,26 @@ BOOST_AUTO_TEST_CASE(the_public_learns_no_user_and_no_row) {
   const std::string misspelled = "/recommend?user=Bob+M&item=harbour";
   BOOST_CHECK(mentions(as_owner("GET", misspelled), {"did you mean"}));
   BOOST_CHECK(mentions(client().get(misspelled), {"200 ", R"("notices":[])"}));
-  // What an answer leaves out would tell what the post has.
-  const std::string post = "/recommend?user=ada&item=harbour&n=99";
-  const auto tag_count = [](const std::string& answer) {
-    return Json::parse(answer.substr(4)).at("results").size();
+}
+
+BOOST_AUTO_TEST_CASE(a_public_answer_is_that_for_a_post_without_tags) {
+  const std::string rows =
+      "user,item,tag\nada,p2,sky\nbob,p1,sky\nbob,p1,sun\nbob,p2,sea\nbob,p3,sun\n";
+  const auto answer_with = [&](const std::string& post) {
+    cli_text({"train", write("in.csv", rows + post), "--method", "mix", "-o", model});
+    start({"--public"});
+    return client().get("/recommend?user=ada&item=p1&n=99");
   };
-  BOOST_CHECK_EQUAL(tag_count(client().get(post)),
-                    tag_count(as_owner("GET", post + "&keep-known=true")));
-  BOOST_CHECK_GT(tag_count(client().get(post)), tag_count(as_owner("GET", post)));
+  BOOST_CHECK_EQUAL(answer_with("ada,p1,sea\nada,p1,secret\n"), answer_with(""));
+  BOOST_CHECK(client().get("/predict?mode=item&user=ada").starts_with("403 "));
+  BOOST_CHECK(client().get("/predict?mode=item&tag=sea").starts_with("200 "));
+}
+
+BOOST_AUTO_TEST_CASE(people_are_not_public_in_any_mode) {
+  cli_text({"train", write("in.csv", "user,friend,tag\nada,bob,sea\nbob,cy,sky\n"), "--method",
+            "mix", "-o", model});
+  start({"--public"});
+  BOOST_CHECK(client().get("/predict?mode=friend&tag=sea").starts_with("403 "));
 }
 
 BOOST_AUTO_TEST_CASE(an_unescaped_plus_deletes_nothing) {

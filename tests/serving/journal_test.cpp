@@ -106,6 +106,40 @@ BOOST_AUTO_TEST_CASE(a_write_leaves_the_journal_only_when_two_models_have_it) {
   BOOST_CHECK(has("eve", "p1", "sea") && status().taggings + status().retained == 0);
 }
 
+BOOST_AUTO_TEST_CASE(an_edit_leaves_the_journal_too) {
+  options.retention_seconds = 0;
+  start();
+  live().set_tags({"eve", "p1", {"sea"}});
+  std::string rows = fmt::format(", eve p1 sea {}", seconds_from_now(-5));
+  for (const char* more : {", cy p3 sun 1700000010", ", cy p3 sky 1700000011", ""}) {
+    load(rows += more);
+    BOOST_CHECK(has("eve", "p1", "sea"));
+  }
+  BOOST_CHECK_EQUAL(status().taggings + status().retained, 0);
+}
+
+BOOST_AUTO_TEST_CASE(what_a_later_model_drops_stays_out) {
+  start();
+  live().add({{"eve", "p1", "sea", 1700000009}, {"fay", "p1", "spam", 1700000009}});
+  load(", eve p1 sea 1700000009, fay p1 spam 1700000009");
+  save_model(forget(load_model(model), "user", {"eve"}).value, model);
+  live().reload();
+  BOOST_CHECK(!has("eve", "p1", "sea") && has("fay", "p1", "spam"));
+  load(", cy p3 sun 1700000010");
+  start();
+  BOOST_CHECK(!has("eve", "p1", "sea") && !has("fay", "p1", "spam"));
+}
+
+BOOST_AUTO_TEST_CASE(a_model_that_is_older_than_a_deletion_has_no_later_row) {
+  start();
+  install(kBaseRows + fmt::format(", eve p1 sea {}", seconds_from_now(3600)));
+  std::filesystem::last_write_time(
+      model, std::filesystem::last_write_time(model) - std::chrono::seconds(1));
+  live().remove({"eve"});
+  live().reload();
+  BOOST_CHECK(!has("eve", "p1", "sea"));
+}
+
 BOOST_AUTO_TEST_CASE(a_wider_deletion_replaces_the_narrower_ones) {
   start();
   live().remove({"bob", "p1", "sky"});
@@ -148,6 +182,11 @@ BOOST_AUTO_TEST_CASE(a_model_knows_its_journal) {
   const std::string early = read_whole_file(options.journal);
   start();
   BOOST_CHECK(!status().is_new);
+  // Its log has no write yet, so nothing is lost without it.
+  const std::string in_use = read_whole_file(options.journal);
+  served.reset();
+  overwrite_journal(in_use);
+  start();
   live().remove({"ada"});
   const std::string without_log = read_whole_file(options.journal);
   served.reset();
@@ -194,7 +233,14 @@ BOOST_AUTO_TEST_CASE(an_erasure_never_replaces_a_model_that_was_trained_meanwhil
 // p1. Then it added (ada, p2, sky) again, and loaded its model again.
 BOOST_AUTO_TEST_CASE(a_journal_of_format_1_opens_whole) {
   const std::filesystem::path released = stored_model("journal1", "model");
-  overwrite_journal(read_whole_file(released.parent_path() / "journal.db"));
+  const std::string journal = read_whole_file(released.parent_path() / "journal.db");
+  overwrite_journal(journal);
+  // A start that is refused leaves it to the release that wrote it.
+  save_model(train(read("user,item,tag\na,b,c\n", {.columns = {.keep_case = true}}).value).value,
+             model);
+  CHECK_FAILS(start(), DataError, "any case");
+  BOOST_CHECK(read_whole_file(options.journal) == journal &&
+              !std::filesystem::exists(model + ".served"));
   for (int starts = 0; starts < 2; ++starts) {
     served.reset();
     write("model.npz", read_whole_file(released));

@@ -12,8 +12,8 @@ namespace cubesvd {
 bool may_show(const Snapshot& snapshot, Mode mode) {
   if (!snapshot.is_public()) return true;
   const Model& model = snapshot.base();
-  if (model.recommender) return mode != kUser;
   if (names_people(model.modes[mode].name())) return false;
+  if (model.recommender) return mode != kUser;
   if (model.predictor) return model.predictor->is_trained_for(mode);
   // If no name tells which mode of a decomposition holds people, any could.
   return std::ranges::any_of(model.modes, names_people, &Vocabulary::name);

@@ -54,6 +54,7 @@ Journal::Journal(std::string path, const std::string& model_path, const Vocabula
     : path_(std::move(path)),
       is_new_(is_absent(path_)),
       marker_(model_path),
+      is_new_to_model_(!marker_.is_tied()),
       database_(open()),
       salt_(database_.text("SELECT salt FROM state")) {
   database_.run("UPDATE state SET rules = ? WHERE additions + deletions = 0", {rules_of(modes)});
@@ -69,6 +70,11 @@ Database Journal::open() {
     create_journal_file(path_);
   }
   return open_journal_file(path_, marker_);
+}
+
+void Journal::commit_opening() {
+  const std::scoped_lock lock(mutex_);
+  commit_journal_opening(database_, path_, marker_);
 }
 
 Journal::~Journal() {
@@ -99,7 +105,8 @@ void Journal::publish_totals() {
                              .deletions = count(2),
                              .retained = count(1),
                              .writes = count(3),
-                             .is_new = is_new_};
+                             .is_new = is_new_,
+                             .is_new_to_model = is_new_to_model_};
                 });
 }
 
@@ -216,30 +223,43 @@ void Journal::visit_rows(const std::function<void(StoredRow&)>& visit) {
   }
 }
 
-std::string Journal::loaded_model() {
+LoadedModel Journal::loaded_model() {
   const std::scoped_lock lock(mutex_);
-  return database_.text("SELECT model FROM state");
+  LoadedModel model;
+  database_.run("SELECT model, model_entries, model_newest FROM state", {},
+                [&](const Database::Row& row) {
+                  model = {row.text(0), static_cast<Count>(row.number(1)), row.number(2)};
+                });
+  return model;
 }
 
-void Journal::record_load(const std::string& model, std::span<const StatusChange> changes) {
+void Journal::store_change(const StatusChange& change) {
+  const auto& [key, write, status, keeps_key] = change;
+  if (status) {
+    database_.run("UPDATE additions SET is_pending = ?, held_since = ? WHERE key = ? AND write = ?",
+                  {status->is_pending ? 1.0 : 0.0, status->held_since, key, write});
+    return;
+  }
+  database_.run(keeps_key
+                    ? "UPDATE additions SET labels = x'', names = x'' WHERE key = ? AND write = ?"
+                    : "DELETE FROM additions WHERE key = ? AND write = ?",
+                {key, write});
+  has_remains_ = true;
+}
+
+void Journal::record_load(const LoadedModel& model, std::span<const StatusChange> changes) {
   do {
     const auto step = changes.first(std::min(changes.size(), kRowsAtOnce));
+    changes = changes.subspan(step.size());
     const std::scoped_lock lock(mutex_);
     database_.transaction([&] {
-      database_.run("UPDATE state SET model = ?", {model});
-      for (const auto& [key, write, status] : step) {
-        if (status) {
-          database_.run(
-              "UPDATE additions SET is_pending = ?, held_since = ? WHERE key = ? AND write = ?",
-              {status->is_pending ? 1.0 : 0.0, status->held_since, key, write});
-        } else {
-          database_.run("DELETE FROM additions WHERE key = ? AND write = ?", {key, write});
-          has_remains_ = true;
-        }
-      }
+      for (const StatusChange& change : step) store_change(change);
+      // The rows must never seem to be held by a model that lacks them, so this comes last.
+      if (changes.empty())
+        database_.run("UPDATE state SET model = ?, model_entries = ?, model_newest = ?",
+                      {model.fingerprint, static_cast<double>(model.entries), model.newest});
     });
     publish_totals();
-    changes = changes.subspan(step.size());
   } while (!changes.empty());
 }
 

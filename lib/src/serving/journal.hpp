@@ -9,7 +9,7 @@ namespace cubesvd {
 
 /// A row that was added, under any columns.
 struct JournalRow {
-  /// One for each column. There are none if a journal of format 1 had kept only the row's key.
+  /// One for each column. There are none if the journal has kept only the row's key.
   std::vector<std::string> labels;
   /// Display names, one for each column, or none.
   std::vector<std::string> names;
@@ -44,11 +44,22 @@ struct StoredRow {
   RowStatus status;
 };
 
+/// What the journal remembers of the model that was last loaded, to tell how the next stands to it.
+struct LoadedModel {
+  /// It differs between trainings, and stays the same when taggings are taken out of the file.
+  std::string fingerprint;
+  Count entries = 0;
+  /// The time of its latest tagging, or 0.
+  double newest = 0;
+};
+
 /// A new status for a stored row, or with none its removal from the journal.
 struct StatusChange {
   std::string key;
   double write = 0;
   std::optional<RowStatus> status;
+  /// A removed row's key stays, to exempt it from a deletion that covers it.
+  bool keeps_key = false;
 };
 
 /// The writes to a model, numbered in their order. A deletion removes the rows that it covers, so
@@ -64,6 +75,9 @@ class Journal {
   ~Journal();
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
+
+  /// Call it once the start can no longer fail, and before any change.
+  void commit_opening();
 
   /// @throws DataError if the digests would not match these labels.
   void require_same_rules(const Vocabularies& modes) const;
@@ -86,11 +100,10 @@ class Journal {
   /// Writes go on meanwhile, and their rows may or may not be visited.
   void visit_rows(const std::function<void(StoredRow&)>& visit);
 
-  /// What tells the model that was last loaded from any other.
-  [[nodiscard]] std::string loaded_model();
+  [[nodiscard]] LoadedModel loaded_model();
   /// Records that a model was loaded. Rows that were written again since their visit stay as they
   /// are.
-  void record_load(const std::string& model, std::span<const StatusChange> changes);
+  void record_load(const LoadedModel& model, std::span<const StatusChange> changes);
 
   /// Leaves no byte of a deleted row in the files.
   void erase_deleted();
@@ -104,11 +117,13 @@ class Journal {
   // Each of these is for a thread that holds `mutex_`.
   void store_deletion(const JournalDeletion& deletion, const Vocabularies& modes);
   void store_row(const JournalRow& row, const Vocabularies& modes);
+  void store_change(const StatusChange& change);
   void publish_totals();
 
   std::string path_;
   bool is_new_;
   JournalMarker marker_;
+  bool is_new_to_model_;
   std::mutex mutex_;
   Database database_;
   std::string salt_;

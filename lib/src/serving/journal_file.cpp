@@ -21,9 +21,10 @@ void create_tables(Database& database, std::string_view salt, std::string_view r
   database.run(fmt::format("PRAGMA application_id = {}", kApplicationId));
   database.run(fmt::format("PRAGMA user_version = {}", kJournalVersion));
   database.run(
-      "CREATE TABLE state (salt, rules, model, is_open INTEGER, writes INTEGER, "
+      "CREATE TABLE state (salt, rules, model, model_entries INTEGER, model_newest REAL, is_open "
+      "INTEGER, writes INTEGER, "
       "additions INTEGER, pending INTEGER, deletions INTEGER, checksum INTEGER)");
-  database.run("INSERT INTO state VALUES (?1, ?2, x'', 0, 0, 0, 0, 0, row_hash(?1))",
+  database.run("INSERT INTO state VALUES (?1, ?2, x'', 0, 0, 0, 0, 0, 0, 0, row_hash(?1))",
                {salt, rules});
   database.run(
       "CREATE TABLE additions (key PRIMARY KEY, labels, names, time REAL, is_dated INTEGER, "
@@ -40,11 +41,13 @@ std::string hash_of(std::string_view table, std::string_view row) {
 void keep_totals(Database& database) {
   for (const std::string_view table : {"additions", "deletions"}) {
     const auto count = [&](char sign, std::string_view row) {
-      const std::string pending = table == "additions" ? fmt::format("{}.is_pending", row) : "0";
+      const bool are_additions = table == "additions";
+      const std::string pending = are_additions ? fmt::format("{}.is_pending", row) : "0";
+      const std::string counts = are_additions ? fmt::format("({}.labels != x'')", row) : "1";
       return fmt::format(
-          "UPDATE state SET {1} = {1} {0} 1, pending = pending {0} {2}, "
+          "UPDATE state SET {1} = {1} {0} {4}, pending = pending {0} {2}, "
           "checksum = checksum {0} {3};",
-          sign, table, pending, hash_of(table, row));
+          sign, table, pending, hash_of(table, row), counts);
     };
     for (const auto& [event, body] : {std::pair("INSERT", count('+', "new")),
                                       {"DELETE", count('-', "old")},
@@ -95,10 +98,7 @@ void require_whole_pages(Database& database, const std::string& path, Count byte
     refuse_damaged_journal(path, "its pages do not fit together");
 }
 
-void require_whole_content(Database& database, const std::string& path, bool has_log) {
-  if (!has_log && database.number("SELECT is_open FROM state") != 0)
-    refuse_damaged_journal(
-        path, fmt::format("it was in use, and {}-wal with its latest writes is missing", path));
+void require_right_checksum(Database& database, const std::string& path) {
   const std::string matches = fmt::format(
       "SELECT checksum = row_hash(salt) + (SELECT ifnull(sum({}), 0) FROM additions) + "
       "(SELECT ifnull(sum({}), 0) FROM deletions) FROM state",
@@ -111,6 +111,10 @@ std::string id_of(Database& database) {
   const std::string digest = digest_of("id" + database.text("SELECT salt FROM state"));
   const std::vector<unsigned char> bytes(digest.begin(), digest.begin() + kDigestBytes);
   return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+Count writes_of(Database& database) {
+  return static_cast<Count>(database.number("SELECT writes FROM state"));
 }
 
 }  // namespace
@@ -126,7 +130,7 @@ void create_journal_file(const std::string& path) {
   file.commit();
 }
 
-Database open_journal_file(const std::string& path, JournalMarker& marker) {
+Database open_journal_file(const std::string& path, const JournalMarker& marker) {
   std::error_code error;
   const Count bytes = std::filesystem::file_size(path, error);
   if (error) throw_io_error("read", path, error.value());
@@ -144,21 +148,31 @@ Database open_journal_file(const std::string& path, JournalMarker& marker) {
   const double version = database.number("PRAGMA user_version");
   if (database.number("PRAGMA application_id") != kApplicationId || version > kJournalVersion)
     throw IoError(path + " is another program's database, or the journal of a newer release");
-  if (version == kJournalVersion) require_whole_content(database, path, has_log);
+  if (version == kJournalVersion) {
+    require_right_checksum(database, path);
+    // Any SQLite client moves the log into the file when it closes, and then nothing is missing.
+    if (!has_log && database.number("SELECT is_open FROM state") != 0 &&
+        !marker.vouches_for(id_of(database), writes_of(database)))
+      refuse_damaged_journal(
+          path, fmt::format("it was in use, and {}-wal with its latest writes is missing", path));
+  }
 
   for (const char* setting : {"journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"})
     database.run(fmt::format("PRAGMA {}", setting));
-  database.transaction([&] {
-    if (version == 1) migrate_from_format_1(database);
-    marker.claim(path, id_of(database),
-                 static_cast<Count>(database.number("SELECT writes FROM state")));
-    database.run("UPDATE state SET is_open = 1");
-  });
+  database.run("BEGIN IMMEDIATE");
+  if (version == 1) migrate_from_format_1(database);
+  marker.require_match(path, id_of(database), writes_of(database));
   keep_totals(database);
+  return database;
+}
+
+void commit_journal_opening(Database& database, const std::string& path, JournalMarker& marker) {
+  database.run("UPDATE state SET is_open = 1");
+  database.run("COMMIT");
   // This puts `is_open` in the file itself, where a copy without the log shows it.
   database.run("PRAGMA wal_checkpoint(TRUNCATE)");
   database.keep_log_on_close(false);
-  return database;
+  marker.claim(path, id_of(database), writes_of(database));
 }
 
 void mark_journal_closed(Database& database) { database.run("UPDATE state SET is_open = 0"); }

@@ -22,21 +22,26 @@ constexpr Count kCountDigits = 20;
 
 JournalMarker::Content JournalMarker::read(const std::string& path) {
   Content content;
+  std::error_code error;
+  // A first start that was killed leaves an empty one.
+  if (std::filesystem::file_size(path, error) == 0 || error) return content;
   std::ifstream file(path);
+  if (!file) throw_io_error("read", path);
   file >> content.writes >> content.journal_id >> std::ws;
-  std::getline(file, content.journal_path);
+  if (!std::getline(file, content.journal_path))
+    throw IoError(fmt::format("{} is damaged; delete it, and give the model's own journal", path));
   return content;
 }
 
 JournalMarker::JournalMarker(const std::string& model_path)
     : path_(model_path + kMarkerSuffix),
+      content_(read(path_)),
       descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644)) {
   if (descriptor_ < 0) throw_io_error("write", path_);
   if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     ::close(descriptor_);
     throw IoError(fmt::format("another process serves {} with a journal", model_path));
   }
-  content_ = read(path_);
 }
 
 JournalMarker::~JournalMarker() {
@@ -62,7 +67,8 @@ void JournalMarker::require_unused(const std::string& path) const {
                   path, content_.journal_path, path_));
 }
 
-void JournalMarker::claim(const std::string& path, const std::string& id, Count writes) {
+void JournalMarker::require_match(const std::string& path, const std::string& id,
+                                  Count writes) const {
   if (!content_.journal_id.empty() && content_.journal_id != id)
     throw IoError(
         fmt::format("{} is not the journal that the model was served with, last as {}; give that "
@@ -73,6 +79,9 @@ void JournalMarker::claim(const std::string& path, const std::string& id, Count 
         fmt::format("the journal {0} is damaged or an old copy: it ends after write {1} of {2}; "
                     "restore it with {0}-wal, or delete {3} and send the later writes again",
                     path, writes, content_.writes, path_));
+}
+
+void JournalMarker::claim(const std::string& path, const std::string& id, Count writes) {
   content_ = {writes, id, std::filesystem::absolute(path).lexically_normal()};
   const std::string text =
       fmt::format("{:0{}}\n{}\n{}\n", writes, kCountDigits, id, content_.journal_path);
@@ -81,7 +90,7 @@ void JournalMarker::claim(const std::string& path, const std::string& id, Count 
     throw_io_error("write", path_);
 }
 
-void JournalMarker::record(Count writes) const noexcept {
+void JournalMarker::record(Count writes) const {
   std::array<char, kCountDigits> digits{};
   fmt::format_to_n(digits.data(), digits.size(), "{:0{}}", writes, kCountDigits);
   // The write itself is safe, so a marker that falls behind is no reason to refuse it.

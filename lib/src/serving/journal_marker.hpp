@@ -22,11 +22,18 @@ class JournalMarker {
   /// Throws if the model was ever served with a journal, so that none may be made at `path`.
   void require_unused(const std::string& path) const;
 
-  /// Ties the model to a journal, unless it has another or this one has lost writes.
+  [[nodiscard]] bool is_tied() const { return !content_.journal_id.empty(); }
+  /// Whether this is the model's journal, and it has each write that was acknowledged.
+  [[nodiscard]] bool vouches_for(const std::string& id, Count writes) const {
+    return content_.journal_id == id && writes >= content_.writes;
+  }
+  /// Throws if the model has another journal, or this one has lost writes.
+  void require_match(const std::string& path, const std::string& id, Count writes) const;
+  /// Ties the model to a journal.
   void claim(const std::string& path, const std::string& id, Count writes);
   /// Call it once that many writes are on disk. The marker is not synced, so after a power cut it
   /// may count too few, but never too many.
-  void record(Count writes) const noexcept;
+  void record(Count writes) const;
 
  private:
   struct Content {
@@ -38,8 +45,8 @@ class JournalMarker {
   [[nodiscard]] static Content read(const std::string& path);
 
   std::string path_;
-  int descriptor_;
   Content content_;
+  int descriptor_;
 };
 
 }  // namespace cubesvd

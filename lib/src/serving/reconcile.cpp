@@ -8,6 +8,7 @@
 #include <set>
 
 #include "model/live/write_times.hpp"
+#include "model/tagging_filters.hpp"
 #include "recommend/live/live_taggings.hpp"
 #include "serving/digests.hpp"
 
@@ -20,7 +21,8 @@ constexpr double kUndated = -std::numeric_limits<double>::infinity();
 // A journal's deletions, ready to be held against many rows.
 class DeletionIndex {
  public:
-  explicit DeletionIndex(Journal& journal) : times_(journal.deletions()) {
+  DeletionIndex(Journal& journal, double model_written)
+      : times_(journal.deletions()), model_written_(model_written) {
     for (const auto& [key, time] : times_) {
       std::string mask;
       for (Count start = 0; start < key.size(); start += kDigestBytes) {
@@ -39,8 +41,12 @@ class DeletionIndex {
     return digests_.contains({mode, digest});
   }
 
-  /// Whether a deletion matches the row with this key, and is not older than `time`.
+  /// Whether a deletion matches the model's row with this key, and is not older than it.
   [[nodiscard]] bool covers(const std::string& key, double time) const {
+    // A row was made before its model, even if it was exported with a local clock that is ahead.
+    // The date of a file may be a tick behind the clock.
+    constexpr double kTick = 0.05;
+    if (time - model_written_ < kMostClockOffset) time = std::min(time, model_written_ + kTick);
     return std::ranges::any_of(masks_, [&](const std::string& mask) {
       std::string masked = key;
       std::ranges::transform(key, mask, masked.begin(), std::bit_and<char>{});
@@ -51,6 +57,7 @@ class DeletionIndex {
 
  private:
   std::map<std::string, double> times_;
+  double model_written_;
   /// One for each set of columns that a deletion names. It clears the other columns of a key.
   std::set<std::string> masks_;
   std::set<std::pair<Mode, std::string>> digests_;
@@ -104,51 +111,88 @@ std::optional<double> time_in_model(const JournalRow& row, const Vocabularies& m
 }
 
 RowStatus status_under_model(const StoredRow& stored, std::optional<double> model_time,
-                             const DeletionIndex& deletions, double now) {
+                             bool is_covered, double now) {
   if (!model_time) return {};
-  // Under a deletion, the model's row is an older one that only the journal's keeps alive.
-  const bool is_covered = deletions.covers(stored.key, *model_time);
-  // An export may have cut the time to whole seconds.
-  const bool is_as_recent = *model_time == kUndated || *model_time >= std::floor(stored.row.time);
+  // An export may have cut a time to whole seconds. A row that came without one has the site's own
+  // there, and under a deletion a much earlier one is of the row that was deleted.
+  const double earliest =
+      stored.row.is_dated ? std::floor(stored.row.time) : stored.row.time - kMostClockOffset;
+  const bool is_as_recent = *model_time == kUndated || *model_time >= earliest;
   if (!is_as_recent && (stored.row.is_dated || is_covered)) return {};
-  if (is_covered) return {.is_pending = false};
   return {.is_pending = false,
           .held_since = stored.status.held_since > 0 ? stored.status.held_since : now};
 }
 
-// It differs between trainings, and stays the same when taggings are erased from the file.
-std::string fingerprint_of(const Model& model) {
-  return digest_of(fmt::format("{} {} {}", model.decomposition->norm(),
-                               model.decomposition->singular_values(), model.folded_entries));
+// The latest time among the taggings that `counts`, but for any that cannot be true.
+double newest_among(const Taggings& taggings, const std::function<bool(Count)>& counts) {
+  const double latest_true_time = unix_time_now() + kMostClockOffset;
+  double newest = 0;
+  for (Count entry = 0; entry < taggings.times().size(); ++entry) {
+    const double time = taggings.times()[entry];
+    if (time > newest && time <= latest_true_time && counts(entry)) newest = time;
+  }
+  return newest;
+}
+
+LoadedModel describe_loaded(const Model& model, const Taggings& taggings) {
+  return {digest_of(fmt::format("{} {} {}", model.decomposition->norm(),
+                                model.decomposition->singular_values(), model.folded_entries)),
+          model.entries, newest_among(taggings, [](Count) { return true; })};
+}
+
+// Whether the model was made from the last one by `forget`, or from a later export. What it lacks
+// of the last one's rows was then left out on purpose.
+bool is_successor(const Reconciliation& found, const LoadedModel& last, const ModelState& state) {
+  if (found.model.fingerprint == last.fingerprint) return found.model.entries < last.entries;
+  // An older export may have later rows, if those were deleted since.
+  FilterSet deleted(state.model.modes);
+  for (const TaggingFilter& filter : found.history.removals) deleted.add(filter);
+  const Taggings& taggings = *state.recommender.value().taggings;
+  const auto is_kept = [&](Count entry) { return !deleted.covers(taggings.tensor(), entry); };
+  return last.newest > 0 && newest_among(taggings, is_kept) > last.newest;
 }
 
 }  // namespace
 
-std::vector<TaggingFilter> deleted_taggings(Journal& journal, const ModelState& state) {
-  return taggings_under(DeletionIndex(journal), journal, state);
+std::vector<TaggingFilter> deleted_taggings(Journal& journal, const ModelState& state,
+                                            double written) {
+  return taggings_under(DeletionIndex(journal, written), journal, state);
 }
 
-Reconciliation reconcile(Journal& journal, const ModelState& state, const ServingOptions& options) {
-  const DeletionIndex deletions(journal);
-  Reconciliation result{{taggings_under(deletions, journal, state)}, fingerprint_of(state.model)};
+Reconciliation reconcile(Journal& journal, const ModelState& state, double written,
+                         const ServingOptions& options) {
+  const DeletionIndex deletions(journal, written);
+  const Taggings& trained = *state.recommender.value().taggings;
+  Reconciliation result{{taggings_under(deletions, journal, state)},
+                        describe_loaded(state.model, trained)};
 
   // A row leaves the journal only when a second model has it too, so that one step back is safe.
-  const bool is_another_model = result.model != journal.loaded_model();
+  const LoadedModel last = journal.loaded_model();
+  const bool is_another_model = result.model.fingerprint != last.fingerprint;
   const bool is_crowded = journal.status().retained > options.max_journal;
   const double now = unix_time_now();
   const auto may_leave = [&](double held_since) {
     return is_another_model && held_since > 0 &&
            (is_crowded || now - held_since >= options.retention_seconds);
   };
+  // Under a deletion, the last model may have held the deleted row and not the one that came after.
+  const bool follows_last = is_successor(result, last, state);
+  const auto was_dropped = [&](const StoredRow& stored) {
+    return follows_last && !stored.status.is_pending &&
+           (!is_another_model || !deletions.covers(stored.key, kUndated));
+  };
 
-  const LiveTaggings taggings(*state.recommender.value().taggings);
+  const LiveTaggings taggings(trained);
   journal.visit_rows([&](StoredRow& stored) {
     auto& [labels, names, time, is_dated] = stored.row;
     if (labels.empty()) return;
-    const RowStatus status = status_under_model(
-        stored, time_in_model(stored.row, state.model.modes, taggings), deletions, now);
+    const auto model_time = time_in_model(stored.row, state.model.modes, taggings);
+    if (!model_time && was_dropped(stored))
+      return result.changes.push_back({stored.key, stored.write});
+    const bool is_covered = model_time && deletions.covers(stored.key, *model_time);
+    const RowStatus status = status_under_model(stored, model_time, is_covered, now);
     if (status.held_since > 0 && may_leave(stored.status.held_since)) {
-      result.changes.push_back({stored.key, stored.write});
+      result.changes.push_back({stored.key, stored.write, std::nullopt, is_covered});
     } else if (status != stored.status) {
       result.changes.push_back({stored.key, stored.write, status});
     }

@@ -8,18 +8,19 @@ namespace cubesvd {
 
 /// The model's taggings that were deleted: a deletion matches them, they were made before it, and
 /// they have not been added again. Without times, each counts as made before.
-[[nodiscard]] std::vector<TaggingFilter> deleted_taggings(Journal& journal,
-                                                          const ModelState& state);
+/// @param written when the model's file was written, in Unix seconds.
+[[nodiscard]] std::vector<TaggingFilter> deleted_taggings(Journal& journal, const ModelState& state,
+                                                          double written);
 
 struct Reconciliation {
   /// What the journal changes in the model.
   History history;
   /// For `Journal::record_load`, once the model serves.
-  std::string model;
+  LoadedModel model;
   std::vector<StatusChange> changes;
 };
 
-[[nodiscard]] Reconciliation reconcile(Journal& journal, const ModelState& state,
+[[nodiscard]] Reconciliation reconcile(Journal& journal, const ModelState& state, double written,
                                        const ServingOptions& options);
 
 }  // namespace cubesvd

@@ -23,7 +23,7 @@ auto load_described(const std::string& path, Load load, const Context& context,
   for (;;) {
     const FileVersion version(path);
     auto loaded = load(path, context);
-    status = {digest_of_file(path), static_cast<double>(version.written().tv_sec), unix_time_now()};
+    status = {digest_of_file(path), version.written_seconds(), unix_time_now()};
     if (version == FileVersion(path)) return loaded;
   }
 }
@@ -42,17 +42,18 @@ void require_room_to_rebuild(Count resident_without_model, const Context& contex
 
 class ServedModel::Writable {
  public:
-  Writable(std::string path, ServingOptions options, ModelState state)
+  Writable(std::string path, ServingOptions options, ModelState state, double written)
       : path_(std::move(path)),
         options_(std::move(options)),
         journal_(options_.journal, path_, state.model.modes),
-        live_(start(std::move(state))),
+        live_(start(std::move(state), written)),
         eraser_([this](std::stop_token stop) { erase(std::move(stop)); },
                 options_.live.on_background_work) {}
 
-  /// The model's file may hold taggings that were deleted before it was loaded.
-  void erase_earlier_deletions() {
-    if (journal_.status().deletions > 0) request_erasing();
+  /// Until this call, no file is changed.
+  void commit_start() {
+    journal_.commit_opening();
+    finish_load(std::exchange(at_start_, {}));
   }
 
   [[nodiscard]] Snapshot snapshot() const { return live_.snapshot(); }
@@ -70,11 +71,10 @@ class ServedModel::Writable {
     journal_.require_same_rules(state.model.modes);
     Reconciliation found;
     live_.replace(std::move(state), [&](const ModelState& fresh) {
-      found = reconcile(journal_, fresh, options_);
+      found = reconcile(journal_, fresh, file.written, options_);
       return std::exchange(found.history, {});
     });
-    erase_earlier_deletions();
-    record_load(found);
+    finish_load(found);
   }
 
   [[nodiscard]] LiveModel& live() { return live_; }
@@ -85,14 +85,13 @@ class ServedModel::Writable {
   [[nodiscard]] std::string back_up_journal() { return journal_.back_up(); }
 
  private:
-  LiveModel start(ModelState state) {
+  LiveModel start(ModelState state, double written) {
     journal_.require_same_rules(state.model.modes);
     // This finds a file that a deletion could not be erased from, and clears a draft that was left.
     { const AtomicFile trial(path_, true); }
-    Reconciliation found = reconcile(journal_, state, options_);
-    forget(state, found.history.removals, options_.live.context);
-    record_load(found);
-    return LiveModel(std::move(state), options_.live, std::move(found.history.additions));
+    at_start_ = reconcile(journal_, state, written, options_);
+    forget(state, at_start_.history.removals, options_.live.context);
+    return LiveModel(std::move(state), options_.live, std::move(at_start_.history.additions));
   }
 
   void store(const Write& write) {
@@ -102,14 +101,17 @@ class ServedModel::Writable {
       deletion = {{user, item, tag}, write.deletion->time};
     }
     std::vector<JournalRow> rows;
+    rows.reserve(write.additions.size());
     for (const auto& [ids, time, is_dated, names] : write.additions)
       rows.push_back({{ids.begin(), ids.end()}, names, time, is_dated});
     journal_.write(deletion, rows, snapshot().base().modes, options_.max_journal);
     if (deletion) request_erasing();
   }
 
-  // On a full disk the rows only stay longer, which does no harm.
-  void record_load(const Reconciliation& found) {
+  void finish_load(const Reconciliation& found) {
+    // The model's file may hold taggings that were deleted before it was loaded.
+    if (journal_.status().deletions > 0) request_erasing();
+    // On a full disk the rows only stay longer, which does no harm.
     try {
       journal_.record_load(found.model, found.changes);
     } catch (const IoError&) {
@@ -144,7 +146,8 @@ class ServedModel::Writable {
     const FileVersion version(path_);
     ModelState state = load_model_state(path_, context);
     journal_.require_same_rules(state.model.modes);
-    const std::vector<TaggingFilter> removals = deleted_taggings(journal_, state);
+    const std::vector<TaggingFilter> removals =
+        deleted_taggings(journal_, state, version.written_seconds());
     if (removals.empty()) return true;
     forget(state, removals, context);
     const AtomicFile file(path_, true);
@@ -160,6 +163,7 @@ class ServedModel::Writable {
   std::string path_;
   ServingOptions options_;
   Journal journal_;
+  Reconciliation at_start_;
   LiveModel live_;
   /// A reload notes which of the journal's rows the file holds, so no erasure may be about to take
   /// them out.
@@ -178,9 +182,9 @@ ServedModel::ServedModel(std::string path, ServingOptions options)
   const Count resident_without_model = resident_memory();
   ModelState state = load_described(path_, load_model_state, options_.live.context, file_);
   require_trained_on_taggings(state);
-  writable_ = std::make_unique<Writable>(path_, options_, std::move(state));
+  writable_ = std::make_unique<Writable>(path_, options_, std::move(state), file_.written);
   require_room_to_rebuild(resident_without_model, options_.live.context);
-  writable_->erase_earlier_deletions();
+  writable_->commit_start();
 }
 
 ServedModel::~ServedModel() = default;

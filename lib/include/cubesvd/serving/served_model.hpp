@@ -34,6 +34,8 @@ struct JournalStatus {
   Count writes = 0;
   /// Whether this start has made the journal.
   bool is_new = false;
+  /// Whether the model had no journal before this start.
+  bool is_new_to_model = false;
 };
 
 struct ServingStatus {

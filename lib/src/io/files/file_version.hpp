@@ -19,6 +19,10 @@ class FileVersion {
   }
 
   [[nodiscard]] timespec written() const { return status_.st_mtim; }
+  /// The same in Unix seconds.
+  [[nodiscard]] double written_seconds() const {
+    return static_cast<double>(written().tv_sec) + 1e-9 * static_cast<double>(written().tv_nsec);
+  }
   bool operator==(const FileVersion& other) const { return identity() == other.identity(); }
 
  private:

@@ -49,6 +49,7 @@ class LiveModel::Core {
   WriteCounts set_tags(const PostTags& post, const LabelKinds& kinds, const Commit& commit) {
     if (post.item.empty()) throw InvalidArgument("the item is missing or blank");
     std::vector<Tagging> taggings;
+    taggings.reserve(post.tags.size());
     for (const std::string& tag : post.tags)
       taggings.push_back({post.user, post.item, tag, post.time});
     const std::scoped_lock lock(writing_);

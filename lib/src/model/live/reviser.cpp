@@ -44,7 +44,8 @@ Addition Reviser::by_ids(const Tagging& tagging, const LabelKinds& kinds) const 
   const bool has_times = snapshot_.recommender()->live_taggings().has_times();
   const auto known_time = has_times ? time_of(addition.ids) : std::nullopt;
   addition.time = tagging.time.value_or(known_time.value_or(std::floor(unix_time_now())));
-  addition.is_dated = tagging.time.has_value();
+  addition.time = std::max(addition.time, known_time.value_or(addition.time));
+  addition.is_dated = tagging.time == addition.time;
   return addition;
 }
 

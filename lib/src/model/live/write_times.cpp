@@ -28,11 +28,9 @@ std::optional<double> newest_time(const ModelState& trained) {
 }
 
 void require_plausible_time(double time, std::optional<double> newest) {
-  // This allows for a local clock of any zone.
-  constexpr double kMostSecondsAhead = 86'400;
   // A model whose times only count its rows takes numbers of a like size.
   constexpr double kMostGrowthOfCounter = 1000;
-  if (!(time <= std::max(unix_time_now(), newest.value_or(0)) + kMostSecondsAhead))
+  if (!(time <= std::max(unix_time_now(), newest.value_or(0)) + kMostClockOffset))
     throw InvalidArgument(fmt::format("the time {} lies in the future; {}", time, kTimeForms));
   if (time >= kFirstRecentSecond) return;
   const bool is_like_the_models =

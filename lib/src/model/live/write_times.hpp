@@ -7,6 +7,9 @@ namespace cubesvd {
 
 [[nodiscard]] double unix_time_now();
 
+/// How far the local clock of any zone may be from ours.
+inline constexpr double kMostClockOffset = 86'400;
+
 /// That of the model's latest tagging. Nothing if it has no times.
 [[nodiscard]] std::optional<double> newest_time(const ModelState& trained);
 
