@@ -10,6 +10,7 @@ BOOST_AUTO_TEST_CASE(part_files_are_one_table) {
   write("out/part-1.csv.gz", "tag,user,item\nsky,bob,q\n");
   write("out/part-2.csv", "user,item,tag\n");
   write("out/part-3.csv", "");
+  write("out/part-4.csv.gz", "");
   write("out/_SUCCESS", "");
   write("out/.part-0.csv.crc", "crc");
   write("out/_temporary/part-9.csv", "user,item,tag\nhalf,done,row\n");
@@ -35,6 +36,9 @@ BOOST_AUTO_TEST_CASE(a_folder_of_tables_is_never_read_as_documents) {
   write("sales/notes.txt", "Tea sold well this year.");
   CHECK_FAILS(cells_in("sales"), DataError, "notes.txt", "`format=documents`");
   BOOST_CHECK(mentions(cells_in("sales", {.format = Format::documents}), {"notes.txt"}));
+  write("job/part-00000", "u1\ti1\tsea\nu2\ti2\tsky\n");
+  write("job/part-00001", "u3\ti3\tsun\n");
+  CHECK_FAILS(cells_in("job"), DataError, "part-00000", "`no-header`");
   write("lake/part-0.csv", "user,item,tag\nada,p,sea\n");
   write("lake/_delta_log/0.json", "{}");
   CHECK_FAILS(cells_in("lake"), DataError, "Delta");
@@ -51,6 +55,11 @@ BOOST_AUTO_TEST_CASE(line_n_of_a_list_names_label_n) {
   BOOST_CHECK_EQUAL(cells_in("cells"), "alpha,AAAC-1,5 beta,AAAC-1,1 gamma,GGTT-1,7");
   BOOST_CHECK_EQUAL(cells_in("cells/matrix.mtx.gz", {.names = {{"1", features}}}),
                     "alpha,1,5 beta,1,1 gamma,2,7");
+  BOOST_CHECK_EQUAL(cells_in("cells", {.names = {{"2", write("cells.txt", "one\ntwo\n")}}}),
+                    "alpha,one,5 beta,one,1 gamma,two,7");
+  BOOST_CHECK_EQUAL(
+      cells_in("cells/matrix.mtx.gz", {.names = {{"1", write("doses.txt", "1 mM\n2 mM\n5 mM\n")}}}),
+      "1 mM,1,5 2 mM,1,1 5 mM,2,7");
   CHECK_FAILS(cells_in("cells/matrix.mtx.gz", {.names = {{"2", features}}}), DataError,
               "features.tsv");
 }

@@ -11,13 +11,12 @@ BOOST_AUTO_TEST_CASE(saved_forms_give_the_same_table) {
   const std::string ada = R"({"user":"ada","item":7,"tag":"café"})";
   const std::string bob = R"({"user":"bob","item":8,"tag":"sea"})";
   for (const std::string& text :
-       {ada + '\n' + bob, "\xEF\xBB\xBF" + ada + "\r\n\r\n" + bob + "\r\n",
+       {fmt::format("{}\n{}", ada, bob), fmt::format("\xEF\xBB\xBF{}\r\n\r\n{}\r\n", ada, bob),
         R"( { "tag": "caf\u00e9", "item": "7", "user": " ada" })"
         "\n" +
             bob,
-        ada + '\n' + bob +
-            "\n"
-            R"({"user":"c\"NaN","item":NaN,"tag":null})"}) {
+        fmt::format("{}\n{}", ada, bob) + "\n"
+                                          R"({"user":"c\"NaN","item":NaN,"tag":null})"}) {
     for (const char* name : {"in.jsonl", "in.ndjson.gz", "in.txt"})
       BOOST_CHECK_EQUAL(cells_of(text, {}, name), "ada,7,café,1 bob,8,sea,1");
   }
@@ -39,6 +38,21 @@ BOOST_AUTO_TEST_CASE(an_id_of_any_length_keeps_its_digits) {
   BOOST_CHECK_EQUAL(
       cells_of(R"({"user":123456789012345678901234,"item":18446744073709551615,"tag":"NaN"})"),
       "123456789012345678901234,18446744073709551615,NaN,1");
+}
+
+BOOST_AUTO_TEST_CASE(a_number_has_a_decimal_point_whatever_texts_have) {
+  const std::string text = R"({"s":"a","p":"1,50 €","w":1.234,"x":-2.5e-7,"unused":Infinity})";
+  for (const auto mark : {std::optional<char>(), std::optional(',')})
+    BOOST_CHECK_EQUAL(
+        cells_of(text,
+                 {.columns = {.modes = {"s"}, .values = {"p", "w", "x"}, .decimal_mark = mark}}),
+        "a,p,1.5 a,w,1.234 a,x,-2.5e-07");
+}
+
+BOOST_AUTO_TEST_CASE(the_words_of_a_list_are_those_of_its_items) {
+  BOOST_CHECK_EQUAL(cells_of(R"({"u":"a","t":["sea\nsky","\"ship\""]})",
+                             {.columns = {.modes = {"u"}, .words = {"t"}}}),
+                    "a,sea,1 a,ship,1 a,sky,1");
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_line_is_named) {

@@ -63,19 +63,24 @@ BOOST_AUTO_TEST_CASE(rows_of_totals_are_no_data) {
   for (const Strings& modes : {Strings{"shop"}, Strings{}}) {
     const InputOptions options{.columns = {.modes = modes, .values = {"*"}}};
     const auto [data, report] =
-        read(north + "North total,4,6.5\n" + south + "South total,12,14\nGrand Total,16,20.5\n",
+        read(fmt::format("{}North total,4,6.5\n{}South total,12,14\nGrand Total,16,20.5\n", north,
+                         south),
              options);
     BOOST_CHECK(std::ranges::equal(data.values(), read(north + south, options).value.values()));
     BOOST_CHECK(data.shape() == (Shape{4, 2}) && mentions(report.notices, {"3 rows of totals"}));
     // Both the word and the sums must show it.
     BOOST_CHECK_EQUAL(read(north + "e,4,6.5\nTotal,1,1\n", options).value.shape()[0], 4);
   }
+  BOOST_CHECK_EQUAL(
+      read(north + "Total,4,3.25\n", {.columns = {.values = {"x", "y"}}}).value.shape()[0], 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_row_may_leave_out_empty_fields_at_its_end) {
   BOOST_CHECK_EQUAL(cells_of("day;north;south;closed\nmon;3;4;\ntue;5;6\n",
                              {.columns = {.modes = {"day"}, .values = {"north", "south"}}}),
                     "mon,north,3 mon,south,4 tue,north,5 tue,south,6");
+  CHECK_FAILS(read("a,b,note\nx,1500,\ny,12", two_modes()), DataError,
+              "in.csv:3:", "complete the row");
 }
 
 BOOST_AUTO_TEST_CASE(a_null_of_a_dump_is_no_label) {
@@ -113,6 +118,7 @@ BOOST_AUTO_TEST_CASE(a_scientific_format_is_named) {
 
 BOOST_AUTO_TEST_CASE(a_time_falls_in_the_period_that_its_text_shows) {
   CHECK_FAILS(binned("x,2024030114\n", TimeUnit::year), DataError, "`time-format");
+  CHECK_FAILS(binned("x,2024030101\nx,2024030124\n", TimeUnit::day), DataError, "`time-format");
   BOOST_CHECK_EQUAL(binned("x,2024-12-31T23:59:59.9999999\n", TimeUnit::year), "x,2024,1");
   const std::string winter = "x,2024-03-01T00:30+01:00\n";
   BOOST_CHECK_EQUAL(binned(winter, TimeUnit::month), "x,2024-03,1");

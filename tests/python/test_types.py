@@ -40,6 +40,8 @@ def test_reports_have_typed_labels_and_can_be_pickled(sales):
     options = dict(columns=["shop", "product"], bin={"when": "day"}, value="units", quiet=True)
     sales.loc[0, "units"] = 500
     odd = pickle.loads(pickle.dumps(cubesvd.outliers(sales, **options)))
+    odd.save_html("odd.html")
+    assert Path("odd.html").read_text().startswith("<!")
     assert odd.cells.index[0][1] == odd.cells.labels.iloc[0][1] == sales["product"][0]
     worst = cubesvd.track(sales, over="when", window=5, rank=2, **options).worst
     assert worst.query("mode == 'product'").labels.iloc[0][0]["label"] in set(sales["product"])
@@ -97,6 +99,14 @@ def test_display_names_may_be_in_memory():
     for table in (names, pd.Series(names), pd.DataFrame(names.items(), columns=["id", "name"])):
         model = cubesvd.decompose(frame, columns=["sku", "b"], names={"sku": table})
         assert list(model.labels["sku"]) == ["tea", "cake"]
+    with pytest.raises(TypeError, match="names="):
+        cubesvd.decompose(frame, columns=["sku", "b"], names={"sku": ["tea", "cake"]})
+
+
+def test_odd_columns_are_named_or_passed_over():
+    frame = pd.DataFrame({"note": [{"x": 1}, b"\xff"], ("a", "x"): [1, 2], ("a", "y"): [3, 4]})
+    assert cubesvd.info(frame, value="*", quiet=True)["shape"] == [2, 2]
+    assert cubesvd.info(frame, columns=[("a", "x"), ("a", "y")])["entries"] == 2
 
 
 def test_a_cart_is_never_dropped(taggings):

@@ -37,14 +37,16 @@ def is_several(value: object) -> TypeGuard[Iterable[object]]:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-def _items(value: object) -> list[str]:
+def _items(value: object, are_columns: bool = False) -> list[str]:
+    """The name of a column may be a tuple."""
     if isinstance(value, os.PathLike):
         return [os.fsdecode(value)]
     if isinstance(value, Mapping):
         return [f"{column}={','.join(_items(item))}" for column, item in value.items()]
     if is_several(value):
         # Spelled as text, an inner list would pass for one unknown label.
-        if any(map(is_several, items := list(value))):
+        items = list(value)
+        if not are_columns and any(map(is_several, items)):
             raise errors.InvalidArgument(f"{value!r} has a list in the place of one label")
         return [label_text(item) for item in items]
     return [label_text(value)]
@@ -69,7 +71,7 @@ def _options(keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
         elif keyword == "stop_words" and isinstance(value, list | tuple | set | frozenset):
             yield from [("stop-word", word) for word in _items(value)] or [(option, "none")]
         else:
-            yield from ((option, item) for item in _items(value))
+            yield from ((option, item) for item in _items(value, option in _COLUMN_OPTIONS))
 
 
 def _as_columns(data: object) -> object:
@@ -99,7 +101,9 @@ def _take_name_tables(options: dict[str, object]) -> dict[str, object]:
     for mode, table in names.items():
         if mode in files:
             continue
-        if isinstance(table, Mapping | list | tuple | np.ndarray | pd.Series):
+        if isinstance(table, list | tuple | np.ndarray):
+            raise TypeError("names= needs each name's label; give a dict, a series or a frame")
+        if isinstance(table, Mapping | pd.Series):
             series = pd.Series(dict(table) if isinstance(table, Mapping) else table)
             table = pd.DataFrame({"id": series.index, "name": series.to_numpy()})
         tables[str(mode)] = _as_columns(table)

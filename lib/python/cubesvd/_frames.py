@@ -55,6 +55,10 @@ def _describe_type(values: Any, column: _native.Column) -> _native.Column:
     return column
 
 
+def _is_typed(column: Any) -> bool:
+    return types.infer_dtype(column, skipna=True) in _KINDS
+
+
 def _in_pandas_types(column: Any) -> Any:
     """Times and dictionaries that Arrow backs, and objects that are all times of one zone."""
     arrow_types = ("timestamp[", "date32", "date64", "dictionary<", "extension<pandas.")
@@ -149,6 +153,9 @@ class FrameColumns:
             column.dtype
         ):
             return self._arrow_texts(column)
+        if use == _native.VALUES and column.dtype == object and not _is_typed(column):
+            # A pattern in value= looks into every column, and must see that this has no numbers.
+            column = column.map(str, na_action="ignore")
         codes, labels = pd.factorize(column)
         return self._labels(codes, labels, use)
 

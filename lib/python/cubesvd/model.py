@@ -46,7 +46,8 @@ class Model:
         labels = {}
         for mode, own in self._types.items():
             index = own.shown(run("labels", {"mode": mode}, model=self._handle).json()["labels"])
-            if own.is_ordered:
+            # Labels that were folded in go last, whatever their place.
+            if own.is_ordered and not self.info.get("folded_entries"):
                 index = pd.CategoricalIndex(index, index, ordered=True, name=mode)
             labels[mode] = index
         return labels

@@ -66,7 +66,10 @@ class Report:
         if self._page is None:
             raise ValueError("this report has no page")
         if self._outcome is None:
-            raise ValueError("a report that was pickled cannot save its page")
+            # A pickled report no longer knows its inputs, so it replaces nothing and stays private.
+            with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(self._page.encode())
+            return
         handle = self._outcome.handle
         _native.check(_native.library.cubesvd_result_save_page(handle, os.fsencode(path)))
 

@@ -190,7 +190,12 @@ Result<Dataset> read_cells(const Input& input, InputOptions& options, const Mode
     if (layout.parts.empty())
       return read_documents(path, std::move(layout), options, model, context);
     std::ranges::move(layout.parts, std::back_inserter(parts));
-    if (options.names.empty()) options.names = std::move(layout.names);
+    // The user's own names for a mode take the place of the folder's.
+    std::erase_if(layout.names, [&](const NamesFile& own) {
+      return std::ranges::any_of(
+          options.names, [&](const NamesFile& given) { return given.mode.ends_with(own.mode); });
+    });
+    std::ranges::move(layout.names, std::back_inserter(options.names));
   }
   return read_files(parts, input.decode_arrow, options, model, context);
 }

@@ -26,6 +26,8 @@ struct NamesFile {
   std::optional<std::string> encoding;
   /// If set, it is borrowed and read in place of `path`.
   BatchSource* rows = nullptr;
+  /// Whether it is known to be a list. If not, its lines must show that.
+  bool is_list = false;
 };
 
 struct InputOptions {

@@ -101,14 +101,20 @@ Range CellLabels::read_cell(const Column& column, const Row& row) {
   }
   const std::string_view cell = cell_text(column, row.number, scratch_);
   if (is_missing_label(cell)) return {first, first};
-  if (spec_.words) {
-    for (const std::string_view word : split_words(cell)) {
-      if (!stop_words_.find(word_key(word))) labels_.add(word);
-    }
-  } else {
+  if (!spec_.words) {
     add_list(cell, row);
+  } else if (is_list()) {
+    for (const std::string& item : items_of(cell, row)) add_words(item);
+  } else {
+    add_words(cell);
   }
   return {first, labels_.size()};
+}
+
+void CellLabels::add_words(std::string_view text) {
+  for (const std::string_view word : split_words(text)) {
+    if (!stop_words_.find(word_key(word))) labels_.add(word);
+  }
 }
 
 void CellLabels::add_period(const Column& column, const Row& row) {
@@ -130,17 +136,21 @@ void CellLabels::add_stand_in(char mark, double count) {
               fmt::to_string(static_cast<std::int64_t>(std::floor(count / kCountsPerStandIn))));
 }
 
-void CellLabels::add_list(std::string_view cell, const Row& row) {
-  const auto items = split_list(cell, separator_);
+std::vector<std::string> CellLabels::items_of(std::string_view cell, const Row& row) const {
+  auto items = split_list(cell, separator_);
   if (!items) {
     throw DataError(fmt::format(
         "{}: {} is not {}", row.where(), in_quotes(cell),
         separator_ == kJsonList ? "a JSON array of labels; correct it, or give `list` its separator"
                                 : "a flat list; correct it"));
   }
+  return std::move(*items);
+}
+
+void CellLabels::add_list(std::string_view cell, const Row& row) {
   // A row falls in a cell once, however often it lists the label.
   std::set<std::string> keys;
-  for (const std::string& item : *items) {
+  for (const std::string& item : items_of(cell, row)) {
     if (keys.insert(spec_.key(item)).second) labels_.add(item);
   }
 }

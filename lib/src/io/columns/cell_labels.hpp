@@ -54,6 +54,8 @@ class CellLabels {
   void add_period(const Column& column, const Row& row);
   /// Adds a label for the span of counts that this one is in, after a mark for their unit.
   void add_stand_in(char mark, double count);
+  [[nodiscard]] std::vector<std::string> items_of(std::string_view cell, const Row& row) const;
+  void add_words(std::string_view text);
   void add_list(std::string_view cell, const Row& row);
 
   Mode mode_;

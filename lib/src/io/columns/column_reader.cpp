@@ -52,6 +52,15 @@ std::vector<ColumnRequest> requests_of(const ColumnPlan& plan) {
   return all;
 }
 
+// Where rows go by their number, the first column is not read, but may tell of a total.
+void request_row_titles(const BatchSource& source, std::vector<ColumnRequest>& requests) {
+  const LabelType::Kind kind = source.type(0).kind;
+  const bool is_plain = (kind == LabelType::Kind::text || kind == LabelType::Kind::unknown) &&
+                        source.list_separator(0).empty();
+  if (std::ranges::count(requests, 0, &ColumnRequest::position) == 0 && is_plain)
+    requests.push_back({0, ColumnUse::values});
+}
+
 // Reads a column as lists if its source or its first cells show that it holds them.
 void take_evident_lists(const BatchSource& source, const ColumnBatch& first, ColumnPlan& plan) {
   for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
@@ -59,6 +68,7 @@ void take_evident_lists(const BatchSource& source, const ColumnBatch& first, Col
     const Count column = plan.labels[i];
     const bool is_given =
         std::ranges::count(plan.given_lists, column) > 0 && source.list_separator(column).empty();
+    if (kind.is_text) kind.separator = source.list_separator(column);
     if (is_given || kind.is_text || !kind.units.empty()) continue;
     std::string separator = evident_separator(source, column, first.columns[mode], first.rows);
     if (separator.empty()) continue;
@@ -216,13 +226,16 @@ Repeats ColumnReader::repeats() const {
 void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
   AddedColumns source(rows, std::move(keys));
   ColumnPlan plan = plan_for(source);
-  const std::vector<ColumnRequest> wanted = requests_of(plan);
+  std::vector<ColumnRequest> wanted = requests_of(plan);
+  const Count planned_columns = wanted.size();
+  if (next_row_number_) request_row_titles(source, wanted);
   ColumnBatch fetched = source.next(wanted);
   if (fetched.rows == 0) {
     if (source_name_.empty()) source_name_ = source.name();
     return;
   }
-  const std::vector<bool> is_needed = complete_plan(source, fetched, plan);
+  const std::vector<bool> is_needed =
+      complete_plan(source, needed_columns(fetched, std::vector(planned_columns, true)), plan);
   start(source, std::move(plan));
   ValueParser values(source, options_, currencies_);
   const Count rows_before = builder_->rows();

@@ -10,16 +10,19 @@
 namespace cubesvd {
 namespace {
 
+// Half of them are enough, since a column of prices or shares has a mean there.
 bool are_the_sums(std::span<const std::optional<double>> values, std::span<const double> sums) {
   // A spreadsheet saves its numbers rounded as it shows them.
   constexpr double kRounding = 0.01;
-  bool has_a_sum = false;
+  Count filled = 0;
+  Count equal = 0;
   for (Count i = 0; i < sums.size(); ++i) {
-    const double value = values[i].value_or(sums[i]);
-    if (std::abs(value - sums[i]) > kRounding * std::abs(sums[i])) return false;
-    has_a_sum = has_a_sum || values[i].value_or(0) != 0;
+    const double value = values[i].value_or(0);
+    if (value == 0) continue;
+    ++filled;
+    if (std::abs(value - sums[i]) <= kRounding * std::abs(sums[i])) ++equal;
   }
-  return has_a_sum;
+  return filled > 0 && 2 * equal >= filled;
 }
 
 bool says_total(const ColumnBatch& batch, Count row) {

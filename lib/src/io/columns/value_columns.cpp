@@ -48,7 +48,8 @@ bool holds_mostly_numbers(const Column& column, Count rows) {
   for (Count row = 0; row < rows && numbers + others < kCellsToSee; ++row) {
     const std::string_view cell = cell_text(column, row, scratch);
     if (is_missing_value(cell)) continue;
-    if (looks_like_value(cell)) {
+    // A lab writes "<0.5", and a spreadsheet "-".
+    if (looks_like_value(cell.substr(cell.starts_with('<') ? 1 : 0)) || cell == "-") {
       ++numbers;
     } else {
       ++others;

@@ -70,24 +70,36 @@ bool are_positions(const Vocabulary& labels) {
          *last - *first + 1 == labels.size();
 }
 
-// Whether one of the first lines pairs a label with something else, as a table of names does.
-bool pairs_labels(std::string_view text, const Vocabulary& labels) {
+// Whether a line pairs a label with something else, as one in a table of names does.
+bool pairs_a_label(std::string_view line, const char* delimiter, const Vocabulary& labels) {
+  RowSplitter splitter(delimiter, true);
+  splitter.split(line);
+  std::span fields = splitter.fields();
+  if (fields.size() < 2) return false;
+  // A name such as "Room 1" has a space before its number.
+  if (splitter.delimiter() == " ") fields = fields.first(1);
+  return std::ranges::any_of(fields,
+                             [&](auto field) { return labels.find_label(field).has_value(); });
+}
+
+// A list has a line for each label. So may a table, but then each of its lines has a label too.
+bool is_list_of_names(const TextStream& text, const Vocabulary& labels) {
   constexpr Count kLinesToSee = 200;
-  for (Count seen = 0; seen < kLinesToSee && !text.empty(); ++seen) {
-    const std::string_view line = trim(take_line(text));
-    for (const char* delimiter : {"\t", ",", ";", "|", "::", " "}) {
-      RowSplitter splitter(delimiter, true);
-      splitter.split(line);
-      std::span fields = splitter.fields();
-      if (fields.size() < 2) continue;
-      // A name such as "Room 1" has a space before its number.
-      if (splitter.delimiter() == " ") fields = fields.first(1);
-      if (std::ranges::any_of(fields,
-                              [&](auto field) { return labels.find_label(field).has_value(); }))
-        return true;
-    }
-  }
-  return false;
+  std::vector<std::string_view> lines;
+  for (std::string_view rest = text.window(); !trim(rest).empty();)
+    lines.push_back(trim(take_line(rest)));
+  const bool has_a_line_each = text.is_final() && lines.size() == labels.size();
+  lines.resize(std::min(lines.size(), kLinesToSee));
+  return std::ranges::none_of(std::array{"\t", ",", ";", "|", "::", " "},
+                              [&](const char* delimiter) {
+                                const auto pairs = [&](std::string_view line) {
+                                  return pairs_a_label(line, delimiter, labels);
+                                };
+                                // The first line may be a header.
+                                return has_a_line_each && lines.size() > 1
+                                           ? std::all_of(lines.begin() + 1, lines.end(), pairs)
+                                           : std::ranges::any_of(lines, pairs);
+                              });
 }
 
 // Line n names label n. Of several fields between tabs the second is the name, as in the
@@ -127,8 +139,8 @@ Result<LabelDetails> read_display_names(const Vocabulary& labels, const NamesFil
   TextStream text(std::make_unique<InputFile>(file.path), file.encoding.value_or(options.encoding),
                   context);
   text.set_encoding_prefix(labels.name() + '=');
-  if (are_positions(labels) && !is_json_lines(text, reading) &&
-      !pairs_labels(text.window(), labels))
+  if (file.is_list ||
+      (are_positions(labels) && !is_json_lines(text, reading) && is_list_of_names(text, labels)))
     return {read_names_list(labels, std::move(text)), {}};
   return read_names_table(labels, {std::move(text), reading, {}});
 }

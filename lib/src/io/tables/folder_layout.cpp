@@ -51,10 +51,21 @@ std::optional<FolderLayout> as_matrix_with_names(const std::vector<Path>& files)
   for (const Path& file : files) {
     if (file.parent_path() != matrix.parent_path()) continue;
     const Path name = plain_name(file);
-    if (name == "features.tsv" || name == "genes.tsv") layout.names.push_back({"1", file});
-    if (name == "barcodes.tsv") layout.names.push_back({"2", file});
+    if (name == "features.tsv" || name == "genes.tsv")
+      layout.names.push_back({.mode = "1", .path = file, .is_list = true});
+    if (name == "barcodes.tsv")
+      layout.names.push_back({.mode = "2", .path = file, .is_list = true});
   }
   return layout.names.empty() ? std::nullopt : std::optional(layout);
+}
+
+bool is_named_as_data(const Path& file) {
+  constexpr std::array kTableExtensions{".csv",    ".tsv", ".tab",     ".psv",   ".jsonl",
+                                        ".ndjson", ".dat", ".parquet", ".arrow", ".feather"};
+  const std::string extension = plain_name(file).extension();
+  const Format format = format_by_name(file);
+  return (format != Format::automatic && format != Format::table) ||
+         std::ranges::count(kTableExtensions, extension) > 0;
 }
 
 // Writers of part files keep their own records in names such as _SUCCESS, and leave empty parts.
@@ -63,18 +74,23 @@ bool holds_no_rows(const Path& file, const Path& folder) {
     return step.string().starts_with('_') && step.string().find('=') == std::string::npos;
   };
   const std::string name = plain_name(file).stem();
+  const bool is_remark = (name == "readme" || name == "license") && !is_named_as_data(file);
+  if (is_remark || std::ranges::any_of(file.lexically_relative(folder), is_record)) return true;
   std::error_code error;
-  return std::ranges::any_of(file.lexically_relative(folder), is_record) || name == "readme" ||
-         name == "license" || std::filesystem::file_size(file, error) == 0;
+  const bool is_compressed = names_compression(file.extension().string());
+  return is_compressed ? InputFile(file).head().empty()
+                       : std::filesystem::file_size(file, error) == 0;
 }
 
-bool is_named_as_data(const Path& file) {
-  constexpr std::array kTableExtensions{".csv",    ".tsv",     ".tab",   ".psv",    ".jsonl",
-                                        ".ndjson", ".parquet", ".arrow", ".feather"};
-  const std::string extension = plain_name(file).extension();
-  const Format format = format_by_name(file);
-  return (format != Format::automatic && format != Format::table) ||
-         std::ranges::count(kTableExtensions, extension) > 0;
+// Such as "_SUCCESS", "part-00000" and "part-r-00000" of Hadoop and Spark, and Hive's "000000_0".
+bool is_written_by_a_job(const Path& file) {
+  constexpr Count kLeastDigits = 5;
+  const std::string name = file.filename();
+  const Count number = std::min(name.find_first_of("0123456789"), name.size());
+  const Count end = std::min(name.find_first_not_of("0123456789", number), name.size());
+  const bool is_numbered = end - number >= kLeastDigits;
+  return name == "_SUCCESS" || (is_numbered && name.starts_with("part-")) ||
+         (is_numbered && number == 0 && name.substr(end) == "_0");
 }
 
 // Whether a file's first lines are rows of equally many fields, or JSON objects. Prose has a space
@@ -144,19 +160,22 @@ FolderLayout find_folder_layout(const Path& folder, const InputOptions& options)
 
   std::vector<Path> parts = files;
   std::erase_if(parts, [&](const Path& file) { return holds_no_rows(file, folder); });
-  const auto is_table = [](const Path& file) {
-    return is_named_as_data(file) || starts_like_table(file);
-  };
-  // One text among many may start like a table by chance, so only a name makes a folder mixed.
-  const auto named = std::ranges::find_if(parts, is_named_as_data);
-  const auto other = std::ranges::find_if_not(parts, is_table);
-  if (named != parts.end() && other != parts.end())
+  const bool is_of_a_job = std::ranges::any_of(files, is_written_by_a_job);
+  std::vector<Path> tables;
+  std::vector<Path> others;
+  for (const Path& file : parts)
+    (is_of_a_job || is_named_as_data(file) || starts_like_table(file) ? tables : others)
+        .push_back(file);
+  // A few texts among many may start like a table by chance.
+  const bool has_tables =
+      std::ranges::any_of(tables, is_named_as_data) || tables.size() >= others.size();
+  if (has_tables && !others.empty())
     throw DataError(fmt::format(
         "{} holds tables, such as {}, and other files, such as {}; list the tables themselves, or "
         "pass `format=documents`",
-        folder.string(), named->filename().string(), other->filename().string()));
+        folder.string(), tables[0].filename().string(), others[0].filename().string()));
   if (parts.empty()) throw DataError(folder.string() + ": no file in the folder has any data");
-  if (other != parts.end() && !asks_for_table(options)) return {.documents = std::move(files)};
+  if (!others.empty() && !asks_for_table(options)) return {.documents = std::move(files)};
   FolderLayout layout;
   for (const Path& file : parts) layout.parts.push_back(with_partition_keys(file, folder));
   return layout;

@@ -19,7 +19,7 @@ Count token_size(std::string_view json) {
   return end + 1;
 }
 
-// Python writes a missing number as NaN, which is no JSON. And the parser takes no integer of over
+// Python writes NaN and Infinity, which are no JSON. And the parser takes no integer of over
 // 64 bits, which is an id and must keep its digits.
 std::string in_parsable_form(std::string_view line) {
   constexpr Count kMostDigits = 18;
@@ -27,10 +27,11 @@ std::string in_parsable_form(std::string_view line) {
   while (!line.empty()) {
     const std::string_view token = line.substr(0, token_size(line));
     line.remove_prefix(token.size());
+    const bool is_long_integer = token.size() > kMostDigits &&
+                                 token.find_first_not_of("-0123456789") == std::string_view::npos;
     if (token == "NaN") {
       json += "null";
-    } else if (token.size() > kMostDigits &&
-               token.find_first_not_of("-0123456789") == std::string_view::npos) {
+    } else if (is_long_integer || token == "Infinity" || token == "-Infinity") {
       json += fmt::format("\"{}\"", token);
     } else {
       json += token;

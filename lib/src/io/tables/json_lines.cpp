@@ -19,6 +19,16 @@ bool is_number_kind(LabelType::Kind kind) {
   return kind == LabelType::Kind::integer || kind == LabelType::Kind::real;
 }
 
+// A JSON number such as 1.234 is never a thousand. As 1234e-3 it is none under any decimal mark.
+std::string without_decimal_mark(std::string_view number) {
+  const Count mark = number.find('.');
+  if (mark == std::string_view::npos) return std::string(number);
+  const Count end = std::min(number.find('e'), number.size());
+  const int exponent = end < number.size() ? std::stoi(std::string(number.substr(end + 1))) : 0;
+  const std::string_view decimals = number.substr(mark + 1, end - mark - 1);
+  return fmt::format("{}{}e{}", number.substr(0, mark), decimals, exponent - std::ssize(decimals));
+}
+
 }  // namespace
 
 bool looks_like_json(std::string_view start) {
@@ -100,6 +110,8 @@ std::string JsonLinesSource::cell_of(const JsonField& field, Count position, Col
                                         in_quotes(field.key)));
   if (field.kind == LabelType::Kind::boolean && use == ColumnUse::values)
     return field.text == "True" ? "1" : "0";
+  if (field.kind == LabelType::Kind::real && use == ColumnUse::values && !field.is_list)
+    return without_decimal_mark(field.text);
   if (field.is_list || !keys_[position].holds_lists) return std::string(field.text);
   JsonList list;
   list.add(field.text);

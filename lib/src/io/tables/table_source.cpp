@@ -132,6 +132,7 @@ bool TableSource::read_row() {
   }
   if (row.inner_lines > 0 && !is_told_of_quotes_ && !columns_.empty())
     weigh_quoted_lines(text_.window().substr(0, row.bytes));
+  has_line_end_ = row.bytes > 0 && is_line_end(text_.window()[row.bytes - 1]);
   text_.consume(row.bytes);
   next_line_ += 1 + row.inner_lines;
   return row.bytes > 0;
@@ -177,7 +178,9 @@ bool TableSource::has_width_of_a_row(RowSplitter& splitter) const {
 
 void TableSource::require_width() const {
   const bool is_long = splitter_.filled_width() > columns_.size();
-  if (!is_long && splitter_.fields().size() >= least_fields_) return;
+  // A short row without a line end is what is left of a file that was cut.
+  if (!is_long && splitter_.fields().size() >= (has_line_end_ ? least_fields_ : least_width_))
+    return;
   text_.fail(
       line_,
       fmt::format(

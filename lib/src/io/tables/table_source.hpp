@@ -53,6 +53,8 @@ class TableSource final : public BatchSource {
   Count least_width_ = 0;
   /// A shorter row lacks a field that is needed, or that no whole row leaves empty.
   Count least_fields_ = 0;
+  /// Of the row that was last read.
+  bool has_line_end_ = true;
   Count line_ = 0;
   Count next_line_;
   bool holds_unread_row_ = false;

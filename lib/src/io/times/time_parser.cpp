@@ -72,6 +72,8 @@ TimeParser::Time time_of_clock(const ClockTime& clock, const TimeZone& zone) {
 // As Unix seconds, the dates that have ten digits would be in 2030 or later.
 bool could_be_date_with_hour(double count, const char* pattern) {
   constexpr double kYear2030 = 1.9e9;
+  // Some count the hours from 1 to 24.
+  if (std::fmod(count, 100) == 24) --count;
   return count >= kYear2030 && count < 1e10 &&
          TimePattern(pattern).match(fmt::format("{}", count)).has_value();
 }
