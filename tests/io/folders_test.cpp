@@ -20,6 +20,12 @@ BOOST_AUTO_TEST_CASE(part_files_are_one_table) {
   BOOST_CHECK_EQUAL(cells_in("plain"), "ada,p,sea,1 bob,q,sky,1");
 }
 
+BOOST_AUTO_TEST_CASE(parts_must_write_their_ids_alike) {
+  write("out/part-0.csv", "user,item,tag\n7,p,sea\n8,p,sea\n");
+  write("out/part-1.csv", "user,item,tag\n7.0,q,sky\n,q,sky\n");
+  CHECK_FAILS(cells_in("out"), DataError, "such as 7 in", "such as 7.0 in");
+}
+
 BOOST_AUTO_TEST_CASE(the_keys_of_folders_are_columns) {
   write("out/day=2024-01-31/shop=a%2Fb/part-0.csv", "sku,n\nx,1\n");
   write("out/day=2024-02-01/shop=c/part-0.csv", "sku,n\nx,2\n");

@@ -75,6 +75,14 @@ BOOST_AUTO_TEST_CASE(rows_of_totals_are_no_data) {
       read(north + "Total,4,3.25\n", {.columns = {.values = {"x", "y"}}}).value.shape()[0], 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_column_of_totals_is_read_only_by_its_name) {
+  const std::string pivot = "shop,x,y,All\na,1,2,3\nb,3,4,7\nAll,4,6,10\n";
+  BOOST_CHECK_EQUAL(cells_of(pivot, {.columns = {.modes = {"shop"}, .values = {"*"}}}),
+                    "a,x,1 a,y,2 b,x,3 b,y,4");
+  BOOST_CHECK(read(pivot, {.columns = {.modes = {"shop"}, .values = {"*", "All"}}}).value.shape() ==
+              (Shape{2, 3}));
+}
+
 BOOST_AUTO_TEST_CASE(a_row_may_leave_out_empty_fields_at_its_end) {
   BOOST_CHECK_EQUAL(cells_of("day;north;south;closed\nmon;3;4;\ntue;5;6\n",
                              {.columns = {.modes = {"day"}, .values = {"north", "south"}}}),

@@ -148,7 +148,8 @@ ColumnPlan ColumnReader::plan_for(AddedColumns& source) {
   return plan_columns(source, columns);
 }
 
-void ColumnReader::require_like_first(const BatchSource& source, const ColumnPlan& plan) const {
+void ColumnReader::require_like_first(const BatchSource& source, const ColumnPlan& plan,
+                                      std::span<const ColumnContent> contents) const {
   if (describe(plan) != describe(plan_)) {
     throw DataError(fmt::format("{} has the modes {}, but {} has {}", source.name(), describe(plan),
                                 source_name_, describe(plan_)));
@@ -160,8 +161,9 @@ void ColumnReader::require_like_first(const BatchSource& source, const ColumnPla
     throw DataError(
         fmt::format("{} has other columns of numbers than {}; name those to read with `value`",
                     source.name(), source_name_));
+  for (Count i = 0; i < std::min(contents.size(), contents_.size()); ++i)
+    contents_[i].require_same(contents[i]);
   for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
-    if (plan.kinds[i].units.empty()) contents_[i].require_same({source, plan.labels[i]});
     if (!plan.kinds[i].separator.empty() && !cells_[mode].is_list()) {
       throw DataError(
           fmt::format("{}: the column {} holds lists, but was not taken for lists in {}; give its "
@@ -181,7 +183,6 @@ void ColumnReader::start_first(const BatchSource& source) {
   builder_.emplace(plan_.modes, schema_.repeats, context_);
   cell_.resize(plan_.modes.size());
   for (Count i = 0; i < plan_.kinds.size(); ++i) {
-    contents_.emplace_back(source, plan_.labels[i]);
     schema_.label_types.insert(schema_.label_types.end(), plan_.kinds[i].modes(),
                                type_to_keep(source, plan_.labels[i], plan_.kinds[i]));
   }
@@ -195,8 +196,17 @@ void ColumnReader::start_first(const BatchSource& source) {
   if (!measures.empty()) measures_ = builder_->codes_of(cells_.size(), measures);
 }
 
-void ColumnReader::start(const BatchSource& source, ColumnPlan plan) {
-  if (builder_) require_like_first(source, plan);
+void ColumnReader::start(const BatchSource& source, const ColumnBatch& first, ColumnPlan plan) {
+  std::vector<ColumnContent> contents;
+  for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
+    if (plan.kinds[i].units.empty())
+      contents.emplace_back(source, plan.labels[i], first.columns[mode], first.rows);
+  }
+  if (builder_) {
+    require_like_first(source, plan, contents);
+  } else {
+    contents_ = std::move(contents);
+  }
   plan_ = std::move(plan);
   if (!builder_) start_first(source);
   for (Count i = 0, mode = 0; i < plan_.kinds.size(); mode += plan_.kinds[i++].modes()) {
@@ -236,7 +246,7 @@ void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
   }
   const std::vector<bool> is_needed =
       complete_plan(source, needed_columns(fetched, std::vector(planned_columns, true)), plan);
-  start(source, std::move(plan));
+  start(source, fetched, std::move(plan));
   ValueParser values(source, options_, currencies_);
   const Count rows_before = builder_->rows();
   TotalRows totals(plan_.values.size());

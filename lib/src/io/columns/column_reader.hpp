@@ -35,9 +35,10 @@ class ColumnReader {
   /// It gives the source a column of row numbers, if those are to be a mode.
   [[nodiscard]] ColumnPlan plan_for(AddedColumns& source);
   /// Takes up a source's plan, which its first batch has completed.
-  void start(const BatchSource& source, ColumnPlan plan);
+  void start(const BatchSource& source, const ColumnBatch& first, ColumnPlan plan);
   void start_first(const BatchSource& source);
-  void require_like_first(const BatchSource& source, const ColumnPlan& plan) const;
+  void require_like_first(const BatchSource& source, const ColumnPlan& plan,
+                          std::span<const ColumnContent> contents) const;
   [[nodiscard]] Repeats repeats() const;
   [[nodiscard]] bool has_labels(const Row& row) const;
   void add_source_notices(std::vector<std::string> notices);

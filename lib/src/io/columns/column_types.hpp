@@ -4,13 +4,15 @@
 
 namespace cubesvd {
 
-/// Whether a typed column holds text, numbers, times or lists.
+/// Whether a typed column holds text, numbers, times or lists, and how any column writes its ids.
 class ColumnContent {
  public:
-  ColumnContent(const BatchSource& source, Count position);
+  /// @param cells those of the first batch.
+  ColumnContent(const BatchSource& source, Count position, const Column& cells, Count rows);
 
   /// The id "007" of one file may be the 7 of another, so their labels cannot be matched.
-  /// @throws DataError if both columns are typed, and hold different things.
+  /// @throws DataError if both columns are typed and hold different things, or if one writes 7 and
+  /// the other 7.0.
   void require_same(const ColumnContent& later) const;
 
  private:
@@ -18,6 +20,8 @@ class ColumnContent {
   std::string column_;
   /// Empty if it is not known.
   std::string_view holds_;
+  /// The first cell, if all are whole numbers that are written alike, with ".0" or without.
+  std::string whole_number_;
 };
 
 }  // namespace cubesvd

@@ -26,23 +26,26 @@ bool are_the_sums(std::span<const std::optional<double>> values, std::span<const
 }
 
 bool says_total(const ColumnBatch& batch, Count row) {
-  constexpr std::array<std::string_view, 14> kWords{
-      "total",     "totals",         "subtotal", "sum",    "all",  "summe", "gesamt",
-      "insgesamt", "gesamtergebnis", "totale",   "totaal", "suma", "итого", "合计"};
   std::string scratch;
   for (const Column& column : batch.columns) {
-    const std::string text = fold_case(normalize_label(cell_text(column, row, scratch)));
+    const std::string text = normalize_label(cell_text(column, row, scratch));
     const std::string_view bare = std::string_view(text).substr(0, text.find(':'));
-    // As in "Total 2024" and "Grand Total".
-    for (const std::string_view word :
-         {bare.substr(0, bare.find(' ')), bare.substr(bare.rfind(' ') + 1)}) {
-      if (std::ranges::count(kWords, word) > 0) return true;
-    }
+    // As in "Total 2024" and "North total".
+    if (means_total(bare.substr(0, bare.find(' '))) ||
+        means_total(bare.substr(bare.rfind(' ') + 1)))
+      return true;
   }
   return false;
 }
 
 }  // namespace
+
+bool means_total(std::string_view name) {
+  constexpr std::array<std::string_view, 15> kNames{
+      "total",     "totals",         "grand total", "subtotal", "sum",  "all",   "summe", "gesamt",
+      "insgesamt", "gesamtergebnis", "totale",      "totaal",   "suma", "итого", "合计"};
+  return std::ranges::count(kNames, fold_case(name)) > 0;
+}
 
 bool TotalRows::is_total(std::span<const std::optional<double>> values, const ColumnBatch& batch,
                          Count row) {

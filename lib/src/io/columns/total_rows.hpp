@@ -8,6 +8,9 @@
 
 namespace cubesvd {
 
+/// Whether spreadsheets or pandas give this name to a row or a column of sums.
+[[nodiscard]] bool means_total(std::string_view name);
+
 /// Finds the rows of totals in a wide table, which would count its data twice. Such a row says so
 /// in a cell, as in "Grand Total", and its values are the sums of the rows above it.
 class TotalRows {

@@ -7,6 +7,7 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/roles.hpp"
 #include "cubesvd/data/text.hpp"
+#include "io/columns/total_rows.hpp"
 #include "io/columns/value_parser.hpp"
 
 namespace cubesvd {
@@ -115,6 +116,12 @@ void find_value_candidates(const BatchSource& source, const ColumnOptions& optio
           !matches_pattern(fold_case(column_name(source, column)), fold_case(pattern)) ||
           !may_hold_numbers(source, column))
         continue;
+      if (pattern == "*" && means_total(column_name(source, column))) {
+        plan.notices.push_back(
+            fmt::format("left out the column of totals {}; name it in `value` to read it",
+                        in_quotes(column_name(source, column))));
+        continue;
+      }
       plan.candidates.push_back(column);
       is_taken[column] = true;
     }
