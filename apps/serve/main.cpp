@@ -111,7 +111,9 @@ int main(int argc, char** argv) {
              {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"}}},
            {"Access (with neither, it serves this machine alone)",
             {{"token-file", "FILE", "holds the token that every request but /healthz must give"},
-             {"public", "", "answer questions without the token, but tell of no user or row"}}},
+             {"public", "",
+              "answer questions without the token, alike for all users and with no row of the "
+              "data"}}},
            {"Writing",
             {{"journal", "FILE",
               "where to keep the writes; it is made at the first start, and needs --token-file"},

@@ -73,20 +73,20 @@ BOOST_AUTO_TEST_CASE(the_public_learns_no_user_and_no_row) {
   }
   const std::string misspelled = "/recommend?user=Bob+M&item=harbour";
   BOOST_CHECK(mentions(as_owner("GET", misspelled), {"did you mean"}));
-  BOOST_CHECK(mentions(client().get(misspelled), {"200 ", R"("notices":[])"}));
+  BOOST_CHECK(!mentions(client().get(misspelled), {"Bob"}));
 }
 
-BOOST_AUTO_TEST_CASE(a_public_answer_is_that_for_a_post_without_tags) {
-  const std::string rows =
-      "user,item,tag\nada,p2,sky\nbob,p1,sky\nbob,p1,sun\nbob,p2,sea\nbob,p3,sun\n";
-  const auto answer_with = [&](const std::string& post) {
-    cli_text({"train", write("in.csv", rows + post), "--method", "mix", "-o", model});
-    start({"--public"});
-    return client().get("/recommend?user=ada&item=p1&n=99");
-  };
-  BOOST_CHECK_EQUAL(answer_with("ada,p1,sea\nada,p1,secret\n"), answer_with(""));
-  BOOST_CHECK(client().get("/predict?mode=item&user=ada").starts_with("403 "));
-  BOOST_CHECK(client().get("/predict?mode=item&tag=sea").starts_with("200 "));
+BOOST_AUTO_TEST_CASE(a_public_answer_is_the_same_for_all_users) {
+  start({"--public", "--token-file", token});
+  for (const std::string question :
+       {"/recommend?item=harbour&n=99&user=", "/recommend?user=", "/predict?mode=item&user=",
+        "/predict?mode=item&tag=sea&user="}) {
+    BOOST_TEST_INFO_SCOPE(question);
+    BOOST_CHECK(
+        mentions(client().get(question + "ada"), {"200 ", "score", "does without the user"}));
+    BOOST_CHECK_EQUAL(client().get(question + "ada"), client().get(question + "nobody"));
+    BOOST_CHECK_NE(client().get(question + "ada"), as_owner("GET", question + "ada"));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(people_are_not_public_in_any_mode) {

@@ -9,11 +9,19 @@
 
 namespace cubesvd {
 
+namespace {
+
+bool holds_people(const Model& model, Mode mode) {
+  return names_people(model.modes[mode].name()) || (model.recommender && mode == kUser);
+}
+
+}  // namespace
+
 bool may_show(const Snapshot& snapshot, Mode mode) {
   if (!snapshot.is_public()) return true;
   const Model& model = snapshot.base();
-  if (names_people(model.modes[mode].name())) return false;
-  if (model.recommender) return mode != kUser;
+  if (holds_people(model, mode)) return false;
+  if (model.recommender) return true;
   if (model.predictor) return model.predictor->is_trained_for(mode);
   // If no name tells which mode of a decomposition holds people, any could.
   return std::ranges::any_of(model.modes, names_people, &Vocabulary::name);
@@ -30,6 +38,13 @@ std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::st
   // To find near spellings takes a pass over all labels, so only the first few notices have them.
   constexpr Count kMostSpellingHints = 3;
   const LiveLabels labels(snapshot, mode);
+  // Beside the answer for a stranger, a personal one would show that person's rows.
+  if (snapshot.is_public() && holds_people(snapshot.base(), mode)) {
+    if (!trim(label).empty())
+      answer.notices.push_back(
+          fmt::format("a public answer does without the {}", printable(labels.name())));
+    return std::nullopt;
+  }
   const auto index = labels.find(label);
   if (!may_show(snapshot, mode)) return index;
   const bool suggests = hints == Hints::spelling && answer.notices.size() < kMostSpellingHints;

@@ -133,7 +133,9 @@ Result<Model> forget(const Model& model, const ModeRef& mode,
   for (const std::string& label : labels) {
     const auto index =
         label_to_change(model, position, label, options.kind, "`by=id` or `by=name`");
-    if (!index) report.notices.push_back(known.describe_unknown(label, report.notices.empty()));
+    if (!index)
+      report.notices.push_back(
+          known.describe_unknown(label, report.notices.empty() && options.kind != LabelKind::id));
     if (auto doubt = options.kind == LabelKind::either ? known.describe_doubt(label) : std::nullopt)
       report.notices.push_back(*doubt + " with `by=name`");
     if (!index || !staying[position][*index]) continue;

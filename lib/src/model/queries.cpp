@@ -9,7 +9,6 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "model/answers.hpp"
-#include "model/live/reviser.hpp"
 
 namespace cubesvd {
 namespace {
@@ -62,7 +61,11 @@ class Asker {
   }
 
   void answer(Count count, const AnswerOptions& options, Answer& result) {
-    if (snapshot_.is_public()) make_public(options);
+    require_may_show(snapshot_, question_.mode);
+    if (snapshot_.is_public() && (options.keeps_known || options.explains))
+      throw Forbidden(
+          "keep-known and explain tell which rows the data holds, so neither is public");
+    question_.leaves_out_known = !snapshot_.is_public();
     const LiveLabels labels(snapshot_, question_.mode);
     if (!options.prefix.empty()) question_.allowed = labels.starting_with(options.prefix);
     std::vector<Index> blocked = present_;
@@ -93,37 +96,9 @@ class Asker {
   }
 
  private:
-  void make_public(const AnswerOptions& options) {
-    require_may_show(snapshot_, question_.mode);
-    if (options.keeps_known || options.explains)
-      throw Forbidden(
-          "keep-known and explain tell which rows the data holds, so neither is public");
-    // What an answer leaves out would tell of those rows too.
-    question_.leaves_out_known = false;
-    if (!model_.recommender || !question_.given[kUser]) return;
-    if (suggests_tags()) return hide_post();
-    if (!model_.predictor->is_trained_for(question_.mode))
-      throw Forbidden("this model ranks a user's own items first, so that answer is not public");
-  }
-
-  // The post's own tags would come first, so it is answered as if it were new.
-  void hide_post() {
-    const auto user = question_.given[kUser];
-    const auto item = question_.given[kItem];
-    if (!user || !item) return;
-    Reviser reviser(snapshot_);
-    reviser.remove(
-        {LiveLabels(snapshot_, kUser).label(*user), LiveLabels(snapshot_, kItem).label(*item)});
-    snapshot_ = reviser.snapshot();
-    if (LiveLabels(snapshot_, kUser).is_gone(*user)) question_.given[kUser].reset();
-    if (LiveLabels(snapshot_, kItem).is_gone(*item)) question_.given[kItem].reset();
-    std::erase_if(present_, [&](Index tag) { return LiveLabels(snapshot_, kTag).is_gone(tag); });
-  }
-
   [[nodiscard]] bool suggests_tags() const { return model_.recommender && question_.mode == kTag; }
   [[nodiscard]] Query post() const {
-    return {question_.given[kUser], question_.given[kItem], present_, question_.allowed,
-            question_.leaves_out_known};
+    return {question_.given[kUser], question_.given[kItem], present_, question_.allowed};
   }
 
   [[nodiscard]] Ranking known() const {

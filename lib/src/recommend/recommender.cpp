@@ -94,9 +94,9 @@ Query Recommender::with_known_tags(Query query) const {
       (!query.allowed.empty() && query.allowed.size() != shape[kTag])) {
     throw InvalidArgument("the query is outside the training data");
   }
-  if (query.leaves_out_known && query.user && query.item) {
-    const auto post = live_->find_post(*query.user, *query.item);
-    std::ranges::copy(live_->post_tags(post).indices, std::back_inserter(query.given));
+  if (const auto post =
+          query.user && query.item ? live_->find_post(*query.user, *query.item) : std::nullopt) {
+    std::ranges::copy(live_->post_tags(*post).indices, std::back_inserter(query.given));
   }
   std::ranges::sort(query.given);
   query.given.erase(std::unique(query.given.begin(), query.given.end()), query.given.end());

@@ -43,8 +43,8 @@ class Snapshot {
   }
 
   /// The same for people who may not see the data. A question that would list users, or that asks
-  /// for known answers or for reasons, throws Forbidden. No answer has notices about users or rows,
-  /// and none leaves out what the data holds, since the gap would show it.
+  /// for known answers or for reasons, throws Forbidden. No answer depends on the user that it is
+  /// for, and none leaves out what the data holds, since the gap would show it.
   [[nodiscard]] Snapshot for_public() const {
     Snapshot other = *this;
     other.is_public_ = true;

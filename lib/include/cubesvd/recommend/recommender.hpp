@@ -24,8 +24,6 @@ struct Query {
   /// The tags that it has already.
   std::vector<Index> given;
   Allowed allowed;
-  /// If false, the tags that the taggings hold for this post are ranked like any others.
-  bool leaves_out_known = true;
 };
 
 /// Learned arrays, by name.
