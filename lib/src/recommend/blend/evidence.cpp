@@ -77,7 +77,7 @@ std::optional<Index> compare(const DenseTensor& vectors, Index label, std::span<
 
 std::string vectors_name(Mode mode) { return fmt::format("similarity{}", mode); }
 
-Sources::Sources(const PredictorState& whole, Mode answer)
+EvidenceSources::EvidenceSources(const PredictorState& whole, Mode answer)
     : state(whole), cp(state.parts, state.rows->shape(), answer) {
   if (!state.decomposition || state.decomposition->shape() != state.rows->shape())
     throw InvalidArgument("prediction needs a decomposition of the rows' shape");
@@ -106,7 +106,7 @@ std::optional<Shape> cell_of(const Prediction& question) {
   return cell;
 }
 
-Evidence::Evidence(const Sources& sources, const RowIndex& rows, const Prediction& question)
+Evidence::Evidence(const EvidenceSources& sources, const RowIndex& rows, const Prediction& question)
     : sources_(sources),
       rows_(rows),
       question_(question),

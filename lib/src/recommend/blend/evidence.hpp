@@ -8,9 +8,9 @@ namespace cubesvd {
 [[nodiscard]] std::string vectors_name(Mode mode);
 
 /// What was learned for ranking one mode. It borrows the state.
-struct Sources {
+struct EvidenceSources {
   /// @throws InvalidArgument if the state has no such parts, or no decomposition of its shape.
-  Sources(const PredictorState& whole, Mode answer);
+  EvidenceSources(const PredictorState& whole, Mode answer);
 
   const PredictorState& state;
   SoftmaxCp cp;
@@ -29,7 +29,7 @@ struct Sources {
 class Evidence {
  public:
   /// It borrows all three. A label of `rows` that the sources lack goes by its counts alone.
-  Evidence(const Sources& sources, const RowIndex& rows, const Prediction& question);
+  Evidence(const EvidenceSources& sources, const RowIndex& rows, const Prediction& question);
 
   [[nodiscard]] static Count width(Mode order);
   /// A rough chance of an answer with these features, which it also puts among them.
@@ -62,7 +62,7 @@ class Evidence {
   /// Sets the features of the row in which a label and the answer have changed places, if they can.
   bool add_mirror(Mode mode, Index label, Index y, std::span<float> features) const;
 
-  const Sources& sources_;
+  const EvidenceSources& sources_;
   const RowIndex& rows_;
   const Prediction& question_;
   std::optional<Shape> cell_;

@@ -16,7 +16,7 @@ namespace cubesvd {
 
 struct Predictor::Engine {
   struct Blend {
-    Sources sources;
+    EvidenceSources sources;
     Forest forest;
   };
 

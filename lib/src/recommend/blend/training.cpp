@@ -37,7 +37,7 @@ struct Asked {
 };
 
 // The weaker wrong candidates are many and alike, so a sample stands for them.
-std::vector<Asked> ask_about(const Shape& cell, Mode answer, const Sources& sources,
+std::vector<Asked> ask_about(const Shape& cell, Mode answer, const EvidenceSources& sources,
                              const RowIndex& rows, const RowIndex& hidden, Random random) {
   constexpr Count kAlwaysKept = 16;
   constexpr Count kOneIn = 4;
@@ -57,7 +57,7 @@ std::vector<Asked> ask_about(const Shape& cell, Mode answer, const Sources& sour
   return asked;
 }
 
-void add_examples(const SparseTensor& hidden, Mode answer, const Sources& sources,
+void add_examples(const SparseTensor& hidden, Mode answer, const EvidenceSources& sources,
                   const RowIndex& rows, std::uint64_t seed, ExampleSets& sets,
                   const Context& context) {
   constexpr Count kOneInValidation = 6;
