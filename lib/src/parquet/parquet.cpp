@@ -210,8 +210,9 @@ class ArrowFiles final : public BatchSource {
     if (open_->columns() != columns())
       throw DataError(fmt::format("{} has other columns than {}", open_->name(), name()));
     for (const auto& [position, use] : requests) {
+      // Typed columns spell their numbers alike, so no cell needs to be seen.
       if (use == ColumnUse::labels)
-        ColumnContent(*first_, position).require_same({*open_, position});
+        ColumnContent(*first_, position, {}, 0).require_same({*open_, position, {}, 0});
     }
   }
 
