@@ -23,7 +23,8 @@ bool holds_only_ids(const Vocabulary& known, const Vocabulary& column) {
          std::ranges::none_of(column.labels(), is_name);
 }
 
-// It cannot if all ids are numbers and it is none, or if it has a space and no id has.
+// Whether `text` looks like the known ids: a number among numbers, a word among words, and with a
+// space only if some id has one.
 bool could_be_id(const Vocabulary& known, const std::string& text) {
   const auto is_number = [](const std::string& id) { return to_number(id).has_value(); };
   const auto has_space = [](const std::string& id) { return id.find(' ') != std::string::npos; };

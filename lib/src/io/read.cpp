@@ -96,12 +96,13 @@ std::optional<RawTensor> read_file(const PartFile& part, const ArrowDecoder& dec
         ->read_text(text, options, context);
   }
   InputOptions reading = reader.options();
+  const bool is_json = is_json_lines(text, reading);
   // The model's own file had no header, but this one may.
-  if (!options.table.has_header && reading.table.has_header == false &&
-      !is_json_lines(text, reading) && starts_with_header(text, reading.table, names_taggings))
+  if (!options.table.has_header && reading.table.has_header == false && !is_json &&
+      starts_with_header(text, reading.table, names_taggings))
     reading.table.has_header = true;
   const HeaderTest is_header =
-      is_json_lines(text, reading) ? HeaderTest{} : header_test(reader.options(), model, part.keys);
+      is_json ? HeaderTest{} : header_test(reader.options(), model, part.keys);
   const OpenTable table(std::move(text), reading, is_header);
   if (table.is_delimited()) require_evident_header(table.rows(), reading);
   reader.read(table.rows(), part.keys);

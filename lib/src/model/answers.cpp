@@ -38,7 +38,8 @@ std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::st
   // To find near spellings takes a pass over all labels, so only the first few notices have them.
   constexpr Count kMostSpellingHints = 3;
   const LiveLabels labels(snapshot, mode);
-  // Beside the answer for a stranger, a personal one would show that person's rows.
+  // Anyone could compare a personal answer with that for an unknown user, and so learn the
+  // person's rows.
   if (snapshot.is_public() && holds_people(snapshot.base(), mode)) {
     if (!trim(label).empty())
       answer.notices.push_back(

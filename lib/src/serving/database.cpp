@@ -20,6 +20,7 @@ void row_hash(sqlite3_context* call, int count, sqlite3_value** values) noexcept
   std::string bytes;
   for (sqlite3_value* value : std::span(values, count)) {
     if (sqlite3_value_type(value) != SQLITE_BLOB) {
+      // Adding 0 turns -0 into 0, as SQLite does when it stores the number.
       append_little_endian(bytes, std::bit_cast<std::uint64_t>(sqlite3_value_double(value) + 0.0));
       continue;
     }

@@ -46,7 +46,7 @@ JournalMarker::JournalMarker(const std::string& model_path)
 
 JournalMarker::~JournalMarker() {
   // A start that failed leaves nothing behind.
-  if (content_.journal_id.empty()) ::unlink(path_.c_str());
+  if (!is_tied()) ::unlink(path_.c_str());
   ::close(descriptor_);
 }
 
@@ -60,7 +60,7 @@ void JournalMarker::require_no_writes(const std::string& model_path) {
 }
 
 void JournalMarker::require_unused(const std::string& path) const {
-  if (content_.journal_id.empty()) return;
+  if (!is_tied()) return;
   throw IoError(
       fmt::format("there is no journal {}, and the model was last served with {}; correct the path "
                   "or restore the journal, or delete {} to do without its writes and deletions",
@@ -69,7 +69,7 @@ void JournalMarker::require_unused(const std::string& path) const {
 
 void JournalMarker::require_match(const std::string& path, const std::string& id,
                                   Count writes) const {
-  if (!content_.journal_id.empty() && content_.journal_id != id)
+  if (is_tied() && content_.journal_id != id)
     throw IoError(
         fmt::format("{} is not the journal that the model was served with, last as {}; give that "
                     "one, or delete {} to do without its writes and deletions",

@@ -113,8 +113,9 @@ std::optional<double> time_in_model(const JournalRow& row, const Vocabularies& m
 RowStatus status_under_model(const StoredRow& stored, std::optional<double> model_time,
                              bool is_covered, double now) {
   if (!model_time) return {};
-  // An export may have cut a time to whole seconds. A row that came without one has the site's own
-  // there, and under a deletion a much earlier one is of the row that was deleted.
+  // An export may cut a time to whole seconds. If the write had no time, the export has the site's
+  // own, which may be up to a day before ours. A model's row that is older than that, and that a
+  // deletion covers, is the deleted row and not the one that was added again.
   const double earliest =
       stored.row.is_dated ? std::floor(stored.row.time) : stored.row.time - kMostClockOffset;
   const bool is_as_recent = *model_time == kUndated || *model_time >= earliest;
@@ -123,7 +124,7 @@ RowStatus status_under_model(const StoredRow& stored, std::optional<double> mode
           .held_since = stored.status.held_since > 0 ? stored.status.held_since : now};
 }
 
-// The latest time among the taggings that `counts`, but for any that cannot be true.
+// The latest time of the taggings for which `counts` is true. Times in the future are left out.
 double newest_among(const Taggings& taggings, const std::function<bool(Count)>& counts) {
   const double latest_true_time = unix_time_now() + kMostClockOffset;
   double newest = 0;
@@ -175,8 +176,9 @@ Reconciliation reconcile(Journal& journal, const ModelState& state, double writt
     return is_another_model && held_since > 0 &&
            (is_crowded || now - held_since >= options.retention_seconds);
   };
-  // Under a deletion, the last model may have held the deleted row and not the one that came after.
   const bool follows_last = is_successor(result, last, state);
+  // If a deletion matches the row, the last model may have held only the deleted one. A later
+  // export that lacks it then says nothing of the row that was added again.
   const auto was_dropped = [&](const StoredRow& stored) {
     return follows_last && !stored.status.is_pending &&
            (!is_another_model || !deletions.covers(stored.key, kUndated));

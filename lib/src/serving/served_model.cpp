@@ -50,7 +50,7 @@ class ServedModel::Writable {
         eraser_([this](std::stop_token stop) { erase(std::move(stop)); },
                 options_.live.on_background_work) {}
 
-  /// Until this call, no file is changed.
+  /// Until this call, a journal that was there stays as it was found.
   void commit_start() {
     journal_.commit_opening();
     finish_load(std::exchange(at_start_, {}));

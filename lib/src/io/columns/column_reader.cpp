@@ -9,7 +9,6 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "io/columns/list_cell.hpp"
-#include "io/columns/total_rows.hpp"
 #include "io/columns/value_columns.hpp"
 
 namespace cubesvd {
@@ -52,7 +51,8 @@ std::vector<ColumnRequest> requests_of(const ColumnPlan& plan) {
   return all;
 }
 
-// Where rows go by their number, the first column is not read, but may tell of a total.
+// When rows go by their number, no column of labels is read. The first column is fetched all the
+// same, since a row of totals says "Total" there.
 void request_row_titles(const BatchSource& source, std::vector<ColumnRequest>& requests) {
   const LabelType::Kind kind = source.type(0).kind;
   const bool is_plain = (kind == LabelType::Kind::text || kind == LabelType::Kind::unknown) &&
@@ -258,20 +258,7 @@ void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
     builder_->expect_rows(
         rows_before + source.expected_rows() * std::max<Count>(measures_.size(), 1),
         plan_.time.has_value());
-    if (read_columns(batch, source, values)) continue;
-    batch_values_.resize(batch.rows * plan_.values.size());
-    if (!plan_.values.empty())
-      values.read_plain(std::span(batch.columns).subspan(cells_.size(), plan_.values.size()),
-                        batch_values_);
-    for (Row row{source, 0}; row.number < batch.rows; ++row.number) {
-      if (!has_labels(row)) {
-        unlabelled_.count(row);
-        continue;
-      }
-      read_values(batch, row.number, values);
-      const bool is_total = !measures_.empty() && totals.is_total(row_values_, fetched, row.number);
-      is_total ? totals_.count(row) : add_row(batch, row);
-    }
+    if (!read_columns(batch, source, values)) read_rows(batch, fetched, source, values, totals);
   }
   const bool expects_comma =
       schema_.saw_decimal_comma || (model_ != nullptr && model_->schema.saw_decimal_comma);
@@ -319,6 +306,27 @@ bool ColumnReader::read_columns(const ColumnBatch& batch, const BatchSource& sou
           plan_.time ? std::optional(batch_times_[row]) : std::nullopt);
   }
   return true;
+}
+
+void ColumnReader::read_rows(const ColumnBatch& batch, const ColumnBatch& fetched,
+                             const BatchSource& source, ValueParser& values, TotalRows& totals) {
+  batch_values_.resize(batch.rows * plan_.values.size());
+  if (!plan_.values.empty())
+    values.read_plain(std::span(batch.columns).subspan(cells_.size(), plan_.values.size()),
+                      batch_values_);
+  for (Row row{source, 0}; row.number < batch.rows; ++row.number) {
+    if (!has_labels(row)) {
+      unlabelled_.count(row);
+      continue;
+    }
+    read_values(batch, row.number, values);
+    const bool is_total = !measures_.empty() && totals.is_total(row_values_, fetched, row.number);
+    if (is_total) {
+      totals_.count(row);
+    } else {
+      add_row(batch, row);
+    }
+  }
 }
 
 void ColumnReader::read_values(const ColumnBatch& batch, Count row, ValueParser& values) {

@@ -9,6 +9,7 @@
 #include "io/columns/column_types.hpp"
 #include "io/columns/model_columns.hpp"
 #include "io/columns/tally.hpp"
+#include "io/columns/total_rows.hpp"
 #include "io/columns/value_parser.hpp"
 
 namespace cubesvd {
@@ -44,6 +45,10 @@ class ColumnReader {
   void add_source_notices(std::vector<std::string> notices);
   /// Adds a whole batch, unless some row has no label or several.
   bool read_columns(const ColumnBatch& batch, const BatchSource& source, ValueParser& values);
+  /// Adds a batch row by row.
+  /// @param fetched the same rows with all fetched columns, in which a total may be named.
+  void read_rows(const ColumnBatch& batch, const ColumnBatch& fetched, const BatchSource& source,
+                 ValueParser& values, TotalRows& totals);
   /// Completes the plain values of a row, which are in `batch_values_`.
   void read_values(const ColumnBatch& batch, Count row, ValueParser& values);
   /// With the values that were last read.

@@ -10,7 +10,7 @@
 namespace cubesvd {
 namespace {
 
-// Half of them are enough, since a column of prices or shares has a mean there.
+// Half of the values are enough, since a row of totals often holds the mean of prices or shares.
 bool are_the_sums(std::span<const std::optional<double>> values, std::span<const double> sums) {
   // A spreadsheet saves its numbers rounded as it shows them.
   constexpr double kRounding = 0.01;

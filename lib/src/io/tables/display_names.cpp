@@ -90,16 +90,17 @@ bool is_list_of_names(const TextStream& text, const Vocabulary& labels) {
     lines.push_back(trim(take_line(rest)));
   const bool has_a_line_each = text.is_final() && lines.size() == labels.size();
   lines.resize(std::min(lines.size(), kLinesToSee));
-  return std::ranges::none_of(std::array{"\t", ",", ";", "|", "::", " "},
-                              [&](const char* delimiter) {
-                                const auto pairs = [&](std::string_view line) {
-                                  return pairs_a_label(line, delimiter, labels);
-                                };
-                                // The first line may be a header.
-                                return has_a_line_each && lines.size() > 1
-                                           ? std::all_of(lines.begin() + 1, lines.end(), pairs)
-                                           : std::ranges::any_of(lines, pairs);
-                              });
+  const auto is_table_under = [&](const char* delimiter) {
+    const auto pairs = [&](std::string_view line) {
+      return pairs_a_label(line, delimiter, labels);
+    };
+    // The first line may be a header.
+    if (has_a_line_each && lines.size() > 1)
+      return std::all_of(lines.begin() + 1, lines.end(), pairs);
+    return std::ranges::any_of(lines, pairs);
+  };
+  constexpr std::array kDelimitersOfNames{"\t", ",", ";", "|", "::", " "};
+  return std::ranges::none_of(kDelimitersOfNames, is_table_under);
 }
 
 // Line n names label n. Of several fields between tabs the second is the name, as in the

@@ -163,9 +163,13 @@ FolderLayout find_folder_layout(const Path& folder, const InputOptions& options)
   const bool is_of_a_job = std::ranges::any_of(files, is_written_by_a_job);
   std::vector<Path> tables;
   std::vector<Path> others;
-  for (const Path& file : parts)
-    (is_of_a_job || is_named_as_data(file) || starts_like_table(file) ? tables : others)
-        .push_back(file);
+  for (const Path& file : parts) {
+    if (is_of_a_job || is_named_as_data(file) || starts_like_table(file)) {
+      tables.push_back(file);
+    } else {
+      others.push_back(file);
+    }
+  }
   // A few texts among many may start like a table by chance.
   const bool has_tables =
       std::ranges::any_of(tables, is_named_as_data) || tables.size() >= others.size();

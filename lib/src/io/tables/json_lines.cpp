@@ -19,7 +19,8 @@ bool is_number_kind(LabelType::Kind kind) {
   return kind == LabelType::Kind::integer || kind == LabelType::Kind::real;
 }
 
-// A JSON number such as 1.234 is never a thousand. As 1234e-3 it is none under any decimal mark.
+// In JSON, 1.234 is a little over one. Written as 1234e-3, it stays so when the texts in other
+// columns have a decimal comma.
 std::string without_decimal_mark(std::string_view number) {
   const Count mark = number.find('.');
   if (mark == std::string_view::npos) return std::string(number);

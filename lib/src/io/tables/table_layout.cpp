@@ -182,8 +182,8 @@ class LayoutFinder {
            });
   }
 
-  // A spreadsheet drops the separators before empty fields at the end of some rows. A column that
-  // no whole row leaves empty is no such field, and a row without it has lost one.
+  // A spreadsheet drops the separators before empty fields at the end of some rows. So a row may
+  // stop where a full row has only empty fields left. A row that stops earlier has lost a field.
   Count least_fields(RowSplitter& splitter, Count header) const {
     splitter.split(lines_[header].onwards);
     const Count width = splitter.filled_width();
