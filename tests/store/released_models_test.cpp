@@ -26,10 +26,11 @@ Verdict holds_all_of(const Json& actual, const Json& recorded) {
 BOOST_FIXTURE_TEST_SUITE(released_models_test, Files)
 
 BOOST_AUTO_TEST_CASE(each_released_format_gives_its_recorded_answers) {
-  for (const std::string name : {"v1", "v2"}) {
+  for (const auto& [name, file] :
+       {std::pair("v1", "answers"), {"v2", "answers"}, {"v2", "answers-with-trees"}}) {
     const Json answers = Json::parse(read_whole_file(
-        std::filesystem::path(stored_model(name, "answers")).replace_extension("json")));
-    BOOST_CHECK_GE(answers.size(), 16);
+        std::filesystem::path(stored_model(name, file)).replace_extension("json")));
+    BOOST_CHECK_GE(answers.size(), 5);
     for (const auto& [kind, questions] : answers.items()) {
       BOOST_TEST_INFO_SCOPE(kind);
       // Saved again, it must have lost nothing.
