@@ -37,8 +37,8 @@ BOOST_AUTO_TEST_CASE(thin_noisy_data_is_filled_in_better_than_by_the_mean) {
                   {.method = method,
                    .restarts = method == std::string("cp") ? std::optional(3) : std::nullopt});
     BOOST_CHECK_LT(rms_error(model, truth), 0.05);
-    BOOST_CHECK_LT(report.measures.at("held_out_rmse"),
-                   0.4 * report.measures.at("held_out_rmse_of_mean"));
+    BOOST_CHECK_LT(report.measures.held_out_rmse.value(),
+                   0.4 * report.measures.held_out_rmse_of_mean.value());
     BOOST_CHECK_GE(report.rank_curve.size(), 3);
   }
 }
@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(a_rank_that_is_far_too_high_is_kept_and_does_little_harm) {
   const SparseTensor x = noisy_sample(truth, 0.3, 0.2, random);
   const auto [model, report] = decompose(*make_operator(x, true), {.ranks = {10}});
   BOOST_CHECK(model.ranks() == (Shape{10, 10}));
-  BOOST_CHECK_GT(report.measures.at("ridge"), 0);
+  BOOST_CHECK_GT(report.measures.ridge.value(), 0);
   BOOST_CHECK_LT(rms_error(model, truth), 0.2);
   const auto plain = decompose(*make_operator(x, true), {.ranks = {10}, .ridge = 0});
   BOOST_CHECK_GT(plain.value.fit(), model.fit());

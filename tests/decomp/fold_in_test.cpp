@@ -41,8 +41,7 @@ Decomposition checked_fold(const Decomposition& model, Mode mode, bool is_partia
   DenseTensor more = random_dense(shape, random);
   for (double& value : more.values()) value = random.below(4) == 0 ? 0 : value;
 
-  Decomposition grown =
-      fold_in(model, to_sparse(more), kLeastSquares, settings_of(DecomposeOptions{}, is_partial));
+  Decomposition grown = fold_in(model, to_sparse(more), kLeastSquares, {.is_partial = is_partial});
   const Matrix slices = naive::unfold(more, mode);
   for (Index i = 0; i < shape[mode]; ++i) {
     const auto row = grown.factor(mode).row(i);
@@ -83,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_nonnegative_model_gets_nonnegative_rows) {
   const DecomposeOptions options{.method = "cp", .ranks = {2}, .nonnegative = true};
   const Decomposition model = decompose(*make_operator(x), options).value;
   Decomposition grown =
-      fold_in(model, tensor_of({{3, 1, 5}, {3, 2, -4}}), kLeastSquares, settings_of(options));
+      fold_in(model, tensor_of({{3, 1, 5}, {3, 2, -4}}), kLeastSquares, {.is_nonnegative = true});
   BOOST_CHECK(near(reconstruct(grown, {2, std::nullopt}).values(), Values{5, 0}, 1e-6));
 }
 

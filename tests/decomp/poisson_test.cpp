@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(planted_components_are_recovered_and_the_likelihood_never_f
     const auto [planted, x] = planted_events(shape, 3, 20'000, random);
     const auto [model, report] = decompose(*make_operator(x), {.method = "poisson", .ranks = {3}});
     BOOST_CHECK_GT(agreement(planted, model.cp()), 0.99);
-    BOOST_CHECK_GT(report.measures.at("start_agreement"), 0.9);
+    BOOST_CHECK_GT(report.measures.start_agreement.value(), 0.9);
     BOOST_CHECK(
         std::ranges::is_sorted(report.fits, [](double a, double b) { return a < b - 1e-12; }));
     for (const Matrix& factor : model.factors()) {
@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(planted_components_are_recovered_and_the_likelihood_never_f
     BOOST_CHECK(near(likelihood, -20'000));
     for (Count entry = 0; const double mean : values_at(model, x.entries()))
       likelihood += x.values()[entry++] * std::log(mean);
-    BOOST_CHECK(near(report.measures.at("log_likelihood"), likelihood, 1e-9));
+    BOOST_CHECK(near(report.measures.log_likelihood.value(), likelihood, 1e-9));
   }
 }
 

@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(genres_are_not_single_users) {
       read_dataset(shared_file("data/lastfm/user_taggedartists-timestamps.dat")).value;
   const Model model = decompose(data, {.method = "poisson", .ranks = {20}}).value;
   const auto events = static_cast<double>(model.entries);
-  BOOST_CHECK_GE(model.measures.at("log_likelihood") / events + 1 - std::log(events), -18.2);
+  BOOST_CHECK_GE(model.measures.log_likelihood.value() / events + 1 - std::log(events), -18.2);
   BOOST_CHECK_LT(std::ranges::max(model.factor(kUser).values()), 0.5);
 }
 

@@ -28,8 +28,8 @@ BOOST_FIXTURE_TEST_SUITE(released_models_test, Files)
 BOOST_AUTO_TEST_CASE(each_released_format_gives_its_recorded_answers) {
   for (const auto& [name, file] :
        {std::pair("v1", "answers"), {"v2", "answers"}, {"v2", "answers-with-trees"}}) {
-    const Json answers = Json::parse(read_whole_file(
-        std::filesystem::path(stored_model(name, file)).replace_extension("json")));
+    const Json answers = Json::parse(
+        read_whole_file(std::filesystem::path(stored_model(name, file)).replace_extension("json")));
     BOOST_CHECK_GE(answers.size(), 5);
     for (const auto& [kind, questions] : answers.items()) {
       BOOST_TEST_INFO_SCOPE(kind);
@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(the_migration_keeps_what_format_1_knew) {
     BOOST_CHECK(!migrated(kind).schema.is_recorded);
   }
   BOOST_CHECK(migrated("cp-missing").schema.missing == Missing::ignore);
-  BOOST_CHECK(near(migrated("cp-missing").measures.at("core_consistency"), 99.9995));
+  BOOST_CHECK(near(migrated("cp-missing").measures.core_consistency.value(), 99.9995));
   BOOST_CHECK(migrated("words").schema.weight == Weight::tfidf);
 }
 

@@ -16,17 +16,17 @@ class BasicBestOf {
   explicit BasicBestOf(Count count, WinsTie wins_tie = {}) : count_(count), is_better_{wins_tie} {}
 
   /// No score below this can get in any more.
-  [[nodiscard]] double bar() const { return bar_; }
+  [[nodiscard]] double threshold() const { return threshold_; }
 
   void offer(Scored candidate) {
-    if (candidate.score < bar_ || count_ == 0) return;
+    if (candidate.score < threshold_ || count_ == 0) return;
     if (heap_.size() < count_) {
       heap_.push_back(candidate);
       std::ranges::push_heap(heap_, is_better_);
     } else if (is_better_(candidate, heap_.front())) {
       replace_worst(candidate);
     }
-    if (heap_.size() == count_) bar_ = heap_.front().score;
+    if (heap_.size() == count_) threshold_ = heap_.front().score;
   }
 
   [[nodiscard]] Ranking ranking() && {
@@ -56,7 +56,7 @@ class BasicBestOf {
 
   Count count_;
   IsBetter is_better_;
-  double bar_ = std::numeric_limits<double>::lowest();
+  double threshold_ = std::numeric_limits<double>::lowest();
   Ranking heap_;
 };
 

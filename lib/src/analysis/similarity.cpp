@@ -20,7 +20,7 @@ Ranking nearest_rows(const Matrix& factor, std::vector<double> weights,
   std::vector<double> weighted(factor.columns());
   for (Index i = 0; i < factor.rows(); ++i) {
     const double confidence = usage != nullptr ? usage->confidence(i) : 1;
-    if (confidence < best.bar()) continue;
+    if (confidence < best.threshold()) continue;
     std::ranges::transform(factor.row(i), weights, weighted.begin(), std::multiplies{});
     if (is_negligible(weighted)) continue;
     const double cosine = dot(weighted, point) / point_length / norm(weighted);

@@ -89,7 +89,7 @@ class Tracker {
                                      context_, warm_start(first));
     // Windows are comparable only under one penalty, which one without gaps cannot choose.
     if (is_partial_ && static_cast<double>(part.size()) < cells_in(part.shape()))
-      method_.ridge = report.measures.at("ridge");
+      method_.ridge = report.measures.ridge.value();
     if (!last_ && report.converged()) overall.notices = report.notices;
     if (!report.converged()) overall.stop_reason = StopReason::max_sweeps;
     overall.iterations += report.iterations;

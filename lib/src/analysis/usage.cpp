@@ -16,7 +16,7 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
     return order.empty() ? i : order[i];
   };
   const auto user_ids = users ? x.coordinates(*users) : std::span<const Index>{};
-  // A part starts where a user does, so that no witness is counted twice.
+  // A part starts where a user does, so that no user is counted twice.
   const auto start_of = [&](Count i) {
     while (users && i > 0 && i < x.size() && user_ids[entry_at(i)] == user_ids[entry_at(i - 1)])
       ++i;
@@ -26,7 +26,7 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
   for (Mode mode = 0; mode < x.order(); ++mode) {
     struct Tally {
       Count entries = 0;
-      Index witnesses = 0;
+      Index user_counts = 0;
       Index last_user = ~Index{0};
     };
     const Index size = x.shape()[mode];
@@ -40,7 +40,7 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
         Tally& tally = tallies[part][labels[entry_at(i)]];
         ++tally.entries;
         if (counts_users)
-          tally.witnesses += static_cast<Index>(
+          tally.user_counts += static_cast<Index>(
               std::exchange(tally.last_user, user_ids[entry_at(i)]) != user_ids[entry_at(i)]);
       }
     });
@@ -50,9 +50,9 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
         [&](Count label) {
           for (const auto& part : tallies) {
             own.entries[label] += static_cast<double>(part[label].entries);
-            own.witnesses[label] += part[label].witnesses;
+            own.user_counts[label] += part[label].user_counts;
           }
-          if (!counts_users) own.witnesses[label] = own.entries[label];
+          if (!counts_users) own.user_counts[label] = own.entries[label];
         },
         kUsualGrain / tallies.size());
   }

@@ -5,7 +5,7 @@
 namespace cubesvd {
 
 Dataset::Dataset(Vocabularies modes, Tensor tensor, Buffer<double> times)
-    : modes_(std::move(modes)), tensor_(std::move(tensor)), times_(std::move(times)) {
+    : modes_(std::move(modes)), times_(std::move(times)), tensor_(std::move(tensor)) {
   if (std::visit([](const auto& x) { return x.shape(); }, tensor_) != shape()) {
     throw InvalidArgument("each index of a data set needs one label");
   }
@@ -13,6 +13,15 @@ Dataset::Dataset(Vocabularies modes, Tensor tensor, Buffer<double> times)
       (times_.size() != values().size() || !std::holds_alternative<SparseTensor>(tensor_))) {
     throw InvalidArgument("times need a sparse tensor, and one for each of its entries");
   }
+}
+
+Dataset::Dataset(Vocabularies modes, EventTable events, Repeats repeats, const Context& context)
+    : modes_(std::move(modes)),
+      tensor_(events.to_tensor(repeats, context, &times_)),
+      events_(std::make_shared<const EventTable>(std::move(events))),
+      schema_{.repeats = repeats} {
+  if (events_->shape() != shape())
+    throw InvalidArgument("each index of a data set needs one label");
 }
 
 const SparseTensor& Dataset::sparse() const {
@@ -42,6 +51,11 @@ Dataset Dataset::with_details(const ModeRef& mode, LabelDetails details) && {
   return std::move(*this);
 }
 
+Dataset Dataset::with_events(EventTable events) && {
+  events_ = std::make_shared<const EventTable>(std::move(events));
+  return std::move(*this);
+}
+
 Dataset Dataset::with_values(Buffer<double> values) const {
   if (std::holds_alternative<DenseTensor>(tensor_))
     return Dataset(modes_, DenseTensor(shape(), std::move(values))).with_schema(schema_);
@@ -49,8 +63,15 @@ Dataset Dataset::with_values(Buffer<double> values) const {
   entries.coordinates = sparse().entries().coordinates;
   entries.values = std::move(values);
   Dataset result(modes_, SparseTensor(shape(), std::move(entries)), times_);
+  result.events_ = events_;
   result.is_partial_ = is_partial_;
   return std::move(result).with_schema(schema_);
+}
+
+std::shared_ptr<const EventTable> events_of(const Dataset& data, const Context& context) {
+  if (data.events()) return data.events();
+  return std::make_shared<const EventTable>(data.shape(), data.sparse().entries(), data.times(),
+                                            context);
 }
 
 std::unique_ptr<TensorOperator> make_operator(const Dataset& data) {

@@ -17,17 +17,22 @@
 namespace cubesvd {
 namespace {
 
+Result<Dataset> with_merge_notice(Dataset data, Count rows) {
+  Report report;
+  if (const Count merged = rows - data.values().size(); merged > 0)
+    report.notices.push_back(describe_merge(merged, data.schema().repeats));
+  return {std::move(data), std::move(report)};
+}
+
+// The rows are merged in their own memory, so a decomposition pays nothing for events.
 Result<Dataset> merged_dataset(Vocabularies modes, Entries entries, Repeats repeats,
                                Buffer<double> times, const Context& context) {
   const Count rows = entries.size();
   if (!times.empty() && times.size() != rows) throw InvalidArgument("each entry needs one time");
   SparseTensor tensor =
       merge_repeats(shape_of(modes), std::move(entries), repeats, context, &times);
-  Report report;
-  if (tensor.size() < rows) report.notices.push_back(describe_merge(rows - tensor.size(), repeats));
-  return {Dataset(std::move(modes), std::move(tensor), std::move(times))
-              .with_schema({.repeats = repeats}),
-          std::move(report)};
+  Dataset data(std::move(modes), std::move(tensor), std::move(times));
+  return with_merge_notice(std::move(data).with_schema({.repeats = repeats}), rows);
 }
 
 }  // namespace
@@ -141,6 +146,12 @@ Result<Dataset> DatasetBuilder::build() && {
                                 keeps_order_[mode]);
   });
   spellings_.clear();
+  if (keeps_events_) {
+    const Count event_count = rows();
+    EventTable events(shape_of(modes), std::exchange(entries_, Entries()), times_, context_);
+    return with_merge_notice({std::move(modes), std::move(events), repeats_, context_},
+                             event_count);
+  }
   return merged_dataset(std::move(modes), std::move(entries_), repeats_, std::move(times_),
                         context_);
 }

@@ -7,23 +7,49 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/roles.hpp"
+#include "cubesvd/data/value_scale.hpp"
 #include "tensor/entry_order.hpp"
 
 namespace cubesvd {
 namespace {
 
-// Drops the labels that `indices` do not use, and renumbers them.
-Vocabulary compact(const Vocabulary& labels, std::span<Index> indices) {
-  std::vector<Index> place(labels.size(), 0);
-  for (const Index index : indices) place[index] = 1;
-  std::vector<Index> used;
-  for (Index i = 0; i < labels.size(); ++i) {
-    if (place[i] == 0) continue;
-    place[i] = static_cast<Index>(used.size());
-    used.push_back(i);
+// The labels that some rows use, and where each of those moves when the others are dropped.
+struct UsedLabels {
+  UsedLabels(const Vocabularies& all, const Entries& rows) {
+    if (rows.size() == 0) throw DataError("no entry is left");
+    for (Mode mode = 0; mode < all.size(); ++mode) {
+      std::vector<bool> is_used(all[mode].size(), false);
+      for (const Index label : rows.coordinates[mode]) is_used[label] = true;
+      std::vector<Index>& moves_to = new_index.emplace_back(is_used.size());
+      std::vector<Index> used;
+      for (Index label = 0; label < is_used.size(); ++label) {
+        moves_to[label] = static_cast<Index>(used.size());
+        if (is_used[label]) used.push_back(label);
+      }
+      modes.push_back(all[mode].subset(used));
+    }
   }
-  for (Index& index : indices) index = place[index];
-  return labels.subset(used);
+
+  Vocabularies modes;
+  std::vector<std::vector<Index>> new_index;
+};
+
+Dataset read_like(const Dataset& whole, Dataset part) {
+  part = std::move(part).with_schema(whole.schema());
+  return whole.is_partial() ? std::move(part).as_partial() : std::move(part);
+}
+
+// Events are in the user's units, so cells that are merged anew must be weighted again.
+Dataset rescaled(Dataset data) {
+  const ValueScale scale(data.schema().weight, data.modes());
+  if (scale.is_identity()) return data;
+  Buffer<double> values(data.values().size());
+  Shape cell(data.modes().size());
+  for (Count entry = 0; entry < values.size(); ++entry) {
+    data.sparse().entries().read_cell(entry, cell);
+    values[entry] = scale.standardize(cell, scale.weigh(cell, data.values()[entry]));
+  }
+  return data.with_values(std::move(values));
 }
 
 Dataset select_or_fail(const Dataset& data, const std::vector<bool>& keep,
@@ -112,14 +138,28 @@ Dataset select_entries(const Dataset& data, const std::vector<bool>& keep, const
   const SparseTensor& x = data.sparse();
   if (keep.size() != x.size()) throw InvalidArgument("a selection needs a flag for each entry");
   Entries entries = select_entries(x, keep);
-  if (entries.size() == 0) throw DataError("no entry is left");
-  Vocabularies modes;
-  for (Mode mode = 0; mode < x.order(); ++mode)
-    modes.push_back(compact(data.modes()[mode], entries.coordinates[mode]));
-  SparseTensor kept(shape_of(modes), std::move(entries), context);
-  Dataset result = Dataset(std::move(modes), std::move(kept), select_items(data.times(), keep))
-                       .with_schema(data.schema());
-  return data.is_partial() ? std::move(result).as_partial() : std::move(result);
+  UsedLabels used(data.modes(), entries);
+  const Shape shape = shape_of(used.modes);
+  for (Mode mode = 0; mode < x.order(); ++mode) {
+    for (Index& label : entries.coordinates[mode]) label = used.new_index[mode][label];
+  }
+  Dataset part(std::move(used.modes), SparseTensor(shape, std::move(entries), context),
+               select_items(data.times(), keep));
+  if (data.events())
+    part = std::move(part).with_events(
+        data.events()->select_cells(keep).renumbered(shape, used.new_index));
+  return read_like(data, std::move(part));
+}
+
+Dataset select_events(const Dataset& data, const std::vector<bool>& keep, const Context& context) {
+  if (!data.events()) return select_entries(data, keep, context);
+  if (keep.size() != data.events()->size())
+    throw InvalidArgument("a selection needs a flag for each event");
+  EventTable events = data.events()->select(keep);
+  UsedLabels used(data.modes(), events.rows());
+  events = std::move(events).renumbered(shape_of(used.modes), used.new_index);
+  Dataset part(std::move(used.modes), std::move(events), data.schema().repeats, context);
+  return rescaled(read_like(data, std::move(part)));
 }
 
 Dataset keep_top(const Dataset& data, Count count, const Context& context) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "cubesvd/base/error.hpp"
-#include "decomp/completion/complete.hpp"
 #include "decomp/methods/best_rank.hpp"
 #include "decomp/methods/sweeps.hpp"
 #include "tensor/shape.hpp"
@@ -35,6 +34,8 @@ const Method& method_for(const DecomposeOptions& options, bool is_partial) {
 void require_valid(const DecomposeOptions& options, bool is_partial) {
   const Method& method = method_for(options, is_partial);
   require_accepted(settings_of(options, is_partial), {&method.info, 1}, decomposition_methods());
+  if (is_partial && method.objective->complete == nullptr)
+    throw InvalidArgument(std::string(method.info.name) + " cannot take `missing=ignore`");
   require_valid(options.stopping);
   if (options.energy && (options.searches_rank || !options.ranks.empty()))
     throw InvalidArgument("give `rank` or `energy`, not both");
@@ -59,7 +60,7 @@ Result<Decomposition> decompose(const TensorOperator& x, const DecomposeOptions&
     // With no cell to fill in, a ridge would only spoil the fit that was asked for.
     if (!own.ridge && !own.ranks.empty() && static_cast<double>(x.entries()) == cells_in(x.shape()))
       own.ridge = 0;
-    return complete(x, method.form, own, context, std::move(start));
+    return method.objective->complete(x, method.form, own, context, std::move(start));
   }
   if (options.searches_rank && start.empty()) return fit_at_best_rank(x, method, options, context);
   return method.fit(x, options, context, std::move(start));

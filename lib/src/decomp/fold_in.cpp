@@ -22,7 +22,7 @@ SparseTensor new_slices(const Shape& known, const SparseTensor& more, Mode mode,
 }  // namespace
 
 Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
-                      const Objective& objective, const Settings& settings,
+                      const Objective& objective, const RowFitting& fitting,
                       const Context& context) {
   const Shape shape = model.shape();
   if (!std::ranges::equal(shape, more.shape(), std::less_equal{}))
@@ -34,7 +34,7 @@ Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
     Matrix& factor = factors.emplace_back(more.shape()[mode], known.columns());
     std::ranges::copy(known.values(), factor.values().begin());
     if (factor.rows() == known.rows() || model.norm() == 0) continue;
-    objective.fit_rows(model, new_slices(shape, more, mode, context), mode, settings, factor,
+    objective.fit_rows(model, new_slices(shape, more, mode, context), mode, fitting, factor,
                        context);
   }
   return model.with_factors(std::move(factors));

@@ -60,17 +60,29 @@ std::shared_ptr<const SparseTensor> merge_rows(const Model& model, const SparseT
 }
 
 // In tiny data the held-out error says more of the holding out than of the values.
-double noise_of(const Model& model) {
+double noise_of(const Model& model, double held_out_rmse) {
   const double residual = (1 - model.decomposition->fit()) * model.decomposition->norm() /
                           std::sqrt(static_cast<double>(model.entries));
-  return std::min(model.measures.at("held_out_rmse"), 2 * residual);
+  return std::min(held_out_rmse, 2 * residual);
+}
+
+// New labels are fitted in the way that the model's own were.
+RowFitting row_fitting_of(const Model& model, bool is_partial) {
+  RowFitting fitting{model.options.contains("nonnegative"), is_partial};
+  // Plain least squares would give a label with few cells a wild row, so it is used only on
+  // request.
+  const auto ridge = model.options.find("ridge");
+  const bool is_plain = ridge != model.options.end() && ridge->second == Setting(0.0);
+  if (is_partial && !is_plain && model.measures.held_out_rmse)
+    fitting.noise = noise_of(model, *model.measures.held_out_rmse);
+  return fitting;
 }
 
 // Known labels keep their usage, as they keep their rows.
 std::vector<Usage> with_new_labels(const std::vector<Usage>& known, std::vector<Usage> grown) {
   for (Mode mode = 0; mode < known.size(); ++mode) {
     std::ranges::copy(known[mode].entries, grown[mode].entries.begin());
-    std::ranges::copy(known[mode].witnesses, grown[mode].witnesses.begin());
+    std::ranges::copy(known[mode].user_counts, grown[mode].user_counts.begin());
   }
   return grown;
 }
@@ -147,18 +159,12 @@ Result<Model> fold_into(const ModelView& known, const Dataset& more, const Conte
   const SparseTensor slices =
       scaled_slices(model, placed, is_partial, more.schema().weight.has_value(), context);
 
-  Settings settings = model.options;
-  if (is_partial) settings["missing"] = std::string("ignore");
-  // Plain least squares would give a label with few cells a wild row.
-  const bool is_plain = settings.contains("ridge") && settings.at("ridge") == Setting(0.0);
-  if (is_partial && !is_plain && model.measures.contains("held_out_rmse"))
-    settings["noise"] = noise_of(model);
   Model result = model;
   result.schema.sources.add(more.schema().sources);
   result.modes = std::move(placed.modes);
   result.decomposition = std::make_shared<const Decomposition>(
       fold_in(*model.decomposition, slices, *method_named(model.decomposition_method).objective,
-              settings, context));
+              row_fitting_of(model, is_partial), context));
   Count added = slices.size();
   if (recommender != nullptr) {
     auto taggings =
@@ -214,7 +220,7 @@ Result<Model> fold_in(const Model& model, const Input& more, InputOptions option
     if (ValueScale({}, model.modes).standardized_mode() != find_mode(model.modes, *mode))
       refuse_scale("standardize");
   }
-  if (model.recommender && model.recommender->taggings().times().empty())
+  if (!model.recommender || model.recommender->taggings().times().empty())
     options.columns.finds_time = false;
 
   options.needs_counts = model.counts_events();

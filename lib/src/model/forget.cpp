@@ -52,7 +52,8 @@ void drop_labels(ModelState& state, const Staying& staying) {
     if (state.predictor) keep_labels(*state.predictor, mode, model.modes[mode].size(), kept);
     model.modes[mode] = model.modes[mode].subset(kept);
     if (model.usage.empty()) continue;
-    for (std::vector<double>* counts : {&model.usage[mode].entries, &model.usage[mode].witnesses}) {
+    for (std::vector<double>* counts :
+         {&model.usage[mode].entries, &model.usage[mode].user_counts}) {
       for (Count row = 0; row < kept.size(); ++row) (*counts)[row] = (*counts)[kept[row]];
       counts->resize(kept.size());
     }
@@ -97,7 +98,7 @@ void require_no_orphans(const Model& model, Mode forgotten, Count users) {
   if (!names_people(model.modes[forgotten].name())) return;
   bool may_have_orphans = model.usage.empty() || users_mode(model.modes) != forgotten;
   for (Mode mode = 0; mode < model.usage.size(); ++mode) {
-    const auto fewest_users = static_cast<Count>(std::ranges::min(model.usage[mode].witnesses));
+    const auto fewest_users = static_cast<Count>(std::ranges::min(model.usage[mode].user_counts));
     if (mode != forgotten && fewest_users <= users) may_have_orphans = true;
   }
   if (!may_have_orphans) return;

@@ -12,18 +12,17 @@ namespace {
 
 // Where many values sit exactly at the least or the greatest, and the model overshoots them, the
 // scale ends there, as ratings do.
-Measures ends_of_scale(const SparseTensor& x, const Decomposition& model) {
+void find_ends_of_scale(const SparseTensor& x, const Decomposition& model, Measures& measures) {
   const Count many = std::max<Count>(20, x.size() / 100);
   const auto [least, greatest] = std::ranges::minmax(x.values());
   const auto [lowest, highest] = std::ranges::minmax(values_at(model, x.entries()));
-  Measures ends;
-  for (const auto& [name, end, beyond] :
-       {std::tuple("floor", least, least - lowest), {"ceiling", greatest, highest - greatest}}) {
-    if (static_cast<Count>(std::ranges::count(x.values(), end)) >= many &&
-        beyond > 0.01 * (greatest - least) && greatest > least)
-      ends[name] = end;
-  }
-  return ends;
+  const double range = greatest - least;
+  const auto is_end = [&](double value, double overshoot) {
+    const auto repeats = static_cast<Count>(std::ranges::count(x.values(), value));
+    return range > 0 && repeats >= many && overshoot > 0.01 * range;
+  };
+  if (is_end(least, least - lowest)) measures.floor = least;
+  if (is_end(greatest, highest - greatest)) measures.ceiling = greatest;
 }
 
 }  // namespace
@@ -35,6 +34,7 @@ Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
   if (x.is_partial()) schema.missing = Missing::ignore;
   auto [result, report] = decompose(x, options, context);
   const Method& method = method_for(options, x.is_partial());
+  if (method.assess != nullptr) method.assess(x, result, report, context);
   Model model{.method = std::string(method.info.name),
               .options = settings_of(options, x.is_partial()),
               .modes = std::move(modes),
@@ -45,8 +45,6 @@ Result<Model> decompose(const TensorOperator& x, Vocabularies modes,
               .decomposition_method = std::string(method.info.name),
               .schema = std::move(schema),
               .rank_curve = report.rank_curve};
-  if (method.assess != nullptr)
-    model.measures.merge(report.take(method.assess(x, *model.decomposition, context)));
   if (auto remark = describe_dominance(model)) report.notices.push_back(std::move(*remark));
   return {std::move(model), std::move(report)};
 }
@@ -71,11 +69,12 @@ Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
   // Standardised slices each have ends of their own.
   if (data.is_partial() && options.ridge != 0 && !data.values().empty() &&
       !ValueScale({}, data.modes()).standardized_mode())
-    result.value.measures.merge(ends_of_scale(data.sparse(), *result.value.decomposition));
+    find_ends_of_scale(data.sparse(), *result.value.decomposition, result.value.measures);
   return result;
 }
 
 InputOptions suited_to(const DecomposeOptions& method, InputOptions reading) {
+  reading.keeps_events = false;
   reading.needs_counts =
       method_for(method, reading.missing == Missing::ignore).objective->counts_events;
   if (reading.needs_counts && reading.standardize)

@@ -61,8 +61,8 @@ Answer similar(const Snapshot& snapshot, const ModeRef& mode, std::string_view l
   constexpr double kFewWitnesses = 2;
   if (!is_cosine &&
       (model.predictor ? snapshot.predictor()->witnesses(position, index)
-                       : model.usage[position].witnesses[index]) <= kFewWitnesses &&
-      std::ranges::max(model.usage[position].witnesses) > 10 * kFewWitnesses)
+                       : model.usage[position].user_counts[index]) <= kFewWitnesses &&
+      std::ranges::max(model.usage[position].user_counts) > 10 * kFewWitnesses)
     answer.notices.push_back(
         fmt::format("the data says little of {}, so these may be like it by chance",
                     in_quotes(labels.shown(index))));

@@ -42,7 +42,7 @@ class Popular final : public CountingScorer<Popular> {
   void score(const Query& /*query*/, TopTags& top) const override {
     taggings().visit_by_popularity([&](Index tag) {
       const double count = taggings().tag_count(tag);
-      if (count <= top.bar()) return false;
+      if (count <= top.threshold()) return false;
       top.offer(tag, count);
       return true;
     });

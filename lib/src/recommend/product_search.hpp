@@ -29,7 +29,7 @@ class ProductSearch {
     const double grain = std::ldexp(1.0, std::ilogb(scale) - 30);
     if (reach < grain) return;
     for (const auto [tag, length] : by_length_) {
-      if (length * reach + grain < top.bar()) break;
+      if (length * reach + grain < top.threshold()) break;
       // Adding 0 turns -0 into 0.
       top.offer(tag, grain * std::rint(dot(row(tag), direction) / grain) + 0.0);
     }

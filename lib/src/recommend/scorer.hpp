@@ -18,7 +18,7 @@ class TopTags {
 
   [[nodiscard]] Count count() const { return count_; }
   /// No score below this can get in any more.
-  [[nodiscard]] double bar() const { return best_.bar(); }
+  [[nodiscard]] double threshold() const { return best_.threshold(); }
   [[nodiscard]] bool passes_over(Index tag) const {
     return std::ranges::binary_search(query_.given, tag) || !is_allowed(query_.allowed, tag) ||
            taggings_.is_gone(tag);
@@ -26,7 +26,7 @@ class TopTags {
 
   /// Offer each tag once at most.
   void offer(Index tag, double score) {
-    if (score >= bar() && !passes_over(tag)) best_.offer({tag, score});
+    if (score >= threshold() && !passes_over(tag)) best_.offer({tag, score});
   }
 
   [[nodiscard]] Ranking ranking() && { return std::move(best_).ranking(); }

@@ -32,11 +32,6 @@ std::string first_values(const std::vector<double>& values) {
   return first_few(values.size(), [&](Index i) { return fmt::format("{:.6g}", values[i]); });
 }
 
-std::optional<double> measure_of(const Model& model, const std::string& name) {
-  const auto found = model.measures.find(name);
-  return found == model.measures.end() ? std::nullopt : std::optional(found->second);
-}
-
 // What each form has to say, as one overload each.
 
 Json form_json(const Model& model, const TuckerModel& form) {
@@ -96,7 +91,9 @@ Json summary_json(const Model& model) {
   for (const auto [rank, error] : model.rank_curve)
     json["rank_search"].push_back({{"rank", rank}, {"error", error}});
   json.update(result.visit([&](const auto& form) { return form_json(model, form); }));
-  for (const auto& [name, value] : model.measures) json[name] = value;
+  for (const auto& [name, member] : kNamedMeasures) {
+    if (const auto value = model.measures.*member) json[std::string(name)] = *value;
+  }
   return json;
 }
 
@@ -130,13 +127,13 @@ std::string describe_agreement(double agreement, std::string_view things) {
 
 std::vector<std::string> trust_lines(const Model& model) {
   std::vector<std::string> lines;
-  if (const auto error = measure_of(model, "held_out_rmse"))
+  if (const auto error = model.measures.held_out_rmse)
     lines.push_back(fmt::format(
         "on held-out cells the model is off by {:.4g}, and the mean by {:.4g} (RMSE{})", *error,
-        measure_of(model, "held_out_rmse_of_mean").value_or(NAN),
+        model.measures.held_out_rmse_of_mean.value_or(NAN),
         ValueScale(model.schema.weight, model.modes).is_identity() ? ""
                                                                    : ", of the scaled values"));
-  if (const auto agreement = measure_of(model, "start_agreement")) {
+  if (const auto agreement = model.measures.start_agreement) {
     lines.push_back(fmt::format("{} (agreement {:.2f} of 1)",
                                 describe_agreement(*agreement, "components"), *agreement));
   } else if (model.decomposition->form() == Form::cp && model.decomposition->ranks()[0] > 1 &&
@@ -148,23 +145,23 @@ std::vector<std::string> trust_lines(const Model& model) {
 
 std::vector<std::string> diagnostic_lines(const Model& model) {
   std::vector<std::string> lines;
-  if (const auto likelihood = measure_of(model, "log_likelihood"))
+  if (const auto likelihood = model.measures.log_likelihood)
     lines.push_back(
         fmt::format("log-likelihood {:.8g}; the fit is the share of the deviance that is explained",
                     *likelihood));
-  if (const auto ridge = measure_of(model, "ridge"))
-    lines.push_back(fmt::format("ridge {:.4g}", *ridge));
-  if (const auto count = measure_of(model, "offset_components"))
+  if (const auto ridge = model.measures.ridge) lines.push_back(fmt::format("ridge {:.4g}", *ridge));
+  if (const auto count = model.measures.offset_components)
     lines.push_back(
         fmt::format("{} of the components are the offsets of each mode's labels", *count));
-  for (const auto& [name, side] : {std::pair("floor", "below"), {"ceiling", "above"}}) {
-    if (const auto end = measure_of(model, name))
+  for (const auto& [end, side] :
+       {std::pair(model.measures.floor, "below"), {model.measures.ceiling, "above"}}) {
+    if (end)
       lines.push_back(
           fmt::format("no value is predicted {} {:.6g}, where the scale ends", side, *end));
   }
   if (!has_cp_diagnosis(model)) return lines;
   const CpModel& form = model.decomposition->cp();
-  if (const auto consistency = measure_of(model, "core_consistency");
+  if (const auto consistency = model.measures.core_consistency;
       consistency && form.rank() > 1 && form.factors().size() > 2)
     lines.push_back(
         fmt::format("core consistency {:.4g}%; near 100% the rank suits the data", *consistency));

@@ -175,8 +175,9 @@ ModelState read_model(ArchiveReader& archive, const Manifest& manifest, bool wan
     model.rank_curve.push_back(
         {narrow<Index>(point.at("rank").get_ref<const Manifest::number_unsigned_t&>()),
          point.at("error").get<double>()});
-  for (const std::string& name : manifest.at("measures").get<std::vector<std::string>>())
-    model.measures[name] = manifest.at(name).get<double>();
+  for (const auto& [name, member] : kNamedMeasures) {
+    if (manifest.contains(name)) model.measures.*member = manifest.at(name).get<double>();
+  }
   for (Mode mode = 0; manifest.value("has_usage", false) && mode < model.modes.size(); ++mode) {
     const auto& [entries, witnesses] = model.usage.emplace_back(Usage{
         read_numbers(archive, usage_name(mode)), read_numbers(archive, witnesses_name(mode))});

@@ -32,9 +32,11 @@ Manifest manifest_of(const Model& model) {
   if (!model.fits.empty()) manifest["fits"] = model.fits;
   for (const auto [rank, error] : model.rank_curve)
     manifest["rank_search"].push_back({{"rank", rank}, {"error", error}});
-  for (const auto& [name, value] : model.measures) {
+  for (const auto& [name, member] : kNamedMeasures) {
+    const std::optional<double> value = model.measures.*member;
+    if (!value) continue;
     manifest["measures"].push_back(name);
-    manifest[name] = value;
+    manifest[std::string(name)] = *value;
   }
   return manifest;
 }

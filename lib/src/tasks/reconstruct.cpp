@@ -77,12 +77,9 @@ std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& 
 
 // No rating is above five stars.
 void keep_on_scale(const Model& model, std::span<double> values) {
-  if (const auto floor = model.measures.find("floor"); floor != model.measures.end()) {
-    for (double& value : values) value = std::max(value, floor->second);
-  }
-  if (const auto ceiling = model.measures.find("ceiling"); ceiling != model.measures.end()) {
-    for (double& value : values) value = std::min(value, ceiling->second);
-  }
+  const double floor = model.measures.floor.value_or(-INFINITY);
+  const double ceiling = model.measures.ceiling.value_or(INFINITY);
+  for (double& value : values) value = std::min(std::max(value, floor), ceiling);
 }
 
 void notify_lost_values(std::span<const double> values, Report& report) {

@@ -79,6 +79,18 @@ SparseTensor::SparseTensor(Shape shape, Entries entries, const Context& context)
   entries_.values = sum_runs(cells, std::move(entries_.values));
 }
 
+std::optional<Count> SparseTensor::find(std::span<const Index> cell) const {
+  // The entries that agree in the modes so far are sorted by the next one.
+  Range matching{0, size()};
+  for (Mode mode = 0; mode < order(); ++mode) {
+    const auto found = std::ranges::equal_range(matching.of(coordinates(mode)), cell[mode]);
+    if (found.empty()) return std::nullopt;
+    const Count first = &found.front() - coordinates(mode).data();
+    matching = {first, first + found.size()};
+  }
+  return matching.begin;
+}
+
 SparseTensor SparseTensor::pattern() && {
   std::ranges::fill(entries_.values, 1.0);
   return std::move(*this);

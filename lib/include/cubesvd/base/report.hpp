@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cubesvd/base/measures.hpp"
 #include "cubesvd/base/types.hpp"
 
 namespace cubesvd {
@@ -22,9 +22,6 @@ enum class StopReason {
 
 inline constexpr std::array<std::string_view, 4> kStopReasonNames{"direct", "tolerance", "exact",
                                                                   "iterations"};
-
-/// How good a model is beyond its fit, by names such as "core_consistency" or "held_out_rmse".
-using Measures = std::map<std::string, double>;
 
 /// How a rank did on held-out data. Less is better.
 struct RankError {

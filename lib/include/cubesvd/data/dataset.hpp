@@ -3,6 +3,7 @@
 #include <memory>
 #include <variant>
 
+#include "cubesvd/data/event_table.hpp"
 #include "cubesvd/data/mode_ref.hpp"
 #include "cubesvd/data/schema.hpp"
 #include "cubesvd/data/vocabulary.hpp"
@@ -19,6 +20,9 @@ class Dataset {
   /// @throws InvalidArgument if the parts do not agree in size.
   Dataset(Vocabularies modes, Tensor tensor, Buffer<double> times = {});
 
+  /// Derives the tensor from `events`, and keeps them.
+  Dataset(Vocabularies modes, EventTable events, Repeats repeats, const Context& context = {});
+
   [[nodiscard]] const Vocabularies& modes() const { return modes_; }
   [[nodiscard]] Shape shape() const { return shape_of(modes_); }
   [[nodiscard]] const Tensor& tensor() const { return tensor_; }
@@ -26,7 +30,10 @@ class Dataset {
   [[nodiscard]] const SparseTensor& sparse() const;
   /// One value per stored entry, or per cell of a dense tensor.
   [[nodiscard]] std::span<const double> values() const;
+  /// Nothing, or the latest time of each entry.
   [[nodiscard]] std::span<const double> times() const { return times_; }
+  /// The rows that the entries were merged from. Null unless they were kept.
+  [[nodiscard]] const std::shared_ptr<const EventTable>& events() const { return events_; }
 
   /// Whether a cell without an entry is unknown. Otherwise it is 0.
   [[nodiscard]] bool is_partial() const { return is_partial_; }
@@ -38,6 +45,8 @@ class Dataset {
   /// @throws InvalidArgument if the tensor is dense.
   [[nodiscard]] Dataset as_partial() &&;
   [[nodiscard]] Dataset with_details(const ModeRef& mode, LabelDetails details) &&;
+  /// @param events those of exactly the cells of this tensor.
+  [[nodiscard]] Dataset with_events(EventTable events) &&;
   /// @throws InvalidArgument unless they are as many as `values()`.
   [[nodiscard]] Dataset with_values(Buffer<double> values) const;
 
@@ -49,11 +58,17 @@ class Dataset {
 
  private:
   Vocabularies modes_;
-  Tensor tensor_;
   Buffer<double> times_;
+  Tensor tensor_;
+  std::shared_ptr<const EventTable> events_;
   bool is_partial_ = false;
   Schema schema_;
 };
+
+/// The events of `data` if it has kept them, and else one event for each of its entries.
+/// @throws InvalidArgument if the tensor is dense.
+[[nodiscard]] std::shared_ptr<const EventTable> events_of(const Dataset& data,
+                                                          const Context& context = {});
 
 /// The operator borrows `data`, which must outlive it.
 [[nodiscard]] std::unique_ptr<TensorOperator> make_operator(const Dataset& data);

@@ -22,7 +22,7 @@ class DatasetBuilder {
     return {{{"user"}, {"item"}, {"tag", true}}, Repeats::count_once, std::move(context)};
   }
 
-  /// Give a time, in Unix seconds, for all rows or for none. Of repeated rows the latest counts.
+  /// Give a time, in Unix seconds, for all rows or for none. A cell gets that of its latest row.
   /// @throws InvalidArgument unless there is a label for each mode, and none is blank.
   /// @throws LimitExceeded once the rows are over the memory budget.
   void add(std::span<const std::string_view> labels, double value = 1,
@@ -45,6 +45,8 @@ class DatasetBuilder {
   /// Makes room for about this many rows, if that is little of the memory budget.
   void expect_rows(Count count, bool has_times);
 
+  /// The data set is then to keep each row as an event, beside the cells that they add up to.
+  void keep_events() { keeps_events_ = true; }
   /// Leaves the labels of `mode` in the order in which they first come, and does not sort them.
   void keep_label_order(Mode mode) { keeps_order_.at(mode) = true; }
   /// For times whose unit was not known when they were added.
@@ -68,6 +70,7 @@ class DatasetBuilder {
   /// For each mode, the spellings that are blank, ascending.
   std::vector<std::vector<Index>> blanks_;
   std::vector<bool> keeps_order_;
+  bool keeps_events_ = false;
   Entries entries_;
   Buffer<double> times_;
 };

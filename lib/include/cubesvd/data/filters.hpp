@@ -16,6 +16,10 @@ namespace cubesvd {
 [[nodiscard]] Dataset select_entries(const Dataset& data, const std::vector<bool>& keep,
                                      const Context& context = {});
 
+/// The data set of the events for which `keep` is set, in the order of `events_of(data)`.
+[[nodiscard]] Dataset select_events(const Dataset& data, const std::vector<bool>& keep,
+                                    const Context& context = {});
+
 /// The entries whose every label is among the `count` that have most entries in its mode.
 [[nodiscard]] Dataset keep_top(const Dataset& data, Count count, const Context& context = {});
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <string>
 
+#include "cubesvd/base/options.hpp"
 #include "cubesvd/decomp/hosvd.hpp"
 #include "cubesvd/decomp/objective.hpp"
 #include "cubesvd/decomp/stopping.hpp"
@@ -38,9 +38,10 @@ struct Method {
   /// `start` is empty, or holds factors to go on from.
   Result<Decomposition> (*fit)(const TensorOperator& x, const DecomposeOptions& options,
                                const Context& context, std::vector<Matrix>&& start);
-  /// Optional. It runs once on a finished model, and not on each window or trial.
-  Result<Measures> (*assess)(const TensorOperator& x, const Decomposition& model,
-                             const Context& context) = nullptr;
+  /// Optional. It adds measures and notices to the report of a finished model, and is not run on
+  /// each window or trial.
+  void (*assess)(const TensorOperator& x, const Decomposition& model, Report& report,
+                 const Context& context) = nullptr;
 };
 
 [[nodiscard]] std::span<const MethodInfo> decomposition_methods();

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "cubesvd/base/options.hpp"
+#include "cubesvd/base/report.hpp"
 #include "cubesvd/decomp/decomposition.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 
@@ -11,16 +11,26 @@ namespace cubesvd {
 /// For each mode, a number for each of its slices.
 using SliceLosses = std::vector<std::vector<double>>;
 
+/// How the factor row of a new label is fitted.
+struct RowFitting {
+  bool is_nonnegative = false;
+  /// Whether a cell without an entry is unknown. Otherwise it is 0.
+  bool is_partial = false;
+  /// For partial data: the typical error of a value. If it is given, a row with few known cells is
+  /// shrunk towards the mean of the known rows.
+  std::optional<double> noise;
+};
+
+struct DecomposeOptions;
+
 /// The loss that a method minimises. It serves either form.
 struct Objective {
   std::string_view name;
 
   /// Gives the rows of `factor` past the model's own the least loss on `slices`, with all else
-  /// fixed. `settings` are those of the method, and hold "missing" if absent cells are unknown, and
-  /// "noise" if a row is then to be drawn towards the others, as far as values with that error
-  /// allow.
+  /// fixed.
   void (*fit_rows)(const Decomposition& model, const SparseTensor& slices, Mode mode,
-                   const Settings& settings, Matrix& factor, const Context& context);
+                   const RowFitting& fitting, Matrix& factor, const Context& context);
 
   /// The loss in each slice, for `x` and the model both divided by `scale`.
   SliceLosses (*slice_losses)(const SparseTensor& x, bool is_partial, const Decomposition& model,
@@ -30,6 +40,11 @@ struct Objective {
   /// How badly a model of nine tenths of the data foretells `tenth`, the rest of it.
   double (*held_out_error)(const TensorOperator& tenth, const Decomposition& model,
                            const Context& context);
+  /// Minimises this loss over the known cells of a partial tensor. It is null if the loss needs a
+  /// value in every cell. `start` is empty, or holds factors to go on from.
+  Result<Decomposition> (*complete)(const TensorOperator& x, Form form,
+                                    const DecomposeOptions& options, const Context& context,
+                                    std::vector<Matrix> start) = nullptr;
   /// The values must be counts. Each factor column then sums to 1, and a weight is a number of
   /// events.
   bool counts_events = false;
@@ -47,6 +62,6 @@ extern const Objective kPoisson;
 /// @throws InvalidArgument if `more` is of another order, or smaller in some mode.
 [[nodiscard]] Decomposition fold_in(const Decomposition& model, const SparseTensor& more,
                                     const Objective& objective = kLeastSquares,
-                                    const Settings& settings = {}, const Context& context = {});
+                                    const RowFitting& fitting = {}, const Context& context = {});
 
 }  // namespace cubesvd

@@ -52,6 +52,9 @@ struct InputOptions {
   std::optional<Repeats> aggregate;
   /// A negative value is then an error.
   bool needs_counts = false;
+  /// Whether to keep a table's rows as events, which training and splitting use. By default they
+  /// are kept if `columns.time` names a column.
+  std::optional<bool> keeps_events;
 };
 
 }  // namespace cubesvd

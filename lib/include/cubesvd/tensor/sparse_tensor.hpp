@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,9 @@ class SparseTensor {
     return entries_.coordinates[mode];
   }
   [[nodiscard]] std::span<const double> values() const { return entries_.values; }
+
+  /// The position of the entry in `cell`, which has an index for each mode.
+  [[nodiscard]] std::optional<Count> find(std::span<const Index> cell) const;
 
   /// Hands over the entries without a copy.
   [[nodiscard]] Entries release() && { return std::move(entries_); }

@@ -106,7 +106,7 @@ CrossFit::CrossFit(const SparseTensor& x, std::span<const double> trusted, Decom
   options.restarts = x.size() > kManyEntries ? 1 : 3;
   const auto [whole, report] = fit_without(-1, {});
   options.searches_rank = false;
-  if (!counts_events_) options.ridge = options.ridge.value_or(report.measures.at("ridge"));
+  if (!counts_events_) options.ridge = options.ridge.value_or(report.measures.ridge.value());
   options.stopping.max_sweeps = x.size() > kManyEntries ? kSweepsPerFold : 4 * kSweepsPerFold;
   for (int fold = 0; fold < kFolds; ++fold)
     models_.push_back(fit_without(fold, {whole.factors().begin(), whole.factors().end()}).value);

@@ -63,8 +63,8 @@ class Completion {
                                            : held_out.along_ridges(kind, given_ridge());
     Result<Decomposition> result = finish(trial);
     Report& report = result.report;
-    report.measures["held_out_rmse"] = unit_ * trial.error;
-    report.measures["held_out_rmse_of_mean"] = unit_ * held_out.error_of_mean();
+    report.measures.held_out_rmse = unit_ * trial.error;
+    report.measures.held_out_rmse_of_mean = unit_ * held_out.error_of_mean();
     if (trial.error >= held_out.error_of_mean() && held_out.error_of_mean() > 0)
       report.notices.emplace_back(
           "on held-out cells the model does no better than the mean, so do not trust its values "
@@ -114,9 +114,9 @@ class Completion {
           context_, 3);
       return {model.finished(unit_, norm_, report.fits.back(), context_), std::move(report)};
     });
-    result.report.measures["ridge"] = options_.ridge.value_or(unit_ * trial.ridge);
+    result.report.measures.ridge = options_.ridge.value_or(unit_ * trial.ridge);
     if (trial.kind.pseudo_count && result.value.form() == Form::cp)
-      result.report.measures["offset_components"] = static_cast<double>(all_.x->order());
+      result.report.measures.offset_components = static_cast<double>(all_.x->order());
     return result;
   }
 

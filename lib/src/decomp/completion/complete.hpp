@@ -7,8 +7,8 @@ namespace cubesvd {
 
 /// Fits the known cells of a partial tensor, so as to foretell the others. What `options` leave
 /// open is chosen on held-out known cells: the ridge, and the rank together with offsets per label.
-/// The offsets become further components. The measures are "ridge", "held_out_rmse",
-/// "held_out_rmse_of_mean", and "offset_components" if there are any.
+/// The offsets become further components. The report's measures have the ridge and the held-out
+/// errors.
 /// @param start factors to go on from. With these and a ridge, nothing is held out.
 [[nodiscard]] Result<Decomposition> complete(const TensorOperator& x, Form form,
                                              const DecomposeOptions& options,

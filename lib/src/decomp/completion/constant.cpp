@@ -49,7 +49,7 @@ Result<Decomposition> constant_model(const Shape& shape, const ModelKind& kind, 
   }
   Report report{.stop_reason = StopReason::exact,
                 .notices = {"all known values are equal, so the model has that value everywhere"},
-                .measures = {{"ridge", options.ridge.value_or(0)}}};
+                .measures = {.ridge = options.ridge.value_or(0)}};
   if (kind.form == Form::cp) {
     // The weights of a CP model are not negative, so the first mode takes the sign.
     if (value < 0) scale(factors[0].values(), -1);

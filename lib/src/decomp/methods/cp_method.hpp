@@ -30,20 +30,17 @@ inline Result<Decomposition> fit_cp(const TensorOperator& x, const DecomposeOpti
   return result;
 }
 
-inline Result<Measures> assess_cp(const TensorOperator& x, const Decomposition& model,
-                                  const Context& context) {
-  Result<Measures> result;
+inline void assess_cp(const TensorOperator& x, const Decomposition& model, Report& report,
+                      const Context& context) {
   // With unknown cells the model fills in most of what these would judge it by.
-  if (x.is_partial()) return result;
-  if (const auto percent = core_consistency(x, model.cp(), context))
-    result.value["core_consistency"] = *percent;
+  if (x.is_partial()) return;
+  report.measures.core_consistency = core_consistency(x, model.cp(), context);
   if (const auto pairs = degenerate_pairs(model.cp()); !pairs.empty()) {
-    result.report.notices.push_back(
+    report.notices.push_back(
         fmt::format("components {} and {} are degenerate: they mostly cancel each other; lower "
                     "the rank, or pass `nonnegative`",
                     pairs[0][0] + 1, pairs[0][1] + 1));
   }
-  return result;
 }
 
 }  // namespace cubesvd

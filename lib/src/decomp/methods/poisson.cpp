@@ -100,7 +100,7 @@ class PoissonSolver {
     find_ratios(0, true);
     Report report = run_sweeps(
         *shares_, stopping_, title, [&] { return sweep(); }, context_, kLeastSweeps);
-    report.measures["log_likelihood"] = total_ * (likelihood_ + std::log(total_) - 1);
+    report.measures.log_likelihood = total_ * (likelihood_ + std::log(total_) - 1);
     to_shares(factors_[0]);
     scale(weights_, total_);
     return {{by_falling_weight({weights_, std::move(factors_)}), norm_, report.fits.back()},

@@ -17,7 +17,7 @@ Result<Decomposition> best_of_starts(int count,
   const auto best = std::ranges::max_element(
       results, {}, [](const Result<Decomposition>& result) { return result.value.fit(); });
   if (count > 1 && best->value.form() == Form::cp) {
-    double& mean = best->report.measures["start_agreement"];
+    double& mean = best->report.measures.start_agreement.emplace(0);
     for (const Result<Decomposition>& other : results) {
       if (&other != &*best) mean += agreement(best->value.cp(), other.value.cp()) / (count - 1);
     }

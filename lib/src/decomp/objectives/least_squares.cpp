@@ -4,6 +4,7 @@
 #include "cubesvd/linalg/lapack.hpp"
 #include "cubesvd/linalg/vector.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
+#include "decomp/completion/complete.hpp"
 #include "decomp/forms/cell_design.hpp"
 #include "decomp/forms/factors.hpp"
 #include "decomp/objectives/normal_equations.hpp"
@@ -50,18 +51,17 @@ void take_prior_from_rows(Matrix rows, double noise, RowProblem& problem) {
 }
 
 void fit_rows_by_least_squares(const Decomposition& model, const SparseTensor& slices, Mode mode,
-                               const Settings& settings, Matrix& factor, const Context& context) {
-  const bool is_nonnegative = settings.contains("nonnegative");
+                               const RowFitting& fitting, Matrix& factor, const Context& context) {
+  const bool is_nonnegative = fitting.is_nonnegative;
   const CellDesign design = [&model, whole = cell_design(model, mode)](auto cell, auto row) {
     whole(cell, row);
     scale(row, 1 / model.norm());
   };
-  if (!settings.contains("missing"))
+  if (!fitting.is_partial)
     return fit_whole_rows(model, slices, mode, design, is_nonnegative, factor);
   RowProblem problem{mode, design, model.norm(), is_nonnegative};
-  if (settings.contains("noise"))
-    take_prior_from_rows(model.factor(mode), std::get<double>(settings.at("noise")) / model.norm(),
-                         problem);
+  if (fitting.noise)
+    take_prior_from_rows(model.factor(mode), *fitting.noise / model.norm(), problem);
   fit_observed_rows(*make_operator(slices)->observed_kernel(context), problem, factor,
                     model.shape()[mode]);
 }
@@ -114,7 +114,11 @@ double held_out_residual(const TensorOperator& tenth, const Decomposition& model
 
 }  // namespace
 
-const Objective kLeastSquares{"least-squares", fit_rows_by_least_squares, squared_errors,
-                              least_squares_fit, held_out_residual};
+const Objective kLeastSquares{.name = "least-squares",
+                              .fit_rows = fit_rows_by_least_squares,
+                              .slice_losses = squared_errors,
+                              .fit_for = least_squares_fit,
+                              .held_out_error = held_out_residual,
+                              .complete = complete};
 
 }  // namespace cubesvd

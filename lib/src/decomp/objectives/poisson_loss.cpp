@@ -25,7 +25,7 @@ std::vector<double> exposures(const Decomposition& model, Mode mode) {
 
 // With all else fixed the likelihood is concave in a row, and expectation-maximisation climbs it.
 void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slices, Mode mode,
-                            const Settings& /*settings*/, Matrix& factor, const Context& context) {
+                            const RowFitting& /*fitting*/, Matrix& factor, const Context& context) {
   constexpr int kSteps = 300;
   if (std::ranges::any_of(slices.values(), [](double value) { return value < 0; }))
     throw DataError("a Poisson model takes counts, and some values are negative");
@@ -125,7 +125,11 @@ void require_counts(const TensorOperator& x, const Context& context) {
     throw DataError("poisson needs counts with a finite sum above 0");
 }
 
-const Objective kPoisson{"poisson",    fit_rows_by_likelihood, deviances,
-                         deviance_fit, held_out_surprise,      true};
+const Objective kPoisson{.name = "poisson",
+                         .fit_rows = fit_rows_by_likelihood,
+                         .slice_losses = deviances,
+                         .fit_for = deviance_fit,
+                         .held_out_error = held_out_surprise,
+                         .counts_events = true};
 
 }  // namespace cubesvd

@@ -181,6 +181,7 @@ void ColumnReader::start_first(const BatchSource& source) {
   schema_.table = layout_to_keep(options_.table, *schema_.columns);
   schema_.repeats = repeats();
   builder_.emplace(plan_.modes, schema_.repeats, context_);
+  if (options_.keeps_events.value_or(options_.columns.time.has_value())) builder_->keep_events();
   cell_.resize(plan_.modes.size());
   for (Count i = 0; i < plan_.kinds.size(); ++i) {
     schema_.label_types.insert(schema_.label_types.end(), plan_.kinds[i].modes(),

@@ -253,7 +253,7 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
     plan.modes.push_back(modes.back().spec());
     plan.measures = measures_of(source, plan.values, modes.back(), stored.values);
   }
-  if (are_taggings && given.finds_time) find_stored_time(source, stored, plan);
+  if ((are_taggings || stored.time) && given.finds_time) find_stored_time(source, stored, plan);
   require_distinct(source, plan);
   if (!schema.columns && given.modes.empty()) require_no_doubt(*this, source, plan);
   return plan;

@@ -209,7 +209,7 @@ std::vector<Candidate> find_candidates(const Profiles& profiles, const FeatureMa
   for (auto& [tag, features] : pool.candidates()) {
     if (is_masked) apply(mask, features);
     add(features, prior, prior_of(features));
-    if (features[prior] >= best.bar() && !std::ranges::binary_search(query.given, tag) &&
+    if (features[prior] >= best.threshold() && !std::ranges::binary_search(query.given, tag) &&
         !profiles.taggings.is_gone(tag))
       best.offer({tag, features[prior]});
   }

@@ -135,7 +135,7 @@ class TfIdf {
     for (Count k = 0; k < counts.size(); ++k) {
       const double weight = weights_[std::min<Count>(counts.indices[k], weights_.size() - 1)];
       // The count is no less than its power, which most entries can so do without.
-      if (counts.values[k] * weight >= best.bar())
+      if (counts.values[k] * weight >= best.threshold())
         best.offer({counts.indices[k], std::pow(counts.values[k], 0.75) * weight});
     }
     return row_from(std::move(best), Scaling::unit_length);

@@ -173,7 +173,7 @@ std::vector<Index> Evidence::candidates() const {
   const auto choose = [&](Count count, const Allowed& among) {
     BestOf best(count);
     for (Index y = 0; y < priors_.size(); ++y) {
-      if (priors_[y] >= best.bar() && among[y]) best.offer({y, priors_[y]});
+      if (priors_[y] >= best.threshold() && among[y]) best.offer({y, priors_[y]});
     }
     for (const Scored& candidate : std::move(best).ranking()) {
       chosen.push_back(candidate.index);

@@ -168,7 +168,7 @@ Ranking Predictor::predict(const Prediction& question, Count count) const {
   }
   BestOf best(count);
   for (Index y = 0; y < chances.size(); ++y) {
-    if (chances[y] >= std::max(best.bar(), 0.0) && is_allowed(question.allowed, y) &&
+    if (chances[y] >= std::max(best.threshold(), 0.0) && is_allowed(question.allowed, y) &&
         !is_gone(question.mode, y))
       best.offer({y, chances[y]});
   }

@@ -79,7 +79,7 @@ RowIndex::RowIndex(const SparseTensor& x, std::optional<Mode> users, const Conte
     for (Count i = 0; i < x.size(); ++i) std::tie(keys[i], labels[i], values[i]) = entries[i];
   });
   for (const std::vector<double>& totals : base->totals) totals_.emplace_back(totals);
-  for (const Usage& usage : base->usage) witnesses_.emplace_back(usage.witnesses);
+  for (const Usage& usage : base->usage) witnesses_.emplace_back(usage.user_counts);
   for (const CsrMatrix& pairs : base->pairs) pairs_.emplace_back(pairs);
   base_ = base;
 }

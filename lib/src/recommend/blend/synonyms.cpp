@@ -187,10 +187,10 @@ Ranking Synonyms::nearest(const RowIndex& rows, Index label, Count count) const 
       const bool is_bound = !squares.empty() && squares[other] > 0;
       double cosine = is_bound ? products[other] / std::sqrt(squares[other]) : products[other];
       // Most labels are too rare to get in whatever their vector is.
-      if (other == label || half * (cosine + 1) < best.bar()) continue;
+      if (other == label || half * (cosine + 1) < best.threshold()) continue;
       // A new label has no vector, and its profile counts twice.
       const auto of_vectors = vector_cosine(label, other);
-      if (is_bound && half * (cosine + of_vectors.value_or(cosine)) >= best.bar())
+      if (is_bound && half * (cosine + of_vectors.value_or(cosine)) >= best.threshold())
         cosine = products[other] / revised.length(other);
       const double score = half * (cosine + of_vectors.value_or(cosine));
       if (score > 1e-9) best.offer({other, score});
