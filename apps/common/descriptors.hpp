@@ -6,8 +6,8 @@
 
 namespace cubesvd::app {
 
-/// Lifts the soft limit on open files, which is there for programs that use select(), and returns
-/// it.
+/// Raises the soft limit on open files to the hard limit, and returns the limit now in force.
+/// The soft limit is low only to protect programs that use select().
 inline Count allow_all_descriptors() {
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);

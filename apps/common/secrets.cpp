@@ -36,21 +36,26 @@ std::size_t password_start(std::string_view text) {
 }  // namespace
 
 std::string without_passwords(std::string message, std::span<char* const> arguments) {
+  // A password is recognised by its first character and by up to this many characters before it.
   constexpr std::size_t kLead = 4;
+  constexpr std::string_view kMask = "***";
   for (const std::string_view argument : arguments) {
     const std::size_t start = password_start(argument);
     if (start == kNone) continue;
-    // The message has its control characters escaped, or will have.
+    // The message may already have its control characters escaped, so compare both in that form.
     const std::string before = printable(argument.substr(0, start));
     const std::size_t lead = std::min(before.size(), kLead);
     const std::string quoted =
         before.substr(before.size() - lead) + printable(argument.substr(start));
     message = printable(message);
-    for (std::size_t at = 0; (at = message.find(quoted.substr(0, lead + 1), at)) != kNone;
-         at += lead + 3) {
+    const std::string marker = quoted.substr(0, lead + 1);
+    std::size_t at = message.find(marker);
+    while (at != kNone) {
+      // The quotation may be truncated, so mask as far as the message agrees with the argument.
       const std::size_t length =
           std::ranges::mismatch(quoted, std::string_view(message).substr(at)).in1 - quoted.begin();
-      message.replace(at + lead, length - lead, "***");
+      message.replace(at + lead, length - lead, kMask);
+      at = message.find(marker, at + lead + kMask.size());
     }
   }
   return message;

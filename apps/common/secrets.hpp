@@ -5,8 +5,9 @@
 
 namespace cubesvd::app {
 
-/// Takes the passwords of URLs out of a message that quotes some of `arguments`, whole or cut.
-/// A URL can land anywhere by a slip: as a file's name, as an option's value, or as one too many.
+/// Replaces passwords by "***" wherever `message` quotes one of `arguments`, in full or truncated.
+/// Every argument is checked, because a user can pass a URL by mistake as a file name, as an
+/// option's value, or as a surplus argument.
 [[nodiscard]] std::string without_passwords(std::string message, std::span<char* const> arguments);
 
 }  // namespace cubesvd::app

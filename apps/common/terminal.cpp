@@ -24,12 +24,15 @@ void to_standard_error(std::string_view text) {
 }
 
 void erase_bar() {
-  if (shows_bar.exchange(false)) to_standard_error("\r\x1b[K");
+  const bool was_shown = shows_bar.exchange(false);
+  if (was_shown) to_standard_error("\r\x1b[K");  // Returns to column 0 and clears the line.
 }
 
+// Spells an option as "--id value". A value with a space or a "*" is quoted for the shell.
 std::string as_flag(std::string_view id, std::string_view value) {
   const std::string_view quote = value.find_first_of(" *") == std::string_view::npos ? "" : "'";
-  return fmt::format("--{0}{1}{2}{3}{2}", id, value.empty() ? "" : " ", quote, value);
+  if (value.empty()) return fmt::format("--{}", id);
+  return fmt::format("--{} {}{}{}", id, quote, value, quote);
 }
 
 [[noreturn]] void fail_to_print() {
@@ -46,6 +49,7 @@ void print(std::string_view text) {
   static const bool is_terminal = ::isatty(STDOUT_FILENO) == 1;
   erase_bar();
   if (!is_terminal) return to_standard_output(text);
+  // The text is escaped line by line, so that the line breaks themselves are kept.
   for (Count end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
     to_standard_output(printable(text.substr(0, end)) + '\n');
     text.remove_prefix(end + 1);
@@ -71,8 +75,9 @@ void show_progress(const Progress& progress) {
   const auto filled = static_cast<Count>(std::clamp(progress.fraction, 0.0, 1.0) * kWidth);
   const std::string bar = fmt::format("\r[{:<{}}] {}\x1b[K", std::string(filled, '#'), kWidth,
                                       printable(progress.stage));
-  const bool is_same = std::exchange(last_bar, bar) == bar;
-  if (!shows_bar.exchange(true) || !is_same) to_standard_error(bar);
+  const bool was_shown = shows_bar.exchange(true);
+  if (!was_shown || bar != last_bar) to_standard_error(bar);
+  last_bar = bar;
 }
 
 DeferredSignals::DeferredSignals() {

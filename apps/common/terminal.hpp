@@ -17,11 +17,11 @@ void flush_output();
 /// Writes one line, "kind: message", to standard error. Options are spelled as flags.
 void print_message(std::string_view kind, std::string_view message) noexcept;
 
-/// Draws a bar on standard error, if that is a terminal. Any other output erases it.
+/// Draws a progress bar if standard error is a terminal. Any other output erases the bar.
 void show_progress(const Progress& progress);
 
-/// Holds back SIGINT, SIGTERM and SIGHUP while it lives, so that a half-written file is removed
-/// before they end the process. At other times they end it at once.
+/// Defers SIGINT, SIGTERM and SIGHUP until its destructor, so that a half-written file can be
+/// removed first. Outside such a scope, these signals end the process at once.
 class DeferredSignals {
  public:
   DeferredSignals();

@@ -1,4 +1,5 @@
-// Holds all of a program's allocations to `--memory`, those of other libraries included.
+// Replaces the global `operator new`, so that `--memory` limits all of a program's allocations,
+// including those of other libraries.
 #include <algorithm>
 #include <cstdlib>
 #include <new>
@@ -8,7 +9,7 @@
 namespace {
 
 void* allocate(std::size_t bytes, std::size_t alignment) {
-  // To ask the kernel costs microseconds, so small allocations are admitted together.
+  // Asking the kernel for the memory in use costs microseconds, so small allocations share a check.
   constexpr std::size_t kBytesPerCheck = std::size_t{1} << 20U;
   thread_local std::size_t unchecked = 0;
   unchecked += bytes;
@@ -25,7 +26,7 @@ void* allocate(std::size_t bytes, std::size_t alignment) {
 }  // namespace
 
 void* operator new(std::size_t bytes) { return allocate(bytes, __STDCPP_DEFAULT_NEW_ALIGNMENT__); }
-// The standard library's own form of this does not call the one above.
+// The standard library's aligned `operator new` does not call the plain one, so replace both.
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
   return allocate(bytes, static_cast<std::size_t>(alignment));
 }

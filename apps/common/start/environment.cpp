@@ -5,8 +5,8 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <initializer_list>
 #include <string_view>
-#include <utility>
 
 #include "cubesvd/base/limits.hpp"
 
@@ -14,13 +14,15 @@ namespace cubesvd::app {
 namespace {
 
 // OpenMP and OpenBLAS read their settings from the environment while they are loaded, and have no
-// call to change them later. Code that runs before them cannot yet add a variable, so a setting
-// borrows the place of one that neither reads, until they have started.
-struct Loan {
-  char** place = nullptr;
-  char* owner = nullptr;
+// call to change them later. Code that runs before they load cannot yet add a variable. So a
+// setting overwrites the slot of a variable that neither library reads, and the original is put
+// back once they have started.
+struct BorrowedSlot {
+  char** slot = nullptr;
+  char* original = nullptr;
 };
-constinit std::array<Loan, 2> loans{};
+constinit BorrowedSlot threads_slot{};
+constinit BorrowedSlot spin_count_slot{};
 
 constexpr std::string_view kThreads = "OMP_NUM_THREADS=";
 
@@ -31,12 +33,15 @@ char** find_variable(char** environment, std::string_view start) {
   return nullptr;
 }
 
-// Returns whether there was a place.
-bool lend_place(char** environment, std::string_view name, char* setting, Loan& loan) {
+// Writes `setting` over the variable `name`, or else over a common variable, and records the change
+// in `borrowed`. Returns false if the environment has none of these variables.
+bool set_temporarily(char** environment, std::string_view name, char* setting,
+                     BorrowedSlot& borrowed) {
   for (const std::string_view start : std::initializer_list<std::string_view>{
            name, "PATH=", "HOME=", "PWD=", "LANG=", "USER=", "_="}) {
-    if (char** place = find_variable(environment, start)) {
-      loan = {place, std::exchange(*place, setting)};
+    if (char** slot = find_variable(environment, start)) {
+      borrowed = {slot, *slot};
+      *slot = setting;
       return true;
     }
   }
@@ -45,20 +50,22 @@ bool lend_place(char** environment, std::string_view name, char* setting, Loan& 
 
 int wanted_threads(char** environment) {
   char** chosen = find_variable(environment, kThreads);
-  if (const int count = chosen != nullptr ? std::atoi(*chosen + kThreads.size()) : 0; count > 0)
-    return count;
+  const int count = chosen != nullptr ? std::atoi(*chosen + kThreads.size()) : 0;
+  if (count > 0) return count;
   cpu_set_t cores;
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
 }
 
-// OpenBLAS maps a work space for each thread as it is loaded.
+// OpenBLAS maps a work space for each thread while it loads, and retries for ever if that fails.
+// So lower the thread count to what fits, and exit with an error if a trial mapping still fails.
 void fit_threads_within(Count address_space, char** environment) {
   static constinit std::array<char, 32> setting{};
   int threads = wanted_threads(environment);
   if (const int most = most_threads_within(address_space); threads > most) {
-    std::to_chars(setting.data() + kThreads.copy(setting.data(), kThreads.size()), &setting.back(),
-                  most);
-    if (lend_place(environment, kThreads, setting.data(), loans[0])) threads = most;
+    const Count prefix_length = kThreads.copy(setting.data(), kThreads.size());
+    std::to_chars(setting.data() + prefix_length, &setting.back(), most);
+    const bool is_set = set_temporarily(environment, kThreads, setting.data(), threads_slot);
+    if (is_set) threads = most;
   }
   const Count bytes = (threads + 1) * kBlasWorkSpace;
   void* trial = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
@@ -76,16 +83,17 @@ void before_libraries_start(int /*count*/, char** /*arguments*/, char** environm
   static constinit auto spin_count = std::to_array("GOMP_SPINCOUNT=1500");
   if (find_variable(environment, "GOMP_SPINCOUNT=") == nullptr &&
       find_variable(environment, "OMP_WAIT_POLICY=") == nullptr)
-    lend_place(environment, "GOMP_SPINCOUNT=", spin_count.data(), loans[1]);
+    set_temporarily(environment, "GOMP_SPINCOUNT=", spin_count.data(), spin_count_slot);
 }
 
-[[gnu::used,
-  gnu::section(".preinit_array")]] void (*const run_first)(int, char**,
-                                                           char**) = before_libraries_start;
+// The loader calls the functions in .preinit_array before it initialises any shared library.
+using PreinitFunction = void (*)(int, char**, char**);
+[[gnu::used, gnu::section(".preinit_array")]] const PreinitFunction run_first =
+    before_libraries_start;
 
 [[gnu::constructor]] void after_libraries_start() {
-  for (const auto& [place, owner] : loans) {
-    if (place != nullptr) *place = owner;
+  for (const auto& [slot, original] : {threads_slot, spin_count_slot}) {
+    if (slot != nullptr) *slot = original;
   }
 }
 
