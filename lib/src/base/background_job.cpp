@@ -13,7 +13,8 @@ namespace cubesvd {
 
 void run_when_idle(const std::function<void()>& work) {
   std::async(std::launch::async, [&] {
-    // A thread cannot take this back. Where it is refused, the work runs as any other does.
+    // A thread cannot raise its priority again, hence the new thread. If the system refuses the
+    // change, the work runs at normal priority.
     const sched_param no_priority{};
     ::sched_setscheduler(0, SCHED_IDLE, &no_priority);
     work();
@@ -28,15 +29,20 @@ BackgroundJob::BackgroundJob(std::function<void(std::stop_token)> job,
 
 void BackgroundJob::request() {
   const std::scoped_lock lock(mutex_);
-  if (!std::exchange(is_requested_, true)) wakes_.notify_one();
+  if (is_requested_) return;
+  is_requested_ = true;
+  wakes_.notify_one();
 }
 
 void BackgroundJob::run(const std::stop_token& stop) {
+  constexpr double kRestPerSecondOfWork = 5;
+  // In seconds.
   constexpr double kLeastRest = 0.1;
   constexpr double kRestAfterFailure = 5;
   constexpr double kMostRest = 30;
 
-  for (std::unique_lock lock(mutex_); wakes_.wait(lock, stop, [&] { return is_requested_; });) {
+  std::unique_lock lock(mutex_);
+  while (wakes_.wait(lock, stop, [&] { return is_requested_; })) {
     is_requested_ = false;
     lock.unlock();
     const Stopwatch stopwatch;
@@ -49,9 +55,11 @@ void BackgroundJob::run(const std::stop_token& stop) {
     if (stop.stop_requested()) return;
     if (on_done_) on_done_(failure);
     lock.lock();
-    is_requested_ = is_requested_ || failure;
+    if (failure) is_requested_ = true;
+    const double least_rest = failure ? kRestAfterFailure : kLeastRest;
     const double rest =
-        std::clamp(5 * stopwatch.seconds(), failure ? kRestAfterFailure : kLeastRest, kMostRest);
+        std::clamp(kRestPerSecondOfWork * stopwatch.seconds(), least_rest, kMostRest);
+    // Only a stop ends the rest early. A new request does not.
     wakes_.wait_for(lock, stop, std::chrono::duration<double>(rest), [] { return false; });
     if (stop.stop_requested()) return;
   }

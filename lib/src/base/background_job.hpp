@@ -8,15 +8,16 @@
 
 namespace cubesvd {
 
-/// Waits for `work`, which runs only while a core has next to nothing else to do. It must take no
-/// lock that a busier thread waits for.
+/// Runs `work` at idle priority (SCHED_IDLE) and waits for it to finish. It gets a core only when
+/// little else wants one, so it must not take a lock that a thread of normal priority waits for.
 void run_when_idle(const std::function<void()>& work);
 
-/// Runs one job on a thread of its own, whenever it has been requested since it last began. It
-/// rests five times as long as it ran, up to half a minute. A job that throws is run again.
+/// Runs a job on its own thread on request. Requests that arrive during a run cause one more run.
+/// After a run the thread rests five times as long as the run took, up to half a minute. A job that
+/// throws is retried.
 class BackgroundJob {
  public:
-  /// @param on_done is called after each run, with null or with what it threw.
+  /// @param on_done is called after each run, with the job's exception, or null on success.
   BackgroundJob(std::function<void(std::stop_token)> job,
                 std::function<void(std::exception_ptr)> on_done);
 

@@ -33,8 +33,10 @@ int Context::thread_count() const {
                     most, threads, most));
   }
   if (threads > 0) return threads;
-  static const bool is_chosen = std::getenv("OMP_NUM_THREADS") != nullptr;
-  return std::min({omp_get_max_threads(), most, is_chosen ? most : own_limits().cores});
+  // An explicit OMP_NUM_THREADS overrides the control group's limit on cores.
+  static const bool is_set_by_user = std::getenv("OMP_NUM_THREADS") != nullptr;
+  const int available = std::min(omp_get_max_threads(), most);
+  return is_set_by_user ? available : std::min(available, own_limits().cores);
 }
 
 Count Context::memory_budget() const {
@@ -65,7 +67,9 @@ std::string format_bytes(double bytes) {
   constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   Count unit = 0;
   for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
-  return fmt::format("{:.{}g} {}", bytes, bytes < 999 ? 3 : 4, kUnits[unit]);
+  // With three digits, a value that rounds to 1000 or more would be printed with an exponent.
+  const int digits = bytes < 999 ? 3 : 4;
+  return fmt::format("{:.{}g} {}", bytes, digits, kUnits[unit]);
 }
 
 }  // namespace cubesvd

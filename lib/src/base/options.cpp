@@ -25,7 +25,7 @@ std::vector<std::string_view> method_names(std::span<const MethodInfo> methods) 
 
 std::string spell_options(std::string_view message, const OptionSpelling& spelling) {
   std::string spelled;
-  for (Count open = 0; (open = message.find('`')) != std::string_view::npos;) {
+  for (Count open = message.find('`'); open != std::string_view::npos; open = message.find('`')) {
     const Count close = message.find('`', open + 1);
     if (close == std::string_view::npos) break;
     const std::string_view mention = message.substr(open + 1, close - open - 1);
@@ -35,11 +35,13 @@ std::string spell_options(std::string_view message, const OptionSpelling& spelli
       spelled += spelling(id, mention.substr(std::min(id.size() + 1, mention.size())));
       message.remove_prefix(close + 1);
     } else {
+      // This is not an option. The second backtick is kept in `message`, since it may open one.
       spelled += message.substr(0, close);
       message.remove_prefix(close);
     }
   }
-  return spelled += message;
+  spelled += message;
+  return spelled;
 }
 
 bool MethodInfo::accepts(std::string_view option) const {

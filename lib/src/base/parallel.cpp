@@ -11,16 +11,23 @@
 namespace cubesvd {
 namespace {
 
-// Always the full team: libgomp ends and restarts threads when the team's size changes. A thread
-// starts with the part of its own number, whose data it may still have in its cache.
+// The region always uses the full team, because libgomp ends and restarts threads when the team's
+// size changes. Each thread starts with the part of its own number, whose data may still be in its
+// cache, and then claims further parts from a shared counter.
 template <class Run>
 void run_on_team(Count parts, const Run& run) {
   std::atomic<Count> taken = 0;
 #pragma omp parallel default(none) shared(parts, run, taken)
-  for (Count part = omp_get_thread_num(); part < parts; part = omp_get_num_threads() + taken++)
-    run(part);
+  {
+    Count part = omp_get_thread_num();
+    while (part < parts) {
+      run(part);
+      part = omp_get_num_threads() + taken.fetch_add(1);
+    }
+  }
 }
 
+// For nested parallelism: idle threads of the enclosing team pick up the tasks.
 template <class Run>
 void run_as_tasks(Count parts, const Run& run) {
   for (Count part = 1; part < parts; ++part) {
@@ -57,7 +64,11 @@ void for_each_part(Count parts, const std::function<void(Count)>& body) {
       failures[part] = std::current_exception();
     }
   };
-  omp_in_parallel() != 0 ? run_as_tasks(parts, run) : run_on_team(parts, run);
+  if (omp_in_parallel() != 0) {
+    run_as_tasks(parts, run);
+  } else {
+    run_on_team(parts, run);
+  }
   for (const auto& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }

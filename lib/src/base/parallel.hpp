@@ -10,8 +10,9 @@
 
 namespace cubesvd {
 
-/// Gives this thread's OpenMP regions, and so BLAS, the context's thread count, and restores
-/// the caller's setting afterwards. Every public call that computes opens one.
+/// Sets the thread count of this thread's OpenMP regions, and thus of BLAS, to the context's. The
+/// destructor restores the caller's setting. Every public function that computes opens such a
+/// scope.
 class ThreadScope {
  public:
   explicit ThreadScope(const Context& context);
@@ -28,6 +29,7 @@ struct Range {
   Count end = 0;
 
   [[nodiscard]] Count size() const { return end - begin; }
+  /// The items in this range, as a span.
   template <class Items>
   [[nodiscard]] auto of(Items&& items) const {
     return std::span(items).subspan(begin, size());
@@ -39,14 +41,16 @@ struct Range {
   return {size * part / parts, size * (part + 1) / parts};
 }
 
+/// The default grain size: the fewest items that are worth giving to a thread.
 inline constexpr Count kUsualGrain = Count{1} << 14U;
 
-/// How many threads `size` items can keep busy, if each needs `grain` of them to pay.
+/// How many parts to split `size` items into: at most one per thread, with at least `grain` items
+/// in each. The result is at least 1.
 [[nodiscard]] Count part_count(Count size, Count grain = kUsualGrain);
 
-/// Runs `body(0)` to `body(parts - 1)` side by side, and rethrows the exception of the lowest
+/// Runs `body(0)` to `body(parts - 1)` in parallel, and rethrows the exception of the lowest
 /// part that threw. Work is tied to the part and never to the thread, so results do not depend
-/// on scheduling. A part may cut its own work again, and threads that have finished then help it.
+/// on scheduling. Calls may nest: threads that have finished their part then run the inner parts.
 void for_each_part(Count parts, const std::function<void(Count)>& body);
 
 /// Runs `body(range)` for even pieces of [0, size), over the threads.

@@ -18,7 +18,7 @@ template <class T>
 class PersistentArray {
  public:
   [[nodiscard]] bool empty() const { return !root_; }
-  /// Null if it was never set.
+  /// The element at `index`, or null if it was never set.
   [[nodiscard, gnu::always_inline]] const T* find(Count index) const {
     if (!root_ || index >> top_shift_ >= kWidth) return nullptr;
     const void* next = root_.get();
@@ -30,18 +30,19 @@ class PersistentArray {
     return value ? &*value : nullptr;
   }
   void set(Count index, T value) {
+    // Add levels above the root until the tree reaches `index`.
     for (; index >> top_shift_ >= kWidth; top_shift_ += kBits)
       root_ = std::make_shared<const Node>(Node{root_});
-    root_ = with(root_, top_shift_, index, value);
+    root_ = with_value(root_, top_shift_, index, value);
   }
 
  private:
   static constexpr int kBits = 5;
   static constexpr Count kWidth = Count{1} << kBits;
-  // To copy a leaf of pointers touches the count of each.
+  // Copying a leaf of shared pointers updates every reference count, so such leaves are smaller.
   static constexpr int kLeafBits = std::is_trivially_copyable_v<T> ? 7 : 3;
   static constexpr Count kLeafWidth = Count{1} << kLeafBits;
-  /// To a node, or from the lowest of them to a leaf.
+  /// Points to a Node, or to a Leaf if the link is in a node of the lowest level.
   using Link = std::shared_ptr<const void>;
   using Node = std::array<Link, kWidth>;
   using Leaf = std::array<std::optional<T>, kLeafWidth>;
@@ -51,7 +52,8 @@ class PersistentArray {
     return part ? std::make_shared<Part>(*static_cast<const Part*>(part.get()))
                 : std::make_shared<Part>();
   }
-  static Link with(const Link& node, int shift, Count index, T& value) {
+  /// A copy of the subtree `node` with `value` at `index`. It shares everything off that path.
+  static Link with_value(const Link& node, int shift, Count index, T& value) {
     if (shift < kLeafBits) {
       const auto leaf = copy_of<Leaf>(node);
       (*leaf)[index % kLeafWidth] = std::move(value);
@@ -59,11 +61,12 @@ class PersistentArray {
     }
     const auto copy = copy_of<Node>(node);
     Link& child = (*copy)[(index >> shift) % kWidth];
-    child = with(child, shift - kBits, index, value);
+    child = with_value(child, shift - kBits, index, value);
     return copy;
   }
 
   Link root_;
+  /// `index >> top_shift_` selects a child of the root.
   int top_shift_ = kLeafBits;
 };
 
@@ -73,31 +76,36 @@ class PersistentMap {
  public:
   [[nodiscard]] bool empty() const { return buckets_.empty(); }
   [[nodiscard]] const T* find(const Key& key) const {
-    const Bucket* bucket = empty() ? nullptr : bucket_for(key);
+    const Bucket* bucket = empty() ? nullptr : find_bucket(key);
     if (bucket == nullptr) return nullptr;
     const auto found = std::ranges::find(*bucket, key, &Bucket::value_type::first);
     return found == bucket->end() ? nullptr : &found->second;
   }
   void set(const Key& key, T value) {
-    const Bucket* old = bucket_for(key);
+    const Bucket* old = find_bucket(key);
     const auto bucket = std::make_shared<Bucket>();
     bucket->emplace_back(key, std::move(value));
-    for (Count i = 0; old != nullptr && i < old->size(); ++i) {
-      if ((*old)[i].first != key) bucket->push_back((*old)[i]);
+    if (old != nullptr) {
+      for (const auto& item : *old) {
+        if (item.first != key) bucket->push_back(item);
+      }
     }
-    buckets_.set(bucket_of(key), bucket);
+    buckets_.set(bucket_index(key), bucket);
   }
 
  private:
   using Bucket = std::vector<std::pair<Key, T>>;
 
-  [[nodiscard]] const Bucket* bucket_for(const Key& key) const {
-    const auto* found = buckets_.find(bucket_of(key));
+  [[nodiscard]] const Bucket* find_bucket(const Key& key) const {
+    const auto* found = buckets_.find(bucket_index(key));
     return found != nullptr ? found->get() : nullptr;
   }
-  static Count bucket_of(const Key& key) {
+  static Count bucket_index(const Key& key) {
     constexpr unsigned kBucketBits = 18;
-    return std::hash<Key>{}(key)*Count{0x9e3779b97f4a7c15U} >> (64 - kBucketBits);
+    // Fibonacci hashing: multiply by 2^64 over the golden ratio, and keep the top bits.
+    constexpr Count kFibonacciMultiplier = 0x9e3779b97f4a7c15U;
+    const Count hash = std::hash<Key>{}(key);
+    return (hash * kFibonacciMultiplier) >> (64 - kBucketBits);
   }
 
   PersistentArray<std::shared_ptr<const Bucket>> buckets_;

@@ -20,7 +20,7 @@ namespace {
 
 struct MemoryCap {
   Count bytes = 0;
-  std::array<char, 100> refusal{};
+  std::array<char, 100> message{};
 } memory_cap;
 thread_local bool is_exempt = false;
 
@@ -36,18 +36,19 @@ struct ProcessMemory {
   Count data = 0;
 };
 
-// All 0 without /proc. It allocates nothing, since `operator new` calls it.
+// Returns zeros if /proc is missing. This function must not allocate: `operator new` calls it.
 ProcessMemory process_memory() {
   std::array<char, 160> text{};
   const int descriptor = ::open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return {};
   const bool is_read = ::read(descriptor, text.data(), text.size() - 1) > 0;
   ::close(descriptor);
+  if (!is_read) return {};
+  // The fields of statm, in pages: size, resident, shared, text, lib, data.
   std::array<Count, 6> bytes{};
   char* next = text.data();
-  for (Count& field : bytes)
-    field = is_read ? std::strtoull(next, &next, 10) * ::sysconf(_SC_PAGESIZE) : 0;
-  return {bytes[0], bytes[1], bytes[5]};
+  for (Count& field : bytes) field = std::strtoull(next, &next, 10) * ::sysconf(_SC_PAGESIZE);
+  return {.mapped = bytes[0], .resident = bytes[1], .data = bytes[5]};
 }
 
 }  // namespace
@@ -58,10 +59,11 @@ std::optional<Count> address_space_limit() noexcept {
 }
 
 int most_threads_within(Count address_space) noexcept {
-  // Two work spaces, a stack, and an arena of malloc.
-  constexpr Count kPerThread = 2 * kBlasWorkSpace + (Count{72} << 20U);
-  return static_cast<int>(
-      std::clamp<Count>(address_space / 4 * 3 / kPerThread, 1, Context::kMaxThreads));
+  constexpr Count kStackAndMallocArena = Count{72} << 20U;
+  constexpr Count kPerThread = 2 * kBlasWorkSpace + kStackAndMallocArena;
+  // A quarter of the address space is left for the data.
+  const Count for_threads = address_space / 4 * 3;
+  return static_cast<int>(std::clamp<Count>(for_threads / kPerThread, 1, Context::kMaxThreads));
 }
 
 void require_address_space(Count bytes) {
@@ -80,11 +82,11 @@ Count resident_memory() {
   return process_memory().resident;
 }
 
-const char* OverMemoryCap::what() const noexcept { return memory_cap.refusal.data(); }
+const char* OverMemoryCap::what() const noexcept { return memory_cap.message.data(); }
 
 void cap_resident_memory(Count bytes) {
   memory_cap = {bytes};
-  fmt::format_to_n(memory_cap.refusal.data(), memory_cap.refusal.size() - 1,
+  fmt::format_to_n(memory_cap.message.data(), memory_cap.message.size() - 1,
                    "the job needs more memory than the limit of {}; raise `memory`",
                    format_bytes(static_cast<double>(bytes)));
 }

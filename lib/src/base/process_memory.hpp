@@ -7,7 +7,7 @@ namespace cubesvd {
 /// @throws LimitExceeded if `ulimit` leaves no room to map `bytes` more.
 void require_address_space(Count bytes);
 
-/// The bytes that the process holds, after it has given back what it has freed.
+/// The process's resident set size in bytes, after malloc has returned free memory to the system.
 [[nodiscard]] Count resident_memory();
 
 }  // namespace cubesvd

@@ -8,6 +8,7 @@
 namespace cubesvd {
 
 #ifdef __x86_64__
+// `flatten` inlines `body` and all that it calls, so that they are compiled for the same target.
 template <class Body>
 [[gnu::target("avx512f,avx512vl,fma"), gnu::flatten]] void run_with_avx512(const Body& body) {
   body();
@@ -19,10 +20,12 @@ template <class Body>
 }
 #endif
 
-/// Whether those vectors have 512 bits. Code with wider vector types than its CPU's is very slow.
+/// Whether `with_widest_simd` uses 512-bit vectors. Check this before using a vector type of that
+/// width, which is very slow on a CPU with narrower registers.
 inline bool has_wide_simd() { return simd_level() == SimdLevel::avx512; }
 
-/// For short rows in a hot loop, which `with_widest_simd` can then inline.
+/// A dot product for short rows in a hot loop. Unlike `dot`, it can be inlined by
+/// `with_widest_simd`.
 inline double short_dot(std::span<const double> a, std::span<const double> b) {
   constexpr std::size_t kLanes = 8;
   std::array<double, kLanes> lanes{};

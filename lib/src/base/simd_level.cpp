@@ -20,8 +20,8 @@ SimdLevel simd_level() noexcept {
   static const SimdLevel level = [] {
     const char* asked = std::getenv("CUBESVD_SIMD");  // NOLINT(concurrency-mt-unsafe)
     const auto* named = std::ranges::find(kSimdLevelNames, asked != nullptr ? asked : "");
-    return static_cast<SimdLevel>(
-        std::min(named - kSimdLevelNames.begin(), static_cast<std::ptrdiff_t>(widest_level())));
+    if (named == kSimdLevelNames.end()) return widest_level();
+    return std::min(static_cast<SimdLevel>(named - kSimdLevelNames.begin()), widest_level());
   }();
   return level;
 }

@@ -22,6 +22,7 @@ struct BufferAllocator {
 
   [[nodiscard]] T* allocate(Count n) { return static_cast<T*>(allocate_buffer(n * sizeof(T))); }
   void deallocate(T* memory, Count n) noexcept { free_buffer(memory, n * sizeof(T)); }
+  /// Default-initialises, so that numbers are not zeroed.
   template <class U>
   void construct(U* place) {
     ::new (static_cast<void*>(place)) U;

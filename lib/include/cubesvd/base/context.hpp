@@ -16,7 +16,7 @@ struct Progress {
   double fraction = 0;
 };
 
-/// What a long call may use, and how it is watched and stopped.
+/// The threads and memory that a long call may use, its progress callback, and its stop token.
 struct Context {
   static constexpr int kMaxThreads = 1024;
 
@@ -29,7 +29,7 @@ struct Context {
   std::function<void(const Progress&)> on_progress;
 
   /// @throws InvalidArgument if `threads` is out of range.
-  /// @throws LimitExceeded if `ulimit -v` has no room for them.
+  /// @throws LimitExceeded if `ulimit -v` has no room for that many threads.
   [[nodiscard]] int thread_count() const;
   [[nodiscard]] Count memory_budget() const;
 
@@ -41,7 +41,7 @@ struct Context {
   void checkpoint(std::string_view stage, double fraction) const;
 };
 
-/// A size for people, such as "1.5 GiB".
+/// A human-readable size, such as "1.5 GiB".
 [[nodiscard]] std::string format_bytes(double bytes);
 
 }  // namespace cubesvd

@@ -16,7 +16,7 @@ class InvalidArgument : public Error {
   using Error::Error;
 };
 
-/// The answer would tell of users or of rows, and the one who asks may not know of them.
+/// The answer would reveal users or rows to a caller who is not allowed to see them.
 class Forbidden : public InvalidArgument {
  public:
   using InvalidArgument::InvalidArgument;

@@ -8,15 +8,15 @@
 
 namespace cubesvd {
 
-/// What the machine has, or else what this process's control group and those above it allow, as
-/// Docker, Kubernetes, systemd and Slurm set them.
+/// The machine's memory and cores, lowered to the limits of this process's control group (cgroup)
+/// and its ancestors. Docker, Kubernetes, systemd and Slurm set such limits.
 struct MachineLimits {
   Count memory = 0;
   /// A quota of CPU time is rounded up to whole cores.
   int cores = 1;
 };
 
-/// @param root where "proc" and "sys" are.
+/// @param root the directory that holds "proc" and "sys".
 [[nodiscard]] MachineLimits machine_limits(const std::string& root = "/");
 
 /// The bytes that `ulimit -v` or `ulimit -d` let the process map, if either is set.
@@ -26,21 +26,22 @@ struct MachineLimits {
 /// it tries again for ever.
 inline constexpr Count kBlasWorkSpace = Count{129} << 20U;
 
-/// How many threads leave a part of such a limit for the data.
+/// The most threads that fit in `address_space` bytes and still leave room for the data.
 [[nodiscard]] int most_threads_within(Count address_space) noexcept;
 
-// The estimates that a Context checks cannot foresee every allocation. A program can also cap what
-// its process holds, and have its `operator new`, the aligned one too, call `admit_allocation`.
-// There is no cap by default.
+// The estimates that a Context checks cannot foresee every allocation. So a program can also cap
+// its resident memory. To enforce the cap, its plain and aligned `operator new` must call
+// `admit_allocation`. There is no cap by default.
 
 class OverMemoryCap : public std::bad_alloc {
  public:
   [[nodiscard]] const char* what() const noexcept override;
 };
 
-/// Call it before other threads start.
+/// Sets the cap. Call this before other threads start.
 void cap_resident_memory(Count bytes);
-/// For a thread whose own use is bounded, and that must go on while another is refused.
+/// Lets the calling thread allocate past the cap. This is for a thread that uses bounded memory,
+/// and must keep running while other threads' allocations are refused.
 void exempt_thread_from_cap();
 /// @throws OverMemoryCap if the resident memory and `bytes` more would be over the cap.
 void admit_allocation(Count bytes);

@@ -6,24 +6,24 @@
 
 namespace cubesvd {
 
-/// What is known of a decomposition beyond its fit. A method sets those that it has.
+/// Diagnostics of a decomposition, other than its fit. Each method sets the ones that apply to it.
 struct Measures {
-  /// Of a CP model, in percent (Bro and Kiers 2003).
+  /// The core consistency diagnostic of a CP model, in percent (Bro and Kiers 2003).
   std::optional<double> core_consistency;
   /// How alike the components of the random starts are, from 0 to 1.
   std::optional<double> start_agreement;
-  /// Of a Poisson model.
+  /// Set only for a Poisson model.
   std::optional<double> log_likelihood;
 
-  // These are of a model that fills in missing cells.
+  // The rest are set only for a model that fills in missing cells.
   /// The penalty on the components' weights, in the units of the values.
   std::optional<double> ridge;
-  /// The error on known cells that were held out, and that of guessing their mean.
+  /// The error on known cells that were held out, and the error of predicting the mean.
   std::optional<double> held_out_rmse;
   std::optional<double> held_out_rmse_of_mean;
   /// How many of the components are only an offset for each label of one mode.
   std::optional<double> offset_components;
-  /// The ends of a rating scale. No value outside them is given back.
+  /// The ends of a rating scale. Predictions are clamped to this range.
   std::optional<double> floor;
   std::optional<double> ceiling;
 

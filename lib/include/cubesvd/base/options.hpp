@@ -14,10 +14,10 @@
 // backticks, as `rank` or `missing=ignore`, and each front end spells that in its own way.
 namespace cubesvd {
 
-/// Takes an id and its value, which may be empty.
+/// Spells an option as a front end's users type it, given its id and its value, which may be empty.
 using OptionSpelling = std::function<std::string(std::string_view id, std::string_view value)>;
 
-/// An error or a notice, with each option that it mentions as `spelling` gives it.
+/// Rewrites each option that an error or a notice mentions, using `spelling`.
 [[nodiscard]] std::string spell_options(std::string_view message, const OptionSpelling& spelling);
 
 using Setting =
@@ -26,7 +26,7 @@ using Setting =
 /// The options that were given, by their ids.
 using Settings = std::map<std::string, Setting>;
 
-/// What help, validation and the model file know of a method.
+/// Describes a method for the help text, the validation of options and the model file.
 struct MethodInfo {
   std::string_view name;
   std::string_view summary;
@@ -46,15 +46,16 @@ template <class Row>
 }
 
 /// The position of the method with this name.
-/// @throws InvalidArgument, with the names, if there is none.
+/// @throws InvalidArgument, listing the valid names, if there is no such method.
 [[nodiscard]] Count find_method(std::span<const MethodInfo> methods, std::string_view name);
 
 /// Refuses an option that would be ignored. All methods accept the seed.
-/// @throws InvalidArgument, naming those of `all` that accept it, if none of `chosen` does.
+/// @throws InvalidArgument, if no method in `chosen` accepts an option. The message names the
+///         methods in `all` that do.
 void require_accepted(const Settings& given, std::span<const MethodInfo> chosen,
                       std::span<const MethodInfo> all);
 
-/// The name of an enum's value, from the list that stands beside the enum.
+/// The name of an enum's value, from the array of names that is declared beside the enum.
 template <class Enum>
 [[nodiscard]] std::string name_of(Enum value, std::span<const std::string_view> names) {
   return std::string(names[static_cast<Count>(value)]);

@@ -14,14 +14,17 @@ class Random {
   /// Different `stream`s of one seed are independent.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(mix(mix(seed) + stream)) {}
 
-  std::uint64_t next() { return mix(state_ += kStep); }
+  std::uint64_t next() {
+    state_ += kStep;
+    return mix(state_);
+  }
   /// The generator as it will be after `count` more numbers, so that threads can share one stream.
   [[nodiscard]] Random after(Count count) const {
     Random later = *this;
     later.state_ += count * kStep;
     return later;
   }
-  /// Uniform in [0, 1).
+  /// Uniform in [0, 1), from the top 53 bits: as many as a double holds.
   double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
   /// Uniform in [-1, 1).
   double centred() { return 2 * uniform() - 1; }

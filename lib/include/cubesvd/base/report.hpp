@@ -17,24 +17,23 @@ enum class StopReason {
   /// The fit is 1.
   exact,
   max_sweeps,
-
 };
 
 inline constexpr std::array<std::string_view, 4> kStopReasonNames{"direct", "tolerance", "exact",
                                                                   "iterations"};
 
-/// How a rank did on held-out data. Less is better.
+/// The error that a model of this rank makes on held-out data.
 struct RankError {
   Index rank = 0;
   double error = 0;
   bool operator==(const RankError&) const = default;
 };
 
-/// How a call went.
+/// The convergence, cost and notices of a call.
 struct Report {
   [[nodiscard]] bool converged() const { return stop_reason != StopReason::max_sweeps; }
 
-  /// Adds the notices of a step, and returns its value.
+  /// Appends the notices of a step's Result to this report, and returns the step's value.
   template <class Step>
   auto take(Step step) {
     notices.insert(notices.end(), step.report.notices.begin(), step.report.notices.end());
@@ -46,7 +45,7 @@ struct Report {
   int iterations = 0;
   /// The fit after each sweep of an iterative method.
   std::vector<double> fits;
-  /// Products with a Gram operator.
+  /// The number of matrix-vector products with a Gram operator.
   Count operator_calls = 0;
   double seconds = 0;
   /// What the user should be told: entries merged, a rank cut, a choice made for them.

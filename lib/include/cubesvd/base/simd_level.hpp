@@ -10,7 +10,7 @@ enum class SimdLevel { baseline, avx2, avx512 };
 
 inline constexpr std::array<std::string_view, 3> kSimdLevelNames{"baseline", "avx2", "avx512"};
 
-/// The widest that this CPU has, or a narrower one that `CUBESVD_SIMD` names in the environment.
+/// The widest level that this CPU supports. The environment variable `CUBESVD_SIMD` can lower it.
 [[nodiscard]] SimdLevel simd_level() noexcept;
 
 }  // namespace cubesvd

@@ -10,18 +10,19 @@ namespace cubesvd {
 
 /// Shows how well the library's work would divide among more threads than the machine has.
 ///
-/// While it lives, this thread's calls cut their work for `threads` threads, but run the parts one
-/// by one and time each. Give those calls a context of one thread.
+/// While a profile exists, calls on this thread split their work into parts for `threads` threads,
+/// but run the parts one by one and time each. Give those calls a context of one thread.
 class ThreadProfile {
  public:
   /// In seconds.
   struct Times {
     double total = 0;
-    /// In which only one thread would have work.
+    /// The time during which only one thread would have work.
     double serial = 0;
-    /// What the threads would need, if memory and waking them cost nothing.
+    /// The wall time on `threads` threads, if memory traffic and waking threads cost nothing.
     double critical_path = 0;
-    /// Over all cuts: the sum of the largest parts, and of the mean parts.
+    /// The time of the longest part and of the mean part, each summed over all parallel regions.
+    /// Their ratio is the load imbalance.
     double largest_parts = 0;
     double mean_parts = 0;
 
@@ -36,13 +37,15 @@ class ThreadProfile {
   /// The times since the last call, or since the start.
   [[nodiscard]] Times take();
 
-  /// Says that the same work follows once more. A part's size is the least time that it has taken,
-  /// since one interruption would make a part of some microseconds the largest.
+  /// Announces a repetition of the same work. Each part counts with its shortest time over the
+  /// repetitions, because a single interruption could make a part of a few microseconds the
+  /// longest.
   void start_again();
 
-  /// The one that watches this thread, or null.
+  /// The profile that is active on this thread, or null.
   [[nodiscard]] static ThreadProfile* current();
   [[nodiscard]] Count threads() const { return threads_; }
+  /// Runs and times the parts of one parallel region, one after the other.
   void run_parts(Count parts, const std::function<void(Count)>& body);
 
  private:
@@ -51,9 +54,10 @@ class ThreadProfile {
   Count threads_;
   ThreadProfile* outer_;
   Stopwatch stopwatch_;
-  /// Of the cuts alone.
+  /// The times of the parallel regions only, without the serial code between them.
   Times cuts_;
-  /// Of the outermost profile alone: by the order in which the parts ran.
+  /// The shortest time of each part, in the order of running. Only the outermost profile keeps
+  /// these.
   std::vector<double> least_times_;
   Count parts_run_ = 0;
 };

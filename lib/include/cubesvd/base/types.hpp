@@ -10,7 +10,7 @@ namespace cubesvd {
 using Index = std::uint32_t;
 /// A number of entries, cells or bytes, or an offset into them.
 using Count = std::size_t;
-/// One of a tensor's ways, from 0.
+/// One of a tensor's modes (axes), numbered from 0.
 using Mode = std::size_t;
 /// The size of each mode.
 using Shape = std::vector<Index>;
