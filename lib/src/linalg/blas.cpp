@@ -25,16 +25,23 @@ void require_product(MatrixView a, Count b_rows, Count b_columns, Count result_s
   }
 }
 
-// A large product is cut along its longest side, and each part makes a BLAS call of one thread.
-// BLAS's own threads would serve one caller at a time, and none that is a part itself.
-Count parts_of_product(Count side, Count cells_across, Count least_products) {
-  constexpr Count kLeastSide = 16;
-  return part_count(side, std::max(kLeastSide, least_products / std::max<Count>(cells_across, 1)));
-}
-constexpr Count kMatrixProducts = Count{1} << 20U;
-constexpr Count kVectorProducts = Count{1} << 15U;
+// The fewest multiplications that are worth a thread, in a matrix-matrix and a matrix-vector
+// product.
+constexpr Count kGemmGrain = Count{1} << 20U;
+constexpr Count kGemvGrain = Count{1} << 15U;
 
-// The sum of what `add(range, sums)` adds to `count` zeros, over the parts of [0, size).
+// How many parts to split a product into, along a dimension of length `side`. Each index of that
+// dimension takes `cells_across` multiplications.
+//
+// A large product is split along its longest dimension, and each part makes a single-threaded BLAS
+// call. BLAS's own threads serve only one caller at a time, and no caller inside a parallel region.
+Count parts_of_product(Count side, Count cells_across, Count grain) {
+  constexpr Count kLeastSide = 16;
+  return part_count(side, std::max(kLeastSide, grain / std::max<Count>(cells_across, 1)));
+}
+
+// A parallel reduction over [0, size). Each part calls `add(range, sums)` on its own array of
+// `count` zeros, and the result is the sum of these arrays.
 template <class Add>
 Buffer<double> sum_of_parts(Count size, Count parts, Count count, const Add& add) {
   std::vector<Buffer<double>> sums(parts);
@@ -76,19 +83,24 @@ MatrixView transposed(MatrixView a) {
 
 void multiply_strided(double* c, Count c_stride, MatrixView a, MatrixView b, double keep,
                       double factor) {
+  // Splitting the inner dimension needs a reduction, so it counts with a quarter of its length.
   const Count longest = std::max({a.rows, b.columns, a.columns / 4});
   const bool cuts_rows = longest == a.rows;
   if (cuts_rows || longest == b.columns) {
     const Count parts =
-        parts_of_product(longest, a.columns * (cuts_rows ? b.columns : a.rows), kMatrixProducts);
+        parts_of_product(longest, a.columns * (cuts_rows ? b.columns : a.rows), kGemmGrain);
     if (parts == 1) return gemm(c, c_stride, a, b, keep, factor);
     return for_each_part(parts, [&](Count part) {
       const Range range = piece(longest, part, parts);
-      cuts_rows ? gemm(c + range.begin * c_stride, c_stride, rows_of(a, range), b, keep, factor)
-                : gemm(c + range.begin, c_stride, a, columns_of(b, range), keep, factor);
+      if (cuts_rows) {
+        gemm(c + range.begin * c_stride, c_stride, rows_of(a, range), b, keep, factor);
+      } else {
+        gemm(c + range.begin, c_stride, a, columns_of(b, range), keep, factor);
+      }
     });
   }
-  const Count parts = std::min(parts_of_product(a.columns, a.rows * b.columns, kMatrixProducts),
+  // Split the inner dimension. Each part gets at least as much of it as the result's longer side.
+  const Count parts = std::min(parts_of_product(a.columns, a.rows * b.columns, kGemmGrain),
                                a.columns / std::max(a.rows, b.columns));
   if (parts == 1) return gemm(c, c_stride, a, b, keep, factor);
   const Buffer<double> sum =
@@ -109,21 +121,22 @@ void multiply_into(std::span<double> c, MatrixView a, MatrixView b, double keep,
 void multiply_into(std::span<double> y, MatrixView a, std::span<const double> x, double keep,
                    double factor) {
   require_product(a, x.size(), 1, y.size());
-  // dgemv leaves y alone when x is empty, and some kernels let a stale NaN through a factor of 0.
+  // `keep` is applied here and not by dgemv. dgemv leaves y unscaled when x is empty, and some of
+  // its kernels keep a NaN in y even when they scale y by 0.
   if (keep == 0) std::ranges::fill(y, 0.0);
   if (keep != 0 && keep != 1) scale(y, keep);
   if (a.rows >= a.columns) {
-    const Count parts = parts_of_product(a.rows, a.columns, kVectorProducts);
+    const Count parts = parts_of_product(a.rows, a.columns, kGemvGrain);
     return for_each_part(parts, [&](Count part) {
       const Range range = piece(a.rows, part, parts);
       add_product(y.data() + range.begin, rows_of(a, range), x.data(), factor);
     });
   }
-  add_scaled(y, 1,
-             sum_of_parts(a.columns, parts_of_product(a.columns, a.rows, kVectorProducts), a.rows,
-                          [&](Range range, double* own) {
-                            add_product(own, columns_of(a, range), x.data() + range.begin, factor);
-                          }));
+  const Count parts = parts_of_product(a.columns, a.rows, kGemvGrain);
+  const Buffer<double> sum = sum_of_parts(a.columns, parts, a.rows, [&](Range range, double* own) {
+    add_product(own, columns_of(a, range), x.data() + range.begin, factor);
+  });
+  add_scaled(y, 1, sum);
 }
 
 Matrix multiply(MatrixView a, MatrixView b) {
@@ -135,13 +148,16 @@ Matrix multiply(MatrixView a, MatrixView b) {
 Matrix gram(MatrixView a) {
   const auto n = narrow<blasint>(a.rows);
   const Count cells = checked_product(a.rows, a.rows);
-  const Count parts = std::min(parts_of_product(a.columns, cells, kMatrixProducts),
-                               a.columns / (4 * a.rows + 1) + 1);
-  Matrix c(a.rows, a.rows, sum_of_parts(a.columns, parts, cells, [&](Range range, double* own) {
-             const BlasCall call;
-             cblas_dsyrk(CblasRowMajor, CblasLower, operation(a), n, narrow<blasint>(range.size()),
-                         1.0, columns_of(a, range).data, stride(a), 0.0, own, std::max(n, 1));
-           }));
+  // Each part needs its own copy of the result, so it gets about four times as many columns as
+  // rows, or more.
+  const Count most_parts = a.columns / (4 * a.rows + 1) + 1;
+  const Count parts = std::min(parts_of_product(a.columns, cells, kGemmGrain), most_parts);
+  const auto write_lower_triangle = [&](Range range, double* own) {
+    const BlasCall call;
+    cblas_dsyrk(CblasRowMajor, CblasLower, operation(a), n, narrow<blasint>(range.size()), 1.0,
+                columns_of(a, range).data, stride(a), 0.0, own, std::max(n, 1));
+  };
+  Matrix c(a.rows, a.rows, sum_of_parts(a.columns, parts, cells, write_lower_triangle));
   for (Count i = 0; i < a.rows; ++i) {
     for (Count j = 0; j < i; ++j) c(j, i) = c(i, j);
   }

@@ -4,10 +4,12 @@
 
 namespace cubesvd {
 
-/// Held by whoever is inside BLAS or LAPACK. OpenBLAS is shared by the whole process and has
-/// three weaknesses there, which this covers: it crashes with too many callers at once, a call
-/// with threads changes its thread count for good, and two such calls can free each other's
-/// work space. They do not nest.
+/// A guard to hold during every BLAS or LAPACK call. Guards must not be nested.
+///
+/// OpenBLAS is shared by the whole process, and the guard covers three of its weaknesses:
+/// - It crashes with too many callers at once.
+/// - A multithreaded call changes its thread count permanently.
+/// - Two multithreaded calls can free each other's work space.
 class BlasCall {
  public:
   /// @throws LimitExceeded if OpenBLAS might find no address space for its work.

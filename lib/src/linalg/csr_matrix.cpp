@@ -34,9 +34,10 @@ Matrix multiply(const CsrMatrix& a, const Matrix& b) {
   if (a.columns() != b.rows()) throw InvalidArgument("the matrices' inner sizes differ");
   Matrix c(a.rows(), b.columns());
   parallel_for(a.rows(), [&](Count i) {
+    const auto indices = a.indices(i);
     const auto values = a.values(i);
     with_widest_simd([&] {
-      for (Count k = 0; const Index j : a.indices(i)) add_scaled(c.row(i), values[k++], b.row(j));
+      for (Count k = 0; k < indices.size(); ++k) add_scaled(c.row(i), values[k], b.row(indices[k]));
     });
   });
   return c;
@@ -45,7 +46,9 @@ Matrix multiply(const CsrMatrix& a, const Matrix& b) {
 Matrix to_dense(const CsrMatrix& a) {
   Matrix dense(a.rows(), a.columns());
   for (Count i = 0; i < a.rows(); ++i) {
-    for (Count k = 0; const Index j : a.indices(i)) dense(i, j) = a.values(i)[k++];
+    const auto indices = a.indices(i);
+    const auto values = a.values(i);
+    for (Count k = 0; k < indices.size(); ++k) dense(i, indices[k]) = values[k];
   }
   return dense;
 }

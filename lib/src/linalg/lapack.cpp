@@ -30,8 +30,9 @@ void run(const char* name, const Routine& routine) {
   if (status != 0) throw NumericalError(fmt::format("LAPACK's {} failed with {}", name, status));
 }
 
-// LAPACK sizes its work space in 32 bits, and overflows without a word.
-lapack_int square_side(Count n, Count work_squares) {
+// Returns `n` as LAPACK's integer, after checking that a work space of about `work_squares` n x n
+// matrices can be addressed. LAPACK computes that size in 32 bits, and overflows silently.
+lapack_int checked_lapack_size(Count n, Count work_squares) {
   std::ignore = narrow<lapack_int>(checked_product(checked_product(n, n + 8), work_squares));
   return narrow<lapack_int>(n);
 }
@@ -42,25 +43,29 @@ Eigenpairs symmetric_eigenpairs(Matrix a) {
   if (a.rows() != a.columns()) throw InvalidArgument("eigenpairs need a square matrix");
   const Count size = a.rows();
   if (size == 0) return {};
-  const lapack_int n = square_side(size, 2);
+  const lapack_int n = checked_lapack_size(size, 2);
   std::vector<double> values(size);
-  std::vector<lapack_int> integers(5 * size + 3);
+  std::vector<lapack_int> integer_work(5 * size + 3);
   run("dsyevd", [&](double* work, lapack_int work_size) {
     return LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, 'V', 'L', n, a.values().data(), n, values.data(),
-                               work, work_size, integers.data(),
-                               narrow<lapack_int>(integers.size()));
+                               work, work_size, integer_work.data(),
+                               narrow<lapack_int>(integer_work.size()));
   });
+  // LAPACK returns the smallest eigenvalue first.
   std::ranges::reverse(values);
   for (Count i = 0; i < size / 2; ++i) std::ranges::swap_ranges(a.row(i), a.row(size - 1 - i));
   return {std::move(values), std::move(a)};
 }
 
 Matrix symmetric_pseudo_inverse(Matrix a) {
+  // An eigenvalue below this share of the largest counts as 0.
   constexpr double kSingular = 1e-13;
   Eigenpairs pairs = symmetric_eigenpairs(std::move(a));
-  for (Count i = 0; const double value : pairs.values) {
-    scale(pairs.vectors.row(i++),
-          value > 0 && value > kSingular * pairs.values[0] ? 1 / std::sqrt(value) : 0);
+  // The pseudo-inverse is Σ v vᵀ / λ, which is the Gram matrix of the vectors v / √λ.
+  for (Count i = 0; i < pairs.values.size(); ++i) {
+    const double value = pairs.values[i];
+    const bool is_invertible = value > 0 && value > kSingular * pairs.values[0];
+    scale(pairs.vectors.row(i), is_invertible ? 1 / std::sqrt(value) : 0);
   }
   return gram(transposed(pairs.vectors));
 }
@@ -73,12 +78,12 @@ Svd thin_svd(Matrix a) {
   if (rank > 0) {
     const auto m = narrow<lapack_int>(a.columns());
     const auto n = narrow<lapack_int>(a.rows());
-    const lapack_int k = square_side(rank, 5);
-    std::vector<lapack_int> integers(8 * rank);
+    const lapack_int k = checked_lapack_size(rank, 5);
+    std::vector<lapack_int> integer_work(8 * rank);
     run("dgesdd", [&](double* work, lapack_int work_size) {
       return LAPACKE_dgesdd_work(LAPACK_COL_MAJOR, 'S', m, n, a.values().data(), m, values.data(),
                                  vt.values().data(), m, u.values().data(), k, work, work_size,
-                                 integers.data());
+                                 integer_work.data());
     });
   }
   return {std::move(u), std::move(values), transpose(vt)};

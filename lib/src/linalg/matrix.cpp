@@ -40,12 +40,14 @@ void Matrix::keep_rows(Count count) {
 Matrix transpose(const Matrix& a) {
   // Tiles keep both the reads and the writes in cache.
   constexpr Count kTile = 32;
+  constexpr Count kLeastTilesPerThread = 64;
   Matrix result = Matrix::uninitialized(a.columns(), a.rows());
   const Count across = (a.columns() + kTile - 1) / kTile;
   const Count tiles = across * ((a.rows() + kTile - 1) / kTile);
   parallel_for(
       tiles,
       [&](Count tile) {
+        // Tiles are numbered along the shorter side first, so the threads split the longer side.
         const bool wide = a.columns() > a.rows();
         const Count down = tiles / across;
         const Count top = (wide ? tile % down : tile / across) * kTile;
@@ -54,7 +56,7 @@ Matrix transpose(const Matrix& a) {
           for (Count i = top; i < std::min(top + kTile, a.rows()); ++i) result(j, i) = a(i, j);
         }
       },
-      64);
+      kLeastTilesPerThread);
   return result;
 }
 

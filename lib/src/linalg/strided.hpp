@@ -3,7 +3,7 @@
 #include "base/parallel.hpp"
 #include "cubesvd/linalg/blas.hpp"
 
-// Products for callers that have checked the sizes.
+// Products and submatrix views that check nothing. The caller must have checked the sizes.
 namespace cubesvd {
 
 /// c = keep * c + factor * a b, where the rows of `c` are `c_stride` apart.

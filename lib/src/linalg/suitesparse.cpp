@@ -42,7 +42,7 @@ CsrMatrix transpose(const CsrMatrix& a) { return from_cs(*cs_transposed(to_cs(a)
 CsrMatrix multiply(const CsrMatrix& a, const CsrMatrix& b) {
   if (a.columns() != b.rows()) throw InvalidArgument("the matrices' inner sizes differ");
   CsMatrix product = own(cs_dl_multiply(to_cs(b).get(), to_cs(a).get()));
-  // Transposing twice sorts the rows, which a product leaves in any order.
+  // The product leaves each row's column indices unsorted. Transposing twice sorts them.
   product = cs_transposed(product);
   product = cs_transposed(product);
   return from_cs(*product);

@@ -7,8 +7,8 @@
 namespace cubesvd {
 namespace {
 
-// Sums term(i) over [begin, end). Halving keeps the rounding error near log(n) units, and
-// separate lanes let the compiler vectorise without leave to reorder.
+// Sums term(i) over [begin, end). Pairwise summation keeps the rounding error near log(n) ulps.
+// Separate accumulators let the compiler vectorise, although it may not reorder additions.
 template <class Term>
 double pairwise_sum(Count begin, Count end, const Term& term) {
   constexpr Count kLeaf = 1024;
@@ -41,7 +41,9 @@ double largest_magnitude(std::span<const double> values) {
 
 double norm(std::span<const double> values) {
   const double squares = dot(values, values);
-  if (std::isnan(squares) || (squares > 1e-250 && squares < 1e250)) return std::sqrt(squares);
+  const bool is_in_safe_range = squares > 1e-250 && squares < 1e250;
+  if (std::isnan(squares) || is_in_safe_range) return std::sqrt(squares);
+  // The squares may have overflowed or underflowed, so sum them again relative to the largest.
   const double largest = largest_magnitude(values);
   if (largest == 0) return 0;
   return largest * std::sqrt(pairwise_sum(0, values.size(), [&](Count i) {

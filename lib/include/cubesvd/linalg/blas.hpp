@@ -22,7 +22,7 @@ struct MatrixView {
   Count rows;
   Count columns;
   bool is_transposed = false;
-  /// From one stored row to the next.
+  /// The distance from one stored row to the next, in values (BLAS's leading dimension).
   Count stride;
 };
 
@@ -38,7 +38,7 @@ void multiply_into(std::span<double> y, MatrixView a, std::span<const double> x,
 
 [[nodiscard]] Matrix multiply(MatrixView a, MatrixView b);
 
-/// a aᵀ
+/// The Gram matrix a aᵀ.
 [[nodiscard]] Matrix gram(MatrixView a);
 
 /// The BLAS build in use, with the CPU kernel that it chose.

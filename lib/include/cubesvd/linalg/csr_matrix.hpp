@@ -7,7 +7,7 @@
 
 namespace cubesvd {
 
-/// A sparse matrix in compressed rows. Each row's columns ascend.
+/// A matrix in compressed sparse row (CSR) form. The column indices ascend within each row.
 class CsrMatrix {
  public:
   CsrMatrix() = default;

@@ -17,7 +17,7 @@ struct Eigenpairs {
 /// All eigenpairs of a symmetric matrix.
 [[nodiscard]] Eigenpairs symmetric_eigenpairs(Matrix a);
 
-/// The inverse of a positive semidefinite matrix, in the directions where it is not singular.
+/// The Moore-Penrose pseudo-inverse of a positive semidefinite matrix.
 [[nodiscard]] Matrix symmetric_pseudo_inverse(Matrix a);
 
 /// The matrix u diag(values) vᵀ, where `u` and `v` have orthonormal columns.
@@ -31,7 +31,7 @@ struct Svd {
 /// The SVD with as many values as `a` has rows or columns, whichever are fewer.
 [[nodiscard]] Svd thin_svd(Matrix a);
 
-/// Makes the rows orthonormal, so that each leading set keeps its span.
+/// Makes the rows orthonormal by a QR factorisation. For every k, the first k rows keep their span.
 /// @throws InvalidArgument if there are more rows than columns.
 void orthonormalize_rows(Matrix& a);
 

@@ -54,7 +54,8 @@ class Matrix {
 /// The Kronecker products of matching columns.
 /// @throws InvalidArgument if the column counts differ.
 [[nodiscard]] Matrix khatri_rao(const Matrix& a, const Matrix& b);
-/// The same for any number of matrices with `columns` columns. Of none it is one row of ones.
+/// The Khatri-Rao product of any number of matrices, each with `columns` columns. The product of no
+/// matrices is one row of ones.
 [[nodiscard]] Matrix khatri_rao(std::span<const Matrix> matrices, Count columns);
 
 }  // namespace cubesvd
