@@ -12,15 +12,17 @@
 namespace cubesvd {
 namespace {
 
+// Merges two lists that are each sorted by descending eigenvalue.
 Eigenpairs merged(const Eigenpairs& a, const Eigenpairs& b) {
   const Count count = a.values.size() + b.values.size();
   Eigenpairs all{{}, Matrix::uninitialized(count, a.vectors.columns())};
   for (Count i = 0, j = 0; i + j < count;) {
     const bool from_a = j == b.values.size() || (i < a.values.size() && a.values[i] >= b.values[j]);
     const Eigenpairs& source = from_a ? a : b;
-    const Count k = from_a ? i++ : j++;
+    Count& k = from_a ? i : j;
     std::ranges::copy(source.vectors.row(k), all.vectors.row(all.values.size()).begin());
     all.values.push_back(source.values[k]);
+    ++k;
   }
   return all;
 }
@@ -65,10 +67,10 @@ void DeflatedGram::pad_with_null_vectors(Count count, Random& random) {
 }
 
 void DeflatedGram::apply(std::span<const double> x, std::span<double> y) {
-  if (found_.values.empty()) return apply_whole(x, y);
+  if (found_.values.empty()) return apply_undeflated(x, y);
   std::ranges::copy(x, projected_.begin());
   project(projected_);
-  apply_whole(projected_, y);
+  apply_undeflated(projected_, y);
   project(y);
 }
 
@@ -97,30 +99,35 @@ double DeflatedGram::estimate_largest(Random& random) {
   return growth;
 }
 
-// T₁ = S x and Tₖ₊₁ = 2 S Tₖ - Tₖ₋₁, where S = 2 G / cut - I.
+// The Chebyshev recurrence: T₀ = x, T₁ = S x and Tₖ₊₁ = 2 S Tₖ - Tₖ₋₁, where S = 2 G / cut - I.
+// Two buffers take turns, since Tₖ₊₁ can overwrite Tₖ₋₁. The final term is written to y.
 void DeflatedGram::apply_filtered(const Filter& filter, std::span<const double> x,
                                   std::span<double> y) {
   const double* before = x.data();
   const double* last = x.data();
   for (int k = 0; k < filter.degree; ++k) {
-    apply_whole({last, size()}, y);
-    terms_[k % 2].resize(size());
-    double* next = k + 1 == filter.degree ? y.data() : terms_[k % 2].data();
-    const double twice = k == 0 ? 1 : 2;
+    apply_undeflated({last, size()}, y);
+    chebyshev_terms_[k % 2].resize(size());
+    double* next = k + 1 == filter.degree ? y.data() : chebyshev_terms_[k % 2].data();
+    // With a weight of 1, the general formula gives the first step, T₁ = S x.
+    const double weight = k == 0 ? 1 : 2;
     parallel_for(size(), [=, product = y.data(), stretch = 2 / filter.cut](Count i) {
-      next[i] = twice * (stretch * product[i] - last[i]) - (twice - 1) * before[i];
+      next[i] = weight * (stretch * product[i] - last[i]) - (weight - 1) * before[i];
     });
-    before = std::exchange(last, next);
+    before = last;
+    last = next;
   }
 }
 
 double DeflatedGram::rounding_error(double largest) const {
-  // Aᵀx errs by a few units of σ₁, and what is left of A multiplies that.
+  // The rounding error of Aᵀx is a few ulps of σ₁. The product with A then multiplies that error by
+  // the largest singular value that is not deflated.
+  constexpr double kUlpsAllowed = 256;
   const double first = found_.values.empty() ? largest : std::max(largest, found_.values.front());
-  return 256 * std::numeric_limits<double>::epsilon() * std::sqrt(first * largest);
+  return kUlpsAllowed * std::numeric_limits<double>::epsilon() * std::sqrt(first * largest);
 }
 
-void DeflatedGram::apply_whole(std::span<const double> x, std::span<double> y) {
+void DeflatedGram::apply_undeflated(std::span<const double> x, std::span<double> y) {
   context_.check_stop();
   ++calls_;
   gram_.apply(x, y);

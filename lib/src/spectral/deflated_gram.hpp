@@ -15,7 +15,8 @@ namespace cubesvd {
 /// Scales `x` to length 1, unless it is 0, and returns the length that it had.
 double normalize(std::span<double> x);
 
-/// P G P, where P projects away the eigenvectors found so far: what is left to search.
+/// The deflated operator P G P, where P projects out the eigenvectors found so far. Its nonzero
+/// eigenvalues are those of G that have not been found yet.
 class DeflatedGram {
  public:
   DeflatedGram(GramOperator& gram, const Context& context);
@@ -34,11 +35,14 @@ class DeflatedGram {
   void apply(std::span<const double> x, std::span<double> y);
   [[nodiscard]] Matrix matrix();
 
-  // The parts of `apply`, for callers that can do with fewer projections.
-  void apply_whole(std::span<const double> x, std::span<double> y);
-  /// y = filter(G) x, which projects nothing.
+  // The steps of `apply`, for callers that need fewer projections.
+  /// y = G x, without deflation.
+  void apply_undeflated(std::span<const double> x, std::span<double> y);
+  /// y = filter(G) x, without deflation.
   void apply_filtered(const Filter& filter, std::span<const double> x, std::span<double> y);
+  /// x = P x.
   void project(std::span<double> x);
+  /// The vector is orthogonal to the eigenvectors found so far.
   [[nodiscard]] Buffer<double> random_unit_vector(Random& random);
 
   /// A lower bound on the largest eigenvalue, nearly always within a factor of ten.
@@ -52,7 +56,7 @@ class DeflatedGram {
   const Context& context_;
   Eigenpairs found_;
   Buffer<double> projected_;
-  std::array<Buffer<double>, 2> terms_;
+  std::array<Buffer<double>, 2> chebyshev_terms_;
   std::vector<double> overlaps_;
   Count calls_ = 0;
 };

@@ -6,6 +6,9 @@
 namespace cubesvd {
 
 DenseGram::DenseGram(Matrix a) : scaled_(std::move(a)), column_sums_(scaled_.columns()) {
+  // Rough nanoseconds for each cell of A. Forming G pays its cost once for each row of A.
+  constexpr double kApplyCostPerCell = 0.8;
+  constexpr double kMatrixCostPerCell = 0.03;
   const double largest = largest_magnitude(scaled_.values());
   const double divisor = largest > 0 ? largest : 1;
   for (double& value : scaled_.values()) value /= divisor;
@@ -13,8 +16,8 @@ DenseGram::DenseGram(Matrix a) : scaled_(std::move(a)), column_sums_(scaled_.col
   properties_ = {.size = narrow<Index>(scaled_.rows()),
                  .scale = divisor,
                  .trace = dot(scaled_.values(), scaled_.values()),
-                 .apply_cost = 0.8 * cells,
-                 .matrix_cost = 0.03 * cells * static_cast<double>(scaled_.rows())};
+                 .apply_cost = kApplyCostPerCell * cells,
+                 .matrix_cost = kMatrixCostPerCell * cells * static_cast<double>(scaled_.rows())};
 }
 
 void DenseGram::apply(std::span<const double> x, std::span<double> y) {

@@ -19,19 +19,23 @@ namespace {
 // passes would be a third of a solve. Two rules leave out half of them, and change a result by no
 // more than its rounding error. `lanczos` checks the vectors that come out.
 //
-// 1. An overlap below this share of ‖f‖ is 0, so its column is not read again.
+// 1. An overlap (an element of c) below this share of ‖f‖ counts as 0, so that the subtraction can
+//    skip its column of V.
 constexpr double kRoundingError = 1e-14;
-// 2. A correction below this share of ‖f‖ leaves only such overlaps (Kahan's "twice is enough").
+// 2. A correction V c below this share of ‖f‖ leaves only overlaps that count as 0 (Kahan's "twice
+//    is enough"), so the next Vᵀ f is not computed.
 constexpr double kSmallCorrection = 1e-3;
 
+// The progress of one reorthogonalisation, which spans several dgemv calls.
 struct Reorthogonalization {
   const double* basis = nullptr;
   const double* vector = nullptr;
-  /// The overlaps are so small that subtracting them will do.
+  /// The overlaps are so small that one subtraction makes the vector orthogonal (rule 2).
   bool is_nearly_orthogonal = false;
+  /// That subtraction has been made.
   bool is_corrected = false;
 };
-thread_local Reorthogonalization under_way;
+thread_local Reorthogonalization current_reorthogonalization;
 
 // y += factor * rowsᵀ weights, without reading the rows whose weight is 0.
 void add_rows(std::span<double> y, MatrixView rows, std::span<const double> weights,
@@ -40,9 +44,9 @@ void add_rows(std::span<double> y, MatrixView rows, std::span<const double> weig
       y.size(),
       [&](Range range) {
         for (Count first = 0, end = 0; first < weights.size(); first = end + 1) {
-          end =
-              std::find(weights.begin() + static_cast<std::ptrdiff_t>(first), weights.end(), 0.0) -
-              weights.begin();
+          // Each run of nonzero weights takes one BLAS call.
+          end = first;
+          while (end < weights.size() && weights[end] != 0) ++end;
           const Range run{first, end};
           if (run.size() > 0)
             add_product(&y[range.begin], transposed(columns_of(rows_of(rows, run), range)),
@@ -52,8 +56,9 @@ void add_rows(std::span<double> y, MatrixView rows, std::span<const double> weig
       1 + 2 * kUsualGrain / (weights.size() + 1));
 }
 
+// y += factor * basis x, with both of the rules above. The basis vectors are the rows of `basis`.
 void add_overlaps(std::span<double> y, MatrixView basis, std::span<const double> x, double factor) {
-  const Reorthogonalization last = std::exchange(under_way, {});
+  const Reorthogonalization last = std::exchange(current_reorthogonalization, {});
   if (last.is_corrected && last.basis == basis.data && last.vector == x.data()) return;
   std::vector<double> overlaps(y.size());
   multiply_into(overlaps, basis, x);
@@ -61,7 +66,7 @@ void add_overlaps(std::span<double> y, MatrixView basis, std::span<const double>
   std::ranges::replace_if(
       overlaps, [&](double overlap) { return std::abs(overlap) < kRoundingError * length; }, 0.0);
   add_scaled(y, factor, overlaps);
-  under_way = {basis.data, x.data(), norm(overlaps) < kSmallCorrection * length};
+  current_reorthogonalization = {basis.data, x.data(), norm(overlaps) < kSmallCorrection * length};
 }
 
 // The transpose of op(A), where op(A) is `rows` x `columns`.
@@ -75,7 +80,7 @@ MatrixView transposed_operand(char operation, const double* a, Count rows, Count
 
 }  // namespace
 
-void forget_eigen_product() { under_way = {}; }
+void forget_eigen_product() { current_reorthogonalization = {}; }
 
 extern "C" int cubesvd_dgemv(const char* operation, const int* rows, const int* columns,
                              const double* factor, const double* a, const int* stride,
@@ -88,8 +93,9 @@ extern "C" int cubesvd_dgemv(const char* operation, const int* rows, const int* 
   if (*keep != 1) scale(result, *keep);
   if (*operation == 'N') {
     add_rows(result, basis, {x, basis.rows}, *factor);
-    under_way.is_corrected = under_way.is_nearly_orthogonal && under_way.basis == a &&
-                             under_way.vector == y && *factor == -1;
+    Reorthogonalization& state = current_reorthogonalization;
+    const bool subtracts_overlaps = state.basis == a && state.vector == y && *factor == -1;
+    state.is_corrected = state.is_nearly_orthogonal && subtracts_overlaps;
   } else {
     add_overlaps(result, basis, {x, basis.columns}, *factor);
   }

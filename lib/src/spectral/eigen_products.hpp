@@ -2,8 +2,9 @@
 
 namespace cubesvd {
 
-/// Eigen's two BLAS routines are answered by `eigen_products.cpp`, which follows each
-/// reorthogonalisation. Call this whenever Spectra goes on to another vector.
+/// `eigen_products.cpp` implements the two BLAS routines that Eigen calls, and tracks the current
+/// reorthogonalisation across calls. This resets that state. Call it whenever Spectra moves on to
+/// another vector.
 void forget_eigen_product();
 
 }  // namespace cubesvd

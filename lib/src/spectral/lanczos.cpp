@@ -1,7 +1,8 @@
 #include "spectral/lanczos.hpp"
 
-// Reorthogonalisation is most of Spectra's work. Eigen hands it to BLAS, under names that lead to
-// eigen_products.cpp. The namespaces keep these instantiations apart from a host's own Eigen.
+// Reorthogonalisation is most of Spectra's work, and Eigen hands it to BLAS. The first two macros
+// redirect those calls to eigen_products.cpp. The namespaces are renamed, so that these template
+// instantiations cannot clash with a copy of Eigen in the host program.
 #define dgemv_ cubesvd_dgemv  // NOLINT(readability-identifier-naming)
 #define dgemm_ cubesvd_dgemm  // NOLINT(readability-identifier-naming)
 #define EIGEN_USE_BLAS
@@ -22,30 +23,49 @@ namespace cubesvd {
 namespace {
 
 constexpr double kTolerance = 1e-10;
+constexpr double kFilteredTolerance = 10 * kTolerance;
 constexpr double kRoughTolerance = 1e-2;
 constexpr int kMaxRestarts = 300;
-// A filter that needs more has the wrong cut.
+// If a filtered run needs more restarts than this, the filter's cut was badly chosen.
 constexpr int kMaxFilteredRestarts = 20;
 
-// G / scale + I, or filter(G) + 2 I. Spectra's thresholds are absolute, and it breaks down on a
-// singular operator.
+// The operator that Spectra sees: G / scale + I, or filter(G) + 2 I. It is scaled because Spectra's
+// thresholds are absolute, and shifted because Spectra breaks down on a singular operator.
 struct ShiftedOperator {
   using Scalar = double;
+
+  static constexpr double kPlainShift = 1;
+  static constexpr double kFilteredShift = 2;
 
   [[nodiscard]] Eigen::Index rows() const { return static_cast<Eigen::Index>(gram->size()); }
 
   void perform_op(const double* x, double* y) const {
     const Count n = gram->size();
     forget_eigen_product();
-    run->filter ? gram->apply_filtered(*run->filter, {x, n}, {y, n}) : gram->apply({x, n}, {y, n});
-    parallel_for(
-        n, [x, y, stretch = run->filter ? 1 : 1 / run->scale,
-            shift = run->filter ? 2.0 : 1.0](Count i) { y[i] = stretch * y[i] + shift * x[i]; });
+    if (run->filter) {
+      gram->apply_filtered(*run->filter, {x, n}, {y, n});
+    } else {
+      gram->apply({x, n}, {y, n});
+    }
+    const double stretch = run->filter ? 1 : 1 / run->scale;
+    const double shift = run->filter ? kFilteredShift : kPlainShift;
+    parallel_for(n, [x, y, stretch, shift](Count i) { y[i] = stretch * y[i] + shift * x[i]; });
+  }
+
+  // The eigenvalue of G that corresponds to an eigenvalue of this operator.
+  [[nodiscard]] double eigenvalue_of_gram(double value) const {
+    if (run->filter) return run->filter->inverse(value - kFilteredShift);
+    return (value - kPlainShift) * run->scale;
   }
 
   DeflatedGram* gram;
   const LanczosRun* run;
 };
+
+double spectra_tolerance(const LanczosRun& run) {
+  if (run.is_rough) return kRoughTolerance;
+  return run.filter ? kFilteredTolerance : kTolerance;
+}
 
 std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run, Random& random) {
   ShiftedOperator shifted{&gram, &run};
@@ -58,19 +78,18 @@ std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run,
     random.fill_centred(start);
     solver.init(start.data());
     solver.compute(Spectra::SortRule::LargestAlge, run.filter ? kMaxFilteredRestarts : kMaxRestarts,
-                   run.is_rough ? kRoughTolerance
-                   : run.filter ? 10 * kTolerance
-                                : kTolerance);
+                   spectra_tolerance(run));
     if (solver.info() != Spectra::CompInfo::Successful) return std::nullopt;
     values = solver.eigenvalues();
-    if (run.filter && !(values.minCoeff() > 3)) return std::nullopt;
-    for (double& value : values)
-      value = run.filter ? run.filter->inverse(value - 2) : (value - 1) * run.scale;
+    // The filter exceeds 1 only above its cut, so a value up to 1 means that the cut was too high.
+    if (run.filter && !(values.minCoeff() > 1 + ShiftedOperator::kFilteredShift))
+      return std::nullopt;
+    for (double& value : values) value = shifted.eigenvalue_of_gram(value);
     vectors = solver.eigenvectors();
   } catch (const Error&) {
     throw;
   } catch (const std::runtime_error&) {
-    return std::nullopt;  // Its tridiagonal solver gave up.
+    return std::nullopt;  // Spectra's tridiagonal eigensolver did not converge.
   }
   Buffer<double> rows;
   parallel_append<double>(rows, {vectors.data(), static_cast<Count>(vectors.size())});
@@ -79,13 +98,16 @@ std::optional<Eigenpairs> run_spectra(DeflatedGram& gram, const LanczosRun& run,
 }
 
 bool is_orthonormal(const Matrix& rows) {
+  constexpr double kOrthonormalityTolerance = 1e-11;
   Matrix overlaps = gram(rows);
   for (Count i = 0; i < rows.rows(); ++i) overlaps(i, i) -= 1;
-  return norm(overlaps.values()) < 1e-11;
+  return norm(overlaps.values()) < kOrthonormalityTolerance;
 }
 
-// A random mix of the pairs has the same mix of their residuals, so one product checks them all.
+// The residual of a random linear combination of the eigenvectors is the same combination of their
+// residuals, so one product with G checks them all.
 bool has_small_residuals(DeflatedGram& gram, const Eigenpairs& pairs, Random& random) {
+  constexpr double kResidualTolerance = 20 * kTolerance;
   std::vector<double> mix(pairs.values.size());
   for (double& weight : mix) weight = 1 + random.uniform();
   Buffer<double> x(gram.size());
@@ -95,7 +117,7 @@ bool has_small_residuals(DeflatedGram& gram, const Eigenpairs& pairs, Random& ra
   for (Count i = 0; i < mix.size(); ++i) mix[i] *= pairs.values[i];
   multiply_into(residual, transposed(pairs.vectors), mix, 1, -1);
   const double largest = pairs.values.front();
-  return norm(residual) <= norm(x) * (20 * kTolerance * largest + gram.rounding_error(largest));
+  return norm(residual) <= norm(x) * (kResidualTolerance * largest + gram.rounding_error(largest));
 }
 
 }  // namespace

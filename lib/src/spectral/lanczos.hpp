@@ -12,9 +12,9 @@ struct LanczosRun {
   Count basis = 2;
   /// The rough size of the largest eigenvalue.
   double scale = 1;
-  /// If it turns out to cut off a wanted value, the run fails.
+  /// An optional Chebyshev filter. The run fails if a wanted eigenvalue lies below its cut.
   std::optional<Filter> filter;
-  /// Two digits will do.
+  /// Solve to two digits only.
   bool is_rough = false;
 };
 

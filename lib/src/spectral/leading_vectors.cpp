@@ -25,7 +25,7 @@ constexpr double kZero = 1e-24;
 constexpr double kTie = 1e-7;
 constexpr Count kFirstEnergyRank = 8;
 constexpr int kLanczosAttempts = 4;
-// The largest operator that LAPACK takes over, in seconds, when Lanczos fails.
+// When Lanczos fails, LAPACK takes over up to this size, which it solves within seconds.
 constexpr Count kLapackRescueSize = 5000;
 
 Count basis_size(Count wanted) { return 2 * wanted + 16; }
@@ -41,151 +41,171 @@ bool lanczos_has_room(Count size, Count found, Count wanted) {
   return found + 2 * wanted + 1 <= size;
 }
 
-// Solves what is left of the operator, round by round, until nothing left beats what is found.
+// Finds the leading eigenpairs by repeated deflation. Each round solves the deflated operator,
+// until no remaining eigenvalue exceeds the smallest one that is kept.
 class Search {
  public:
   Search(GramOperator& gram, const SpectralOptions& options, const Context& context)
       : properties_(gram.properties()),
         options_(options),
         context_(context),
-        rest_(gram, context),
+        deflated_(gram, context),
         random_(options.seed) {}
 
   LeadingVectors run() {
-    for (Count round = 0; !step(); ++round) {
-      if (round > 2 * Count{options_.rank} + 50) fail();
+    const Count most_rounds = 2 * Count{options_.rank} + 50;
+    for (Count round = 0;; ++round) {
+      const bool is_complete = step();
+      if (is_complete) break;
+      if (round > most_rounds) fail();
     }
-    LeadingVectors result{transpose(rest_.found().vectors), values(), rest_.calls()};
+    LeadingVectors result{transpose(deflated_.found().vectors), values(), deflated_.calls()};
     for (double& value : result.singular_values) value = std::sqrt(value) * properties_.scale;
     return result;
   }
 
  private:
-  [[nodiscard]] const std::vector<double>& values() const { return rest_.found().values; }
-  [[nodiscard]] double zero() const { return values().empty() ? 0 : kZero * values().front(); }
+  [[nodiscard]] const std::vector<double>& values() const { return deflated_.found().values; }
+  [[nodiscard]] double zero_threshold() const {
+    return values().empty() ? 0 : kZero * values().front();
+  }
 
   // Returns true when the answer is complete.
   bool step() {
     const Count target = options_.energy ? rank_for_energy(*options_.energy) : options_.rank;
-    rest_.keep(target);
+    deflated_.keep(target);
     const Count missing = target - values().size();
     if (missing == 0 && nothing_left_is_larger()) return true;
     if (options_.on_rank) options_.on_rank(static_cast<Index>(target));
 
-    const double largest = rest_.estimate_largest(random_);
-    if (largest <= zero()) {
-      if (!options_.energy) rest_.pad_with_null_vectors(target, random_);
-      if (values().empty()) rest_.pad_with_null_vectors(1, random_);
+    const double largest = deflated_.estimate_largest(random_);
+    if (largest <= zero_threshold()) {
+      if (!options_.energy) deflated_.pad_with_null_vectors(target, random_);
+      if (values().empty()) deflated_.pad_with_null_vectors(1, random_);
       return true;
     }
-    // Each time that copies turn out to be missing, look for twice as many.
-    if (missing == 0) copies_ = std::min(2 * copies_, target);
-    solve(missing > 0 ? missing : copies_, largest);
+    // If the count is reached but a larger eigenvalue may remain, Lanczos has missed copies of a
+    // repeated value. Look for twice as many copies each time this happens.
+    if (missing == 0) copies_to_seek_ = std::min(2 * copies_to_seek_, target);
+    solve(missing > 0 ? missing : copies_to_seek_, largest);
     return false;
   }
 
+  // The rank that holds `energy`, or the next rank to try if the values found so far fall short.
   [[nodiscard]] Count rank_for_energy(double energy) const {
-    double short_by = energy * properties_.trace * (1 - 1e-12);
+    constexpr double kRoundingSlack = 1e-12;
+    double missing_energy = energy * properties_.trace * (1 - kRoundingSlack);
     for (Count i = 0; i < values().size(); ++i) {
-      short_by -= values()[i];
-      if (short_by <= 0) return std::min<Count>(i + 1, options_.rank);
+      missing_energy -= values()[i];
+      if (missing_energy <= 0) return std::min<Count>(i + 1, options_.rank);
     }
     if (values().empty()) return std::min<Count>(kFirstEnergyRank, options_.rank);
-    // No value to come is larger than the last, so at least this many more are needed.
+    // No remaining eigenvalue exceeds the last one found, which gives a lower bound on how many
+    // more are needed. The rank is at least doubled.
     const auto found = static_cast<double>(values().size());
-    const double more = std::max(found, std::ceil(short_by / values().back()));
+    const double more = std::max(found, std::ceil(missing_energy / values().back()));
     return static_cast<Count>(std::min<double>(found + more, options_.rank));
   }
 
   bool nothing_left_is_larger() {
     const double last = values().back();
-    if (options_.is_rough || last >= complete_down_to_ || values().size() == rest_.size())
+    if (options_.is_rough || last >= complete_down_to_ || values().size() == deflated_.size())
       return true;
+    // The remaining eigenvalues sum to the rest of the trace, so none of them can exceed that rest.
     const double left = properties_.trace - std::reduce(values().begin(), values().end());
     if (left + kTie * properties_.trace <= last) return true;
-    return !may_exceed(rest_, last * (1 + kTie) + rest_.rounding_error(last) + zero(),
-                       filter_degree(values().size()), random_);
+    const double threshold = last * (1 + kTie) + deflated_.rounding_error(last) + zero_threshold();
+    return !may_exceed(deflated_, threshold, filter_degree(values().size()), random_);
   }
 
   void solve(Count wanted, double largest) {
     if (!prefers_lapack(wanted)) {
       if (solve_by_lanczos(wanted, largest)) return;
-      if (options_.solver == Solver::lanczos || rest_.size() > kLapackRescueSize) fail();
+      if (options_.solver == Solver::lanczos || deflated_.size() > kLapackRescueSize) fail();
     }
-    context_.require_memory(lapack_memory(rest_.size()), "the dense eigensolver", "lower the rank");
-    Eigenpairs pairs = symmetric_eigenpairs(rest_.matrix());
+    context_.require_memory(lapack_memory(deflated_.size()), "the dense eigensolver",
+                            "lower the rank");
+    Eigenpairs pairs = symmetric_eigenpairs(deflated_.matrix());
     complete_down_to_ = kLapackRange * pairs.values.front();
     accept(std::move(pairs), kLapackRange);
   }
 
-  // As many products as cost about as much as a pass over this many vectors.
+  // The degree at which the filter's products with G cost about as much as orthogonalising against
+  // `vectors` vectors.
   [[nodiscard]] int filter_degree(Count vectors) const {
     constexpr double kMostDegree = 6;
-    return static_cast<int>(
-        std::min(kMostDegree,
-                 1 + 1.5 * static_cast<double>(rest_.size() * vectors) / properties_.apply_cost));
+    constexpr double kNanosecondsPerCell = 1.5;
+    const double pass_cost = kNanosecondsPerCell * static_cast<double>(deflated_.size() * vectors);
+    return static_cast<int>(std::min(kMostDegree, 1 + pass_cost / properties_.apply_cost));
   }
 
   bool try_lanczos(const LanczosRun& run) {
-    context_.require_memory(lanczos_memory(rest_.size(), run.wanted, run.basis),
+    context_.require_memory(lanczos_memory(deflated_.size(), run.wanted, run.basis),
                             "the Lanczos basis", "lower the rank");
-    auto pairs = lanczos(rest_, run, random_);
+    auto pairs = lanczos(deflated_, run, random_);
     if (pairs) accept(std::move(*pairs), kLanczosRange);
     return pairs.has_value();
   }
 
   bool solve_filtered(Count wanted) {
     const int degree = filter_degree(wanted);
-    // Enough to converge without a restart, which costs as much as the run.
+    // The basis is wide enough to converge without a restart, which would cost as much as the run.
     const Count basis = options_.is_rough ? wanted + wanted / 5 + 4 : wanted + 2 * wanted / 5 + 14;
-    if (degree < 2 || !values().empty() || basis > rest_.size()) return false;
-    const auto filter = filter_for(rest_, wanted, degree, random_);
-    return filter && try_lanczos({wanted, basis, 1, filter, options_.is_rough});
+    if (degree < 2 || !values().empty() || basis > deflated_.size()) return false;
+    const auto filter = filter_for(deflated_, wanted, degree, random_);
+    if (!filter) return false;
+    return try_lanczos(
+        {.wanted = wanted, .basis = basis, .filter = filter, .is_rough = options_.is_rough});
   }
 
   bool solve_by_lanczos(Count wanted, double largest) {
     if (solve_filtered(wanted)) return true;
     // A wider basis copes with values that lie closer together.
     for (int attempt = 0; attempt < kLanczosAttempts; ++attempt) {
-      const Count basis = std::min(basis_size(wanted) << attempt, rest_.size());
-      if (try_lanczos({wanted, basis, largest, std::nullopt, options_.is_rough})) return true;
+      const Count basis = std::min(basis_size(wanted) << attempt, deflated_.size());
+      const LanczosRun plain{
+          .wanted = wanted, .basis = basis, .scale = largest, .is_rough = options_.is_rough};
+      if (try_lanczos(plain)) return true;
     }
     return false;
   }
 
+  // Deflates by the pairs that can be trusted: those down to `range` times the largest of them.
   void accept(Eigenpairs pairs, double range) {
-    const double lowest = std::max(range * pairs.values.front(), zero());
+    const double lowest = std::max(range * pairs.values.front(), zero_threshold());
     std::erase_if(pairs.values, [&](double value) { return value < lowest; });
     pairs.values.resize(
-        std::min<Count>({pairs.values.size(), options_.rank, rest_.size() - values().size()}));
+        std::min<Count>({pairs.values.size(), options_.rank, deflated_.size() - values().size()}));
     pairs.vectors.keep_rows(pairs.values.size());
-    rest_.add(std::move(pairs));
+    deflated_.add(std::move(pairs));
   }
 
   [[nodiscard]] bool prefers_lapack(Count wanted) const {
-    if (!lanczos_has_room(rest_.size(), values().size(), wanted)) return true;
+    if (!lanczos_has_room(deflated_.size(), values().size(), wanted)) return true;
     if (options_.solver != Solver::automatic) return options_.solver == Solver::lapack;
     // Rough nanoseconds, as measured on one core.
-    const auto n = static_cast<double>(rest_.size());
+    const auto n = static_cast<double>(deflated_.size());
     const auto basis = static_cast<double>(basis_size(wanted));
     const double forming = values().empty() ? properties_.matrix_cost : n * properties_.apply_cost;
     const double lanczos_step = properties_.apply_cost + n * basis + basis * basis;
-    return forming + 0.2 * n * n * n < (2 * basis + 40) * lanczos_step;
+    const double dense_solve = 0.2 * n * n * n;
+    const double expected_steps = 2 * basis + 40;
+    return forming + dense_solve < expected_steps * lanczos_step;
   }
 
   [[noreturn]] void fail() const {
     throw NumericalError(fmt::format(
         "the leading singular values of a mode of size {} lie too close together to separate; "
         "try another rank, or `solver=lapack`",
-        rest_.size()));
+        deflated_.size()));
   }
 
   GramProperties properties_;
   const SpectralOptions& options_;
   const Context& context_;
-  DeflatedGram rest_;
+  DeflatedGram deflated_;
   Random random_;
-  Count copies_ = 1;
+  Count copies_to_seek_ = 1;
   // LAPACK misses nothing, so every eigenvalue above this has been seen.
   double complete_down_to_ = std::numeric_limits<double>::infinity();
 };

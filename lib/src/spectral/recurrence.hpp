@@ -2,13 +2,15 @@
 
 #include "spectral/deflated_gram.hpp"
 
-// What Lanczos's three-term recurrence tells of a spectrum without keeping a basis. From a random
-// start it builds the polynomials that are orthonormal under the start's spectral weights, and
-// each eigenvector has a weight of about 1 / n.
+// Estimates of a spectrum from the Lanczos three-term recurrence, which needs no stored basis.
+//
+// The weight of an eigenvector is its squared component in the random start vector, about 1 / n.
+// The recurrence builds the polynomials that are orthonormal under these weights.
 namespace cubesvd {
 
-/// False only if no eigenvalue is above `threshold`, but for a chance of one in a million.
-/// @param most_degree of a filter that may speed it up.
+/// Whether the deflated operator may have an eigenvalue above `threshold`. An answer of false is
+/// wrong with a probability of one in a million.
+/// @param most_degree the highest degree of a Chebyshev filter that may be used to speed this up.
 [[nodiscard]] bool may_exceed(DeflatedGram& gram, double threshold, int most_degree,
                               Random& random);
 

@@ -14,7 +14,7 @@ struct GramProperties {
   double scale = 1;
   /// The trace of G, which is (‖A‖ / scale)².
   double trace = 0;
-  /// Rough nanoseconds for one `apply` and for `matrix`, to choose between the two.
+  /// The estimated nanoseconds for one `apply` and for `matrix`. The solver is chosen by these.
   double apply_cost = 0;
   double matrix_cost = 0;
 };
@@ -33,7 +33,7 @@ class GramOperator {
   /// y = G x, computed as A (Aᵀ x): a stored G would have lost the small singular values.
   virtual void apply(std::span<const double> x, std::span<double> y) = 0;
 
-  /// G itself. It is asked for only when it is small.
+  /// G as a dense matrix. The solver asks for this only when G is small.
   [[nodiscard]] virtual Matrix matrix() const = 0;
 };
 

@@ -21,7 +21,7 @@ enum class Solver {
 inline constexpr std::array<std::string_view, 3> kSolverNames{"auto", "lanczos", "lapack"};
 
 struct SpectralOptions {
-  /// How many vectors to find; with `energy`, the most.
+  /// How many vectors to find. If `energy` is set, this is an upper bound.
   Index rank = 1;
   /// Find the fewest vectors whose squared singular values hold this share of ‖A‖².
   std::optional<double> energy;
@@ -29,7 +29,8 @@ struct SpectralOptions {
   std::uint64_t seed = kDefaultSeed;
   /// Called before the search for `energy` goes on to a higher rank. It may throw to refuse.
   std::function<void(Index)> on_rank;
-  /// Only a start for an iteration is needed: two digits, and no search for missing copies.
+  /// Set this if the vectors only initialise an iterative method. They are then solved to two
+  /// digits, and missing copies of a repeated singular value are not searched for.
   bool is_rough = false;
 };
 
