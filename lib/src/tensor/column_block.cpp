@@ -12,7 +12,7 @@ struct Ones {
 };
 
 template <bool Prefetches>
-void look_ahead(const Index* rows, const ColumnBlock::Slot* slots) {
+void prefetch_slot(const Index* rows, const ColumnBlock::Slot* slots) {
   if constexpr (Prefetches) __builtin_prefetch(&slots[rows[ColumnBlock::kLookAhead]]);
 }
 
@@ -23,7 +23,7 @@ void add_short_columns(Count columns, const Index* rows, Values values, ColumnBl
     std::array<Index, Length> at{};
     for (Count i = 0; i < Length; ++i) {
       at[i] = rows[i];
-      look_ahead<Prefetches>(rows + i, slots);
+      prefetch_slot<Prefetches>(rows + i, slots);
     }
     double sum = values[0] * slots[at[0]].x;
     for (Count i = 1; i < Length; ++i) sum += values[i] * slots[at[i]].x;
@@ -36,7 +36,7 @@ void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values
                       ColumnBlock::Slot* slots) {
   const Count length = group.length;
   for (Count column = 0; column < group.columns; ++column, rows += length, values += length) {
-    // Four sums, so that each addition need not wait for the last.
+    // Four independent accumulators hide the latency of the additions.
     std::array<double, 4> sums{};
     Count i = 0;
     for (; i + 4 <= length; i += 4) {
@@ -47,12 +47,14 @@ void add_long_columns(ColumnBlock::Group group, const Index* rows, Values values
     const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
 #pragma GCC unroll 4
     for (i = 0; i < length; ++i) {
-      look_ahead<Prefetches>(rows + i, slots);
+      prefetch_slot<Prefetches>(rows + i, slots);
       slots[rows[i]].y += values[i] * sum;
     }
   }
 }
 
+// Dispatches to the kernel that is compiled for the group's length. Lengths above 8 share one
+// kernel.
 template <bool Prefetches, Count Length = 2, class Values>
 void add_group(ColumnBlock::Group group, const Index* rows, Values values,
                ColumnBlock::Slot* slots) {
@@ -68,15 +70,22 @@ void add_group(ColumnBlock::Group group, const Index* rows, Values values,
 }  // namespace
 
 void ColumnBlock::add_gram_product(std::span<Slot> slots) const {
-  // Past about this many, too few of the slots are in a core's own cache.
+  // Prefetching pays above about this many slots, when too few of them fit in a core's own cache.
   constexpr Count kCachedSlots = 100'000;
   Count first = 0;
   for (const Group group : groups) {
     const auto add = [&](auto own_values) {
-      slots.size() > kCachedSlots ? add_group<true>(group, &rows[first], own_values, slots.data())
-                                  : add_group<false>(group, &rows[first], own_values, slots.data());
+      if (slots.size() > kCachedSlots) {
+        add_group<true>(group, &rows[first], own_values, slots.data());
+      } else {
+        add_group<false>(group, &rows[first], own_values, slots.data());
+      }
     };
-    values.empty() ? add(Ones{}) : add(&values[first]);
+    if (values.empty()) {
+      add(Ones{});
+    } else {
+      add(&values[first]);
+    }
     first += group.length * group.columns;
   }
 }

@@ -10,8 +10,10 @@ namespace cubesvd {
 /// Columns of an unfolding, laid out for the Gram product. They are grouped by length, so the
 /// kernel reads no offsets and its branches are predictable.
 struct ColumnBlock {
+  /// The prefetch distance, in entries.
   static constexpr Count kLookAhead = 48;
 
+  /// Consecutive columns that each have `length` entries.
   struct Group {
     Count length = 0;
     Count columns = 0;
@@ -27,7 +29,8 @@ struct ColumnBlock {
   void add_gram_product(std::span<Slot> slots) const;
 
   std::vector<Group> groups;
-  /// It ends with `kLookAhead` zeros.
+  /// The slot of each entry, column by column. `kLookAhead` zeros follow, so that prefetching can
+  /// read past the last entry.
   Buffer<Index> rows;
   /// Empty when every value is 1.
   Buffer<double> values;

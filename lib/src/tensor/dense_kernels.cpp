@@ -15,7 +15,8 @@ class DenseCp final : public CpKernel {
  public:
   DenseCp(const DenseTensor& x, Context context) : x_(x), context_(std::move(context)) {}
 
-  // One dgemm takes in the modes on the larger side of `mode`, and what is left is small.
+  // One dgemm contracts either the modes before `mode` or those after it, whichever have more
+  // cells. The partial result is small, and plain loops contract the remaining modes.
   void mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out) const override {
     require_mttkrp(x_.shape(), mode, factors, out.size());
     const ThreadScope threads(context_);
@@ -30,14 +31,15 @@ class DenseCp final : public CpKernel {
     const Matrix left = khatri_rao(factors.first(mode), rank);
     const Matrix right = khatri_rao(factors.subspan(mode + 1), rank);
     const double* cells = x_.values().data();
-    const bool takes_right = after >= before;
-    const Matrix half = takes_right ? multiply({cells, before * size, after}, right)
-                                    : multiply(transposed({cells, before, size * after}), left);
-    const Matrix& rest = takes_right ? left : right;
+    const bool contracts_right = after >= before;
+    const Matrix contracted = contracts_right
+                                  ? multiply({cells, before * size, after}, right)
+                                  : multiply(transposed({cells, before, size * after}), left);
+    const Matrix& rest = contracts_right ? left : right;
     std::ranges::fill(out, 0.0);
     for (Count i = 0; i < size; ++i) {
       for (Count j = 0; j < rest.rows(); ++j) {
-        const auto row = half.row(takes_right ? j * size + i : i * after + j);
+        const auto row = contracted.row(contracts_right ? j * size + i : i * after + j);
         for (Count r = 0; r < rank; ++r) out[i * rank + r] += row[r] * rest(j, r);
       }
     }

@@ -5,10 +5,11 @@
 
 namespace cubesvd {
 
-/// The mode that shrinks most goes first, which keeps every later product small.
+/// The modes in ascending order of rank / size. Projecting the mode that shrinks most first keeps
+/// every later product small.
 [[nodiscard]] std::vector<Mode> by_shrinkage(const Shape& shape, const Shape& ranks);
 
-/// X ×ₘ Uₘᵀ along every mode but `kept`, which may be past the last.
+/// X ×ₘ Uₘᵀ along every mode but `kept`. Pass `x.order()` as `kept` to project all modes.
 [[nodiscard]] DenseTensor project_except(const DenseTensor& x, Mode kept,
                                          std::span<const Matrix> factors, const Context& context);
 

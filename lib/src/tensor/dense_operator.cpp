@@ -54,6 +54,7 @@ class DenseOperator final : public TensorOperator {
 
   [[nodiscard]] std::unique_ptr<TensorOperator> mapped(const CellMap& map, bool is_partial,
                                                        const Context& context) const override {
+    // With NaN as the absent value, zeros become entries too.
     return make_owning_operator(map_entries(to_sparse(x_, context, NAN), map, context), is_partial);
   }
   [[nodiscard]] std::vector<double> sums(Count count, const CellSum& add,

@@ -43,8 +43,9 @@ DenseTensor times_matrix(const DenseTensor& x, Mode mode, MatrixView m, const Co
     multiply_into(out, MatrixView(in, slabs.count, slabs.rows), transposed(m));
     return {std::move(shape), std::move(out)};
   }
-  // With many slabs the threads share them out. With few, each product is cut for them.
-  const Count parts = part_count(slabs.count, 8);
+  // Many slabs are divided among the threads. With few slabs, each product is parallel instead.
+  constexpr Count kLeastSlabsPerThread = 8;
+  const Count parts = part_count(slabs.count, kLeastSlabsPerThread);
   const Count out_size = m.rows * slabs.columns;
   for_each_part(parts, [&](Count part) {
     const Range range = piece(slabs.count, part, parts);

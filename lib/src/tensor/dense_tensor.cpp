@@ -18,6 +18,7 @@ DenseTensor::DenseTensor(Shape shape, Buffer<double> values)
 }
 
 Count DenseTensor::offset(std::span<const Index> cell) const {
+  // This checks that there is one index per mode, and that each is less than its mode's size.
   if (!std::ranges::equal(cell, shape_, std::less{})) {
     throw InvalidArgument("the cell is outside the tensor");
   }
@@ -40,6 +41,7 @@ DenseTensor permute_modes(const DenseTensor& x, std::span<const Mode> modes) {
   Shape shape = select(x.shape(), modes);
   const std::vector<Count> strides = select(strides_of(x.shape()), modes);
   Buffer<double> values(x.values().size());
+  // The result is written in storage order, one fiber of its last mode at a time.
   std::vector<Index> fiber(x.order() - 1, 0);
   for (auto out = values.begin(); out != values.end(); next_cell(fiber, shape)) {
     Count first = 0;

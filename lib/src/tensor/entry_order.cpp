@@ -21,33 +21,40 @@ class RunStarts {
   // `differs(i)` compares entry i with the one before.
   template <class Differs>
   RunStarts(Count size, const Differs& differs)
-      : is_start_(size), firsts_(part_count(size) + 1, 0) {
+      : is_start_(size), runs_before_(part_count(size) + 1, 0) {
     for_each_part(parts(), [&](Count part) {
       const Range range = piece(size, part, parts());
       std::uint8_t* is_start = is_start_.data();
       Count runs = 0;
-      for (Count i = range.begin; i < range.end; ++i)
-        runs += is_start[i] = static_cast<std::uint8_t>(i == 0 || differs(i));
-      firsts_[part + 1] = runs;
+      for (Count i = range.begin; i < range.end; ++i) {
+        const auto starts_run = static_cast<std::uint8_t>(i == 0 || differs(i));
+        is_start[i] = starts_run;
+        runs += starts_run;
+      }
+      runs_before_[part + 1] = runs;
     });
-    std::partial_sum(firsts_.begin(), firsts_.end(), firsts_.begin());
+    std::partial_sum(runs_before_.begin(), runs_before_.end(), runs_before_.begin());
   }
 
-  [[nodiscard]] Count runs() const { return firsts_.back(); }
+  [[nodiscard]] Count runs() const { return runs_before_.back(); }
 
   // Sets `out[run]` to `item(entry)` for the first entry of each run.
   template <class T, class Item>
   void collect(T* out, const Item& item) const {
     for_each_part(parts(), [&](Count part) {
-      // Writing first and advancing after avoids a branch that cannot be predicted.
+      // The loop is branchless, since run starts cannot be predicted. Every entry is written to
+      // `out[run]`, but `run` advances only at a start, so the other entries are overwritten.
       const std::uint8_t* is_start = is_start_.data();
-      Count i = piece(is_start_.size(), part, parts()).begin;
-      for (Count run = firsts_[part], end = firsts_[part + 1]; run < end; run += is_start[i++])
+      const Count end = runs_before_[part + 1];
+      Count run = runs_before_[part];
+      for (Count i = piece(is_start_.size(), part, parts()).begin; run < end; ++i) {
         out[run] = item(i);
+        run += is_start[i];
+      }
     });
   }
 
-  // Where the runs start, and then the number of entries, in the memory of `spare`.
+  // Where each run starts, followed by the number of entries. The result reuses `spare`'s memory.
   [[nodiscard]] Buffer<Count> starts(Buffer<Count> spare) const {
     spare.resize(runs() + 1);
     collect(spare.data(), std::identity{});
@@ -56,13 +63,14 @@ class RunStarts {
   }
 
  private:
-  [[nodiscard]] Count parts() const { return firsts_.size() - 1; }
+  [[nodiscard]] Count parts() const { return runs_before_.size() - 1; }
 
   Buffer<std::uint8_t> is_start_;
-  std::vector<Count> firsts_;
+  // For each part, the number of runs that start in earlier parts. The total comes last.
+  std::vector<Count> runs_before_;
 };
 
-// The bits of an entry's indices in `modes`, side by side.
+// The width of a sort key into which an entry's indices in `modes` are packed.
 unsigned key_bits(const Shape& shape, std::span<const Mode> modes) {
   unsigned bits = 0;
   for (const Mode mode : modes)
@@ -71,7 +79,9 @@ unsigned key_bits(const Shape& shape, std::span<const Mode> modes) {
 }
 constexpr unsigned kMostKeyBits = 63;
 
-// Sorts by the first `unsorted` of `modes`. If there is an `order`, positions are those in it.
+// Packs the indices in `modes` into one key per entry, and sorts by the first `unsorted` modes.
+// If `order` is given, the entries are read in that order, and the resulting positions index
+// `order`.
 KeyOrder sort_packed(const Entries& entries, const Shape& shape, std::span<const Mode> modes,
                      Count unsorted, std::span<const Count> order = {}) {
   const auto write_keys = [&](Count first, std::span<Count> keys) {
@@ -102,7 +112,8 @@ RunStarts starts_of_keys(std::span<const Count> keys) {
 Buffer<Count> sort_entries(const Entries& entries, const Shape& shape,
                            std::span<const Mode> modes) {
   Buffer<Count> order;
-  // As many of the last modes as fit in a key, then those before them.
+  // The indices may not fit in one key. As in a least-significant-digit radix sort, each stable
+  // pass sorts by as many of the last remaining modes as fit.
   do {
     Count count = modes.size();
     while (key_bits(shape, modes.last(count)) > kMostKeyBits) --count;
@@ -147,17 +158,18 @@ Runs sort_into_cells(Entries& entries, const Shape& shape) {
       indices = reduce_runs(cells, [&](std::span<const Count> run) { return indices[run[0]]; });
     return cells;
   }
-  // The keys hold the indices, which spares a lookup for each.
+  // The indices are unpacked from the sorted keys, which avoids a random access for each.
   auto [keys, order] = sort_packed(entries, shape, modes, modes.size());
   const RunStarts marks = starts_of_keys(keys);
   for (const Mode& mode : modes) {
     Buffer<Index>& indices = entries.coordinates[mode];
+    // Shrinking alone would not release the memory.
     if (marks.runs() < indices.size() / 2) indices = Buffer<Index>();
     indices.resize(marks.runs());
-    marks.collect(indices.data(), [sorted = keys.data(),
-                                   shift = key_bits(shape, std::span(modes).subspan(mode + 1)),
-                                   mask = (Count{1} << key_bits(shape, {&mode, 1})) - 1](Count i) {
-      return static_cast<Index>(sorted[i] >> shift & mask);
+    const unsigned shift = key_bits(shape, std::span(modes).subspan(mode + 1));
+    const Count mask = (Count{1} << key_bits(shape, {&mode, 1})) - 1;
+    marks.collect(indices.data(), [sorted = keys.data(), shift, mask](Count i) {
+      return static_cast<Index>((sorted[i] >> shift) & mask);
     });
   }
   return {std::move(order), marks.starts(std::move(keys))};
@@ -180,11 +192,14 @@ Buffer<double> sum_runs(const Runs& runs, Buffer<double> values) {
 }
 
 Count unsorted_keys(std::span<const Mode> modes, Mode order) {
-  std::vector<Mode> left = all_modes(order);
+  // Drop leading modes until the rest of `modes` is a prefix of the stored order without them.
+  std::vector<Mode> remaining = all_modes(order);
   Count count = 0;
-  for (; !std::ranges::equal(modes.subspan(count), std::span(left).first(modes.size() - count));
-       ++count)
-    std::erase(left, modes[count]);
+  while (
+      !std::ranges::equal(modes.subspan(count), std::span(remaining).first(modes.size() - count))) {
+    std::erase(remaining, modes[count]);
+    ++count;
+  }
   return count;
 }
 

@@ -11,7 +11,8 @@ namespace cubesvd {
 /// @throws InvalidArgument unless each entry is a cell of `shape`, whose order is from 2 to 12.
 void require_inside(const Shape& shape, const Entries& entries);
 
-/// Makes room for about `count` entries, unless that guess would take much of the memory budget.
+/// Reserves room for an estimated `count` entries, unless sorting that many would take over a
+/// quarter of the memory budget.
 void reserve_entries(Entries& entries, Count count, const Context& context);
 
 /// @throws DataError unless each value is finite.
@@ -37,20 +38,24 @@ struct Runs {
     return std::span(order).subspan(starts[run], length(run));
   }
 
+  /// The positions of the entries, run by run.
   Buffer<Count> order;
+  /// Where each run starts in `order`, followed by the number of entries.
   Buffer<Count> starts;
 };
 
 /// Sorts the entries, and groups those that agree in `modes`.
-/// @param unsorted how many of `modes` to sort by. The entries must be in the order of the rest.
+/// @param unsorted how many of the leading `modes` need sorting. Entries that agree in these modes
+///        must already be sorted by the remaining ones.
 [[nodiscard]] Runs sort_into_runs(const Entries& entries, const Shape& shape,
                                   std::span<const Mode> modes, Count unsorted);
 
-/// That number for the entries of a SparseTensor, which are sorted by modes 0, 1, …
+/// The `unsorted` argument of `sort_into_runs` for the entries of a SparseTensor, which are already
+/// sorted by modes 0, 1, …
 [[nodiscard]] Count unsorted_keys(std::span<const Mode> modes, Mode order);
 
-/// Leaves each cell once in the coordinates, in the order of a SparseTensor. The values stay as
-/// they were, and a run gives the positions of a cell's values.
+/// Sorts the coordinates into the order of a SparseTensor, and removes repeated cells from them.
+/// The values are not touched: run i of the result holds the positions of the values of cell i.
 [[nodiscard]] Runs sort_into_cells(Entries& entries, const Shape& shape);
 
 /// `reduce(positions)` for each run.
@@ -61,6 +66,7 @@ template <class Reduce>
   return reduced;
 }
 
+/// The sum of the values in each run.
 /// @throws DataError if a sum is not finite.
 [[nodiscard]] Buffer<double> sum_runs(const Runs& runs, Buffer<double> values);
 

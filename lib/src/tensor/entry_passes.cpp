@@ -77,8 +77,8 @@ Gaps find_gaps(const SparseTensor& x, Mode mode, const Context& context) {
       gaps.squares += length * length;
     }
     gaps.cells += cells;
-    // By chance, a gap's length is geometric with the mean g, and its square has the mean g (1 + 2
-    // g).
+    // If the entries were spread at random, a gap's length would be geometric with some mean g.
+    // Its square would then have the mean g (1 + 2 g).
     if (cells > 0)
       gaps.squares_by_chance += cells * (1 + 2 * cells / static_cast<double>(fiber.size() - 1));
   }

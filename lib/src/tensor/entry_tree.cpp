@@ -19,18 +19,23 @@ std::vector<Count> slice_starts(std::span<const Index> indices, Index size) {
   return starts;
 }
 
-// Moves each entry, stably, to the part that it would be in if they were sorted by `indices`.
-Buffer<Count> deal_out(std::span<const Count> order, std::span<const Index> indices,
-                       std::vector<Count> next_place, Count parts) {
-  std::vector<Count> next(parts);
-  for (Count part = 0; part < parts; ++part) next[part] = piece(order.size(), part, parts).begin;
-  const std::vector<Count> firsts = next;
-  Buffer<Count> dealt(order.size());
+// Moves each entry to the part that it would be in if the entries were sorted by `indices`. Within
+// a part, the entries keep their order. `next_place` must come from `slice_starts`.
+Buffer<Count> partition_by_slice(std::span<const Count> order, std::span<const Index> indices,
+                                 std::vector<Count> next_place, Count parts) {
+  std::vector<Count> part_starts(parts);
+  for (Count part = 0; part < parts; ++part)
+    part_starts[part] = piece(order.size(), part, parts).begin;
+  std::vector<Count> next_in_part = part_starts;
+  Buffer<Count> partitioned(order.size());
   for (const Count entry : order) {
-    const auto after = std::ranges::upper_bound(firsts, next_place[indices[entry]]++);
-    dealt[next[after - firsts.begin() - 1]++] = entry;
+    const Count sorted_place = next_place[indices[entry]]++;
+    const Count part =
+        std::ranges::upper_bound(part_starts, sorted_place) - part_starts.begin() - 1;
+    const Count place = next_in_part[part]++;
+    partitioned[place] = entry;
   }
-  return dealt;
+  return partitioned;
 }
 
 }  // namespace
@@ -46,7 +51,7 @@ EntryTree::EntryTree(const SparseTensor& x, std::vector<Mode> modes, Mode target
                                        std::span(modes_).first(unsorted_keys(modes_, x.order())));
     if (target > 0 && parts > 1) {
       const auto rows = x.coordinates(modes_[target]);
-      order = deal_out(order, rows, slice_starts(rows, x.shape()[modes_[target]]), parts);
+      order = partition_by_slice(order, rows, slice_starts(rows, x.shape()[modes_[target]]), parts);
     }
     for (const Mode mode : modes_)
       sorted_.coordinates.push_back(gather(x.coordinates(mode), order));

@@ -8,15 +8,16 @@
 
 namespace cubesvd {
 
-/// A tensor's entries, cut into equal parts. Each part is sorted by `modes`, so it forms a tree
-/// of slices, then subslices, down to fibers.
+/// A tensor's entries, split into equal parts for the threads. Each part is sorted by `modes`, so
+/// it forms a tree of slices, then subslices, down to fibers. Level k of the tree is mode
+/// `modes[k]`.
 ///
-/// The parts follow each other along the mode at level `target`, and share only the slice at
-/// their border. So threads write rows of that mode without locks or copies, however uneven the
-/// slices are.
+/// The parts cover consecutive ranges of the mode at level `target`, and neighbours share at most
+/// the slice at their border. So threads can write rows of that mode without locks or private
+/// copies of the output, however uneven the slices are.
 class EntryTree {
  public:
-  /// It borrows `x`.
+  /// The tree borrows `x`, which must outlive it.
   EntryTree(const SparseTensor& x, std::vector<Mode> modes, Mode target, Count parts);
 
   /// The bytes that `count` trees of `x` take, while they are built or after.
@@ -32,7 +33,7 @@ class EntryTree {
     return sorted_.coordinates.empty() ? x_.coordinates(level) : sorted_.coordinates[level];
   }
 
-  /// The value of each entry. Data whose values are all equal reads only the first.
+  /// The value of each entry. If all values are equal, `mask` is 0 and only the first is ever read.
   struct Values {
     double operator[](Count entry) const { return data[entry & mask]; }
     const double* data;
@@ -43,7 +44,8 @@ class EntryTree {
             is_constant_ ? 0 : ~Count{0}};
   }
 
-  /// Where one part adds to the rows of the target mode.
+  /// The output rows of the target mode, as one part sees them. The part's first row may be shared
+  /// with earlier parts, so it is redirected to the private row `border` and added in afterwards.
   struct Rows {
     double* operator[](Index row) const { return row == border_row ? border : all + row * width; }
     double* all;
@@ -59,19 +61,20 @@ class EntryTree {
   std::vector<Mode> modes_;
   Mode target_;
   bool is_constant_;
-  /// By level. It is empty if `x` is already in this order.
+  /// The sorted entries, with their coordinates by level. Empty if `x` is already in this order.
   Entries sorted_;
   std::vector<Index> first_rows_;
 };
 
 /// The modes from the shortest to the longest. Sorting the entries again pays only when the sizes
-/// differ by a good deal, so otherwise they stay as they are.
+/// differ a lot, so the order is kept unless some mode is over four times as long as the next.
 [[nodiscard]] std::vector<Mode> modes_by_size(const Shape& shape);
 
 /// `modes` with `mode` moved to `level`.
 [[nodiscard]] std::vector<Mode> with_mode_at(std::vector<Mode> modes, Mode mode, Mode level);
 
-/// Starts to load a factor row. A factor is far larger than the cache, and rows come in no order.
+/// Prefetches each 64-byte cache line of a factor row. A factor is far larger than the cache, and
+/// its rows are read in random order.
 inline void prefetch_row(const double* row, Count width) {
   for (Count i = 0; i < width; i += 64 / sizeof(double)) __builtin_prefetch(row + i);
 }

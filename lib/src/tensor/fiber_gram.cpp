@@ -14,7 +14,7 @@
 namespace cubesvd {
 namespace {
 
-// While it is built, every part has arrays as long as the mode.
+// During construction every part has arrays as long as the mode, so a long mode gets fewer parts.
 Count parts_for(Count entries, Index size) {
   return part_count(entries, std::max<Count>(size / 4, kUsualGrain / 2));
 }
@@ -24,8 +24,11 @@ Count stored_length(const Runs& fibers, Count fiber) {
 }
 
 // Cuts the fibers into ranges that store about equally many entries.
-std::vector<Range> share_out(const Runs& fibers, Index size) {
-  const Count chunks = std::clamp<Count>(fibers.size(), 1, 64 * part_count(fibers.order.size(), 1));
+std::vector<Range> balanced_fiber_ranges(const Runs& fibers, Index size) {
+  // The entries are counted in chunks of fibers, and the ranges end at the borders of chunks.
+  constexpr Count kChunksPerThread = 64;
+  const Count threads = part_count(fibers.order.size(), 1);
+  const Count chunks = std::clamp<Count>(fibers.size(), 1, kChunksPerThread * threads);
   std::vector<Count> stored_before(chunks + 1, 0);
   parallel_for(
       chunks,
@@ -40,10 +43,12 @@ std::vector<Range> share_out(const Runs& fibers, Index size) {
   std::partial_sum(stored_before.begin(), stored_before.end(), stored_before.begin());
   std::vector<Range> ranges(parts_for(stored_before.back(), size), {0, fibers.size()});
   for (Count part = 1; part < ranges.size(); ++part) {
-    const Count chunk = std::ranges::lower_bound(
-                            stored_before, piece(stored_before.back(), part, ranges.size()).begin) -
-                        stored_before.begin();
-    ranges[part - 1].end = ranges[part].begin = piece(fibers.size(), chunk, chunks).begin;
+    const Count ideal_start = piece(stored_before.back(), part, ranges.size()).begin;
+    const Count chunk =
+        std::ranges::lower_bound(stored_before, ideal_start) - stored_before.begin();
+    const Count first_fiber = piece(fibers.size(), chunk, chunks).begin;
+    ranges[part - 1].end = first_fiber;
+    ranges[part].begin = first_fiber;
   }
   return ranges;
 }
@@ -60,12 +65,12 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode) {
       is_pattern_ ? static_cast<double>(x.size()) : std::pow(norm(values) / properties_.scale, 2);
 
   const Runs fibers = find_fibers(x, other_modes(x.order(), mode));
-  const std::vector<Range> ranges = share_out(fibers, size);
+  const std::vector<Range> ranges = balanced_fiber_ranges(fibers, size);
   parts_.resize(ranges.size());
   std::vector<Buffer<double>> diagonals(parts_.size());
   for_each_part(parts_.size(), [&](Count i) {
     diagonals[i] = fill(parts_[i], x, mode, fibers, ranges[i]);
-    give_slots(parts_[i]);
+    assign_slots(parts_[i]);
   });
   diagonal_ = std::move(diagonals[0]);
   for_each_range(
@@ -76,6 +81,8 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode) {
       },
       kUsualGrain / parts_.size());
 
+  // Rough nanoseconds. `apply` takes 1 for each entry. `matrix` takes 30 for each entry, and 2 for
+  // each pair of entries in a column.
   properties_.apply_cost = kRowCost * size;
   for (const Part& part : parts_) {
     for (const auto [length, columns] : part.columns.groups) {
@@ -88,7 +95,8 @@ FiberGram::FiberGram(const SparseTensor& x, Mode mode) {
 
 Buffer<double> FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, const Runs& fibers,
                                Range range) const {
-  // By length: first the number of columns, then where the next one goes.
+  // A counting sort of the columns by length. `next[length]` first counts the columns of that
+  // length, and then holds the position of the next such column in the block.
   std::vector<Count> next(2, 0);
   for (Count fiber = range.begin; fiber < range.end; ++fiber) {
     if (fibers.length(fiber) >= next.size()) next.resize(fibers.length(fiber) + 1, 0);
@@ -97,8 +105,10 @@ Buffer<double> FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, con
   ColumnBlock& block = part.columns;
   Count stored = 0;
   for (Count length = 2; length < next.size(); ++length) {
-    if (next[length] > 0) block.groups.push_back({length, next[length]});
-    stored += length * std::exchange(next[length], stored);
+    const Count columns = next[length];
+    if (columns > 0) block.groups.push_back({length, columns});
+    next[length] = stored;
+    stored += length * columns;
   }
   block.rows.reserve(stored + ColumnBlock::kLookAhead);
   block.rows.resize(stored);
@@ -118,8 +128,9 @@ Buffer<double> FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, con
       ++i;
       continue;
     }
-    for (Count place = std::exchange(next[length], next[length] + length), end = i + length;
-         i < end; ++i, ++place) {
+    Count place = next[length];
+    next[length] += length;
+    for (const Count end = i + length; i < end; ++i, ++place) {
       block.rows[place] = rows[i];
       if (!is_pattern_) block.values[place] = value(i);
     }
@@ -127,28 +138,35 @@ Buffer<double> FiberGram::fill(Part& part, const SparseTensor& x, Mode mode, con
   return diagonal;
 }
 
-void FiberGram::give_slots(Part& part) const {
+void FiberGram::assign_slots(Part& part) const {
+  // Tier t holds the rows with at least `kLeastUses[t + 1]` uses, and fewer than `kLeastUses[t]`.
   constexpr std::array<Index, kTiers + 1> kLeastUses{~Index{0}, 256, 32, 4, 1};
   Buffer<Index>& entries = part.columns.rows;
   Buffer<Index> uses(properties_.size, 0);
+  // A count stops at the threshold of the top tier, so it cannot overflow.
   for (const Index row : entries) uses[row] += static_cast<Index>(uses[row] < kLeastUses[1]);
+  // The loop below is branchless: it writes every row to the next slot, and advances only if the
+  // row is in the tier. That takes one spare element.
   part.rows.resize(std::min<Count>(properties_.size, entries.size()) + 1);
   Index slots = 0;
   for (Count tier = 0; tier < kTiers; ++tier) {
+    const Index least_uses = kLeastUses[tier + 1];
+    const Index tier_width = kLeastUses[tier] - least_uses;
     for (Count number = 0; number < parts_.size(); ++number) {
       part.range_starts.push_back(slots);
       const Range range = piece(properties_.size, number, parts_.size());
       for (Count row = range.begin; row < range.end; ++row) {
         part.rows[slots] = static_cast<Index>(row);
-        slots += static_cast<Index>(uses[row] - kLeastUses[tier + 1] <
-                                    kLeastUses[tier] - kLeastUses[tier + 1]);
+        // The unsigned difference wraps below `least_uses`, so one comparison tests both bounds.
+        const bool is_in_tier = uses[row] - least_uses < tier_width;
+        slots += static_cast<Index>(is_in_tier);
       }
     }
   }
   part.range_starts.push_back(slots);
   part.rows.resize(slots);
   part.slots.resize(slots);
-  Buffer<Index>& slot_of = uses;
+  Buffer<Index>& slot_of = uses;  // The counts are no longer needed, so reuse their memory.
   for (Index slot = 0; slot < slots; ++slot) slot_of[part.rows[slot]] = slot;
   for (Index& entry : entries) entry = slot_of[entry];
   entries.resize(entries.size() + ColumnBlock::kLookAhead, 0);
@@ -166,6 +184,7 @@ void FiberGram::apply(std::span<const double> x, std::span<double> y) {
     for (Count slot = 0; slot < slots.size(); ++slot) slots[slot] = {x[rows[slot]], 0};
     parts_[i].columns.add_gram_product(slots);
   });
+  // Each thread takes one range of rows, and collects that range's slots from every part and tier.
   const auto sum_up = [&](Count number) {
     const Range range = piece(y.size(), number, parts_.size());
     for (Count row = range.begin; row < range.end; ++row) y[row] = diagonal_[row] * x[row];
@@ -198,7 +217,8 @@ Matrix FiberGram::matrix() const {
       for (Count i = 1; i <= length * columns; ++i, ++entry) {
         rows.push_back(part.rows[part.columns.rows[entry]]);
         values.push_back(is_pattern_ ? 1 : part.columns.values[entry]);
-        if (i % length != 0) continue;
+        const bool ends_column = i % length == 0;
+        if (!ends_column) continue;
         offsets.push_back(rows.size());
         if (rows.size() >= batch) flush();
       }

@@ -14,55 +14,68 @@
 namespace cubesvd {
 namespace {
 
-// The range of the sample is cut into equal cells, and a bucket is a run of cells.
+// Maps keys to buckets through a histogram of a random sample. The sample's range is split into
+// bins of equal width, and a bucket is a run of consecutive bins. The first and the last bin catch
+// the keys below and above that range.
 class Buckets {
  public:
   Buckets(Count size, const KeyWriter& write_keys, unsigned ignored_bits) {
     constexpr Count kBucketSize = 4096;
     constexpr Count kMostBuckets = 2048;
-    constexpr Count kSamplesEach = 8;
-    std::vector<Count> sample(std::min(size / kBucketSize, kMostBuckets) * kSamplesEach);
+    constexpr Count kSamplesPerBucket = 8;
+    constexpr Count kMostBinsPerSample = 8;
+    constexpr Count kLeastSamplesPerThread = 256;
+    std::vector<Count> sample(std::min(size / kBucketSize, kMostBuckets) * kSamplesPerBucket);
     if (sample.empty()) return;
     parallel_for(
         sample.size(),
         [&](Count i) {
           write_keys(Random(i).below(size), {&sample[i], 1});
         },
-        256);
+        kLeastSamplesPerThread);
     const auto [least, greatest] = std::ranges::minmax(sample);
     least_ = least >> ignored_bits << ignored_bits;
-    for (shift_ = ignored_bits; (greatest - least_) >> shift_ > 8 * sample.size();) ++shift_;
-    of_cell_.assign(((greatest - least_) >> shift_) + 3, 0);
-    for (const Count key : sample) ++of_cell_[cell(key)];
+    shift_ = ignored_bits;
+    while (((greatest - least_) >> shift_) > kMostBinsPerSample * sample.size()) ++shift_;
+    const Count inner_bins = ((greatest - least_) >> shift_) + 1;
+    // The table first counts the samples in each bin. Each count is then replaced by the bin's
+    // bucket.
+    bucket_of_bin_.assign(inner_bins + 2, 0);
+    for (const Count key : sample) ++bucket_of_bin_[bin_of(key)];
     Count filled = 0;
-    for (std::uint16_t& place : of_cell_) {
-      // A cell that fills a bucket gets one to itself.
-      if (filled > 0 && filled + place > kSamplesEach) {
+    for (std::uint16_t& item : bucket_of_bin_) {
+      const Count samples = item;
+      // Start a new bucket rather than overfill one, so a bin that fills a bucket gets its own.
+      if (filled > 0 && filled + samples > kSamplesPerBucket) {
         ++count_;
         filled = 0;
       }
-      filled += std::exchange(place, static_cast<std::uint16_t>(count_ - 1));
+      filled += samples;
+      item = static_cast<std::uint16_t>(count_ - 1);
     }
   }
 
   [[nodiscard]] Count count() const { return count_; }
 
   void find(std::span<const Count> keys, std::uint16_t* buckets) const {
-    for (const Count key : keys) *buckets++ = of_cell_[cell(key)];
+    for (const Count key : keys) *buckets++ = bucket_of_bin_[bin_of(key)];
   }
 
  private:
-  [[nodiscard]] Count cell(Count key) const {
-    return key < least_ ? 0 : std::min((key - least_) >> shift_, of_cell_.size() - 2) + 1;
+  [[nodiscard]] Count bin_of(Count key) const {
+    return key < least_ ? 0 : std::min((key - least_) >> shift_, bucket_of_bin_.size() - 2) + 1;
   }
 
   Count least_ = 0;
+  // A bin is 2^shift_ keys wide.
   unsigned shift_ = 0;
   Count count_ = 1;
-  std::vector<std::uint16_t> of_cell_{0, 0};
+  std::vector<std::uint16_t> bucket_of_bin_{0, 0};
 };
 
-// Sorts words that hold digits of a key above its place in the bucket.
+// Radix-sorts one bucket. Each key is packed into a 64-bit word, with the key in the high bits and
+// its place in the bucket in the low bits. Only the words move during the passes. The keys and
+// positions are permuted afterwards, by the places in the sorted words.
 class BucketSorter {
  public:
   void sort(std::span<Count> keys, std::span<Count> positions, unsigned ignored_bits) {
@@ -78,10 +91,12 @@ class BucketSorter {
     const Count place_mask = (Count{1} << place_bits) - 1;
     words_.resize(keys.size());
     spare_.resize(keys.size());
-    // Nearly always one round takes the whole key.
+    // A key that does not fit beside the place takes several rounds, low bits first. This is rare.
     for (unsigned done = 0; done < width; done += 64 - place_bits) {
-      for (Count i = 0; i < keys.size(); ++i)
-        words_[i] = ((keys[i] >> ignored_bits) - least) >> done << place_bits | i;
+      for (Count i = 0; i < keys.size(); ++i) {
+        const Count relative_key = (keys[i] >> ignored_bits) - least;
+        words_[i] = ((relative_key >> done) << place_bits) | i;
+      }
       sort_words(place_bits, std::min(width - done, 64 - place_bits));
       for (const std::span<Count> items : {keys, positions}) {
         std::ranges::copy(items, spare_.begin());
@@ -93,7 +108,9 @@ class BucketSorter {
   }
 
  private:
+  // A least-significant-digit radix sort by the `width` bits above the lowest `shift` bits.
   void sort_words(unsigned shift, unsigned width) {
+    // A bucket has about 2^(shift - 1) words. More counters than words would waste time.
     const unsigned most_bits = std::clamp(shift - 1, 4U, 11U);
     const unsigned passes = (width + most_bits - 1) / most_bits;
     const unsigned bits = (width + passes - 1) / passes;
@@ -101,10 +118,13 @@ class BucketSorter {
     for (const unsigned end = shift + width; shift < end; shift += bits) {
       next_.assign(mask + 1, 0);
       Count* next = next_.data();
-      for (const Count word : words_) ++next[word >> shift & mask];
+      for (const Count word : words_) ++next[(word >> shift) & mask];
       std::exclusive_scan(next, next + mask + 1, next, Count{0});
       Count* sorted = spare_.data();
-      for (const Count word : words_) sorted[next[word >> shift & mask]++] = word;
+      for (const Count word : words_) {
+        const Count place = next[(word >> shift) & mask]++;
+        sorted[place] = word;
+      }
       words_.swap(spare_);
     }
   }
@@ -141,12 +161,16 @@ KeyOrder sort_by_keys(Count size, const KeyWriter& write_keys, unsigned ignored_
   });
   std::vector<Count> starts{0};
   for (Count bucket = 0, placed = 0; bucket < buckets.count(); ++bucket) {
-    for (std::vector<Count>& own : next) placed += std::exchange(own[bucket], placed);
+    for (std::vector<Count>& own : next) {
+      const Count count = own[bucket];
+      own[bucket] = placed;
+      placed += count;
+    }
     starts.push_back(placed);
   }
 
   KeyOrder order{Buffer<Count>(size + 1), Buffer<Count>(size)};
-  order.keys.pop_back();
+  order.keys.pop_back();  // Leaves the spare capacity that KeyOrder promises.
   for_each_part(parts, [&](Count part) {
     for_each_key(piece(size, part, parts), write_keys, buckets,
                  [own = next[part].data(), keys = order.keys.data(),
@@ -156,6 +180,7 @@ KeyOrder sort_by_keys(Count size, const KeyWriter& write_keys, unsigned ignored_
                    positions[place] = position;
                  });
   });
+  // Each part sorts the buckets that start within its range of positions.
   for_each_part(parts, [&](Count part) {
     BucketSorter sorter;
     const Range own = piece(size, part, parts);

@@ -5,7 +5,7 @@
 
 #include "cubesvd/base/types.hpp"
 
-// A short factor row in registers. The compiler maps the vector type to the CPU's own.
+// Holds a short factor row in SIMD registers. The compiler maps `Lanes` to the CPU's vector type.
 namespace cubesvd {
 
 inline constexpr Count kLanes = 4;
@@ -14,14 +14,14 @@ using Lanes = double __attribute__((vector_size(kLanes * sizeof(double))));
 inline constexpr Count kMostVectors = 8;
 inline constexpr Count kWidestRow = kMostVectors * kLanes;
 
-/// A row of at least `kLanes` values, as `N` vectors. The last ends where the row does, and so may
-/// overlap the one before.
+/// A row of at least `kLanes` values, as `N` vectors. The last vector ends where the row ends, so
+/// it may overlap the vector before it.
 template <Count N>
 class RowLayout {
  public:
   using Row = std::array<Lanes, N>;
 
-  explicit RowLayout(Count width) : last_(width - kLanes) {}
+  explicit RowLayout(Count width) : last_offset_(width - kLanes) {}
 
   void load(const double* row, Count k, Lanes& lanes) const {
     std::memcpy(&lanes, row + offset(k), sizeof lanes);
@@ -34,21 +34,24 @@ class RowLayout {
 #pragma GCC unroll 8
     for (Count k = 0; k < N; ++k) std::memcpy(row + offset(k), &all[k], sizeof(Lanes));
   }
-  /// Makes the lanes that overlap 0, so that a sum over all lanes has each value once.
+  /// Zeroes the last vector's overlapping lanes, so that a sum over all lanes counts each value
+  /// once.
   void clear_overlap(Row& all) const {
     constexpr Lanes kPlaces{0, 1, 2, 3};
-    all[N - 1] = kPlaces < static_cast<double>((N - 1) * kLanes - last_) ? Lanes{} : all[N - 1];
+    const auto overlap = static_cast<double>((N - 1) * kLanes - last_offset_);
+    all[N - 1] = kPlaces < overlap ? Lanes{} : all[N - 1];  // Selects lane by lane.
   }
+  /// Two vectors make one cache line. The row need not be aligned, so its end is fetched as well.
   void prefetch(const double* row) const {
 #pragma GCC unroll 8
     for (Count k = 0; k < N; k += 2) __builtin_prefetch(row + k * kLanes);
-    __builtin_prefetch(row + last_ + kLanes - 1);
+    __builtin_prefetch(row + last_offset_ + kLanes - 1);
   }
 
  private:
-  [[nodiscard]] Count offset(Count k) const { return k + 1 < N ? k * kLanes : last_; }
+  [[nodiscard]] Count offset(Count k) const { return k + 1 < N ? k * kLanes : last_offset_; }
 
-  Count last_;
+  Count last_offset_;
 };
 
 /// Calls `visit` with the layout for a width from `kLanes` to `kWidestRow`.

@@ -20,7 +20,7 @@ void require_permutation(std::span<const Mode> modes, Mode order);
 /// The column counts of `factors`, which must have one row per index of each mode.
 [[nodiscard]] Shape factor_ranks(const Shape& shape, std::span<const Matrix> factors);
 
-/// The same where all must have as many columns.
+/// The column count that all `factors` must share. Their rows are checked as in `factor_ranks`.
 [[nodiscard]] Count common_rank(const Shape& shape, std::span<const Matrix> factors);
 
 /// For the arguments of CpKernel::mttkrp and TuckerKernel::product.
@@ -28,7 +28,7 @@ void require_mttkrp(const Shape& shape, Mode mode, std::span<const Matrix> facto
 void require_core(const Shape& shape, Mode mode, std::span<const Matrix> factors,
                   const Shape& core);
 
-/// The number of cells, which may be past what an integer holds.
+/// The number of cells. It is a double, because the count may overflow an integer.
 [[nodiscard]] inline double cells_in(const Shape& shape) {
   return dense_bytes(shape) / sizeof(double);
 }

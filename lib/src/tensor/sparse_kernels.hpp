@@ -18,7 +18,7 @@ namespace cubesvd {
 
 [[nodiscard]] Gaps find_gaps(const SparseTensor& x, Mode mode, const Context& context);
 
-/// The same cells with new values, but for those that become NaN.
+/// Applies `map` to each entry, and drops the entries whose new value is NaN.
 [[nodiscard]] SparseTensor map_entries(const SparseTensor& x, const CellMap& map,
                                        const Context& context);
 

@@ -13,8 +13,9 @@
 namespace cubesvd {
 namespace {
 
-// One part's pass, in which each entry adds a weight times the product of its rows in the other
-// modes to its slice's row. Going by entries and not by fibers keeps the branches predictable.
+// One thread's share of an MTTKRP. For each entry, the factor rows of the other modes are
+// multiplied elementwise, weighted, and added to the output row of the entry's slice. Looping over
+// entries and not over fibers keeps the branches predictable.
 class MttkrpPass {
  public:
   MttkrpPass(const EntryTree& tree, std::span<const Matrix> factors, Range range,
@@ -36,23 +37,25 @@ class MttkrpPass {
 
   /// The weight is the entry's value.
   void add_products() const {
-    if (!fits_registers()) return with_widest_simd([&] { add_plainly<false>(false); });
+    if (!fits_registers()) return with_widest_simd([&] { add_in_memory<false>(false); });
     const Count blocks = (out_.width + kWidestRow - 1) / kWidestRow;
     for (Count block = 0; block < blocks; ++block)
       add_in_registers<false>(piece(out_.width, block, blocks), false);
   }
-  /// The weight is the value over the model's. Returns Σ x ln m if that is wanted.
+  /// The weight is x / m: the entry's value over the model's. Returns Σ x ln m if
+  /// `wants_likelihood`.
   [[nodiscard]] double add_ratios(bool wants_likelihood) const {
     if (fits_registers() && out_.width <= kWidestRow)
       return add_in_registers<true>({0, out_.width}, wants_likelihood);
     double likelihood = 0;
-    with_widest_simd([&] { likelihood = add_plainly<true>(wants_likelihood); });
+    with_widest_simd([&] { likelihood = add_in_memory<true>(wants_likelihood); });
     return likelihood;
   }
 
  private:
   static constexpr Count kLookAhead = 12;
   static constexpr Mode kMostOthers = 3;
+  /// Added to the model's value, so that neither the division nor the logarithm sees 0.
   static constexpr double kLeastModelled = std::numeric_limits<double>::min();
 
   [[nodiscard]] bool fits_registers() const {
@@ -62,8 +65,9 @@ class MttkrpPass {
     return rows_[other] + indices_[other][entry] * out_.width;
   }
 
+  // The general kernel, for any order and rank.
   template <bool IsRatio>
-  double add_plainly(bool wants_likelihood) const {
+  double add_in_memory(bool wants_likelihood) const {
     std::vector<double> product(out_.width);
     double likelihood = 0;
     for (Count entry = range_.begin; entry < range_.end; ++entry) {
@@ -86,6 +90,7 @@ class MttkrpPass {
     return likelihood;
   }
 
+  // Dispatches to the `add_slices` that is compiled for this number of other modes and of columns.
   template <bool IsRatio, Mode Others = 1>
   double add_in_registers(Range columns, bool wants_likelihood) const {
     double likelihood = 0;
@@ -115,7 +120,8 @@ class MttkrpPass {
     }
   }
 
-  // A slice's sum stays in registers. `pass` is a copy, which no store can be taken to change.
+  // A slice's sum stays in registers. `pass` is taken by value, so that the compiler knows that no
+  // store aliases its members, and need not reload them.
   template <bool IsRatio, Mode Others, Count N>
   static double add_slices(const MttkrpPass pass, const RowLayout<N> layout, Count first_column,
                            bool wants_likelihood) {
@@ -136,17 +142,18 @@ class MttkrpPass {
         pass.multiply_rows<Others>(layout, entry, first_column, product);
         double weight = pass.values_[entry];
         if constexpr (IsRatio) {
-          Lanes overlap{};
+          Lanes dot_lanes{};
 #pragma GCC unroll 8
-          for (Count k = 0; k < N; ++k) overlap += product[k] * own[k];
+          for (Count k = 0; k < N; ++k) dot_lanes += product[k] * own[k];
           const double modelled =
-              (overlap[0] + overlap[2]) + (overlap[1] + overlap[3]) + kLeastModelled;
+              (dot_lanes[0] + dot_lanes[2]) + (dot_lanes[1] + dot_lanes[3]) + kLeastModelled;
           if (wants_likelihood) likelihood += weight * std::log(modelled);
           weight /= modelled;
         }
 #pragma GCC unroll 8
         for (Count k = 0; k < N; ++k) sum[k] += weight * product[k];
-      } while (++entry < end && pass.slices_[entry] == slice);
+        ++entry;
+      } while (entry < end && pass.slices_[entry] == slice);
       layout.store(sum, pass.out_[slice] + first_column);
     }
     return likelihood;
@@ -158,7 +165,8 @@ class MttkrpPass {
   EntryTree::Values values_;
   const Index* slices_;
   const double* own_rows_;
-  /// Of the other modes, the longest first.
+  /// The entries' indices and the factor's values for each of the other modes, the longest mode
+  /// first.
   std::array<const Index*, kMaxOrder> indices_{};
   std::array<const double*, kMaxOrder> rows_{};
 };
@@ -189,6 +197,7 @@ class SparseCp final : public CpKernel {
     const EntryTree& tree = trees_[mode];
     std::vector likelihoods(tree.parts(), 0.0);
     tree.sum_rows(out, [&](Range part, EntryTree::Rows rows) {
+      // `sum_rows` passes only the part's range, so look up the part's number.
       Count number = 0;
       while (tree.part(number).begin != part.begin) ++number;
       likelihoods[number] = MttkrpPass(tree, factors, part, rows).add_ratios(wants_likelihood);

@@ -14,14 +14,16 @@
 namespace cubesvd {
 namespace {
 
-// sum += Σ z zᵀ, where each z is `width` values, padded with zeros to `N` vectors. For so few,
-// dgemm would spend its time on copying.
+// sum += Σ z zᵀ over the first `count` rows z of `batch`. Each z has `width` values, padded with
+// zeros to `N` vectors. For rows this short, dgemm would spend most of its time on packing.
 template <Count N>
 void add_short_outer_products(const Matrix& batch, Count count, Count width, double* sum) {
   with_widest_simd([&] {
     const RowLayout<N> layout(N * kLanes);
     std::array<typename RowLayout<N>::Row, N * kLanes> products{};
-    for (const double* z = batch.values().data(); count-- > 0; z += N * kLanes) {
+    // The sum is symmetric, so only the vectors that reach its upper triangle are accumulated.
+    const double* z = batch.values().data();
+    for (Count entry = 0; entry < count; ++entry, z += N * kLanes) {
       typename RowLayout<N>::Row row;
       layout.load(z, row);
 #pragma GCC unroll 12
@@ -52,9 +54,10 @@ void add_outer_products(const Matrix& batch, Count count, Count width, double* s
 void add_equations(const EntryTree& tree, Range range, Count rank, const CellDesign& shared,
                    double scale, const EntryTree::Rows& out, Index first) {
   constexpr Count kBatch = 256;
-  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it has state.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): each thread needs its own state.
   const CellDesign design = shared;
   const Count width = rank + 1;
+  // The kernels for short rows need each row padded to whole vectors.
   const Count stride = width > kShortDesign ? width : (width + kLanes - 1) / kLanes * kLanes;
   Matrix batch(kBatch, stride);
   std::array<const Index*, kMaxOrder> indices{};
@@ -65,6 +68,7 @@ void add_equations(const EntryTree& tree, Range range, Count rank, const CellDes
   const EntryTree::Values values = tree.values();
   std::vector<Index> cells(kBatch * order);
   for (Count entry = range.begin; entry < range.end;) {
+    // A batch holds up to `kBatch` entries, all of one slice.
     const Index slice = slices[entry];
     const auto rest = slices.subspan(entry, std::min(kBatch, range.end - entry));
     const Count count =
@@ -73,7 +77,8 @@ void add_equations(const EntryTree& tree, Range range, Count rank, const CellDes
       for (Count i = 0; i < count; ++i) cells[i * order + mode] = indices[mode][entry + i];
     }
     design({cells.data(), order, count, batch.values().data(), rank, stride});
-    for (Count i = 0; i < count; ++i) batch(i, rank) = values[entry++] / scale;
+    for (Count i = 0; i < count; ++i) batch(i, rank) = values[entry + i] / scale;
+    entry += count;
     add_outer_products(batch, count, width, out[slice - first]);
   }
 }
@@ -99,7 +104,9 @@ class SparseObserved final : public ObservedKernel {
         std::ranges::lower_bound(rows, slices.first + slices.count) - rows.begin() - begin;
     Matrix equations(slices.count, (rank + 1) * (rank + 1));
     if (size == 0) return equations;
-    Matrix borders(part_count(size, 4096), equations.columns());
+    // A part may share its first slice with earlier parts, so it sums that slice in a private row.
+    constexpr Count kLeastEntriesPerThread = 4096;
+    Matrix borders(part_count(size, kLeastEntriesPerThread), equations.columns());
     const auto border_row = [&](Count part) {
       return rows[begin + piece(size, part, borders.rows()).begin] - slices.first;
     };

@@ -16,14 +16,15 @@ bool is_sorted_and_distinct(const Entries& entries) {
   std::vector<const Index*> columns;
   columns.reserve(entries.coordinates.size());
   for (const Buffer<Index>& indices : entries.coordinates) columns.push_back(indices.data());
-  return entries.size() == 0 ||
-         parallel_all(entries.size() - 1, [all = std::span(columns)](Count i) {
-           // From the last mode up, with no branch on where two cells first differ.
-           Index rises = 0;
-           for (const Index* indices : std::views::reverse(all))
-             rises = static_cast<Index>(Count{indices[i + 1]} + rises > indices[i]);
-           return rises != 0;
-         });
+  if (entries.size() == 0) return true;
+  return parallel_all(entries.size() - 1, [all = std::span(columns)](Count i) {
+    // A branchless lexicographic comparison of cells i + 1 and i, from the last mode to the first.
+    // Adding `is_greater` lets the later modes decide when the indices in this mode are equal.
+    Index is_greater = 0;
+    for (const Index* indices : std::views::reverse(all))
+      is_greater = static_cast<Index>(Count{indices[i + 1]} + is_greater > indices[i]);
+    return is_greater != 0;
+  });
 }
 
 }  // namespace
@@ -52,9 +53,10 @@ void require_inside(const Shape& shape, const Entries& entries) {
 }
 
 void reserve_entries(Entries& entries, Count count, const Context& context) {
-  if (count <= entries.values.capacity() || 4 * sorting_memory(entries.coordinates.size(), count) >
-                                                static_cast<double>(context.memory_budget()))
-    return;
+  if (count <= entries.values.capacity()) return;
+  const double bytes = sorting_memory(entries.coordinates.size(), count);
+  if (4 * bytes > static_cast<double>(context.memory_budget())) return;
+  // Allow an eighth more than the estimate, and at least double, so that growth stays amortised.
   count = std::max(count + count / 8, 2 * entries.size());
   for (Buffer<Index>& indices : entries.coordinates) indices.reserve(count);
   entries.values.reserve(count);

@@ -9,9 +9,10 @@
 namespace cubesvd {
 namespace {
 
-// Each part sums into a core of its own, and together these stay within reason.
+// Each part sums into a core of its own, so a large core gets fewer parts.
 Count core_parts(Count most, const Shape& ranks) {
-  return std::min(most, static_cast<Count>(std::max(1.0, 0x1p29 / dense_bytes(ranks))));
+  constexpr double kBytesForAllCores = 512.0 * 1024 * 1024;
+  return std::min(most, static_cast<Count>(std::max(1.0, kBytesForAllCores / dense_bytes(ranks))));
 }
 
 // The tree's target must be 0, so that its entries can be cut anywhere.
@@ -29,8 +30,9 @@ DenseTensor project_tree(const EntryTree& tree, std::span<const Matrix> factors,
   return permute_modes(cores[0], inverse_permutation(tree.modes()));
 }
 
-// The outermost mode costs a whole core for each of its indices, so the shortest is outermost.
-// The others stay in order of size too, but the target is never last: its rows need children.
+// Keeps one tree for each target mode. Each index of a tree's outermost mode costs an update of the
+// whole core, so the modes are ordered from the shortest to the longest. The target is never the
+// last level, though, because TreeProjector computes a target row from the node's children.
 class SparseTucker final : public TuckerKernel {
  public:
   SparseTucker(const SparseTensor& x, Context context)

@@ -9,9 +9,12 @@
 namespace cubesvd {
 namespace {
 
-// How many projected subtensors of this many cells wait for one dgemm.
+// How many children are batched for one dgemm, if the projection of each has this many cells.
 Count batch_size(double cells) {
-  return static_cast<Count>(std::clamp(0x1p19 / cells, 4.0, 128.0));
+  constexpr double kCellsPerBatch = 0x1p19;
+  constexpr double kFewestChildren = 4;
+  constexpr double kMostChildren = 128;
+  return static_cast<Count>(std::clamp(kCellsPerBatch / cells, kFewestChildren, kMostChildren));
 }
 
 }  // namespace
@@ -39,11 +42,13 @@ double TreeProjector::memory(const Shape& ranks) {
 }
 
 void TreeProjector::project(Mode level, Range range, std::span<double> out) {
-  for (double keep = 0; range.size() > 0; keep = 1) {
+  double keep = 0;  // The first batch overwrites `out`, and later batches add to it.
+  while (range.size() > 0) {
     const Batch& batch = next_batch(level, range);
     gather_weights(level);
     project_children(level);
     multiply_into(out, transposed(batch.filled(batch.weights)), batch.filled(batch.children), keep);
+    keep = 1;
   }
 }
 
@@ -52,6 +57,7 @@ void TreeProjector::add_product(Mode level, Range range, const double* core, Ent
     Batch& batch = next_batch(level, range);
     const MatrixView unfolded(core, batch.weights.columns(), batch.children.columns());
     if (level < tree_.target()) {
+      // Above the target, contract the core with each child's factor row and pass the result down.
       gather_weights(level);
       multiply_into(batch.children.values().first(batch.count * unfolded.columns),
                     batch.filled(batch.weights), unfolded);
@@ -59,6 +65,7 @@ void TreeProjector::add_product(Mode level, Range range, const double* core, Ent
         add_product(level + 1, batch.child(i), batch.children.row(i).data(), out);
       continue;
     }
+    // At the target, a child's output row gains the product of its projection with the core.
     const auto rows = tree_.indices(level);
     for (Count i = 0; i < batch.count; ++i) prefetch_row(out[rows[batch.starts[i]]], out.width);
     project_children(level);
@@ -79,13 +86,17 @@ TreeProjector::Batch& TreeProjector::next_batch(Mode level, Range& range) {
   const Count end = range.end;
   Count* starts = batch.starts.data();
   Count count = 0;
-  Count entry = starts[0] = range.begin;
-  // Writing first and advancing after avoids a branch that cannot be predicted.
-  while (count < most && ++entry < end) {
+  starts[0] = range.begin;
+  // The loop is branchless, since the borders between children cannot be predicted. Every entry is
+  // written as the next start, but `count` advances only where the index changes.
+  for (Count entry = range.begin + 1; count < most && entry < end; ++entry) {
     starts[count + 1] = entry;
     count += static_cast<Count>(indices[entry] != indices[entry - 1]);
   }
-  if (count < most) starts[++count] = end;
+  if (count < most) {
+    ++count;
+    starts[count] = end;
+  }
   batch.count = count;
   range.begin = starts[count];
   return batch;
@@ -116,14 +127,17 @@ void TreeProjector::project_fibers(Batch& batch) const {
   const Count* starts = batch.starts.data();
   double* children = batch.children.values().data();
   std::fill_n(children, batch.count * width, 0.0);
-  for (Count entry = starts[0], end = starts[batch.count], child = 0; entry < end;) {
+  const Count end = starts[batch.count];
+  Count child = 0;
+  for (Count entry = starts[0]; entry < end; ++entry) {
     prefetch_row(rows + indices[std::min(entry + kLookAhead, final_entry)] * width, width);
     double* sum = children + child * width;
     const double* row = rows + indices[entry] * width;
     const double value = values[entry];
 #pragma omp simd
     for (Count r = 0; r < width; ++r) sum[r] += value * row[r];
-    child += static_cast<Count>(++entry == starts[child + 1]);
+    const bool ends_fiber = entry + 1 == starts[child + 1];
+    child += static_cast<Count>(ends_fiber);
   }
 }
 

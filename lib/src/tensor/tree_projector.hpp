@@ -11,31 +11,35 @@ namespace cubesvd {
 /// child's factor row. That is one dgemm for each batch of children.
 class TreeProjector {
  public:
-  /// @param factors by mode, not by level.
+  /// @param factors indexed by mode, not by the tree's level.
   TreeProjector(const EntryTree& tree, std::span<const Matrix> factors, const Context& context);
 
-  /// The bytes that one takes, for ranks by level.
+  /// The bytes that one projector takes. `ranks` is indexed by level.
   [[nodiscard]] static double memory(const Shape& ranks);
 
   /// Writes the projection of the entries in `range`, which agree at all levels before `level`.
   void project(Mode level, Range range, std::span<double> out);
 
-  /// Adds their share of X₍ₙ₎ (⊗U) G₍ₙ₎ᵀ for the tree's target mode. `core` is G, by level, and
-  /// already multiplied by the factor rows of the levels before.
+  /// Adds what the entries in `range` contribute to X₍ₙ₎ (⊗U) G₍ₙ₎ᵀ, where n is the tree's target
+  /// mode. `core` is G with its modes in the order of the levels, already contracted with the
+  /// factor rows of the levels before `level`.
   void add_product(Mode level, Range range, const double* core, EntryTree::Rows out);
 
  private:
-  /// Some children of a node.
+  /// Consecutive children of one node, which are multiplied in one dgemm.
   struct Batch {
     Count count = 0;
-    /// Where each starts among the entries, and then where the last ends.
+    /// The first entry of each child, followed by the end of the last child.
     std::vector<Count> starts;
-    /// A row for each, as long as this level's rank.
+    /// A row for each child, as long as this level's rank: its factor row, or its share of the
+    /// output.
     Matrix weights;
-    /// A row for each, as long as the product of the later ranks.
+    /// A row for each child, as long as the product of the later ranks: its projection, or the
+    /// contracted core that is passed down to it.
     Matrix children;
 
     [[nodiscard]] Range child(Count i) const { return {starts[i], starts[i + 1]}; }
+    /// The rows of `weights` or `children` that are in use.
     [[nodiscard]] MatrixView filled(const Matrix& rows) const {
       return {rows.values().data(), count, rows.columns()};
     }

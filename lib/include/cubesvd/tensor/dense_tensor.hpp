@@ -37,7 +37,7 @@ class DenseTensor {
   Buffer<double> values_;
 };
 
-/// Steps `cell` to the next one in storage order. After the last it returns false, at the first.
+/// Advances `cell` in storage order. After the last cell it wraps to the first and returns false.
 bool next_cell(std::span<Index> cell, const Shape& shape);
 
 /// Mode m of the result is mode `modes[m]` of `x`.

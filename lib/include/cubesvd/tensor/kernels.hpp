@@ -22,11 +22,13 @@ class Kernel {
 
 class CpKernel : public Kernel {
  public:
-  /// Writes the unfolding along `mode` times the Khatri-Rao product of the other factors.
+  /// The matricised tensor times Khatri-Rao product (MTTKRP): writes the unfolding along `mode`
+  /// times the Khatri-Rao product of the other factors.
   /// `out` holds a row per index of the mode, and may be the values of `factors[mode]`.
   virtual void mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out) const = 0;
-  /// The same for the tensor x / m, where m is the CP model of `factors`: the ratio by which a
-  /// Poisson model is updated. Returns Σ x ln m if `wants_likelihood`, and else 0.
+  /// The MTTKRP of the elementwise ratio x / m, where m is the CP model of `factors`. This is the
+  /// multiplicative update of a Poisson model. Returns Σ x ln m if `wants_likelihood`, and else 0.
+  /// Here `out` must not be the values of `factors[mode]`, which are read to compute m.
   /// @throws InvalidArgument if the tensor is dense.
   virtual double ratio_mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out,
                               bool wants_likelihood) const = 0;
@@ -34,18 +36,20 @@ class CpKernel : public Kernel {
 
 class TuckerKernel : public Kernel {
  public:
-  /// X₍ₙ₎ (⊗ of the other factors) core₍ₙ₎ᵀ, without the wide matrix in the middle.
+  /// X₍ₙ₎ (⊗ of the other factors) core₍ₙ₎ᵀ, without forming the wide matrix X₍ₙ₎ (⊗ …).
   [[nodiscard]] virtual Matrix product(Mode mode, std::span<const Matrix> factors,
                                        const DenseTensor& core) const = 0;
   /// X ×₁ U₁ᵀ ×₂ U₂ᵀ …
   [[nodiscard]] virtual DenseTensor project(std::span<const Matrix> factors) const = 0;
 };
 
-/// Writes the vector whose dot product with a factor row is the model's value in a cell.
+/// Writes a cell's design vector, which is its row in the design matrix of a least-squares problem.
+/// The dot product of that vector with a factor row is the model's value in the cell.
 /// Each thread calls a copy of its own, which may keep state.
 class CellDesign {
  public:
-  /// `count` cells one after the other, and for each a design of `length` items, `stride` apart.
+  /// `cells` holds `count` cells of `order` indices each. `designs` receives a design vector of
+  /// `length` values for each cell, and the vectors start `stride` values apart.
   struct Batch {
     const Index* cells;
     Mode order;
@@ -56,8 +60,8 @@ class CellDesign {
   };
 
   CellDesign() = default;
-  /// `write(cell, design)` is compiled into the loop over a batch, since a call costs more than a
-  /// short design does.
+  /// `write(cell, design)` is inlined into the loop over a batch, because an indirect call for each
+  /// cell would cost more than computing a short design vector.
   template <class Write>
     requires(!std::is_same_v<Write, CellDesign>)
   CellDesign(Write write)  // NOLINT(google-explicit-constructor): it stands in for a function.
@@ -76,14 +80,14 @@ class CellDesign {
   std::function<void(const Batch&)> write_all_;
 };
 
-/// Gives an entry a new value, or NaN to drop it. It is copied likewise.
+/// Gives an entry a new value, or NaN to drop it. Each thread calls a copy of its own.
 using CellMap = std::function<double(std::span<const Index> cell, double value)>;
 
-/// Adds an entry's part to some sums. It is copied likewise.
+/// Adds an entry's contribution to `sums`. Each thread calls a copy of its own.
 using CellSum =
     std::function<void(std::span<const Index> cell, double value, std::span<double> sums)>;
 
-/// For a tensor of which only the entries are known.
+/// The kernel for tensor completion, where a cell without an entry is unknown and not 0.
 class ObservedKernel : public Kernel {
  public:
   struct Slices {
@@ -92,8 +96,8 @@ class ObservedKernel : public Kernel {
     Index count = 0;
   };
 
-  /// One row per slice: Σ z zᵀ over its entries, where z is a design of length `rank` and then the
-  /// entry's value over `scale`.
+  /// Returns one row per slice, which holds the matrix Σ z zᵀ over the slice's entries. z is the
+  /// entry's design vector of length `rank`, followed by its value divided by `scale`.
   [[nodiscard]] virtual Matrix normal_equations(Slices slices, Count rank, const CellDesign& design,
                                                 double scale) const = 0;
 };

@@ -19,7 +19,7 @@ namespace cubesvd {
 /// The mode product x ×ₙ m, which multiplies each fiber along `mode` by `m`.
 [[nodiscard]] DenseTensor times_matrix(const DenseTensor& x, Mode mode, MatrixView m,
                                        const Context& context = {});
-/// Fibers that are empty stay so, and the others become full.
+/// The sparse mode product. Empty fibers stay empty, and all other fibers become dense.
 [[nodiscard]] SparseTensor times_matrix(const SparseTensor& x, Mode mode, const Matrix& m,
                                         const Context& context = {});
 

@@ -64,7 +64,7 @@ class SparseTensor {
   Entries entries_;
 };
 
-/// The items for which `keep` is set. It must have a flag for each.
+/// The items for which `keep` is set. `keep` must have a flag for each item.
 template <class T>
 [[nodiscard]] Buffer<T> select_items(std::span<const T> items, const std::vector<bool>& keep) {
   Buffer<T> kept;

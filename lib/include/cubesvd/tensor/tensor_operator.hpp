@@ -20,17 +20,20 @@ struct TensorMemory {
   double kernel = 0;
 };
 
-/// The stretches without entries that lie between two entries of a fiber, summed over all fibers.
+/// Statistics of the gaps along one mode, summed over all fibers. A gap is a run of empty cells
+/// between two entries of a fiber.
 struct Gaps {
+  /// The number of entries in the tensor.
   double entries = 0;
-  /// Their cells, and the squares of their lengths.
+  /// The sum of the gaps' lengths, and the sum of their squared lengths.
   double cells = 0;
   double squares = 0;
   /// What `squares` would be if each fiber's entries were spread at random.
   double squares_by_chance = 0;
 };
 
-/// All that a decomposition may know of a tensor. Algorithms are written once, against this.
+/// The interface through which a decomposition reads a tensor, so that each algorithm is written
+/// once for every kind of storage.
 class TensorOperator {
  public:
   TensorOperator() = default;
@@ -41,9 +44,10 @@ class TensorOperator {
   [[nodiscard]] virtual const Shape& shape() const = 0;
   [[nodiscard]] Mode order() const { return shape().size(); }
   [[nodiscard]] virtual double norm() const = 0;
-  /// How many values it stores.
+  /// The number of stored values.
   [[nodiscard]] virtual Count entries() const = 0;
-  /// Whether a cell without an entry is unknown. All but `observed_kernel` take it for 0.
+  /// Whether a cell without an entry is unknown. Even then, every operation except
+  /// `observed_kernel` treats such a cell as 0.
   [[nodiscard]] virtual bool is_partial() const = 0;
 
   /// Whether the Gram operators of several modes may be applied at the same time, and are small.
@@ -70,7 +74,7 @@ class TensorOperator {
   /// A sparse tensor of the same shape, with the entries that `map` gives.
   [[nodiscard]] virtual std::unique_ptr<TensorOperator> mapped(const CellMap& map, bool is_partial,
                                                                const Context& context) const = 0;
-  /// `count` sums over all entries.
+  /// Calls `add` for every entry, and returns the `count` sums that it accumulates.
   [[nodiscard]] virtual std::vector<double> sums(Count count, const CellSum& add,
                                                  const Context& context) const = 0;
   [[nodiscard]] virtual Gaps gaps(Mode mode, const Context& context) const = 0;

@@ -21,13 +21,13 @@ enum class ColumnOrder {
 [[nodiscard]] Matrix unfold(const DenseTensor& x, Mode mode,
                             ColumnOrder columns = ColumnOrder::cyclic);
 
-/// The inverse of `unfold`.
+/// Refolds a matrix into a tensor: the inverse of `unfold`.
 /// @throws InvalidArgument if the matrix is not an unfolding of `shape`.
 [[nodiscard]] DenseTensor fold(const Matrix& unfolding, const Shape& shape, Mode mode,
                                ColumnOrder columns = ColumnOrder::cyclic);
 
-/// An unfolding without its empty columns. The whole one may have more than 2^64, so a column is
-/// known by its fiber's coordinates and not by a number.
+/// An unfolding without its empty columns. The full unfolding may have more than 2^64 columns, so a
+/// column is identified by its fiber's coordinates and not by a number.
 struct SparseUnfolding {
   Shape shape;
   Mode mode = 0;
