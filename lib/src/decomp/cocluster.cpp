@@ -40,7 +40,7 @@ std::vector<double> group_totals(std::span<const double> totals, std::span<const
   return sums;
 }
 
-// What all starts share.
+// The data and its marginal sums, which all random starts share.
 struct Problem {
   Problem(const SparseTensor& tensor, Shape group_counts)
       : x(tensor),
@@ -66,6 +66,7 @@ struct Problem {
     return sums;
   }
 
+  // The mutual information between the modes' groups, in bits.
   [[nodiscard]] double information(const Groups& groups) const {
     double bits = -entropy(blocks(groups).values(), total);
     for (Mode mode = 0; mode < x.order(); ++mode)
@@ -76,101 +77,110 @@ struct Problem {
   const SparseTensor& x;
   Shape counts;
   double total;
+  // For each mode: the entries sorted by that mode first, and the sum of each slice.
   std::vector<EntryTree> trees;
   std::vector<std::vector<double>> totals;
 };
 
-// Moves each index of one mode in turn to the group where it keeps the most information.
+// Moves each index of one mode in turn to the group that maximises the mutual information.
 //
-// Dhillon, Mallela and Modha move all at once, to the nearest group by KL divergence. Moving one
-// at a time raises the same objective exactly. It empties no group, and can enter an empty block,
-// which on sparse data is where their rule gets stuck.
-class Regrouper {
+// Dhillon, Mallela and Modha move all indices at once, each to the nearest group by KL divergence.
+// Moving one index at a time computes the exact change of the same objective. It never empties a
+// group, and it can move an index into an empty block, where their rule gets stuck on sparse data.
+class GroupUpdater {
  public:
-  Regrouper(const Problem& problem, Groups& groups, Mode mode)
+  GroupUpdater(const Problem& problem, Groups& groups, Mode mode)
       : problem_(problem),
         tree_(problem.trees[mode]),
         groups_(groups),
-        mine_(groups[mode]),
-        count_(problem.counts[mode]),
+        mode_groups_(groups[mode]),
+        group_count_(problem.counts[mode]),
         strides_(strides_of(select(problem.counts, tree_.modes()))),
-        sizes_(count_, 0),
-        gains_(count_) {
+        sizes_(group_count_, 0),
+        gains_(group_count_) {
     const Matrix by_group =
         transpose(unfold(permute_modes(problem.blocks(groups), tree_.modes()), 0));
     // One more row holds each group's total.
-    shares_ = logs_ = Matrix(by_group.rows() + 1, count_);
+    shares_ = Matrix(by_group.rows() + 1, group_count_);
+    p_log_p_ = shares_;
     profile_.resize(shares_.rows());
     for (Count cell = 0; cell < by_group.rows(); ++cell) {
-      for (Index group = 0; group < count_; ++group) {
+      for (Index group = 0; group < group_count_; ++group) {
         add(cell, group, by_group(cell, group) / problem.total);
         add(by_group.rows(), group, by_group(cell, group) / problem.total);
       }
     }
-    for (const Index group : mine_) ++sizes_[group];
+    for (const Index group : mode_groups_) ++sizes_[group];
   }
 
   void run() {
     for (Count entry = 0; entry < tree_.size();) {
       const Index index = tree_.indices(0)[entry];
       entry = gather_profile(entry);
-      if (sizes_[mine_[index]] > 1) move(index);
-      for (const Count cell : cells_) profile_[cell] = 0;
+      if (sizes_[mode_groups_[index]] > 1) move_to_best_group(index);
+      for (const Count cell : profile_cells_) profile_[cell] = 0;
     }
   }
 
  private:
   void add(Count cell, Index group, double share) {
-    logs_(cell, group) = p_log_p(shares_(cell, group) += share);
+    shares_(cell, group) += share;
+    p_log_p_(cell, group) = p_log_p(shares_(cell, group));
   }
 
   // Sums the slice that starts at `entry` by the groups of the other modes, and returns its end.
   Count gather_profile(Count entry) {
     const auto slices = tree_.indices(0);
-    cells_.assign(1, profile_.size() - 1);
+    profile_cells_.assign(1, profile_.size() - 1);
     for (const Index index = slices[entry]; entry < tree_.size() && slices[entry] == index;
          ++entry) {
       const double share = tree_.values()[entry] / problem_.total;
       Count cell = 0;
       for (Mode level = 1; level < tree_.order(); ++level)
         cell += strides_[level] * groups_[tree_.modes()[level]][tree_.indices(level)[entry]];
-      if (profile_[cell] == 0 && share > 0) cells_.push_back(cell);
+      if (profile_[cell] == 0 && share > 0) profile_cells_.push_back(cell);
       profile_[cell] += share;
       profile_.back() += share;
     }
     return entry;
   }
 
-  void move(Index index) {
+  // Takes the slice's profile out of its group, and adds it to the group that gains most.
+  void move_to_best_group(Index index) {
     constexpr double kRoundingError = 1e-9;
-    Index& group = mine_[index];
+    Index& group = mode_groups_[index];
     std::ranges::fill(gains_, 0.0);
-    for (const Count cell : cells_) {
+    for (const Count cell : profile_cells_) {
       add(cell, group, -profile_[cell]);
+      // The information is Σ p log p over the blocks less the same over the groups' totals.
       const double sign = cell + 1 == profile_.size() ? -1 : 1;
-      for (Index other = 0; other < count_; ++other)
+      for (Index other = 0; other < group_count_; ++other)
         gains_[other] +=
-            sign * (p_log_p(shares_(cell, other) + profile_[cell]) - logs_(cell, other));
+            sign * (p_log_p(shares_(cell, other) + profile_[cell]) - p_log_p_(cell, other));
     }
+    // In a tie, the index stays in its group.
     gains_[group] += kRoundingError * profile_.back();
     --sizes_[group];
     group = static_cast<Index>(std::ranges::max_element(gains_) - gains_.begin());
     ++sizes_[group];
-    for (const Count cell : cells_) add(cell, group, profile_[cell]);
+    for (const Count cell : profile_cells_) add(cell, group, profile_[cell]);
   }
 
   const Problem& problem_;
   const EntryTree& tree_;
   const Groups& groups_;
-  std::vector<Index>& mine_;
-  Index count_;
+  std::vector<Index>& mode_groups_;
+  Index group_count_;
   std::vector<Count> strides_;
   std::vector<Count> sizes_;
   std::vector<double> gains_;
+  // The share of the total in each block, and its p log p. A column is a group of this mode. A row,
+  // or cell, is a combination of the other modes' groups.
   Matrix shares_;
-  Matrix logs_;
+  Matrix p_log_p_;
+  // The present slice's share in each of those rows, and the rows in which it has one.
   std::vector<double> profile_;
-  std::vector<Count> cells_;
+  std::vector<Count> profile_cells_;
 };
 
 struct Attempt {
@@ -179,11 +189,13 @@ struct Attempt {
   Report report{.stop_reason = StopReason::max_sweeps};
 };
 
-Attempt attempt(const Problem& problem, int max_sweeps, Random random, const Context& context) {
+Attempt run_from_random_start(const Problem& problem, int max_sweeps, Random random,
+                              const Context& context) {
   constexpr double kTolerance = 1e-4;
   Attempt result;
   for (Mode mode = 0; mode < problem.x.order(); ++mode) {
     auto& groups = result.groups.emplace_back(problem.x.shape()[mode]);
+    // Groups of equal size, shuffled by Fisher-Yates.
     for (Index i = 0; i < groups.size(); ++i) {
       groups[i] = i % problem.counts[mode];
       std::swap(groups[i], groups[random.below(i + 1)]);
@@ -193,9 +205,10 @@ Attempt attempt(const Problem& problem, int max_sweeps, Random random, const Con
        ++result.report.iterations) {
     for (Mode mode = 0; mode < problem.x.order(); ++mode) {
       context.check_stop();
-      Regrouper(problem, result.groups, mode).run();
+      GroupUpdater(problem, result.groups, mode).run();
     }
-    const double before = std::exchange(result.information, problem.information(result.groups));
+    const double before = result.information;
+    result.information = problem.information(result.groups);
     if (result.information - before <= kTolerance * result.information)
       result.report.stop_reason = StopReason::tolerance;
   }
@@ -203,10 +216,11 @@ Attempt attempt(const Problem& problem, int max_sweeps, Random random, const Con
 }
 
 void number_by_first_member(std::vector<Index>& groups, Index count) {
-  std::vector numbers(count, count);
+  const Index unnumbered = count;
+  std::vector numbers(count, unnumbered);
   Index next = 0;
   for (Index& group : groups) {
-    if (numbers[group] == count) numbers[group] = next++;
+    if (numbers[group] == unnumbered) numbers[group] = next++;
     group = numbers[group];
   }
 }
@@ -218,7 +232,8 @@ Result<Coclustering> cocluster(const SparseTensor& x, const CoclusterOptions& op
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   constexpr Count kMostCompared = 20;
-  const int starts = options.restarts.value_or(x.size() <= 100'000 ? 20 : 2);
+  constexpr Count kMostEntriesForManyStarts = 100'000;
+  const int starts = options.restarts.value_or(x.size() <= kMostEntriesForManyStarts ? 20 : 2);
   if (starts < 1 || options.max_sweeps < 1)
     throw InvalidArgument("there must be at least one start and one iteration");
   const Shape asked = for_each_mode(x.shape(), options.groups, "number of groups");
@@ -231,12 +246,14 @@ Result<Coclustering> cocluster(const SparseTensor& x, const CoclusterOptions& op
   const Problem problem(x, counts);
 
   Attempt best;
+  // The groups of the starts that lost, for `start_agreement`.
   std::vector<Groups> others;
   for (Count first = 0; first < static_cast<Count>(starts); first += parts) {
     context.checkpoint("clustering", static_cast<double>(first) / starts);
     std::vector<Attempt> attempts(std::min(parts, starts - first));
     for_each_part(attempts.size(), [&](Count i) {
-      attempts[i] = attempt(problem, options.max_sweeps, Random(options.seed, first + i), context);
+      attempts[i] = run_from_random_start(problem, options.max_sweeps,
+                                          Random(options.seed, first + i), context);
     });
     for (Attempt& one : attempts) {
       if (one.information > best.information) std::swap(best, one);

@@ -28,7 +28,8 @@ Settings settings_of(const DecomposeOptions& options, bool is_partial) {
 }
 
 const Method& method_for(const DecomposeOptions& options, bool is_partial) {
-  return method_named(!options.method.empty() ? options.method : is_partial ? "cp" : "hosvd");
+  if (!options.method.empty()) return method_named(options.method);
+  return method_named(is_partial ? "cp" : "hosvd");
 }
 
 void require_valid(const DecomposeOptions& options, bool is_partial) {
@@ -56,11 +57,12 @@ Result<Decomposition> decompose(const TensorOperator& x, const DecomposeOptions&
   require_valid(options, x.is_partial());
   const Method& method = method_for(options, x.is_partial());
   if (x.is_partial()) {
-    DecomposeOptions own = options;
+    DecomposeOptions adjusted = options;
     // With no cell to fill in, a ridge would only spoil the fit that was asked for.
-    if (!own.ridge && !own.ranks.empty() && static_cast<double>(x.entries()) == cells_in(x.shape()))
-      own.ridge = 0;
-    return method.objective->complete(x, method.form, own, context, std::move(start));
+    if (!adjusted.ridge && !adjusted.ranks.empty() &&
+        static_cast<double>(x.entries()) == cells_in(x.shape()))
+      adjusted.ridge = 0;
+    return method.objective->complete(x, method.form, adjusted, context, std::move(start));
   }
   if (options.searches_rank && start.empty()) return fit_at_best_rank(x, method, options, context);
   return method.fit(x, options, context, std::move(start));

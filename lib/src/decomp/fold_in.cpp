@@ -13,7 +13,9 @@ SparseTensor new_slices(const Shape& known, const SparseTensor& more, Mode mode,
   std::vector keep(more.size(), true);
   for (Mode other = 0; other < more.order(); ++other) {
     for (Count entry = 0; entry < more.size(); ++entry) {
-      if ((more.coordinates(other)[entry] >= known[other]) != (other == mode)) keep[entry] = false;
+      const bool is_new = more.coordinates(other)[entry] >= known[other];
+      const bool should_be_new = other == mode;
+      if (is_new != should_be_new) keep[entry] = false;
     }
   }
   return {more.shape(), select_entries(more, keep), context};

@@ -26,8 +26,8 @@ struct Coclustering {
   /// The mutual information of the modes, in bits: in the data, and between the groups.
   double information = 0;
   double information_kept = 0;
-  /// For each mode, the mean adjusted Rand index of the other starts' groups with these. It is
-  /// empty after a single start.
+  /// For each mode, the mean adjusted Rand index between `groups` and the groups of the other
+  /// starts. It is empty after a single start.
   std::vector<double> start_agreement;
 };
 
@@ -37,7 +37,8 @@ struct Coclustering {
 [[nodiscard]] Result<Coclustering> cocluster(const SparseTensor& x, const CoclusterOptions& options,
                                              const Context& context = {});
 
-/// Each block's sum, shared among its cells in proportion to their slices' sums.
+/// The approximation of the data: each block's sum, shared among its cells in proportion to their
+/// slices' sums.
 /// @throws LimitExceeded if it is over the memory budget.
 [[nodiscard]] DenseTensor reconstruct(const Coclustering& clustering, const Context& context = {});
 

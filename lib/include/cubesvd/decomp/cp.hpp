@@ -25,8 +25,9 @@ struct CpOptions {
 [[nodiscard]] Result<Decomposition> cp(const TensorOperator& x, const CpOptions& options,
                                        const Context& context = {});
 
-/// The same from given factors, which set the rank. There are no restarts.
-/// @throws InvalidArgument unless each has a row per index, and all have as many columns.
+/// Like `cp`, but warm-started from the given factors, which set the rank. There are no restarts.
+/// @throws InvalidArgument unless each factor has a row per index, and all have equally many
+/// columns.
 [[nodiscard]] Result<Decomposition> refine_cp(const TensorOperator& x, std::vector<Matrix> start,
                                               const CpOptions& options = {},
                                               const Context& context = {});

@@ -23,14 +23,14 @@ class CpModel {
   std::vector<Matrix> factors_;
 };
 
-/// The same tensor in its standard form: unit columns, and weights that fall. The largest entry
-/// of each column is positive, but in the first mode, which takes the sign that is left.
+/// The same tensor in its standard form: unit columns, and weights in descending order. The largest
+/// entry of each column is positive, except in the first mode, which takes the remaining sign.
 [[nodiscard]] CpModel normalized(CpModel model);
 
-/// The same tensor with weights that fall.
+/// The same tensor with its components in descending order of weight.
 [[nodiscard]] CpModel by_falling_weight(CpModel model);
 
-/// As for a Tucker model.
+/// A part of the approximation. See `reconstruct` for a TuckerModel.
 [[nodiscard]] DenseTensor reconstruct(const CpModel& model, const Selection& selection,
                                       const Context& context = {});
 

@@ -7,15 +7,15 @@
 #include "cubesvd/decomp/objective.hpp"
 #include "cubesvd/decomp/stopping.hpp"
 
-// The table of decomposition methods, and one entry to them all.
+// The table of decomposition methods, and `decompose`, which runs any of them.
 namespace cubesvd {
 
 /// The fields are those of HosvdOptions, HooiOptions and CpOptions.
 struct DecomposeOptions {
   /// One of `decomposition_methods()`. If empty, "cp" for partial data and else "hosvd".
   std::string method;
-  /// CP has one rank. If none is given, it is chosen on held-out cells for partial data, and is
-  /// else at most 10.
+  /// CP has one rank. If none is given, it is chosen on held-out cells for partial data, and is at
+  /// most 10 for other data.
   std::vector<Index> ranks;
   std::optional<double> energy;
   Solver solver = Solver::automatic;
@@ -30,12 +30,12 @@ struct DecomposeOptions {
   std::optional<double> ridge;
 };
 
-/// A row of the table.
+/// A row of the table of methods.
 struct Method {
   MethodInfo info;
   Form form;
   const Objective* objective;
-  /// `start` is empty, or holds factors to go on from.
+  /// `start` is empty, or holds factors for a warm start.
   Result<Decomposition> (*fit)(const TensorOperator& x, const DecomposeOptions& options,
                                const Context& context, std::vector<Matrix>&& start);
   /// Optional. It adds measures and notices to the report of a finished model, and is not run on
@@ -46,10 +46,10 @@ struct Method {
 
 [[nodiscard]] std::span<const MethodInfo> decomposition_methods();
 
-/// @throws InvalidArgument, with the names, if this is not one.
+/// @throws InvalidArgument if there is no such method. The message lists the valid names.
 [[nodiscard]] const Method& method_named(std::string_view name);
 
-/// The one that `options` name, or else the default.
+/// The method that `options` name, or else the default.
 [[nodiscard]] const Method& method_for(const DecomposeOptions& options, bool is_partial = false);
 
 /// The options that are set, and "missing" if only the given cells are to be fitted.
@@ -60,7 +60,7 @@ struct Method {
 void require_valid(const DecomposeOptions& options, bool is_partial = false);
 
 /// It throws what the method throws.
-/// @param start factors for an iterative method to go on from, which then set the ranks.
+/// @param start factors to warm-start an iterative method from. They then set the ranks.
 [[nodiscard]] Result<Decomposition> decompose(const TensorOperator& x,
                                               const DecomposeOptions& options,
                                               const Context& context = {},

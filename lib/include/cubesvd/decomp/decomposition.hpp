@@ -19,9 +19,9 @@ inline constexpr std::array<std::string_view, 2> kFormNames{"tucker", "cp"};
 
 /// What a form calls its parts, in files and reports.
 struct FormTerms {
-  /// For `Decomposition::core_values`.
+  /// The name of `Decomposition::core_values`.
   std::string_view core;
-  /// For one of `Decomposition::singular_values`.
+  /// The name of one of `Decomposition::singular_values`.
   std::string_view value;
 };
 
@@ -45,10 +45,10 @@ class Decomposition {
     return std::visit(std::forward<Visitor>(visitor), model_);
   }
 
-  /// Whether component j is one thing in all modes, as in CP and in the SVD of a matrix.
+  /// Whether column j of every factor belongs to the same component, as in CP and a matrix's SVD.
   [[nodiscard]] bool has_joint_components() const { return form() == Form::cp || order() == 2; }
 
-  /// What joins the factors: the core, or a CP model's weights as a vector.
+  /// The shape of the core. For a CP model the core is the vector of weights.
   [[nodiscard]] Shape core_shape() const {
     return form() == Form::cp ? Shape{ranks()[0]} : ranks();
   }
@@ -63,7 +63,7 @@ class Decomposition {
   [[nodiscard]] std::span<const Matrix> factors() const;
   /// @throws InvalidArgument if there is no such mode.
   [[nodiscard]] const Matrix& factor(Mode mode) const;
-  /// Of a CP model, each mode has the weights.
+  /// For a CP model, each mode's list holds the weights.
   [[nodiscard]] const std::vector<std::vector<double>>& singular_values() const {
     return singular_values_;
   }
@@ -82,7 +82,7 @@ class Decomposition {
   [[nodiscard]] std::vector<double> direction(Mode mode,
                                               std::span<const std::span<const double>> rows) const;
 
-  /// The same, with further rows under each factor.
+  /// A copy of the model with other factors, which may have further rows.
   [[nodiscard]] Decomposition with_factors(std::vector<Matrix> factors) const;
 
   bool operator==(const Decomposition&) const = default;
@@ -102,7 +102,7 @@ class Decomposition {
   double fit_;
 };
 
-/// A part of the approximation, as for either kind of model.
+/// A part of the approximation. See `reconstruct` for a TuckerModel.
 [[nodiscard]] DenseTensor reconstruct(const Decomposition& model, const Selection& selection,
                                       const Context& context = {});
 
@@ -111,10 +111,10 @@ class Decomposition {
 [[nodiscard]] std::vector<double> values_at(const Decomposition& model, const Entries& cells);
 
 /// The matrix S for which u S uᵀ ‖X‖² is the squared norm of the model's slice with factor row u.
-
 [[nodiscard]] Matrix slice_gram(const Decomposition& model, Mode mode);
 
-/// For a model whose core is the projection of X on orthonormal factors, which gives the fit.
+/// Wraps a model whose core is the projection of X on orthonormal factors. The fit then follows
+/// from the norms of the core and of X.
 [[nodiscard]] Decomposition as_projection(TuckerModel model,
                                           std::vector<std::vector<double>> singular_values,
                                           double norm);

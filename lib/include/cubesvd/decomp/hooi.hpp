@@ -18,8 +18,8 @@ struct HooiOptions {
 [[nodiscard]] Result<Decomposition> hooi(const TensorOperator& x, const HooiOptions& options = {},
                                          const Context& context = {});
 
-/// The same from any factors, which need not be orthonormal.
-/// @throws InvalidArgument unless each has a row per index, and no more columns than rows.
+/// Like `hooi`, but warm-started from the given factors, which need not be orthonormal.
+/// @throws InvalidArgument unless each factor has a row per index, and no more columns than rows.
 [[nodiscard]] Result<Decomposition> refine_tucker(const TensorOperator& x,
                                                   std::vector<Matrix> start,
                                                   const Stopping& stopping = {},

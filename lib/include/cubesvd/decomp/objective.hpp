@@ -23,25 +23,25 @@ struct RowFitting {
 
 struct DecomposeOptions;
 
-/// The loss that a method minimises. It serves either form.
+/// The loss that a method minimises, for Tucker and CP models alike.
 struct Objective {
   std::string_view name;
 
-  /// Gives the rows of `factor` past the model's own the least loss on `slices`, with all else
-  /// fixed.
+  /// Fold-in: fits the new rows of `factor`, which follow the model's own, to `slices`. All else
+  /// stays fixed.
   void (*fit_rows)(const Decomposition& model, const SparseTensor& slices, Mode mode,
                    const RowFitting& fitting, Matrix& factor, const Context& context);
 
   /// The loss in each slice, for `x` and the model both divided by `scale`.
   SliceLosses (*slice_losses)(const SparseTensor& x, bool is_partial, const Decomposition& model,
                               double scale);
-  /// The fit that a total of those losses amounts to.
+  /// Converts a sum of `slice_losses` into a fit.
   double (*fit_for)(const SparseTensor& x, double loss, double scale);
-  /// How badly a model of nine tenths of the data foretells `tenth`, the rest of it.
+  /// The error on the held-out `tenth` of the data, of a model fitted to the other nine tenths.
   double (*held_out_error)(const TensorOperator& tenth, const Decomposition& model,
                            const Context& context);
   /// Minimises this loss over the known cells of a partial tensor. It is null if the loss needs a
-  /// value in every cell. `start` is empty, or holds factors to go on from.
+  /// value in every cell. `start` is empty, or holds factors for a warm start.
   Result<Decomposition> (*complete)(const TensorOperator& x, Form form,
                                     const DecomposeOptions& options, const Context& context,
                                     std::vector<Matrix> start) = nullptr;
@@ -53,8 +53,8 @@ struct Objective {
 /// Σ (x - m)² over the known cells, where m is the model's value.
 extern const Objective kLeastSquares;
 
-/// Σ m - x ln m over all cells. The fit is the share of the deviance of a constant that is
-/// explained.
+/// Σ m - x ln m over all cells. The fit is the share of a constant model's deviance that the model
+/// explains.
 extern const Objective kPoisson;
 
 /// Adds a factor row for each index of `more` that is past the model's shape: the row that fits

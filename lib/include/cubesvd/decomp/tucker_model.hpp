@@ -38,7 +38,8 @@ using Selection = std::vector<std::optional<Index>>;
 /// @throws InvalidArgument if the cell is outside the model.
 [[nodiscard]] double value_at(const TuckerModel& model, std::span<const Index> cell);
 
-/// A fiber, a slice or any other part of the approximation. It has the modes taken whole.
+/// A fiber, a slice or any other part of the approximation. The result has only the modes that
+/// `selection` takes whole.
 /// @throws InvalidArgument if the selection is outside the model.
 /// @throws LimitExceeded if the result is over the memory budget.
 [[nodiscard]] DenseTensor reconstruct(const TuckerModel& model, const Selection& selection,

@@ -19,7 +19,7 @@
 namespace cubesvd {
 namespace {
 
-// Empty if the rank is to be chosen.
+// The ranks that the options ask for. Empty if cross-validation is to choose them.
 Shape given_ranks(const TensorOperator& x, Form form, const DecomposeOptions& options,
                   const Context& context, Report& report) {
   if (std::ranges::min(x.shape()) == 0) throw InvalidArgument("a mode of the tensor is empty");
@@ -34,7 +34,7 @@ Shape given_ranks(const TensorOperator& x, Form form, const DecomposeOptions& op
   return plan.ranks;
 }
 
-// One job, on values that are scaled to a mean square of 1.
+// One run of tensor completion. It works on values divided by `unit_`, their root mean square.
 class Completion {
  public:
   Completion(const TensorOperator& x, const DecomposeOptions& options, Count rank,
@@ -43,24 +43,24 @@ class Completion {
         context_(context),
         norm_(x.norm()),
         unit_(scale_of(x) / std::sqrt(std::max<double>(static_cast<double>(x.entries()), 1))),
-        // Few cells need more folds for a steady error, and can afford them.
+        // Small data needs more folds for a steady estimate of the error, and can afford them.
         folds_(options.restarts.value_or(
             std::clamp(static_cast<int>(kCellsInAllFolds / (x.entries() + 1)), 1, Folds::kCount))),
         all_(scaled_copy(x, rank), context) {}
 
-  [[nodiscard]] Validation validation() const { return {*all_.x, folds_, options_, context_}; }
+  [[nodiscard]] CrossValidation validation() const { return {*all_.x, folds_, options_, context_}; }
 
   [[nodiscard]] Result<Decomposition> from_scratch(const ModelKind& kind) const {
     if (const auto value = common_value(*all_.x, context_);
         value && (*value >= 0 || !options_.nonnegative))
       return constant_model(all_.x->shape(), kind, unit_ * *value, norm_, options_);
-    const Validation held_out = validation();
-    if (!held_out.holds_cells())
+    const CrossValidation held_out = validation();
+    if (!held_out.has_held_out_cells())
       return from_factors({kind.form, kind.ranks.empty() ? Shape(all_.x->order(), 1) : kind.ranks},
                           {});
     std::vector<RankError> curve;
-    const Trial trial = kind.ranks.empty() ? search(held_out, kind.form, curve)
-                                           : held_out.along_ridges(kind, given_ridge());
+    const Trial trial = kind.ranks.empty() ? select_model(held_out, kind.form, curve)
+                                           : held_out.ridge_path(kind, given_ridge());
     Result<Decomposition> result = finish(trial);
     Report& report = result.report;
     report.measures.held_out_rmse = unit_ * trial.error;
@@ -85,8 +85,8 @@ class Completion {
                                                    std::vector<Matrix> factors) const {
     Trial trial{kind, given_ridge().value_or(0)};
     if (!options_.ridge && !factors.empty()) {
-      if (const Validation held_out = validation(); held_out.holds_cells())
-        trial.ridge = held_out.along_ridges(kind, std::nullopt).ridge;
+      if (const CrossValidation held_out = validation(); held_out.has_held_out_cells())
+        trial.ridge = held_out.ridge_path(kind, std::nullopt).ridge;
     }
     trial.fitted.emplace_back(
         starting_components(*all_.x, kind, std::move(factors), options_, 0, context_), std::nullopt,
@@ -94,25 +94,31 @@ class Completion {
     return finish(trial);
   }
 
-  // Each fold's model is a start for the fit to all known cells.
+  // The final fit to all known cells. The folds' models serve as its starts.
   [[nodiscard]] Result<Decomposition> finish(const Trial& trial) const {
     constexpr int kMostStarts = 3;
+    constexpr int kLeastSweeps = 3;
+    constexpr double kLeastToleranceWithPenalty = 2e-5;
     const int starts =
         std::min(static_cast<int>(trial.fitted.size()), options_.restarts.value_or(kMostStarts));
     Stopping stopping = options_.stopping;
-    // A ridge costs more fit than further sweeps could win.
+    // The penalty lowers the fit by more than the last sweeps could raise it, so stop sooner.
     if (trial.ridge > 0 || trial.kind.pseudo_count)
-      stopping.tolerance = stopping.tolerance.value_or(std::max(usual_tolerance(*all_.x), 2e-5));
+      stopping.tolerance = stopping.tolerance.value_or(
+          std::max(usual_tolerance(*all_.x), kLeastToleranceWithPenalty));
     Result<Decomposition> result = best_of_starts(starts, [&](int number) -> Result<Decomposition> {
       Completer model = trial.fitted[number];
       Report report = run_sweeps(
           *all_.x, stopping, start_title("completion", number, starts),
           [&] {
-            const double lost = model.sweep(all_, trial.ridge, context_);
-            return norm_ == 0 ? 1 : fit_for_loss(lost / static_cast<double>(all_.x->entries()));
+            const double squared_error = model.sweep(all_, trial.ridge, context_);
+            return norm_ == 0
+                       ? 1
+                       : fit_for_loss(squared_error / static_cast<double>(all_.x->entries()));
           },
-          context_, 3);
-      return {model.finished(unit_, norm_, report.fits.back(), context_), std::move(report)};
+          context_, kLeastSweeps);
+      return {model.to_decomposition(unit_, norm_, report.fits.back(), context_),
+              std::move(report)};
     });
     result.report.measures.ridge = options_.ridge.value_or(unit_ * trial.ridge);
     if (trial.kind.pseudo_count && result.value.form() == Form::cp)
@@ -121,7 +127,10 @@ class Completion {
   }
 
  private:
+  // The number of folds times the number of known cells stays below this, unless there is one fold.
   static constexpr Count kCellsInAllFolds = 160'000;
+  // A difference in error below this share of the mean's error counts as a tie.
+  static constexpr double kNegligibleShare = 1e-4;
 
   [[nodiscard]] std::optional<double> given_ridge() const {
     return options_.ridge ? std::optional(*options_.ridge / unit_) : std::nullopt;
@@ -138,10 +147,12 @@ class Completion {
     return x.mapped([unit = unit_](auto, double value) { return value / unit; }, true, context_);
   }
 
-  // The best rank of one family of models, with offsets or without.
-  [[nodiscard]] Trial best_rank(const Validation& held_out, Form form, const Trial* offsets,
+  // The trial at the best rank. If `offsets`, the trial of offsets alone, is given, all models have
+  // offsets, and that trial stands for CP's rank 0.
+  [[nodiscard]] Trial best_rank(const CrossValidation& held_out, Form form, const Trial* offsets,
                                 std::vector<RankError>& curve) const {
-    constexpr double kErrorToForgo = 1.001;
+    // A lower rank wins if its error is within this factor of the best.
+    constexpr double kToleratedRatio = 1.001;
     const Shape& shape = all_.x->shape();
     std::map<Index, Trial> trials;
     const RankCurve found = trace_ranks(
@@ -149,32 +160,33 @@ class Completion {
         [&](Index rank) {
           const ModelKind kind{form, capped_ranks(shape, form, rank),
                                offsets != nullptr ? offsets->kind.pseudo_count : std::nullopt};
-          return trials
-              .emplace(rank, rank == 0 && offsets != nullptr
-                                 ? *offsets
-                                 : held_out.along_ridges(kind, given_ridge()))
-              .first->second.error;
+          Trial trial =
+              rank == 0 && offsets != nullptr ? *offsets : held_out.ridge_path(kind, given_ridge());
+          trials.emplace(rank, std::move(trial));
+          return trials.at(rank).error;
         },
         [&](double error, double best) {
-          return error <= kErrorToForgo * best + 1e-4 * held_out.error_of_mean();
+          return error <= kToleratedRatio * best + kNegligibleShare * held_out.error_of_mean();
         });
     curve = found.errors;
     return std::move(trials.at(found.chosen.rank));
   }
 
-  // Components without offsets are easier to read, so offsets must earn their place.
-  [[nodiscard]] Trial search(const Validation& held_out, Form form,
-                             std::vector<RankError>& curve) const {
-    constexpr double kErrorToForgo = 1.002;
+  // Chooses the rank, and whether to use offsets. Components without offsets are easier to read, so
+  // offsets are used only if they clearly lower the error.
+  [[nodiscard]] Trial select_model(const CrossValidation& held_out, Form form,
+                                   std::vector<RankError>& curve) const {
+    constexpr double kToleratedRatio = 1.002;
     Trial plain = best_rank(held_out, form, nullptr, curve);
     if (options_.nonnegative) return plain;
     const Trial offsets = held_out.offsets();
     std::vector<RankError> other_curve;
-    Trial shifted = best_rank(held_out, form, &offsets, other_curve);
-    if (plain.error <= kErrorToForgo * shifted.error + 1e-4 * held_out.error_of_mean())
+    Trial with_offsets = best_rank(held_out, form, &offsets, other_curve);
+    if (plain.error <=
+        kToleratedRatio * with_offsets.error + kNegligibleShare * held_out.error_of_mean())
       return plain;
     curve = std::move(other_curve);
-    return shifted;
+    return with_offsets;
   }
 
   const DecomposeOptions& options_;
@@ -215,9 +227,12 @@ Result<Decomposition> complete_by_offsets(const TensorOperator& x, std::uint64_t
 
 RankCurve rank_by_completion(const TensorOperator& x, Form form, const DecomposeOptions& options,
                              const Context& context) {
-  // A sample of this many entries shows the rank, and all that a rank leaves of the gain is noise.
+  // A sample of this many entries is enough to show the rank.
   constexpr double kMostEntries = 200'000;
-  constexpr double kGainToForgo = 0.002;
+  // The gain is the fall in mean squared error from the baseline, which predicts the mean. A lower
+  // rank wins if it misses at most this share of the best gain, since so little is noise.
+  constexpr double kToleratedShareOfGain = 0.002;
+  // If the best gain is under this share of the baseline's error, the lowest rank wins.
   constexpr double kLeastGain = 0.02;
   const ThreadScope threads(context);
   const double share = kMostEntries / static_cast<double>(x.entries());
@@ -228,20 +243,20 @@ RankCurve rank_by_completion(const TensorOperator& x, Form form, const Decompose
       true, context);
   const DecomposeOptions own{.seed = options.seed, .nonnegative = options.nonnegative};
   const Completion completion(*sample, own, 1, context);
-  const Validation validation = completion.validation();
-  if (!validation.holds_cells())
+  const CrossValidation validation = completion.validation();
+  if (!validation.has_held_out_cells())
     throw DataError("there are too few entries to hold some out; give `rank` a number");
-  const double of_mean = std::pow(validation.error_of_mean(), 2);
+  const double baseline_mse = std::pow(validation.error_of_mean(), 2);
   return trace_ranks(
       1, most_rank(x.shape(), form),
       [&](Index rank) {
-        return validation.along_ridges({form, capped_ranks(x.shape(), form, rank)}, std::nullopt)
+        return validation.ridge_path({form, capped_ranks(x.shape(), form, rank)}, std::nullopt)
             .error;
       },
       [&](double error, double best) {
-        const bool gains_nothing = best * best > (1 - kLeastGain) * of_mean;
+        const bool gains_nothing = best * best > (1 - kLeastGain) * baseline_mse;
         return gains_nothing ||
-               error * error - best * best <= kGainToForgo * (of_mean - best * best);
+               error * error - best * best <= kToleratedShareOfGain * (baseline_mse - best * best);
       });
 }
 

@@ -11,20 +11,21 @@ struct KnownCells {
   KnownCells(std::unique_ptr<TensorOperator> tensor, const Context& context)
       : x(std::move(tensor)), kernel(x->observed_kernel(context)) {}
 
-  /// Lets the components' softness follow the ridge and the share of the cells that are known.
+  /// The penalty of this weight, with an epsilon that suits the weight and the share of known
+  /// cells.
   [[nodiscard]] Ridge ridge(double weight) const;
 
   std::unique_ptr<TensorOperator> x;
   std::unique_ptr<ObservedKernel> kernel;
 };
 
-/// Components and perhaps offsets, as they stand between sweeps of regularised alternating least
-/// squares. The ridge draws each factor row towards the mean row, so a label with few known cells
-/// gets an average label's values, and not 0.
+/// The state of regularised alternating least squares: low-rank components, and optionally offsets.
+/// The ridge shrinks each factor row towards the mean row, so a label with few known cells gets an
+/// average label's values rather than 0.
 class Completer {
  public:
-  /// @param pseudo_count if given, there are offsets, each as if it had this many more average
-  /// cells.
+  /// @param pseudo_count if given, the model has offsets. Each is shrunk as if its label had this
+  /// many more cells with the average offset.
   Completer(std::unique_ptr<LowRank> components, std::optional<double> pseudo_count,
             bool is_nonnegative);
   Completer(const Completer& other);
@@ -33,15 +34,15 @@ class Completer {
 
   /// Fits each mode in turn, and returns the squared error on the known cells.
   double sweep(const KnownCells& known, double ridge, const Context& context);
-  /// Sweeps until that hardly changes, or `most` times.
-  void relax(const KnownCells& known, double ridge, int most, const Context& context);
+  /// Sweeps until the squared error hardly changes, at most `most` times.
+  void sweep_until_stable(const KnownCells& known, double ridge, int most, const Context& context);
 
-  /// Gives each entry its value less the model's. It borrows this.
+  /// A map from an entry to its value less the model's. The map borrows this object.
   [[nodiscard]] CellMap residual() const;
-  [[nodiscard]] Decomposition finished(double scale, double norm, double fit,
-                                       const Context& context) const;
+  [[nodiscard]] Decomposition to_decomposition(double scale, double norm, double fit,
+                                               const Context& context) const;
 
-  /// Gives every cell this value, from which the offsets then depart.
+  /// Starts the offsets so that they predict `mean` in every cell.
   void start_offsets_at(double mean) { std::ranges::fill(offsets_.at(0), mean); }
   void replace_components(std::unique_ptr<LowRank> components) {
     components_ = std::move(components);

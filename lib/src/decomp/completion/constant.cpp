@@ -45,7 +45,8 @@ Result<Decomposition> constant_model(const Shape& shape, const ModelKind& kind, 
   for (Mode mode = 0; mode < shape.size(); ++mode) {
     Matrix& factor = factors.emplace_back(cosine_basis(shape[mode], ranks[mode]));
     if (options.nonnegative) std::ranges::fill(factor.values(), factor(0, 0));
-    singular_values.emplace_back(ranks[mode], 0.0)[0] = std::abs(weight);
+    singular_values.emplace_back(ranks[mode], 0.0);
+    singular_values.back()[0] = std::abs(weight);
   }
   Report report{.stop_reason = StopReason::exact,
                 .notices = {"all known values are equal, so the model has that value everywhere"},

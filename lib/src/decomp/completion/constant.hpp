@@ -2,11 +2,12 @@
 
 #include "decomp/completion/trials.hpp"
 
-// Known cells that are all equal have no spread to scale a ridge by, and without a ridge the
-// components beyond the first grow without bound in the unknown cells.
+// The special case in which all known cells are equal. The ridge is scaled by the spread of the
+// values, which is then 0, and without a ridge the components beyond the first grow without bound
+// in the unknown cells.
 namespace cubesvd {
 
-/// The value of all known cells, if they are equal but for rounding.
+/// The value of all known cells, if they are equal up to rounding error.
 [[nodiscard]] std::optional<double> common_value(const TensorOperator& x, const Context& context);
 
 /// The model that has `value` in every cell. Components beyond the first have no weight.

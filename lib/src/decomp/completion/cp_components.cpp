@@ -8,13 +8,13 @@
 namespace cubesvd {
 namespace {
 
-// Unit columns, and a weight for each.
+// A CP model, kept as factors with unit columns and a weight for each component.
 class CpComponents final : public LowRank {
  public:
   CpComponents(std::vector<Matrix> start, double size, Random random)
       : weights_(start[0].columns(), size), random_(random) {
     factors = std::move(start);
-    for (Mode mode = 0; mode < factors.size(); ++mode) settle(mode, {});
+    for (Mode mode = 0; mode < factors.size(); ++mode) renormalize(mode, {});
     std::ranges::fill(weights_, size);
   }
 
@@ -28,19 +28,20 @@ class CpComponents final : public LowRank {
   [[nodiscard]] Matrix penalty(Mode /*mode*/, Ridge ridge) const override {
     Matrix diagonal(weights_.size(), weights_.size());
     for (Count r = 0; r < weights_.size(); ++r)
-      diagonal(r, r) = weights_[r] * weights_[r] * ridge.per_square(weights_[r]);
+      diagonal(r, r) = weights_[r] * weights_[r] * ridge.coefficient(weights_[r]);
     return diagonal;
   }
 
-  void settle(Mode mode, const Context& /*context*/) override {
+  void renormalize(Mode mode, const Context& /*context*/) override {
     constexpr double kLeastWeight = 1e-30;
     Matrix& factor = factors[mode];
     std::vector<double> lengths = column_norms(factor);
     for (Count r = 0; r < lengths.size(); ++r) {
       weights_[r] = std::max(weights_[r] * lengths[r], kLeastWeight);
-      // A component that is zero would stay so.
-      for (Count i = 0; lengths[r] < kLeastWeight && i < factor.rows(); ++i)
-        factor(i, r) = 1 - random_.uniform();
+      // ALS cannot revive a column that is zero, so it restarts from random values.
+      if (lengths[r] < kLeastWeight) {
+        for (Count i = 0; i < factor.rows(); ++i) factor(i, r) = 1 - random_.uniform();
+      }
     }
     if (!lengths.empty() && std::ranges::min(lengths) < kLeastWeight)
       lengths = column_norms(factor);
@@ -54,22 +55,23 @@ class CpComponents final : public LowRank {
   }
 
   // A mode's offsets are a component that is constant along all other modes.
-  [[nodiscard]] Decomposition finished(const Offsets& offsets, double unit, double norm, double fit,
-                                       const Context& /*context*/) const override {
+  [[nodiscard]] Decomposition to_decomposition(const Offsets& offsets, double unit, double norm,
+                                               double fit,
+                                               const Context& /*context*/) const override {
     const Count rank = weights_.size();
     std::vector<double> weights = weights_;
     weights.resize(rank + offsets.size(), 1.0);
     scale(weights, norm > 0 ? unit : 0);
-    std::vector<Matrix> wide;
+    std::vector<Matrix> extended;
     for (Mode mode = 0; mode < factors.size(); ++mode) {
-      Matrix& factor = wide.emplace_back(factors[mode].rows(), weights.size());
+      Matrix& factor = extended.emplace_back(factors[mode].rows(), weights.size());
       for (Count i = 0; i < factor.rows(); ++i) {
         std::ranges::fill(factor.row(i), 1.0);
         std::ranges::copy(factors[mode].row(i), factor.row(i).begin());
         if (!offsets.empty()) factor(i, rank + mode) = offsets[mode][i];
       }
     }
-    return {normalized({std::move(weights), std::move(wide)}), norm, fit};
+    return {normalized({std::move(weights), std::move(extended)}), norm, fit};
   }
 
  private:

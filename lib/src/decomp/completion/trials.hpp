@@ -12,9 +12,11 @@ struct ModelKind {
   Form form = Form::cp;
   /// One for each mode. They are 0 for offsets alone.
   Shape ranks;
+  /// Set if the model has offsets. See `Completer`.
   std::optional<double> pseudo_count;
 };
 
+/// One kind of model at one ridge, fitted once for each cross-validation fold.
 struct Trial {
   ModelKind kind;
   double ridge = 0;
@@ -24,22 +26,23 @@ struct Trial {
   std::vector<Completer> fitted;
 };
 
-/// Fits models to all known cells but a fold's, and measures them on the fold.
-class Validation {
+/// For each fold, fits a model to the known cells outside the fold and measures it on those inside.
+class CrossValidation {
  public:
-  /// @param x whose values should have a mean square near 1. It is borrowed, like the context.
-  Validation(const TensorOperator& x, int folds, const DecomposeOptions& options,
-             const Context& context);
+  /// @param x should have values with a mean square near 1. It is borrowed, like the context.
+  CrossValidation(const TensorOperator& x, int folds, const DecomposeOptions& options,
+                  const Context& context);
 
-  /// The RMSE of the mean on the same cells.
+  /// The baseline: the held-out RMSE of predicting the mean of the training cells.
   [[nodiscard]] double error_of_mean() const { return error_of_mean_; }
-  [[nodiscard]] bool holds_cells() const { return held_cells_ > 0; }
+  [[nodiscard]] bool has_held_out_cells() const { return held_cells_ > 0; }
 
   /// Offsets alone, with the pseudo-count that does best.
   [[nodiscard]] Trial offsets() const;
-  /// Lowers the ridge step by step, from where it leaves no component, to `ridge` or else to where
-  /// the error is least. Each step starts from the last, which keeps thin data out of poor minima.
-  [[nodiscard]] Trial along_ridges(const ModelKind& kind, std::optional<double> ridge) const;
+  /// Follows the regularisation path. The ridge starts high enough to suppress every component, and
+  /// falls step by step to `ridge` or, if that is not given, to the least held-out error. Each step
+  /// is warm-started from the previous one, which keeps sparse data out of poor local minima.
+  [[nodiscard]] Trial ridge_path(const ModelKind& kind, std::optional<double> ridge) const;
 
  private:
   struct Fold {
@@ -49,17 +52,19 @@ class Validation {
   };
 
   [[nodiscard]] Completer start(const ModelKind& kind, Count fold) const;
-  void relax(Trial& trial, double ridge) const;
+  /// Continues each fold's model at this ridge, and records the ridge and the held-out error.
+  void refit(Trial& trial, double ridge) const;
 
   const DecomposeOptions& options_;
   const Context& context_;
   std::vector<Fold> folds_;
   double held_cells_ = 0;
   double error_of_mean_ = 0;
+  /// The largest norm of a fold's training values, after subtracting their mean.
   double spread_ = 0;
 };
 
-/// Components to start from: `factors` if there are any, or else ones that suit `x`.
+/// Components to start from: `factors` if there are any, or else random ones scaled to suit `x`.
 [[nodiscard]] std::unique_ptr<LowRank> starting_components(const TensorOperator& x,
                                                            const ModelKind& kind,
                                                            std::vector<Matrix> factors,

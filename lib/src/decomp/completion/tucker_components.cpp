@@ -18,12 +18,13 @@ double density_of(const TensorOperator& x) {
   return std::max<double>(static_cast<double>(x.entries()), 1) / cells_in(x.shape());
 }
 
-DenseTensor cell_by_cell(DenseTensor a, const DenseTensor& b, const auto& combine) {
+DenseTensor elementwise(DenseTensor a, const DenseTensor& b, const auto& combine) {
   std::ranges::transform(a.values(), b.values(), a.values().begin(), combine);
   return a;
 }
 
-// Orthonormal factors and an all-orthogonal core, so that each mode's singular values are at hand.
+// A Tucker model, kept with orthonormal factors and an all-orthogonal core, because the penalty
+// needs each mode's singular values.
 class TuckerComponents final : public LowRank {
  public:
   TuckerComponents(std::vector<Matrix> start, const TensorOperator& x, const Context& context)
@@ -32,7 +33,7 @@ class TuckerComponents final : public LowRank {
     for (Matrix& factor : factors) orthonormalize_columns(factor);
     core_ = x.project(factors, context);
     scale(core_.values(), 1 / density_of(x));
-    for (Mode mode = 0; mode < factors.size(); ++mode) settle(mode, context);
+    for (Mode mode = 0; mode < factors.size(); ++mode) renormalize(mode, context);
   }
 
   [[nodiscard]] std::unique_ptr<LowRank> clone() const override {
@@ -43,29 +44,31 @@ class TuckerComponents final : public LowRank {
   }
 
   [[nodiscard]] Matrix penalty(Mode mode, Ridge ridge) const override {
-    return multiply(unfold(cell_by_cell(costs(ridge), core_, std::multiplies{}), mode),
-                    transposed(unfold(core_, mode)));
+    return multiply(
+        unfold(elementwise(penalty_coefficients(ridge), core_, std::multiplies{}), mode),
+        transposed(unfold(core_, mode)));
   }
 
-  void settle(Mode mode, const Context& context) override {
+  void renormalize(Mode mode, const Context& context) override {
     core_ = times_matrix(core_, mode, orthonormalize_columns(factors[mode]), context);
-    for (Mode turned = 0; turned < factors.size(); ++turned) {
-      Eigenpairs pairs = symmetric_eigenpairs(gram(unfold(core_, turned)));
-      core_ = times_matrix(core_, turned, pairs.vectors, context);
-      factors[turned] = multiply(factors[turned], transposed(pairs.vectors));
+    for (Mode other = 0; other < factors.size(); ++other) {
+      Eigenpairs pairs = symmetric_eigenpairs(gram(unfold(core_, other)));
+      core_ = times_matrix(core_, other, pairs.vectors, context);
+      factors[other] = multiply(factors[other], transposed(pairs.vectors));
       for (double& value : pairs.values) value = std::sqrt(std::max(value, 0.0));
-      singular_values_[turned] = std::move(pairs.values);
+      singular_values_[other] = std::move(pairs.values);
     }
   }
 
-  // With cells missing the best core is no projection. A few steps of conjugate gradients, with the
-  // diagonal as the preconditioner, approach it.
+  // With missing cells, the best core is not the projection of the data on the factors. A few steps
+  // of conjugate gradients with a diagonal (Jacobi) preconditioner approach it.
   std::optional<double> fit_core(const TensorOperator& x, const CellMap& residual, Ridge ridge,
                                  const Context& context) override {
     constexpr int kSteps = 3;
-    // A matrix's core is all taken up in either factor's update.
+    // For a matrix, the update of either factor already absorbs any change of the core.
     if (factors.size() == 2) return std::nullopt;
-    const auto known_cells = [&](double keep, double factor, const DenseTensor& core) {
+    // `keep` times the value less its offsets, plus `factor` times the model with this core.
+    const auto on_known_cells = [&](double keep, double factor, const DenseTensor& core) {
       const CellMap modelled =
           with_model(keep, factor, cell_design(core, factors, core.order() - 1), factors.back());
       return x.mapped(
@@ -74,34 +77,38 @@ class TuckerComponents final : public LowRank {
           },
           false, context);
     };
-    const DenseTensor cost = costs(ridge);
-    const auto conditioned = [&, density = density_of(x)](const DenseTensor& slope) {
-      return cell_by_cell(slope, cost,
-                          [density](double value, double own) { return value / (density + own); });
+    const DenseTensor coefficients = penalty_coefficients(ridge);
+    const auto precondition = [&, density = density_of(x)](const DenseTensor& descent) {
+      return elementwise(descent, coefficients, [density](double value, double coefficient) {
+        return value / (density + coefficient);
+      });
     };
-    DenseTensor slope = known_cells(1, -1, core_)->project(factors, context);
-    add_scaled(slope.values(), -1, cell_by_cell(core_, cost, std::multiplies{}).values());
-    DenseTensor direction = conditioned(slope);
-    double steepness = inner_product(slope, direction);
-    for (int step = 0; step < kSteps && steepness > 0; ++step) {
-      DenseTensor bent = known_cells(0, 1, direction)->project(factors, context);
-      add_scaled(bent.values(), 1, cell_by_cell(direction, cost, std::multiplies{}).values());
-      const double curvature = inner_product(direction, bent);
+    // `descent` is the negative gradient, and `descent_squared` its preconditioned squared norm.
+    DenseTensor descent = on_known_cells(1, -1, core_)->project(factors, context);
+    add_scaled(descent.values(), -1, elementwise(core_, coefficients, std::multiplies{}).values());
+    DenseTensor direction = precondition(descent);
+    double descent_squared = inner_product(descent, direction);
+    for (int step = 0; step < kSteps && descent_squared > 0; ++step) {
+      DenseTensor hessian_direction = on_known_cells(0, 1, direction)->project(factors, context);
+      add_scaled(hessian_direction.values(), 1,
+                 elementwise(direction, coefficients, std::multiplies{}).values());
+      const double curvature = inner_product(direction, hessian_direction);
       if (!(curvature > 0)) break;
-      add_scaled(core_.values(), steepness / curvature, direction.values());
-      add_scaled(slope.values(), -steepness / curvature, bent.values());
-      const DenseTensor next = conditioned(slope);
-      const double before = std::exchange(steepness, inner_product(slope, next));
-      scale(direction.values(), steepness / before);
+      add_scaled(core_.values(), descent_squared / curvature, direction.values());
+      add_scaled(descent.values(), -descent_squared / curvature, hessian_direction.values());
+      const DenseTensor next = precondition(descent);
+      const double before = descent_squared;
+      descent_squared = inner_product(descent, next);
+      scale(direction.values(), descent_squared / before);
       add_scaled(direction.values(), 1, next.values());
     }
-    settle(0, context);
-    return std::pow(known_cells(1, -1, core_)->norm(), 2);
+    renormalize(0, context);
+    return std::pow(on_known_cells(1, -1, core_)->norm(), 2);
   }
 
-  // For offsets each factor gets two more columns, one of ones and one of its own offsets.
-  [[nodiscard]] Decomposition finished(const Offsets& offsets, double unit, double norm, double fit,
-                                       const Context& context) const override {
+  // To hold offsets, each factor gets two more columns: one of ones, and one of the mode's offsets.
+  [[nodiscard]] Decomposition to_decomposition(const Offsets& offsets, double unit, double norm,
+                                               double fit, const Context& context) const override {
     Shape ranks = core_.shape();
     for (Index& rank : ranks) rank += offsets.empty() ? 0 : 2;
     DenseTensor core(ranks);
@@ -109,7 +116,8 @@ class TuckerComponents final : public LowRank {
       core.at(cell) = unit * value;
       next_cell(cell, core_.shape());
     }
-    std::vector<Matrix> wide = factors;
+    std::vector<Matrix> extended = factors;
+    // One core cell per mode joins that mode's offsets with the other modes' columns of ones.
     for (Mode mode = 0; mode < offsets.size(); ++mode) {
       Shape cell = core_.shape();
       ++cell[mode];
@@ -121,23 +129,24 @@ class TuckerComponents final : public LowRank {
         std::ranges::copy(factors[mode].row(i), factor.row(i).begin());
         std::ranges::copy(std::array{1.0, offsets[mode][i]}, factor.row(i).last(2).begin());
       }
-      wide[mode] = thin_svd(factor).u;
-      core = times_matrix(core, mode, multiply(transposed(wide[mode]), factor), context);
+      // Orthonormalise the extended factor, and move the change of basis into the core.
+      extended[mode] = thin_svd(factor).u;
+      core = times_matrix(core, mode, multiply(transposed(extended[mode]), factor), context);
     }
-    return in_standard_form(std::move(core), std::move(wide), norm, fit, context);
+    return in_standard_form(std::move(core), std::move(extended), norm, fit, context);
   }
 
  private:
-  // What the square of each cell of the core costs. The modes share the ridge.
-  [[nodiscard]] DenseTensor costs(Ridge ridge) const {
-    DenseTensor cost(core_.shape());
-    for (Shape cell(cost.order(), 0); double& value : cost.values()) {
+  // The coefficient of each core cell's square in the penalty: the mean of the modes' coefficients.
+  [[nodiscard]] DenseTensor penalty_coefficients(Ridge ridge) const {
+    DenseTensor coefficients(core_.shape());
+    for (Shape cell(coefficients.order(), 0); double& value : coefficients.values()) {
       for (Mode mode = 0; mode < cell.size(); ++mode)
-        value +=
-            ridge.per_square(singular_values_[mode][cell[mode]]) / static_cast<double>(cell.size());
-      next_cell(cell, cost.shape());
+        value += ridge.coefficient(singular_values_[mode][cell[mode]]) /
+                 static_cast<double>(cell.size());
+      next_cell(cell, coefficients.shape());
     }
-    return cost;
+    return coefficients;
   }
 
   DenseTensor core_;

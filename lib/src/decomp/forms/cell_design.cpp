@@ -10,26 +10,29 @@
 namespace cubesvd {
 namespace {
 
-// Multiplies the core by one factor row after another. Cells come sorted, so the costly first
-// products are kept for as long as their indices stay.
+// Contracts the core with one factor row after another. Cells come sorted, so the costly first
+// products are cached until their indices change.
 class TuckerDesign {
  public:
   TuckerDesign(const DenseTensor& core, std::span<const Matrix> factors, Mode mode)
       : factors_(factors) {
     std::vector<Mode> modes = other_modes(core.order(), mode);
     Count cells = core.values().size();
-    for (const Mode other : modes)
-      steps_.push_back({other, ~Index{0}, std::vector<double>(cells /= core.shape()[other])});
+    constexpr Index kNothingCached = ~Index{0};
+    for (const Mode other : modes) {
+      cells /= core.shape()[other];
+      steps_.push_back({other, kNothingCached, std::vector<double>(cells)});
+    }
     modes.push_back(mode);
     core_ = std::make_shared<const DenseTensor>(permute_modes(core, modes));
   }
 
   void operator()(std::span<const Index> cell, std::span<double> design) {
     std::span<const double> rest = core_->values();
-    bool is_kept = true;
+    bool is_cached = true;
     for (auto& [mode, index, product] : steps_) {
-      is_kept = is_kept && index == cell[mode];
-      if (!is_kept) {
+      is_cached = is_cached && index == cell[mode];
+      if (!is_cached) {
         index = cell[mode];
         std::ranges::fill(product, 0.0);
         for (const double weight : factors_[mode].row(index)) {
@@ -54,7 +57,8 @@ class TuckerDesign {
   std::vector<Step> steps_;
 };
 
-// With the order known to the compiler, a product never leaves the registers.
+// The recursion makes the number of other modes a compile-time constant, so that each product stays
+// in registers.
 template <Mode Others = 1>
 CellDesign cp_design(std::vector<double> weights, std::span<const Matrix> factors, Mode mode) {
   if constexpr (Others + 1 < kMaxOrder) {
@@ -73,7 +77,7 @@ CellDesign cp_design(std::vector<double> weights, std::span<const Matrix> factor
       for (Mode k = 0; k < Others; ++k) product *= rows[k][r];
       design[r] = product;
     };
-    // A vector loop takes longer to enter than a few items do.
+    // For a few items, setting up a SIMD loop costs more than it saves.
     constexpr Count kFew = 4;
     if (design.size() <= kFew) {
 #pragma GCC unroll 4

@@ -3,7 +3,9 @@
 #include "cubesvd/decomp/decomposition.hpp"
 #include "cubesvd/tensor/kernels.hpp"
 
-// A model seen from one cell at a time. Each result borrows the factors.
+// Evaluates a model one cell at a time. A cell's design vector is its row of the design matrix for
+// `mode`: its dot product with that mode's factor row is the model's value. Each result borrows the
+// factors.
 namespace cubesvd {
 
 /// For the CP model with these weights.
@@ -14,7 +16,8 @@ namespace cubesvd {
                                      Mode mode);
 [[nodiscard]] CellDesign cell_design(const Decomposition& model, Mode mode);
 
-/// Gives each entry `keep` times its value, plus `factor` times the model's.
+/// A map from an entry to `keep` times its value plus `factor` times the model's value. So (0, 1)
+/// gives the prediction, and (1, -1) the residual.
 /// @param design for the last mode.
 [[nodiscard]] CellMap with_model(double keep, double factor, CellDesign design,
                                  const Matrix& last_factor);

@@ -15,9 +15,10 @@
 namespace cubesvd {
 namespace {
 
-// The least eigenvalue that independent unit columns give their Gram matrix.
+// Unit columns count as independent if no eigenvalue of their Gram matrix is below this.
 constexpr double kIndependent = 1e-10;
 
+// Whether every subset of `count` columns is linearly independent.
 bool are_all_independent(const Matrix& gram, Count count) {
   std::vector<char> is_chosen(gram.rows(), 0);
   std::fill_n(is_chosen.begin(), count, 1);
@@ -33,7 +34,8 @@ bool are_all_independent(const Matrix& gram, Count count) {
   return true;
 }
 
-// Bounds on the largest k for which any k columns are independent.
+// Lower and upper bounds on the Kruskal rank: the largest k for which any k columns are
+// independent. The bounds differ if there are too many subsets to check.
 std::array<Count, 2> k_rank_bounds(const Matrix& gram) {
   constexpr double kMostSubsets = 5000;
   const Count rank = std::ranges::count_if(symmetric_eigenpairs(gram).values,
@@ -58,9 +60,10 @@ double agreement(const CpModel& one, const CpModel& other) {
   std::vector<Matrix> cosines;
   for (Mode mode = 0; mode < one.factors().size(); ++mode)
     cosines.push_back(column_cosines(one.factors()[mode], other.factors()[mode]));
-  const Matrix alike = product_of_others(cosines, cosines.size());
+  const Matrix similarity = product_of_others(cosines, cosines.size());
   double sum = 0;
-  for (Count r = 0; const Count column : match_columns(alike)) sum += alike(r++, column);
+  const std::vector<Count> matches = match_columns(similarity);
+  for (Count r = 0; r < matches.size(); ++r) sum += similarity(r, matches[r]);
   return std::min(sum / static_cast<double>(one.rank()), 1.0);
 }
 
@@ -87,14 +90,16 @@ std::optional<bool> meets_kruskal_condition(const CpModel& model) {
   }
   const Count needed = 2 * model.rank() + model.factors().size() - 1;
   if (least >= needed || model.rank() == 1) return true;
-  return most < needed ? std::optional(false) : std::nullopt;
+  if (most < needed) return false;
+  return std::nullopt;
 }
 
 std::optional<double> core_consistency(const TensorOperator& x, const CpModel& model,
                                        const Context& context) {
+  constexpr double kMostCoreCells = 0x1p20;
   const Shape ranks = factor_ranks(x.shape(), model.factors());
   const double largest = model.weights().front();
-  if (dense_bytes(ranks) > 0x1p20 * sizeof(double) || largest == 0 || x.is_partial())
+  if (dense_bytes(ranks) > kMostCoreCells * sizeof(double) || largest == 0 || x.is_partial())
     return std::nullopt;
   const ThreadScope threads(context);
   // Each mode takes an equal share of the weights, so that the order of the modes does not matter.
@@ -106,6 +111,7 @@ std::optional<double> core_consistency(const TensorOperator& x, const CpModel& m
     scale_columns(factor, shares);
     inverses.push_back(multiply(factor, symmetric_pseudo_inverse(gram(transposed(factor)))));
   }
+  // The least-squares Tucker core for these factors, less the superdiagonal core of the CP model.
   DenseTensor excess = x.project(inverses, context);
   for (Index r = 0; r < model.rank(); ++r) excess.at(Shape(x.order(), r)) -= largest;
   return 100 *

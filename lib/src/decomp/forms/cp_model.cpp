@@ -32,8 +32,13 @@ CpModel normalized(CpModel model) {
     for (Count r = 0; r < weights.size(); ++r) {
       weights[r] *= signs[r] * scales[r];
       // A component that is zero still gets a unit column.
-      if (scales[r] == 0) factor(0, r) = scales[r] = 1;
-      scales[r] = (mode == 0 && weights[r] < 0 ? -1 : 1) / scales[r];
+      if (scales[r] == 0) {
+        factor(0, r) = 1;
+        scales[r] = 1;
+      }
+      // Mode 0 comes last, and takes the sign that makes the weight positive.
+      const double sign = mode == 0 && weights[r] < 0 ? -1 : 1;
+      scales[r] = sign / scales[r];
     }
     scale_columns(factor, scales);
   }
@@ -74,11 +79,11 @@ DenseTensor reconstruct(const CpModel& model, const Selection& selection, const 
   Matrix left = weights;
   Matrix right = khatri_rao({}, model.rank());
   for (const Mode mode : whole) {
-    Matrix& side =
+    // The leading modes go left, until the left side would be longer than the right.
+    const bool goes_left =
         left.rows() * left.rows() * model.factors()[mode].rows() <= part.values().size() &&
-                right.rows() == 1
-            ? left
-            : right;
+        right.rows() == 1;
+    Matrix& side = goes_left ? left : right;
     context.require_memory(dense_bytes(side.rows() * model.factors()[mode].rows(), model.rank()),
                            "the approximation");
     side = khatri_rao(side, model.factors()[mode]);

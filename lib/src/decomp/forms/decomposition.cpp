@@ -35,6 +35,7 @@ CpModel on_factors(const CpModel& model, std::vector<Matrix> factors) {
 using FactorRows = std::span<const std::span<const double>>;
 
 std::vector<double> direction_of(const TuckerModel& model, Mode mode, FactorRows rows) {
+  // Each product removes a mode, so the next to contract is first, or second once `mode` is first.
   std::optional<DenseTensor> rest;
   for (const Mode other : other_modes(model.order(), mode))
     rest = times_vector(rest ? *rest : model.core(), other < mode ? 0 : 1, rows[other]);
@@ -49,7 +50,7 @@ std::vector<double> direction_of(const CpModel& model, Mode mode, FactorRows row
   return product;
 }
 
-// Folded-in rows leave the factors no longer orthonormal, so their Gram matrices take part.
+// After a fold-in the factors are not orthonormal, so their Gram matrices are needed.
 Matrix slice_gram_of(const TuckerModel& model, Mode mode, double unit) {
   DenseTensor core = model.core();
   scale(core.values(), unit);

@@ -13,25 +13,27 @@
 namespace cubesvd {
 namespace {
 
-// Combines the terms of each column, from 0. The blocks of rows do not depend on the threads.
+// Reduces each column's `term`s with `combine`, starting from 0. The blocks of rows do not depend
+// on the number of threads, so neither does the rounding.
 template <class Combine, class Term = std::identity>
-std::vector<double> fold_columns(const Matrix& factor, Combine combine, Term term = {}) {
+std::vector<double> reduce_columns(const Matrix& factor, Combine combine, Term term = {}) {
   const Count blocks = factor.rows() / row_grain(factor) + 1;
-  std::vector<std::vector<double>> folds(blocks);
+  std::vector<std::vector<double>> partials(blocks);
   parallel_for(
       blocks,
       [&](Count block) {
-        std::vector own(factor.columns(), 0.0);
+        std::vector partial(factor.columns(), 0.0);
         const Range range = piece(factor.rows(), block, blocks);
         for (Count i = range.begin; i < range.end; ++i) {
-          for (Count j = 0; j < own.size(); ++j) own[j] = combine(own[j], term(factor(i, j)));
+          for (Count j = 0; j < partial.size(); ++j)
+            partial[j] = combine(partial[j], term(factor(i, j)));
         }
-        folds[block] = std::move(own);
+        partials[block] = std::move(partial);
       },
       1);
   for (Count block = 1; block < blocks; ++block)
-    std::ranges::transform(folds[0], folds[block], folds[0].begin(), combine);
-  return std::move(folds[0]);
+    std::ranges::transform(partials[0], partials[block], partials[0].begin(), combine);
+  return std::move(partials[0]);
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ Shape factor_sizes(std::span<const Matrix> factors) {
 }
 
 std::vector<double> fix_signs(Matrix& factor) {
-  std::vector<double> largest = fold_columns(factor, [](double most, double value) {
+  std::vector<double> largest = reduce_columns(factor, [](double most, double value) {
     return std::abs(value) > std::abs(most) ? value : most;
   });
   for (double& sign : largest) sign = sign < 0 ? -1 : 1;
@@ -53,7 +55,7 @@ std::vector<double> fix_signs(Matrix& factor) {
 
 std::vector<double> column_norms(const Matrix& factor) {
   std::vector<double> norms =
-      fold_columns(factor, std::plus{}, [](double value) { return value * value; });
+      reduce_columns(factor, std::plus{}, [](double value) { return value * value; });
   for (double& length : norms) length = std::sqrt(length);
   return norms;
 }
@@ -68,7 +70,8 @@ void scale_columns(Matrix& factor, std::span<const double> scales) {
 }
 
 Matrix orthonormalize_columns(Matrix& factor) {
-  // The Gram matrix is many times faster than Householder's QR, but squares the condition.
+  // Orthonormalising through the Gram matrix is many times faster than Householder QR, but it
+  // squares the condition number. So it is used only for a well-conditioned factor.
   constexpr double kWellConditioned = 1e-3;
   Eigenpairs pairs = symmetric_eigenpairs(gram(transposed(factor)));
   if (pairs.values.back() > kWellConditioned * pairs.values.front()) {
@@ -82,9 +85,9 @@ Matrix orthonormalize_columns(Matrix& factor) {
   }
   Matrix rows = transpose(factor);
   orthonormalize_rows(rows);
-  Matrix triangle = multiply(rows, factor);
+  Matrix r_factor = multiply(rows, factor);
   factor = transpose(rows);
-  return triangle;
+  return r_factor;
 }
 
 Matrix product_of_others(std::span<const Matrix> grams, Mode mode) {
@@ -106,18 +109,22 @@ Matrix column_cosines(const Matrix& a, const Matrix& b) {
   return cosines;
 }
 
-std::vector<Count> match_columns(Matrix alike) {
-  std::vector<Count> columns(alike.rows());
+std::vector<Count> match_columns(Matrix similarity) {
+  std::vector<Count> columns(similarity.rows());
   for (Count pair = 0; pair < columns.size(); ++pair) {
-    const Count best = std::ranges::max_element(alike.values()) - alike.values().begin();
+    const Count best = std::ranges::max_element(similarity.values()) - similarity.values().begin();
     const Count row = best / columns.size();
     columns[row] = best % columns.size();
-    for (Count i = 0; i < columns.size(); ++i) alike(row, i) = alike(i, columns[row]) = -1;
+    // Take the matched row and column out of the search.
+    for (Count i = 0; i < columns.size(); ++i)
+      similarity(row, i) = similarity(i, columns[row]) = -1;
   }
   return columns;
 }
 
-std::vector<double> column_sums(const Matrix& factor) { return fold_columns(factor, std::plus{}); }
+std::vector<double> column_sums(const Matrix& factor) {
+  return reduce_columns(factor, std::plus{});
+}
 
 std::vector<Matrix> column_grams(std::span<const Matrix> factors) {
   std::vector<Matrix> grams;

@@ -6,7 +6,7 @@
 // What the decompositions all do with factor matrices.
 namespace cubesvd {
 
-/// How many rows are worth a thread.
+/// The least number of rows that is worth giving to a thread.
 [[nodiscard]] inline Count row_grain(const Matrix& factor) {
   return 1 + kUsualGrain / (factor.columns() + 1);
 }
@@ -23,13 +23,15 @@ void scale_columns(Matrix& factor, std::span<const double> scales);
 /// Replaces `factor` by an orthonormal Q, and returns the R for which it was Q R.
 Matrix orthonormalize_columns(Matrix& factor);
 
-/// The cell-by-cell product of all `grams` but that of `mode`, which may be past the last.
+/// The Hadamard (elementwise) product of all `grams` except that of `mode`. A `mode` past the last
+/// leaves none out.
 [[nodiscard]] Matrix product_of_others(std::span<const Matrix> grams, Mode mode);
 /// The magnitude of the cosine of each column of `a` with each of `b`.
 [[nodiscard]] Matrix column_cosines(const Matrix& a, const Matrix& b);
 
-/// Pairs the rows and columns of a square matrix, the most alike first. Returns each row's column.
-[[nodiscard]] std::vector<Count> match_columns(Matrix alike);
+/// Greedy matching of the rows and columns of a square similarity matrix, the most similar pair
+/// first. Returns each row's column.
+[[nodiscard]] std::vector<Count> match_columns(Matrix similarity);
 
 /// The sum of each column.
 [[nodiscard]] std::vector<double> column_sums(const Matrix& factor);

@@ -26,7 +26,7 @@ double value_at(const TuckerModel& model, std::span<const Index> cell) {
 DenseTensor reconstruct(const TuckerModel& model, const Selection& selection,
                         const Context& context) {
   const std::vector<Mode> whole = whole_modes(model.factors(), selection, context);
-  // The fixed modes go first, since they shrink the core.
+  // The fixed modes go first, since they shrink the core. `place` is a mode's position in the rest.
   std::optional<DenseTensor> part;
   for (Mode mode = 0, place = 0; mode < model.order(); ++mode) {
     if (const auto& index = selection[mode]) {

@@ -15,35 +15,42 @@
 namespace cubesvd {
 namespace {
 
-// A tenth of a count's events, each drawn on its own. Of many, the normal distribution serves.
+// Binomial thinning: draws how many of `count` events are held out, each with a chance of 0.1. A
+// large count uses the normal approximation, with mean 0.1 n and variance 0.09 n. The sum of three
+// uniform draws from [-1, 1) stands in for a standard normal one.
 double tenth_of_events(double count, Random random) {
   constexpr double kMany = 100;
   if (count > kMany)
     return 0.1 * count +
            std::sqrt(0.09 * count) * (random.centred() + random.centred() + random.centred());
   double drawn = 0;
-  for (int event = 0; event < count; ++event)
-    drawn += random.below(10) == 0 ? std::min(count - event, 1.0) : 0;
+  for (int event = 0; event < count; ++event) {
+    // The last event of a fractional count is a fraction.
+    if (random.below(10) == 0) drawn += std::min(count - event, 1.0);
+  }
   return drawn;
 }
 
-// Each rank is fitted to the data less a tenth of its entries, or of its events.
+// Fits each rank to nine tenths of the data, and measures it on the rest. The split is by events if
+// `splits_cells`, and else by entries.
 RankCurve rank_by_thinning(const TensorOperator& x, const Method& method, DecomposeOptions options,
                            bool splits_cells, const Context& context) {
-  constexpr double kGainToForgo = 0.01;
+  // A lower rank wins if it misses at most this share of the best rank's gain over rank 1.
+  constexpr double kToleratedShareOfGain = 0.01;
   const auto held = [&, seed = options.seed](std::span<const Index> cell, double value) {
     Random random(cell_hash(seed, cell));
-    return splits_cells ? tenth_of_events(value, random) : random.below(10) == 0 ? value : 0;
+    if (splits_cells) return tenth_of_events(value, random);
+    return random.below(10) == 0 ? value : 0;
   };
-  const auto unless_zero = [](double value) { return value == 0 ? NAN : value; };
+  const auto drop_if_zero = [](double value) { return value == 0 ? NAN : value; };
   const auto tenth = x.mapped(
-      [&](auto cell, double value) { return unless_zero(held(cell, value)); }, false, context);
+      [&](auto cell, double value) { return drop_if_zero(held(cell, value)); }, false, context);
   const auto rest =
-      x.mapped([&](auto cell, double value) { return unless_zero(value - held(cell, value)); },
+      x.mapped([&](auto cell, double value) { return drop_if_zero(value - held(cell, value)); },
                false, context);
   if (tenth->entries() == 0 || rest->entries() == 0)
     throw DataError("there are too few entries to hold some out; give `rank` a number");
-  options.stopping = {1e-4, 100};
+  options.stopping = {.tolerance = 1e-4, .max_sweeps = 100};
   if (method.info.accepts("restarts")) options.restarts = 1;
   std::optional<double> first_error;
   return trace_ranks(
@@ -56,7 +63,7 @@ RankCurve rank_by_thinning(const TensorOperator& x, const Method& method, Decomp
         return error;
       },
       [&](double error, double best) {
-        return error - best <= kGainToForgo * (*first_error - best);
+        return error - best <= kToleratedShareOfGain * (*first_error - best);
       });
 }
 
@@ -67,7 +74,8 @@ Result<Decomposition> fit_at_best_rank(const TensorOperator& x, const Method& me
   const Stopwatch stopwatch;
   if (method.objective->counts_events) require_counts(x, context);
   options.searches_rank = false;
-  // Where most cells have a value, a 0 in place of one would be far from noise.
+  // If most cells have a value, a held-out entry cannot be replaced by 0, which would be a gross
+  // outlier. Such entries are treated as missing, or for counts, single events are held out.
   const bool is_full = is_mostly_filled(x.shape(), x.entries());
   RankCurve curve = is_full && !method.objective->counts_events
                         ? rank_by_completion(x, method.form, options, context)

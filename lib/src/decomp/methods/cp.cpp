@@ -22,7 +22,8 @@
 namespace cubesvd {
 namespace {
 
-// Scaled to a unit diagonal first, so that a small component is not taken for a singular one.
+// Equilibrates the matrix to a unit diagonal first, so that a small component is not mistaken for a
+// singularity.
 Matrix balanced_pseudo_inverse(Matrix a) {
   std::vector<double> scales(a.rows());
   for (Count r = 0; r < a.rows(); ++r) scales[r] = a(r, r) > 0 ? 1 / std::sqrt(a(r, r)) : 0;
@@ -34,7 +35,8 @@ Matrix balanced_pseudo_inverse(Matrix a) {
   return balance(symmetric_pseudo_inverse(balance(std::move(a))));
 }
 
-// Improves factors of X / ‖X‖, whose columns carry the weights until the end.
+// CP-ALS on X / ‖X‖. The factors' columns carry the weights until the model is normalised at the
+// end.
 class CpSolver {
  public:
   CpSolver(const TensorOperator& x, Count rank, const CpOptions& options, const Context& context)
@@ -51,7 +53,7 @@ class CpSolver {
     if (options.nonnegative) products_.resize(std::ranges::max(x.shape()) * rank);
   }
 
-  // Columns that are zero, which the first sweep fills at random.
+  // Factors of zeros. The first sweep fills them at random, through `revive_components`.
   [[nodiscard]] std::vector<Matrix> blank_start() const {
     std::vector<Matrix> factors;
     for (const Index size : x_.shape()) {
@@ -80,30 +82,33 @@ class CpSolver {
  private:
   double sweep() {
     revive_components();
-    double lost = 0;
+    double squared_error = 0;
     for (Mode mode = 0; mode < x_.order(); ++mode) {
       context_.check_stop();
-      lost = update(mode);
+      squared_error = update(mode);
     }
-    return x_.norm() == 0 ? 1 : fit_for_loss(lost);
+    return x_.norm() == 0 ? 1 : fit_for_loss(squared_error);
   }
 
-  // A component that is zero would stay so. Its new direction has no weight until mode 0 is fitted.
+  // ALS cannot revive a component that is zero, so such a component gets random columns of about
+  // unit length. Its column in mode 0 stays zero, so that the model is unchanged until mode 0 is
+  // fitted.
   void revive_components() {
+    constexpr double kLeastSquaredNorm = 1e-100;
     const Matrix sizes = product_of_others(grams_, x_.order());
     std::vector<Count> dead;
     for (Count r = 0; r < sizes.rows(); ++r) {
-      if (!(sizes(r, r) > 1e-100)) dead.push_back(r);
+      if (!(sizes(r, r) > kLeastSquaredNorm)) dead.push_back(r);
     }
     if (dead.empty()) return;
     for (Mode mode = 0; mode < x_.order(); ++mode) {
       Matrix& factor = factors_[mode];
-      const double height = mode == 0 ? 0 : std::sqrt(3 / static_cast<double>(factor.rows()));
+      const double upper_bound = mode == 0 ? 0 : std::sqrt(3 / static_cast<double>(factor.rows()));
       parallel_for(
           factor.rows(),
           [&](Count i) {
             Random own = random_.after(i * dead.size());
-            for (const Count r : dead) factor(i, r) = height * own.uniform();
+            for (const Count r : dead) factor(i, r) = upper_bound * own.uniform();
           },
           row_grain(factor));
       random_ = random_.after(factor.rows() * dead.size());
@@ -111,46 +116,49 @@ class CpSolver {
     grams_ = column_grams(factors_);
   }
 
-  // Fits one factor, and returns the squared error of the model.
+  // Fits one factor. For the last mode, the result is the model's squared error as a share of ‖X‖².
   double update(Mode mode) {
     constexpr Count kBlockRows = 512;
     Matrix& factor = factors_[mode];
     const Count rank = factor.columns();
-    // Only a descent needs the old factor.
+    // Only coordinate descent needs the old factor, so otherwise the MTTKRP overwrites it.
     const std::span products =
         options_.nonnegative ? std::span(products_).first(factor.values().size()) : factor.values();
     kernel_->mttkrp(mode, factors_, products);
     const Matrix normal = product_of_others(grams_, mode);
     const Matrix inverse = options_.nonnegative ? Matrix{} : balanced_pseudo_inverse(normal);
 
-    // A block of rows is solved and summed up while it is in the cache.
+    // Each block of rows is solved, and added to the Gram matrix, while it is in the cache.
     const Count parts = part_count(factor.rows(), kBlockRows / 8);
     std::vector grams(parts, Matrix(rank, rank));
-    std::vector overlaps(parts, 0.0);
+    std::vector inner_products(parts, 0.0);
     for_each_part(parts, [&](Count part) {
       Buffer<double> scaled(std::min(kBlockRows, factor.rows()) * rank);
-      for (Range left = piece(factor.rows(), part, parts); left.begin < left.end;
-           left.begin += kBlockRows) {
-        const Count count = std::min(left.size(), kBlockRows);
-        const auto sides = std::span(scaled).first(count * rank);
-        const auto rows = factor.values().subspan(left.begin * rank, count * rank);
-        std::ranges::transform(products.subspan(left.begin * rank, count * rank), sides.begin(),
+      for (Range remaining = piece(factor.rows(), part, parts); remaining.begin < remaining.end;
+           remaining.begin += kBlockRows) {
+        const Count count = std::min(remaining.size(), kBlockRows);
+        const auto right_sides = std::span(scaled).first(count * rank);
+        const auto rows = factor.values().subspan(remaining.begin * rank, count * rank);
+        std::ranges::transform(products.subspan(remaining.begin * rank, count * rank),
+                               right_sides.begin(),
                                [unit = 1 / scale_](double product) { return unit * product; });
         if (options_.nonnegative) {
           for (Count i = 0; i < count; ++i)
-            descend_nonnegative(normal, sides.subspan(i * rank, rank), factor.row(left.begin + i));
+            descend_nonnegative(normal, right_sides.subspan(i * rank, rank),
+                                factor.row(remaining.begin + i));
         } else {
-          multiply_into(rows, {sides.data(), count, rank}, inverse);
+          multiply_into(rows, {right_sides.data(), count, rank}, inverse);
         }
         const MatrixView block(rows.data(), count, rank);
         multiply_into(grams[part].values(), transposed(block), block, 1);
-        if (mode + 1 == x_.order()) overlaps[part] += dot(sides, rows);
+        if (mode + 1 == x_.order()) inner_products[part] += dot(right_sides, rows);
       }
     });
     grams_[mode] = std::move(grams[0]);
     for (Count part = 1; part < parts; ++part)
       add_scaled(grams_[mode].values(), 1, grams[part].values());
-    return 1 - 2 * std::accumulate(overlaps.begin(), overlaps.end(), 0.0) +
+    // ‖X - model‖² = ‖X‖² - 2 <X, model> + ‖model‖², with ‖X‖ = 1.
+    return 1 - 2 * std::accumulate(inner_products.begin(), inner_products.end(), 0.0) +
            dot(normal.values(), grams_[mode].values());
   }
 
@@ -181,7 +189,8 @@ Result<Decomposition> cp(const TensorOperator& x, const CpOptions& options,
   if (x.is_partial()) return complete(x, Form::cp, as_completion(options, options.rank), context);
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
-  const int starts = options.restarts.value_or(x.entries() <= 100'000 ? 5 : 1);
+  constexpr Count kMostEntriesForRestarts = 100'000;
+  const int starts = options.restarts.value_or(x.entries() <= kMostEntriesForRestarts ? 5 : 1);
   CpSolver solver(x, options.rank, options, context);
   Result<Decomposition> best = best_of_starts(starts, [&](int number) {
     return solver.run(solver.blank_start(), start_title("CP", number, starts));

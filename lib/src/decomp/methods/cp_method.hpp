@@ -14,25 +14,25 @@
 namespace cubesvd {
 
 inline Index default_cp_rank(const Shape& shape) {
-  constexpr Index kUsual = 10;
-  return std::min(most_rank(shape, Form::cp), kUsual);
+  constexpr Index kDefaultRank = 10;
+  return std::min(most_rank(shape, Form::cp), kDefaultRank);
 }
 
 inline Result<Decomposition> fit_cp(const TensorOperator& x, const DecomposeOptions& options,
                                     const Context& context, std::vector<Matrix>&& start) {
-  const CpOptions own{options.ranks.empty() ? default_cp_rank(x.shape()) : options.ranks[0],
-                      options.nonnegative, options.restarts, options.stopping, options.seed};
-  if (!start.empty()) return refine_cp(x, std::move(start), own, context);
-  Result<Decomposition> result = cp(x, own, context);
+  const CpOptions cp_options{options.ranks.empty() ? default_cp_rank(x.shape()) : options.ranks[0],
+                             options.nonnegative, options.restarts, options.stopping, options.seed};
+  if (!start.empty()) return refine_cp(x, std::move(start), cp_options, context);
+  Result<Decomposition> result = cp(x, cp_options, context);
   if (options.ranks.empty())
-    result.report.notices.push_back(
-        fmt::format("chose rank {}; set `rank` to change it, or pass `rank=auto`", own.rank));
+    result.report.notices.push_back(fmt::format(
+        "chose rank {}; set `rank` to change it, or pass `rank=auto`", cp_options.rank));
   return result;
 }
 
 inline void assess_cp(const TensorOperator& x, const Decomposition& model, Report& report,
                       const Context& context) {
-  // With unknown cells the model fills in most of what these would judge it by.
+  // These diagnostics use every cell, so on partial data they would mostly judge filled-in values.
   if (x.is_partial()) return;
   report.measures.core_consistency = core_consistency(x, model.cp(), context);
   if (const auto pairs = degenerate_pairs(model.cp()); !pairs.empty()) {

@@ -67,26 +67,28 @@ Result<Decomposition> descend(const TensorOperator& x, const TuckerKernel& kerne
           std::move(report)};
 }
 
-constexpr int kMostShakes = 3;
+constexpr int kMostPerturbations = 3;
 constexpr double kLeastGain = 1e-9;
 
 // Where singular values tie, the modes' leading vectors may belong to different parts of the data.
 // Sweeps cannot leave such a start: they gain nothing, or some component stays without weight.
 bool may_be_at_a_saddle(const Result<Decomposition>& result) {
+  constexpr double kNegligibleWeight = 1e-8;
+  constexpr double kNegligibleGain = 1e-14;
   const auto& [model, report] = result;
   if (model.fit() == 1 || model.order() == 2) return false;
   const Shape ranks = model.ranks();
   for (Mode mode = 0; mode < model.order(); ++mode) {
     const std::vector<double>& weights = model.singular_values()[mode];
     const Count attainable = std::min<Count>(ranks[mode], cell_count(ranks) / ranks[mode]);
-    if (weights[attainable - 1] <= 1e-8 * model.norm()) return true;
+    if (weights[attainable - 1] <= kNegligibleWeight * model.norm()) return true;
   }
   return report.stop_reason == StopReason::tolerance &&
-         report.fits.back() - report.fits.front() < 1e-14;
+         report.fits.back() - report.fits.front() < kNegligibleGain;
 }
 
 // Each column gets noise that is half as long as itself.
-std::vector<Matrix> shaken(std::span<const Matrix> factors, Random& random) {
+std::vector<Matrix> perturbed(std::span<const Matrix> factors, Random& random) {
   std::vector<Matrix> moved(factors.begin(), factors.end());
   for (Matrix& factor : moved) {
     const double width = std::sqrt(3 / static_cast<double>(factor.rows()));
@@ -119,9 +121,9 @@ Result<Decomposition> refine_tucker(const TensorOperator& x, std::vector<Matrix>
   const auto kernel = x.tucker_kernel(context);
   Result<Decomposition> best = descend(x, *kernel, std::move(start), stopping, context);
   Random random(seed);
-  for (int shake = 0; shake < kMostShakes && may_be_at_a_saddle(best); ++shake) {
+  for (int tried = 0; tried < kMostPerturbations && may_be_at_a_saddle(best); ++tried) {
     Result<Decomposition> next =
-        descend(x, *kernel, shaken(best.value.factors(), random), stopping, context);
+        descend(x, *kernel, perturbed(best.value.factors(), random), stopping, context);
     if (next.value.fit() > best.value.fit() + kLeastGain) best = std::move(next);
   }
   best.report.seconds = stopwatch.seconds();

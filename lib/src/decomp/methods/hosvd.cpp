@@ -21,7 +21,8 @@
 namespace cubesvd {
 namespace {
 
-// Reports now and then while it is applied, but only on the thread that made it.
+// Wraps a Gram operator to report progress every few products. It reports only on the thread that
+// created it.
 class ReportingGram final : public GramOperator {
  public:
   ReportingGram(std::unique_ptr<GramOperator> gram, std::function<void()> report)
@@ -31,14 +32,15 @@ class ReportingGram final : public GramOperator {
   [[nodiscard]] Matrix matrix() const override { return gram_->matrix(); }
   void apply(std::span<const double> x, std::span<double> y) override {
     constexpr Count kCallsPerReport = 16;
-    if (++calls_ % kCallsPerReport == 0 && std::this_thread::get_id() == maker_) report_();
+    ++calls_;
+    if (calls_ % kCallsPerReport == 0 && std::this_thread::get_id() == creator_) report_();
     gram_->apply(x, y);
   }
 
  private:
   std::unique_ptr<GramOperator> gram_;
   std::function<void()> report_;
-  std::thread::id maker_ = std::this_thread::get_id();
+  std::thread::id creator_ = std::this_thread::get_id();
   Count calls_ = 0;
 };
 
@@ -51,6 +53,7 @@ class ModeSolver {
         plan_(plan_ranks(x.shape(), options)),
         context_(context),
         ranks_(plan_.energy ? Shape(x.order(), 1) : plan_.ranks) {
+    // This throws if the norm is not finite.
     std::ignore = scale_of(x);
     require_memory();
   }
@@ -73,20 +76,20 @@ class ModeSolver {
   std::vector<LeadingVectors> solve_all(bool is_rough = false) {
     std::vector<LeadingVectors> all(x_.order());
     constexpr double kMostBytes = 0x1p30;
-    // A solver has steps for one thread, which the other modes then fill. But all bases are held at
-    // once, so this is for jobs where that is little memory.
+    // The eigensolver has serial steps, so solving the modes concurrently keeps more threads busy.
+    // That holds all Lanczos bases at once, so it is done only if they take little memory.
     if (!x_.has_independent_grams() || part_count(x_.entries()) == 1 ||
-        memory_side_by_side() > kMostBytes) {
+        concurrent_memory() > kMostBytes) {
       for (Mode mode = 0; mode < x_.order(); ++mode) all[mode] = solve(mode, is_rough);
       return all;
     }
     // The longest mode takes the longest, so it starts first.
     std::vector<Mode> modes = all_modes(x_.order());
     std::ranges::stable_sort(modes, std::greater{}, [&](Mode mode) { return x_.shape()[mode]; });
-    const bool has_room =
-        memory_side_by_side() <= static_cast<double>(context_.memory_budget()) / 2;
-    for (Count first = 0, count = has_room ? modes.size() : 1; first < modes.size(); first += count)
-      solve_side_by_side(std::span(modes).subspan(first, count), is_rough, all);
+    const bool has_room = concurrent_memory() <= static_cast<double>(context_.memory_budget()) / 2;
+    const Count at_once = has_room ? modes.size() : 1;
+    for (Count first = 0; first < modes.size(); first += at_once)
+      solve_concurrently(std::span(modes).subspan(first, at_once), is_rough, all);
     for (Mode mode = 0; mode < x_.order(); ++mode) record(mode, all[mode]);
     return all;
   }
@@ -110,16 +113,17 @@ class ModeSolver {
   }
 
  private:
-  void solve_side_by_side(std::span<const Mode> modes, bool is_rough,
+  void solve_concurrently(std::span<const Mode> modes, bool is_rough,
                           std::vector<LeadingVectors>& all) const {
-    constexpr double kDone = 0.1;
-    context_.checkpoint("unfolding", kDone);
+    constexpr double kProgress = 0.1;
+    context_.checkpoint("unfolding", kProgress);
     std::vector<std::unique_ptr<GramOperator>> grams;
     for (const Mode mode : modes)
       grams.push_back(std::make_unique<ReportingGram>(
-          x_.gram(mode, context_), [&] { context_.checkpoint("singular vectors", kDone); }));
-    context_.checkpoint("singular vectors", kDone);
-    // Even one mode runs as a part, where LAPACK has one thread, so that the budget changes no bit.
+          x_.gram(mode, context_), [&] { context_.checkpoint("singular vectors", kProgress); }));
+    context_.checkpoint("singular vectors", kProgress);
+    // LAPACK is single-threaded inside a parallel region. A lone mode runs in such a region too, so
+    // that the result has the same bits whatever the memory budget.
     for_each_part(std::max<Count>(modes.size(), 2), [&](Count part) {
       if (part >= modes.size()) return;
       const Mode mode = modes[part];
@@ -130,7 +134,7 @@ class ModeSolver {
     });
   }
 
-  [[nodiscard]] double memory_side_by_side() const {
+  [[nodiscard]] double concurrent_memory() const {
     const TensorMemory tensor = x_.memory(plan_.ranks, context_);
     double bytes = tensor.stored + tensor.projection;
     for (Mode mode = 0; mode < x_.order(); ++mode)
@@ -177,8 +181,9 @@ Decomposition decompose_tensor(const TensorOperator& x, ModeSolver& solver,
   return as_projection({std::move(core), std::move(factors)}, std::move(singular_values), x.norm());
 }
 
-// Solving both sides apart would pair the vectors of a repeated value wrongly. So the shorter
-// side U is solved, and the SVD of AᵀU gives the other side and turns U to match it.
+// Solving for U and V separately would mismatch the vectors of a repeated singular value. So only
+// the shorter side U is solved for. The SVD of AᵀU then gives the other side, and the rotation of U
+// that matches it.
 Decomposition decompose_matrix(const TensorOperator& x, ModeSolver& solver,
                                const Context& context) {
   const Mode shorter = x.shape()[0] <= x.shape()[1] ? 0 : 1;
@@ -225,8 +230,10 @@ Result<std::vector<Matrix>> hosvd_start(const TensorOperator& x, const HosvdOpti
     const Decomposition svd = decompose_matrix(x, solver, context);
     factors.assign(svd.factors().begin(), svd.factors().end());
   } else {
-    // On large data the first sweep moves the factors far more than the digits that this saves.
-    const bool is_rough = !options.ranks.empty() && x.entries() > 100'000;
+    // On large data a rough solve is enough: the first sweep moves the factors by far more than the
+    // error of that solve.
+    constexpr Count kMostEntriesForExactStart = 100'000;
+    const bool is_rough = !options.ranks.empty() && x.entries() > kMostEntriesForExactStart;
     for (LeadingVectors& leading : solver.solve_all(is_rough))
       factors.push_back(std::move(leading.vectors));
   }

@@ -11,8 +11,8 @@ struct RankCurve {
   RankError chosen;
 };
 
-/// Tries rising ranks from `least` to `most`, and chooses the lowest that is as good as the best.
-/// It ends once two more have not changed the choice.
+/// Tries rising ranks from `least` to `most`, and chooses the lowest whose error `is_as_good` as
+/// the best. The search stops early once two further ranks have not changed the choice.
 [[nodiscard]] RankCurve trace_ranks(
     Index least, Index most, const std::function<double(Index)>& error_at,
     const std::function<bool(double error, double best)>& is_as_good);

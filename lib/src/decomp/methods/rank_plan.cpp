@@ -13,7 +13,8 @@ namespace {
 
 constexpr double kDefaultEnergy = 0.5;
 constexpr Index kDefaultCap = 64;
-// 128 MiB, which is 64 a mode at order 4. At order 12, 64 a mode would fit in no machine.
+// 128 MiB, which allows rank 64 in each mode at order 4. Higher orders get a lower cap, since a
+// core of rank 64 at order 12 would fit in no machine.
 constexpr double kDefaultCoreBytes = 0x1p27;
 
 Shape capped(Shape shape, Index cap) {
@@ -28,7 +29,8 @@ Index most_rank(const Shape& shape, Form form) {
   const Index longest = std::max<Index>(std::ranges::max(shape), 1);
   Index most = static_cast<Index>(std::clamp<double>(cells_in(shape) / longest, 1, kDefaultCap));
   if (form == Form::cp) return most;
-  for (most = std::min(most, longest); cells_in(capped(shape, most)) > kMostCoreCells;) --most;
+  most = std::min(most, longest);
+  while (cells_in(capped(shape, most)) > kMostCoreCells) --most;
   return most;
 }
 

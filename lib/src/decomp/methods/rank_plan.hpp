@@ -18,14 +18,16 @@ struct RankPlan {
   std::vector<std::string> notices;
 };
 
-/// No tensor of this shape needs a higher rank, or none whose core is of a size to work with.
+/// The highest rank worth trying: at most what any tensor of this shape can need, at most 64, and
+/// for a Tucker model low enough to keep the core small.
 [[nodiscard]] Index most_rank(const Shape& shape, Form form);
 
 /// One rank for each mode, which in a Tucker model is at most the mode's size.
 [[nodiscard]] Shape capped_ranks(const Shape& shape, Form form, Index rank);
 
-/// One size for each mode, from one for all or one each. `what` names a size, such as "rank".
-/// @throws InvalidArgument if they are of another number, or one is 0.
+/// Expands `sizes`, which holds one size for all modes or one for each, to one for each. `what`
+/// names a size in messages, such as "rank".
+/// @throws InvalidArgument if `sizes` has another length, or holds a 0.
 [[nodiscard]] Shape for_each_mode(const Shape& shape, const std::vector<Index>& sizes,
                                   std::string_view what);
 

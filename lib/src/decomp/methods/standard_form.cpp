@@ -9,17 +9,19 @@ namespace cubesvd {
 
 Decomposition in_standard_form(DenseTensor core, std::vector<Matrix> factors, double norm,
                                double fit, const Context& context) {
-  const Decomposition inner =
+  const Decomposition core_hosvd =
       hosvd(*make_operator(core), {.ranks = core.shape()},
             {.threads = context.threads, .memory_limit = context.memory_limit})
           .value;
   for (Mode mode = 0; mode < core.order(); ++mode) {
-    Matrix turn = inner.factor(mode);
-    factors[mode] = multiply(factors[mode], turn);
-    scale_columns(turn, fix_signs(factors[mode]));
-    core = times_matrix(core, mode, transposed(turn), context);
+    Matrix rotation = core_hosvd.factor(mode);
+    factors[mode] = multiply(factors[mode], rotation);
+    const std::vector<double> signs = fix_signs(factors[mode]);
+    scale_columns(rotation, signs);
+    core = times_matrix(core, mode, transposed(rotation), context);
   }
-  return {TuckerModel(std::move(core), std::move(factors)), inner.singular_values(), norm, fit};
+  return {TuckerModel(std::move(core), std::move(factors)), core_hosvd.singular_values(), norm,
+          fit};
 }
 
 }  // namespace cubesvd

@@ -7,8 +7,8 @@
 
 namespace cubesvd {
 
-/// The CP model with the highest fit among `count` starts. Its measure "start_agreement" is the
-/// mean agreement of the others with it.
+/// The model with the highest fit among `count` starts. For a CP model, the measure
+/// "start_agreement" is the mean agreement of the other starts with the best.
 /// @param fit takes the start's number, from 0.
 [[nodiscard]] Result<Decomposition> best_of_starts(
     int count, const std::function<Result<Decomposition>(int)>& fit);

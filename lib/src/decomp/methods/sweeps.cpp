@@ -15,11 +15,11 @@ double scale_of(const TensorOperator& x) {
   return norm > 0 ? norm : 1;
 }
 
-double fit_for_loss(double lost) {
+double fit_for_loss(double loss) {
   // The square root would turn the rounding error of an exact model into a residual of 1e-6.
   constexpr double kRoundingError = 1e-12;
-  if (!std::isfinite(lost)) throw NumericalError("the model has overflowed; lower the rank");
-  return lost < kRoundingError ? 1 : 1 - std::sqrt(lost);
+  if (!std::isfinite(loss)) throw NumericalError("the model has overflowed; lower the rank");
+  return loss < kRoundingError ? 1 : 1 - std::sqrt(loss);
 }
 
 void require_valid(const Stopping& stopping) {
@@ -48,13 +48,14 @@ Report run_sweeps(const TensorOperator& x, const Stopping& stopping, std::string
     if (fit == 1) {
       // A fit of 1 only says that the residual is under 1e-6. ALS converges linearly, so twice the
       // sweeps that it took to get there bring the residual to about 1e-12.
-      if (2 * ++exact_sweeps > report.iterations || report.iterations + 1 == stopping.sweep_limit())
+      ++exact_sweeps;
+      if (2 * exact_sweeps > report.iterations || report.iterations + 1 == stopping.sweep_limit())
         report.stop_reason = StopReason::exact;
-    } else if (tolerance > 0 && report.iterations + 1 >= least_sweeps &&
-               std::abs(fit - report.fits.back()) <=
-                   std::max(tolerance * std::min(std::abs(fit), 1 - fit),
-                            kFitRounding / (1 - fit))) {
-      report.stop_reason = StopReason::tolerance;
+    } else if (tolerance > 0 && report.iterations + 1 >= least_sweeps) {
+      const double change = std::abs(fit - report.fits.back());
+      const double tolerated = tolerance * std::min(std::abs(fit), 1 - fit);
+      const double rounding_error = kFitRounding / (1 - fit);
+      if (change <= std::max(tolerated, rounding_error)) report.stop_reason = StopReason::tolerance;
     }
     report.fits.push_back(fit);
     ++report.iterations;

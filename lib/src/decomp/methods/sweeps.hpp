@@ -11,7 +11,7 @@ namespace cubesvd {
 [[nodiscard]] double scale_of(const TensorOperator& x);
 
 /// The fit of a model whose squared error is this share of ‖X‖².
-[[nodiscard]] double fit_for_loss(double lost);
+[[nodiscard]] double fit_for_loss(double loss);
 
 /// @throws InvalidArgument if a value is out of range.
 void require_valid(const Stopping& stopping);
@@ -19,7 +19,7 @@ void require_valid(const Stopping& stopping);
 /// Does one sweep, and returns the new fit.
 using Sweep = std::function<double()>;
 
-/// The tolerance where none is given, which is the tighter the cheaper the sweeps are.
+/// The default tolerance. It is tighter for smaller data, whose sweeps are cheap.
 [[nodiscard]] double usual_tolerance(const TensorOperator& x);
 
 /// Calls `sweep` until `stopping` says to end, and not before `least_sweeps`.

@@ -15,8 +15,8 @@ namespace {
 
 constexpr double kLeastPivot = 1e-7;
 
-// Eliminates the upper triangle of [A + ridge I | b], where b is the last row of `a`.
-// Returns false if A is nearly singular and there is no ridge.
+// Gaussian elimination of the symmetric system [A + ridge I | b] into `upper`, where b is the last
+// row of `a`. Returns false if A is nearly singular and there is no ridge.
 bool eliminate(MatrixView a, double ridge, Matrix& upper) {
   const Count rank = upper.rows();
   for (Count i = 0; i < rank; ++i) {
@@ -33,8 +33,8 @@ bool eliminate(MatrixView a, double ridge, Matrix& upper) {
   return true;
 }
 
-// Solves A u = b. A slice may have fewer known cells than the rank, and a ridge then picks the
-// shortest solution.
+// Solves A u = b. A is singular if a slice has fewer known cells than the rank, and a tiny ridge
+// then picks the minimum-norm solution.
 void solve_row(MatrixView a, std::span<double> row, Matrix& upper) {
   const Count rank = row.size();
   double trace = 0;
@@ -48,24 +48,25 @@ void solve_row(MatrixView a, std::span<double> row, Matrix& upper) {
   }
 }
 
-// Returns the gain. Most coordinates are 0 and stay so, and with the slope at hand they cost
-// nothing.
-double descend_once(MatrixView a, std::span<double> slope, std::span<double> row) {
+// One pass over the coordinates, which returns the fall in the loss. `slope` is kept equal to b - A
+// u, so the many coordinates that are 0 and stay 0 are skipped at no cost.
+double coordinate_descent_pass(MatrixView a, std::span<double> slope, std::span<double> row) {
   // Products of smaller values would be subnormal, which is very slow.
   constexpr double kVanishing = 1e-30;
   double gain = 0;
   for (Count i = 0; i < row.size(); ++i) {
     if (row[i] == 0 && slope[i] <= 0) continue;
-    const std::span line(a.data + i * a.columns, row.size());
-    const double best = line[i] > 0 ? row[i] + slope[i] / line[i] : 0;
+    const std::span a_row(a.data + i * a.columns, row.size());
+    const double best = a_row[i] > 0 ? row[i] + slope[i] / a_row[i] : 0;
     const double step = best > kVanishing ? best - row[i] : -row[i];
-    add_scaled(slope, -step, line);
-    gain += line[i] * step * step;
+    add_scaled(slope, -step, a_row);
+    gain += a_row[i] * step * step;
     row[i] += step;
   }
   return gain;
 }
 
+// u A uᵀ - 2 u·b + Σ x², where the last row of `a` holds b and then Σ x².
 double squared_error(MatrixView a, std::span<const double> row) {
   const double* b = a.data + row.size() * a.columns;
   double error = b[row.size()];
@@ -84,10 +85,14 @@ Matrix prior_equations(const RowProblem& problem, Count rank) {
   return prior;
 }
 
-// From the equations of a design of `width` items, those for the value less its explained part.
-void for_the_rest(std::span<const double> equations, Count width, Matrix& data) {
+// Writes to `data` the normal equations for the value less its explained part. `equations` are for
+// a design of `width` items, whose last is the explained part if `width` is above the rank.
+void subtract_explained_part(std::span<const double> equations, Count width, Matrix& data) {
   const Count rank = data.rows() - 1;
-  if (width == rank) return static_cast<void>(std::ranges::copy(equations, data.values().begin()));
+  if (width == rank) {
+    std::ranges::copy(equations, data.values().begin());
+    return;
+  }
   const auto row = [&](Count r) { return equations.subspan(r * (width + 1), width + 1); };
   for (Count r = 0; r < rank; ++r) {
     std::ranges::copy(row(r).first(rank), data.row(r).begin());
@@ -100,7 +105,7 @@ void for_the_rest(std::span<const double> equations, Count width, Matrix& data) 
 
 void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<double> row) {
   constexpr int kMostPasses = 10;
-  constexpr double kEnough = 1e-2;
+  constexpr double kLeastShareOfFirstGain = 1e-2;
 
   std::vector slope(b.begin(), b.begin() + std::ssize(row));
 
@@ -108,14 +113,17 @@ void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<doub
     for (Count i = 0; i < row.size(); ++i) {
       if (row[i] != 0) add_scaled(slope, -row[i], {a.data + i * a.columns, row.size()});
     }
-    const double first_gain = descend_once(a, slope, row);
-    for (int pass = 1; pass < kMostPasses && descend_once(a, slope, row) > kEnough * first_gain;)
-      ++pass;
+    const double first_gain = coordinate_descent_pass(a, slope, row);
+    for (int pass = 1; pass < kMostPasses; ++pass) {
+      const double gain = coordinate_descent_pass(a, slope, row);
+      if (!(gain > kLeastShareOfFirstGain * first_gain)) break;
+    }
   });
 }
 
 double fit_observed_rows(const ObservedKernel& x, const RowProblem& problem, Matrix& factor,
                          Index first) {
+  // The rows are solved in blocks, whose normal equations hold at most this many numbers.
   constexpr Count kMostCells = Count{1} << 22U;
   const Count rank = factor.columns();
   const Count width = rank + (problem.has_explained_part ? 1 : 0);
@@ -130,14 +138,18 @@ double fit_observed_rows(const ObservedKernel& x, const RowProblem& problem, Mat
     for_each_part(parts, [&](Count part) {
       Matrix upper(rank, rank + 1);
       Matrix data(rank + 1, rank + 1);
-      Matrix both(rank + 1, rank + 1);
+      Matrix penalized(rank + 1, rank + 1);
       const Range range = piece(count, part, parts);
       for (Count i = range.begin; i < range.end; ++i) {
-        for_the_rest(equations.row(i), width, data);
-        std::ranges::transform(data.values(), prior.values(), both.values().begin(), std::plus{});
+        subtract_explained_part(equations.row(i), width, data);
+        std::ranges::transform(data.values(), prior.values(), penalized.values().begin(),
+                               std::plus{});
         const auto row = factor.row(first + i);
-        problem.is_nonnegative ? descend_nonnegative(both, both.row(rank), row)
-                               : solve_row(both, row, upper);
+        if (problem.is_nonnegative) {
+          descend_nonnegative(penalized, penalized.row(rank), row);
+        } else {
+          solve_row(penalized, row, upper);
+        }
         errors[first + i] = squared_error(data, row);
       }
     });

@@ -6,10 +6,12 @@
 // Fitting the rows of one factor, with all else fixed.
 namespace cubesvd {
 
-/// Moves `row` towards the least u A uᵀ - 2 u·b with u >= 0, one coordinate at a time.
+/// Coordinate descent for non-negative least squares.
+/// It moves u = `row` towards the minimum of u A uᵀ - 2 u·b with u >= 0.
 /// @param a symmetric, and at least as large as `row` is long.
 void descend_nonnegative(MatrixView a, std::span<const double> b, std::span<double> row);
 
+/// The least-squares problem that each row of one mode's factor solves on its slice's known cells.
 struct RowProblem {
   Mode mode = 0;
   CellDesign design;
@@ -19,7 +21,8 @@ struct RowProblem {
   /// If given, a row u also costs (u - centre) penalty (u - centre)ᵀ.
   Matrix penalty;
   std::vector<double> centre;
-  /// The design has one more item: the part of the value that other terms explain.
+  /// If set, the design vector ends with one more item: the part of the value that other terms,
+  /// such as offsets, explain. The row is fitted to the value less that part.
   bool has_explained_part = false;
 };
 

@@ -12,7 +12,7 @@
 namespace cubesvd {
 namespace {
 
-// The events that a factor row of ones would give each component, over its whole slice.
+// For each component, the events expected in a whole slice of `mode` whose factor row is all ones.
 std::vector<double> exposures(const Decomposition& model, Mode mode) {
   std::vector<double> events = model.cp().weights();
   for (Mode other = 0; other < model.order(); ++other) {
@@ -23,7 +23,8 @@ std::vector<double> exposures(const Decomposition& model, Mode mode) {
   return events;
 }
 
-// With all else fixed the likelihood is concave in a row, and expectation-maximisation climbs it.
+// With all else fixed, the log-likelihood is concave in a row, so expectation-maximisation
+// converges to its maximum.
 void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slices, Mode mode,
                             const RowFitting& /*fitting*/, Matrix& factor, const Context& context) {
   constexpr int kSteps = 300;
@@ -36,6 +37,7 @@ void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slic
     Matrix& grown = factors.emplace_back(slices.shape()[other], factor.columns());
     std::ranges::copy(model.factor(other).values(), grown.values().begin());
   }
+  // The kernel takes no weights, so they go into one of the fixed factors.
   scale_columns(factors[mode == 0 ? 1 : 0], model.cp().weights());
   const auto rows = factors[mode].values().subspan(first * factor.columns());
   std::ranges::fill(rows, 1.0);
@@ -54,6 +56,7 @@ void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slic
 
 SliceLosses deviances(const SparseTensor& x, bool /*is_partial*/, const Decomposition& model,
                       double scale) {
+  // A slice's loss starts as the sum of its means, which is the loss if all its counts are 0.
   SliceLosses losses;
   for (Mode mode = 0; mode < x.order(); ++mode) {
     const std::vector<double> events = exposures(model, mode);
@@ -69,24 +72,26 @@ SliceLosses deviances(const SparseTensor& x, bool /*is_partial*/, const Decompos
   return losses;
 }
 
+// The share of a constant model's deviance that is explained. Both deviances are halved here.
 double deviance_fit(const SparseTensor& x, double loss, double scale) {
   const double mean = std::reduce(x.values().begin(), x.values().end()) / cells_in(x.shape());
-  double of_constant = 0;
+  double null_deviance = 0;
   for (const double value : x.values())
-    of_constant += value > 0 ? value * std::log(value / mean) : 0;
+    null_deviance += value > 0 ? value * std::log(value / mean) : 0;
   const double events = mean * cells_in(x.shape());
-  return of_constant > kLeastDeviance * events ? 1 - loss * scale / of_constant : 1;
+  return null_deviance > kLeastDeviance * events ? 1 - loss * scale / null_deviance : 1;
 }
 
 // The mean of -ln p over the events.
-double held_out_surprise(const TensorOperator& tenth, const Decomposition& model,
+double held_out_log_loss(const TensorOperator& tenth, const Decomposition& model,
                          const Context& context) {
   const std::vector<double>& weights = model.cp().weights();
-  const CellMap chance = smoothed_rates(model, 1 / std::reduce(weights.begin(), weights.end()));
+  const CellMap probability =
+      smoothed_rates(model, 1 / std::reduce(weights.begin(), weights.end()));
   const auto sums = tenth.sums(
       2,
-      [chance](auto cell, double value, auto totals) {
-        totals[0] -= value * std::log(chance(cell, 0));
+      [probability](auto cell, double value, auto totals) {
+        totals[0] -= value * std::log(probability(cell, 0));
         totals[1] += value;
       },
       context);
@@ -97,13 +102,17 @@ double held_out_surprise(const TensorOperator& tenth, const Decomposition& model
 
 CellMap smoothed_rates(const Decomposition& model, double factor) {
   constexpr double kIndependentShare = 0.05;
+  // Each marginal is itself mixed with the uniform distribution, for labels without events.
+  constexpr double kMarginalShare = 0.99;
+  constexpr double kUniformShare = 0.01;
   const std::vector<double>& weights = model.cp().weights();
   const double total = std::reduce(weights.begin(), weights.end());
   const auto shares = std::make_shared<std::vector<std::vector<double>>>();
   for (const Matrix& rows : model.factors()) {
     auto& own = shares->emplace_back(rows.rows());
     for (Count i = 0; i < own.size(); ++i)
-      own[i] = 0.99 * dot(rows.row(i), weights) / total + 0.01 / static_cast<double>(own.size());
+      own[i] = kMarginalShare * dot(rows.row(i), weights) / total +
+               kUniformShare / static_cast<double>(own.size());
   }
   return
       [=, rate = with_model(0, 1, cell_design(model, model.order() - 1), model.factors().back())](
@@ -118,10 +127,12 @@ void require_counts(const TensorOperator& x, const Context& context) {
   const auto sums = x.sums(
       2, [](auto, double value, auto counts) { counts[value < 0 ? 0 : 1] += std::abs(value); },
       context);
-  if (sums[0] > 0)
+  const double negative_total = sums[0];
+  const double positive_total = sums[1];
+  if (negative_total > 0)
     throw DataError(
         "poisson needs counts, and some values are negative; leave those out, or use `method=cp`");
-  if (!(sums[1] > 0 && std::isfinite(sums[1])))
+  if (!(positive_total > 0 && std::isfinite(positive_total)))
     throw DataError("poisson needs counts with a finite sum above 0");
 }
 
@@ -129,7 +140,7 @@ const Objective kPoisson{.name = "poisson",
                          .fit_rows = fit_rows_by_likelihood,
                          .slice_losses = deviances,
                          .fit_for = deviance_fit,
-                         .held_out_error = held_out_surprise,
+                         .held_out_error = held_out_log_loss,
                          .counts_events = true};
 
 }  // namespace cubesvd
