@@ -8,14 +8,14 @@
 
 namespace cubesvd {
 
-/// Keeps the `count` best of what it is offered. Of equal scores, `wins_tie` tells which index
-/// wins.
+/// Top-k selection: keeps the `count` best candidates in a heap, with the worst of them at the
+/// root. `wins_tie` tells which index wins between equal scores.
 template <class WinsTie>
 class BasicBestOf {
  public:
   explicit BasicBestOf(Count count, WinsTie wins_tie = {}) : count_(count), is_better_{wins_tie} {}
 
-  /// No score below this can get in any more.
+  /// A candidate with a score below this can no longer enter the top `count`.
   [[nodiscard]] double threshold() const { return threshold_; }
 
   void offer(Scored candidate) {
@@ -42,14 +42,17 @@ class BasicBestOf {
     WinsTie wins_tie;
   };
 
-  // One pass down the heap, where a pop and a push would make three.
+  // Replaces the root and sifts it down. That is one pass over the heap; a pop and a push make
+  // three.
   void replace_worst(Scored candidate) {
     Count place = 0;
     for (Count child = 1; child < count_; child = 2 * place + 1) {
+      // Step to the worse of the two children, without branching on the comparison.
       if (child + 1 < count_)
         child += static_cast<Count>(is_better_(heap_[child], heap_[child + 1]));
       if (!is_better_(candidate, heap_[child])) break;
-      heap_[std::exchange(place, child)] = heap_[child];
+      heap_[place] = heap_[child];
+      place = child;
     }
     heap_[place] = candidate;
   }

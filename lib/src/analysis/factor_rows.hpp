@@ -9,8 +9,8 @@
 
 namespace cubesvd {
 
-/// Whether a row of a factor with unit columns is only the solver's error. Such rows belong to
-/// labels that share nothing with the leading components, and their direction is noise.
+/// Whether a row of a factor with unit columns is no larger than the solver's error. Such rows
+/// belong to labels that share nothing with the leading components, and their direction is noise.
 [[nodiscard]] inline bool is_negligible(std::span<const double> row) {
   constexpr double kSolverError = 1e-9;
   return dot(row, row) < kSolverError * kSolverError;

@@ -8,10 +8,11 @@
 namespace cubesvd {
 namespace {
 
+// Records `user` in a label's slots. If they all hold other users, marks the label as `kMany`.
 void add_owner(std::span<Index> owners, Index user) {
-  for (Index& place : owners) {
-    if (place == Owners::kFree) place = user;
-    if (place == user || place == Owners::kMany) return;
+  for (Index& slot : owners) {
+    if (slot == Owners::kFree) slot = user;
+    if (slot == user || slot == Owners::kMany) return;
   }
   std::ranges::fill(owners, Owners::kFree);
   owners[0] = Owners::kMany;
@@ -47,6 +48,7 @@ void Owners::mark_orphans(std::vector<std::vector<bool>>& staying) const {
 }
 
 Owners Owners::subset(const std::vector<std::vector<bool>>& staying) const {
+  // A user's new number is the count of staying users before it.
   std::vector<Index> new_numbers(staying[users].size());
   std::exclusive_scan(staying[users].begin(), staying[users].end(), new_numbers.begin(), Index{0});
   Owners result{users, std::vector<std::vector<Index>>(places.size())};

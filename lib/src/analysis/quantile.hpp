@@ -8,10 +8,10 @@
 
 namespace cubesvd {
 
-/// A normal distribution's standard deviation, over its median absolute deviation.
+/// The ratio of a normal distribution's standard deviation to its median absolute deviation (MAD).
 inline constexpr double kDeviationsPerMad = 1.4826;
 
-/// Interpolates between the nearest two of `values`, which must not be empty.
+/// The quantile at `share`, from 0 to 1, by linear interpolation. `values` must not be empty.
 [[nodiscard]] inline double quantile(std::vector<double> values, double share) {
   const double place = share * static_cast<double>(values.size() - 1);
   const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);

@@ -13,6 +13,7 @@ namespace {
 // The rows whose cosine with `point` is highest, each first multiplied by `weights`.
 Ranking nearest_rows(const Matrix& factor, std::vector<double> weights,
                      std::span<const double> point, Count count, const Usage* usage = nullptr) {
+  constexpr double kRoundingError = 1e-12;
   const double point_length = norm(point);
   if (point_length == 0) return {};
   scale(weights, 1 / norm(weights));
@@ -20,11 +21,14 @@ Ranking nearest_rows(const Matrix& factor, std::vector<double> weights,
   std::vector<double> weighted(factor.columns());
   for (Index i = 0; i < factor.rows(); ++i) {
     const double confidence = usage != nullptr ? usage->confidence(i) : 1;
+    // A cosine is at most 1, so the score cannot exceed the confidence.
     if (confidence < best.threshold()) continue;
     std::ranges::transform(factor.row(i), weights, weighted.begin(), std::multiplies{});
     if (is_negligible(weighted)) continue;
     const double cosine = dot(weighted, point) / point_length / norm(weighted);
-    best.offer({i, std::abs(cosine) < 1e-12 ? 0 : confidence * std::clamp(cosine, -1.0, 1.0)});
+    const double score =
+        std::abs(cosine) < kRoundingError ? 0 : confidence * std::clamp(cosine, -1.0, 1.0);
+    best.offer({i, score});
   }
   return std::move(best).ranking();
 }
@@ -91,7 +95,7 @@ Ranking search_indices(const Decomposition& model, Mode from, const Ranking& ter
   rows[from] = std::move(point);
   std::vector<double> direction = direction_at(model, target, rows);
   if (is_tophits || model.order() > 2) return highest_rows(searched, direction, count);
-  // The query is at Uᵀq, and a document at its row of VΣ.
+  // Latent semantic indexing compares the query Uᵀq with each document's row of VΣ.
   std::ranges::transform(direction, weights, direction.begin(), [](double value, double weight) {
     return weight > 0 ? value / weight : 0;
   });

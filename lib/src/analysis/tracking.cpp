@@ -29,8 +29,8 @@ struct Fitted {
 };
 
 // The cosine of each column of `a` with each of `b`, as a mean of magnitudes over `modes`.
-Matrix likeness(const Decomposition& a, const Decomposition& b, std::span<const Mode> modes,
-                Count count) {
+Matrix mean_cosines(const Decomposition& a, const Decomposition& b, std::span<const Mode> modes,
+                    Count count) {
   Matrix mean(count, count);
   for (const Mode mode : modes) {
     const Matrix cosines = column_cosines(a.factor(mode), b.factor(mode));
@@ -42,6 +42,7 @@ Matrix likeness(const Decomposition& a, const Decomposition& b, std::span<const 
   return mean;
 }
 
+// For each mode, the `count` slices with the largest errors, each with its share of the total.
 IndexLists largest_shares(const std::vector<std::vector<double>>& errors, Count count) {
   constexpr double kRoundingError = 1e-12;
   IndexLists lists;
@@ -55,13 +56,16 @@ IndexLists largest_shares(const std::vector<std::vector<double>>& errors, Count 
 }
 
 void mark_bad_fits(std::vector<Window>& windows) {
+  constexpr double kDeviations = 3;
   constexpr double kSolverError = 1e-4;
   std::vector<double> fits(windows.size());
   std::ranges::transform(windows, fits.begin(), &Window::fit);
-  const double usual = median(fits);
-  for (double& fit : fits) fit = std::abs(fit - usual);
-  const double bar = usual - std::max(3 * kDeviationsPerMad * median(fits), kSolverError * usual);
-  for (Window& window : windows) window.fits_badly = window.fits_badly || window.fit < bar;
+  const double median_fit = median(fits);
+  for (double& fit : fits) fit = std::abs(fit - median_fit);
+  const double mad = median(fits);
+  const double threshold =
+      median_fit - std::max(kDeviations * kDeviationsPerMad * mad, kSolverError * median_fit);
+  for (Window& window : windows) window.fits_badly = window.fits_badly || window.fit < threshold;
 }
 
 class Tracker {
@@ -83,39 +87,41 @@ class Tracker {
   }
 
   Window fit(Index first, Report& overall) {
-    const SparseTensor part = cut(first);
-    const std::optional<SparseTensor> tamed = outliers_.tame(part, first);
-    auto [model, report] = decompose(*make_operator(tamed ? *tamed : part, is_partial_), method_,
-                                     context_, warm_start(first));
-    // Windows are comparable only under one penalty, which one without gaps cannot choose.
+    const SparseTensor part = window_at(first);
+    const std::optional<SparseTensor> cleaned = outliers_.replace_outliers(part, first);
+    auto [model, report] = decompose(*make_operator(cleaned ? *cleaned : part, is_partial_),
+                                     method_, context_, warm_start(first));
+    // Windows are comparable only under the same ridge, so the first choice is kept for the rest. A
+    // window without missing cells cannot make that choice.
     if (is_partial_ && static_cast<double>(part.size()) < cells_in(part.shape()))
       method_.ridge = report.measures.ridge.value();
-    if (!last_ && report.converged()) overall.notices = report.notices;
+    if (!previous_ && report.converged()) overall.notices = report.notices;
     if (!report.converged()) overall.stop_reason = StopReason::max_sweeps;
     overall.iterations += report.iterations;
 
     Window window{first, part.size(), model.fit(), report.iterations};
     const Objective& objective = *method_for(method_, is_partial_).objective;
     const SliceLosses errors = objective.slice_losses(part, is_partial_, model, scale_);
-    if (tamed) {
+    if (cleaned) {
       window.fit = objective.fit_for(part, std::reduce(errors[0].begin(), errors[0].end()), scale_);
-      window.fits_badly = norm(part.values()) > std::numbers::sqrt2 * norm(tamed->values());
+      // The outliers hold over half of the window's sum of squares.
+      window.fits_badly = norm(part.values()) > std::numbers::sqrt2 * norm(cleaned->values());
     }
     window.worst = largest_shares(errors, options_.listed);
     for (Scored& slice : window.worst[over_]) slice.index += first;
     for (Mode mode = 0; mode < x_.order(); ++mode)
       add_scaled(std::span(errors_[mode]).subspan(mode == over_ ? first : 0, errors[mode].size()),
                  1, errors[mode]);
-    window.components = follow(std::move(model));
-    last_first_ = first;
+    window.components = match_components(std::move(model));
+    previous_first_ = first;
     return window;
   }
 
-  [[nodiscard]] std::vector<OutlyingCell> outliers() const { return outliers_.tamed(); }
+  [[nodiscard]] std::vector<OutlyingCell> outliers() const { return outliers_.replaced(); }
   [[nodiscard]] IndexLists worst() const { return largest_shares(errors_, options_.listed); }
 
  private:
-  [[nodiscard]] SparseTensor cut(Index first) const {
+  [[nodiscard]] SparseTensor window_at(Index first) const {
     const auto place = [&](Index index) {
       return std::ranges::lower_bound(order_, index, {},
                                       [&](Count entry) { return x_.coordinates(over_)[entry]; });
@@ -131,34 +137,43 @@ class Tracker {
     return {std::move(shape), std::move(entries), context_};
   }
 
-  // The rows that stay keep their values, and a new row starts as the one a window before it.
+  // The previous window's factors, with the rows of the tracked mode rotated by the step. An index
+  // that is in both windows keeps its row, and a new index takes the row of the index one window
+  // earlier.
   [[nodiscard]] std::vector<Matrix> warm_start(Index first) const {
-    if (!last_) return {};
-    std::vector<Matrix> factors(last_->model.factors().begin(), last_->model.factors().end());
+    if (!previous_) return {};
+    std::vector<Matrix> factors(previous_->model.factors().begin(),
+                                previous_->model.factors().end());
     Matrix& moved = factors[over_];
-    std::ranges::rotate(moved.values(), moved.row((first - last_first_) % options_.window).begin());
+    std::ranges::rotate(moved.values(),
+                        moved.row((first - previous_first_) % options_.window).begin());
     return factors;
   }
 
-  std::vector<TrackedComponent> follow(Decomposition model) {
+  // Matches the model's components to the previous window's, and measures how far each has drifted.
+  std::vector<TrackedComponent> match_components(Decomposition model) {
     const Count count = std::ranges::min(select(model.ranks(), others_));
     Fitted now{std::move(model), all_modes(count)};
-    if (!start_) last_ = start_ = now;
-    const Matrix to_last = likeness(last_->model, now.model, others_, count);
-    const Matrix to_start = likeness(start_->model, now.model, others_, count);
-    now.columns = select(match_columns(to_last), last_->columns);
-    const auto drift = [](double alike) { return alike > 1 - 1e-12 ? 0 : 1 - alike; };
+    if (!initial_) {
+      initial_ = now;
+      previous_ = now;
+    }
+    const Matrix to_previous = mean_cosines(previous_->model, now.model, others_, count);
+    const Matrix to_start = mean_cosines(initial_->model, now.model, others_, count);
+    now.columns = select(match_columns(to_previous), previous_->columns);
+    constexpr double kRoundingError = 1e-12;
+    const auto drift = [](double cosine) { return cosine > 1 - kRoundingError ? 0 : 1 - cosine; };
     std::vector<TrackedComponent> components;
-    for (Count track = 0; const Count column : now.columns) {
+    for (Count track = 0; track < now.columns.size(); ++track) {
+      const Count column = now.columns[track];
       TrackedComponent& component = components.emplace_back(
           TrackedComponent{now.model.singular_values()[others_[0]][column],
-                           drift(to_last(last_->columns[track], column)),
+                           drift(to_previous(previous_->columns[track], column)),
                            drift(to_start(track, column)), IndexLists(x_.order())});
       for (const Mode mode : others_)
         component.top[mode] = top_loadings(now.model.factor(mode), column, options_.listed);
-      ++track;
     }
-    last_ = std::move(now);
+    previous_ = std::move(now);
     return components;
   }
 
@@ -173,9 +188,9 @@ class Tracker {
   DecomposeOptions method_;
   WindowOutliers outliers_;
   std::vector<std::vector<double>> errors_;
-  std::optional<Fitted> start_;
-  std::optional<Fitted> last_;
-  Index last_first_ = 0;
+  std::optional<Fitted> initial_;
+  std::optional<Fitted> previous_;
+  Index previous_first_ = 0;
 };
 
 }  // namespace
@@ -193,11 +208,11 @@ Result<Tracking> track(const SparseTensor& x, bool is_partial, const TrackOption
   Tracker tracker(x, is_partial, options, context);
   Result<Tracking> result{{}, {.stop_reason = StopReason::tolerance}};
   const Count last = size - options.window;
-  for (Count first = 0; first < last + options.step; first += options.step) {
-    context.checkpoint("windows",
-                       static_cast<double>(std::min(first, last)) / static_cast<double>(last + 1));
-    result.value.windows.push_back(
-        tracker.fit(static_cast<Index>(std::min(first, last)), result.report));
+  for (Count position = 0; position < last + options.step; position += options.step) {
+    // The final window is moved back, so that it ends where the mode does.
+    const Count first = std::min(position, last);
+    context.checkpoint("windows", static_cast<double>(first) / static_cast<double>(last + 1));
+    result.value.windows.push_back(tracker.fit(static_cast<Index>(first), result.report));
   }
   mark_bad_fits(result.value.windows);
   result.value.worst = tracker.worst();

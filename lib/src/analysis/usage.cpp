@@ -16,8 +16,8 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
     return order.empty() ? i : order[i];
   };
   const auto user_ids = users ? x.coordinates(*users) : std::span<const Index>{};
-  // A part starts where a user does, so that no user is counted twice.
-  const auto start_of = [&](Count i) {
+  // Moves a thread's boundary forward to the next user, so that no user is counted twice.
+  const auto user_boundary = [&](Count i) {
     while (users && i > 0 && i < x.size() && user_ids[entry_at(i)] == user_ids[entry_at(i - 1)])
       ++i;
     return i;
@@ -36,15 +36,19 @@ std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
     for_each_part(tallies.size(), [&, labels = x.coordinates(mode)](Count part) {
       tallies[part].resize(size);
       const Range range = piece(x.size(), part, tallies.size());
-      for (Count i = start_of(range.begin), end = start_of(range.end); i < end; ++i) {
+      for (Count i = user_boundary(range.begin), end = user_boundary(range.end); i < end; ++i) {
         Tally& tally = tallies[part][labels[entry_at(i)]];
         ++tally.entries;
-        if (counts_users)
-          tally.user_counts += static_cast<Index>(
-              std::exchange(tally.last_user, user_ids[entry_at(i)]) != user_ids[entry_at(i)]);
+        if (counts_users) {
+          // The entries are sorted by user, so a change of user is a new user of this label.
+          const Index user = user_ids[entry_at(i)];
+          tally.user_counts += static_cast<Index>(tally.last_user != user);
+          tally.last_user = user;
+        }
       }
     });
-    Usage& own = usage[mode] = {std::vector(size, 0.0), std::vector(size, 0.0)};
+    usage[mode] = {std::vector(size, 0.0), std::vector(size, 0.0)};
+    Usage& own = usage[mode];
     parallel_for(
         size,
         [&](Count label) {

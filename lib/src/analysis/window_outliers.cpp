@@ -7,11 +7,12 @@
 
 namespace cubesvd {
 
-std::optional<SparseTensor> WindowOutliers::tame(const SparseTensor& window, Index first) {
+std::optional<SparseTensor> WindowOutliers::replace_outliers(const SparseTensor& window,
+                                                             Index first) {
   constexpr double kLargeShareOfSquares = 0.1;
   constexpr double kLeastScore = 10;
   constexpr Count kMostSuspects = 1000;
-  // In less data, nothing says what to expect.
+  // With fewer entries, the expected values cannot be estimated.
   constexpr Count kLeastEntries = 100;
   const double large = std::sqrt(kLargeShareOfSquares) * norm(window.values());
   if (x_.size() < kLeastEntries || largest_magnitude(window.values()) <= large) return std::nullopt;
@@ -33,19 +34,19 @@ std::optional<SparseTensor> WindowOutliers::tame(const SparseTensor& window, Ind
     if (found == suspects_->end() ||
         std::abs(found->second.value - found->second.expected) <= large)
       continue;
-    // A count stays one.
+    // A positive value may be a count, so its replacement must not be negative.
     entries.values[entry] =
         found->second.value > 0 ? std::max(found->second.expected, 0.0) : found->second.expected;
-    tamed_.insert(*found);
+    replaced_.insert(*found);
   }
   if (entries == window.entries() || norm(entries.values) == 0) return std::nullopt;
   return SparseTensor(window.shape(), std::move(entries), context_);
 }
 
-std::vector<OutlyingCell> WindowOutliers::tamed() const {
+std::vector<OutlyingCell> WindowOutliers::replaced() const {
   std::vector<OutlyingCell> cells;
-  cells.reserve(tamed_.size());
-  for (const auto& [cell, outlier] : tamed_) cells.push_back(outlier);
+  cells.reserve(replaced_.size());
+  for (const auto& [cell, outlier] : replaced_) cells.push_back(outlier);
   std::ranges::stable_sort(cells, std::greater{}, &OutlyingCell::score);
   return cells;
 }

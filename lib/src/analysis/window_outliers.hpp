@@ -12,11 +12,13 @@ class WindowOutliers {
                  const Context& context)
       : x_(x), is_partial_(is_partial), over_(over), seed_(seed), context_(context) {}
 
-  /// The window from `first` on, with the expected value in place of each outlier that is a large
-  /// part of it. Nothing if there is none.
-  [[nodiscard]] std::optional<SparseTensor> tame(const SparseTensor& window, Index first);
-  /// Those that were replaced so far, worst first.
-  [[nodiscard]] std::vector<OutlyingCell> tamed() const;
+  /// Returns `window`, which starts at index `first`, with the expected value in place of each
+  /// outlier that holds a large share of its sum of squares. Returns nothing if there is no such
+  /// outlier.
+  [[nodiscard]] std::optional<SparseTensor> replace_outliers(const SparseTensor& window,
+                                                             Index first);
+  /// The outliers that were replaced so far, worst first.
+  [[nodiscard]] std::vector<OutlyingCell> replaced() const;
 
  private:
   const SparseTensor& x_;
@@ -24,9 +26,10 @@ class WindowOutliers {
   Mode over_;
   std::uint64_t seed_;
   const Context& context_;
-  /// The search is slow, so it waits for a window in which one cell is large.
+  /// The outliers of the whole tensor. Finding them is slow, so it is put off until a window has a
+  /// dominant cell.
   std::optional<std::map<Shape, OutlyingCell>> suspects_;
-  std::map<Shape, OutlyingCell> tamed_;
+  std::map<Shape, OutlyingCell> replaced_;
 };
 
 }  // namespace cubesvd

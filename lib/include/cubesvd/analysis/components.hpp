@@ -10,8 +10,8 @@ namespace cubesvd {
 /// @throws InvalidArgument if there is no such column.
 [[nodiscard]] Ranking top_loadings(const Matrix& factor, Count component, Count count);
 
-/// The rows that set a component of shares apart from the others, with their shares. They add most
-/// to its Kullback-Leibler divergence from the mix of all components.
+/// The rows that are most typical of one component of a Poisson model, with their shares. These
+/// rows add most to the component's Kullback-Leibler divergence from the mixture of all components.
 [[nodiscard]] Ranking distinctive_loadings(const Matrix& shares, std::span<const double> weights,
                                            Count component, Count count);
 

@@ -16,21 +16,22 @@ struct OutlierOptions {
 struct OutlyingCell {
   Shape cell;
   double value = 0;
-  /// By a model that never saw this cell.
+  /// The prediction of a model that never saw this cell.
   double expected = 0;
-  /// How many times the usual error of such a cell lies between the two.
+  /// A robust z-score: the residual, in standard deviations of the residuals of comparable cells.
   double score = 0;
 };
 
 struct OutlyingSlice {
   Mode mode = 0;
   Index index = 0;
-  /// If the values have several units: the one that fits worst, which the next two are of.
+  /// If the values have several units: the unit that fits worst. `value` and `expected` refer to
+  /// it.
   std::optional<Index> unit;
   /// The sum of counts, or the mean of measurements.
   double value = 0;
   double expected = 0;
-  /// Its error per cell, as a multiple of that of its mode's median slice.
+  /// The slice's error per cell, as a multiple of that of its mode's median slice.
   double score = 0;
 };
 
@@ -42,9 +43,9 @@ struct Outliers {
   std::vector<OutlyingSlice> slices;
 };
 
-/// How a tensor's values relate to the user's.
+/// How to convert a tensor's values back to the user's units.
 struct ValueUnits {
-  /// The mode along which they have different units, if any.
+  /// The mode along which the values have different units, if any.
   std::optional<Mode> mode;
   CellMap to_user = [](std::span<const Index>, double value) { return value; };
 };
@@ -61,7 +62,7 @@ inline constexpr Count kLeastEntriesForOutliers = 10;
                                              const ValueUnits& units = {});
 
 /// `find_outliers` checks this too. Call it first to fail before the data is read.
-/// @throws InvalidArgument if the method cannot serve, or would ignore an option.
+/// @throws InvalidArgument if the method cannot find outliers, or would ignore an option.
 void require_valid(const OutlierOptions& options, bool is_partial);
 
 }  // namespace cubesvd

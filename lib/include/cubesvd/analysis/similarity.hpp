@@ -15,18 +15,20 @@ namespace cubesvd {
 
 /// The indices nearest to `index`, by the cosine of their factor rows weighted by the singular
 /// values. It is empty if the model's components say nothing of `index`.
-/// @param usage if given, each cosine is multiplied by its confidence.
+/// @param usage if given, each cosine is multiplied by the confidence of the index that was found.
 [[nodiscard]] Ranking similar_indices(const Decomposition& model, Mode mode, Index index,
                                       Count count, const Usage* usage = nullptr);
 
-/// Latent semantic search: the indices of `target` that suit the weighted `terms` of mode `from`.
-/// In a Tucker model of a matrix the score is the cosine of LSI, and within one mode that of
-/// `similar_indices`. In a CP model it is that of TOPHITS, and in others the model's value summed
-/// over the remaining modes. It is empty if the components say nothing of the terms.
+/// Latent semantic search: the indices of `target` that best match the weighted `terms` of mode
+/// `from`. The result is empty if the components say nothing of the terms. The score is:
+/// - if `from` is `target`, the cosine that `similar_indices` uses;
+/// - in a CP model, the score of TOPHITS;
+/// - in a Tucker model of a matrix, the cosine of latent semantic indexing (LSI);
+/// - otherwise the model's value, summed over the remaining modes.
 [[nodiscard]] Ranking search_indices(const Decomposition& model, Mode from, const Ranking& terms,
                                      Mode target, Count count);
 
-/// For each mode, the indices to sum over. None stands for all.
+/// For each mode, the indices to sum over. An empty list stands for all indices.
 using Conditions = std::vector<std::vector<Index>>;
 
 /// The indices of `mode` with the highest values in the model, summed over the other modes as

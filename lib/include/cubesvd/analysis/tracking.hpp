@@ -9,7 +9,7 @@
 namespace cubesvd {
 
 struct TrackOptions {
-  /// By name only where the data has labels.
+  /// The mode to slide the window along. It can be given by name only if the data has labels.
   ModeRef over = 0;
   /// How many indices of that mode a window holds, and how far apart windows start.
   Index window = 1;
@@ -24,8 +24,8 @@ using IndexLists = std::vector<Ranking>;
 
 struct TrackedComponent {
   double weight = 0;
-  /// One less the mean absolute cosine, over the other modes, with this component in the last
-  /// window; and the same with it in the first.
+  /// 1 minus the mean absolute cosine, over the other modes, with this component in the previous
+  /// window. `drift_from_start` compares with the first window instead.
   double drift = 0;
   double drift_from_start = 0;
   /// The largest loadings. The list of the tracked mode is empty.
@@ -40,7 +40,7 @@ struct Window {
   /// Whether the fit is over three robust standard deviations below the median of all windows, or
   /// outliers make up most of the window.
   bool fits_badly = false;
-  /// A component has the same place here as its match in the last window.
+  /// A component has the same position here as its match in the previous window.
   std::vector<TrackedComponent> components;
   /// The slices with the largest shares of the squared error.
   IndexLists worst;
@@ -48,15 +48,15 @@ struct Window {
 
 struct Tracking {
   std::vector<Window> windows;
-  /// As in a window, for the error of all windows together.
+  /// Like `Window::worst`, for the error of all windows together.
   IndexLists worst;
-  /// The cells that would have taken over a window. Its components were fitted to the expected
-  /// values in their place, but its fit and errors are those of the real ones.
+  /// The cells that would have dominated a window. The window's components were fitted with the
+  /// expected values in their place, but its fit and errors are measured on the real values.
   std::vector<OutlyingCell> outliers;
 };
 
-/// Decomposes each window, starting from the factors of the last. The final window ends with the
-/// mode. Of a Tucker model, component j is column j of each factor.
+/// Decomposes each window, warm-started from the factors of the previous one. The final window ends
+/// where the mode ends. In a Tucker model, component j is column j of each factor.
 /// @param is_partial whether a cell without an entry is unknown.
 /// @throws InvalidArgument if the options do not suit `x`, and what `decompose` throws.
 [[nodiscard]] Result<Tracking> track(const SparseTensor& x, bool is_partial,

@@ -7,9 +7,10 @@
 
 namespace cubesvd {
 
-/// How much the data says of each label of one mode.
+/// How often each label of one mode is used.
 struct Usage {
-  /// What a similarity to this label is multiplied by. A rare label resembles others by chance.
+  /// The factor, from 0 to 1, that shrinks a similarity to this label, because a rare label can
+  /// resemble others by chance.
   [[nodiscard]] double confidence(Index label) const { return confidence_of(user_counts[label]); }
   [[nodiscard]] static double confidence_of(double count) {
     constexpr double kUsersForHalfConfidence = 1.5;
@@ -18,12 +19,14 @@ struct Usage {
 
   bool operator==(const Usage&) const = default;
 
+  /// For each label, its number of entries.
   std::vector<double> entries;
-  /// The users who gave it, if a mode holds users, and else its entries.
+  /// For each label, its number of distinct users. It equals `entries` if no other mode holds
+  /// users.
   std::vector<double> user_counts;
 };
 
-/// For each mode.
+/// The usage of each mode's labels. `users` is the mode that holds the users, if there is one.
 [[nodiscard]] std::vector<Usage> usage_of(const SparseTensor& x, std::optional<Mode> users,
                                           const Context& context = {});
 

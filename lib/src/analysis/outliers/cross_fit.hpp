@@ -4,11 +4,11 @@
 
 namespace cubesvd {
 
-/// Models that each leave out a fifth of the entries, so that every entry has one that never saw
-/// it. An outlier then cannot explain itself with a component of its own.
+/// Five-fold cross-fitting: each model leaves out one fold, so every entry is predicted by a model
+/// that never saw it. An outlier then cannot hide by getting a component of its own.
 class CrossFit {
  public:
-  /// @param x is borrowed. For any method but Poisson's, only its entries are known.
+  /// @param x is borrowed. For any method but Poisson, a cell without an entry is unknown.
   /// @param trusted the values to fit in place of those of `x`, with NaN for one to leave out.
   /// @param options with a method, and ranks or a search for them.
   CrossFit(const SparseTensor& x, std::span<const double> trusted, DecomposeOptions options,
@@ -18,16 +18,18 @@ class CrossFit {
 
   [[nodiscard]] Shape ranks() const { return models_[0].core_shape(); }
 
-  /// For each entry.
-  /// @param judged a mode whose labels may not load on a component far more than the other labels
-  /// do. A whole slice then cannot explain itself either.
+  /// The out-of-fold prediction of each entry.
+  /// @param judged a mode whose factor rows are clamped to about the range of the other rows, so
+  /// that an outlying slice cannot hide in its own row either.
   [[nodiscard]] std::vector<double> expected(std::optional<Mode> judged = {}) const;
-  /// For counts: the events expected in each whole slice of a mode that is judged so.
+  /// For counts: the events expected in each whole slice of `judged`, with its rows clamped
+  /// likewise.
   [[nodiscard]] std::vector<double> expected_totals(Mode judged) const;
 
  private:
   const SparseTensor& x_;
   bool counts_events_;
+  /// The cross-validation fold of each entry.
   std::vector<std::uint8_t> folds_;
   std::vector<Decomposition> models_;
 };

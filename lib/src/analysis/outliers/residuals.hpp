@@ -4,30 +4,32 @@
 
 #include "cubesvd/tensor/sparse_tensor.hpp"
 
-// Lists here have an item for each entry of a tensor.
+// Every vector and span here has one item for each entry of the tensor.
 namespace cubesvd {
 
 /// Each value less what was expected. For counts it is the deviance residual.
 [[nodiscard]] std::vector<double> residuals_of(const SparseTensor& x,
                                                std::span<const double> expected, bool are_counts);
 
-/// The standard deviation of residuals like each one, with little regard to outliers.
+/// For each entry, a robust standard deviation of the residuals of comparable entries.
 /// @param unit_mode a mode whose slices have units of their own.
-/// @param expected if given, the deviation may rise or fall with this.
-[[nodiscard]] std::vector<double> usual_errors(const SparseTensor& x,
-                                               std::span<const double> residuals,
-                                               std::optional<Mode> unit_mode,
-                                               std::span<const double> expected = {});
+/// @param expected if given, only entries with similar expected values are comparable.
+[[nodiscard]] std::vector<double> residual_scales(const SparseTensor& x,
+                                                  std::span<const double> residuals,
+                                                  std::optional<Mode> unit_mode,
+                                                  std::span<const double> expected = {});
 
-/// What the entries next to each one say of its residual.
+/// Each entry's residual as predicted from the residuals of its neighbours.
 struct Neighbours {
   std::vector<double> residual;
-  /// How far they disagree.
+  /// The median absolute deviation of the neighbours' residuals.
   std::vector<double> spread;
 };
 
-/// Looks along the mode in which residuals run on most, such as time. All is 0 if there is none.
-[[nodiscard]] Neighbours ask_neighbours(const SparseTensor& x, std::span<const double> residuals,
-                                        std::span<const double> usual);
+/// Takes the neighbours along the mode in which the residuals are most autocorrelated, such as
+/// time. All results are 0 if no mode has enough autocorrelation.
+[[nodiscard]] Neighbours neighbour_corrections(const SparseTensor& x,
+                                               std::span<const double> residuals,
+                                               std::span<const double> scales);
 
 }  // namespace cubesvd
