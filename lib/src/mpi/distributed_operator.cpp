@@ -8,11 +8,11 @@
 #include "tensor/shape.hpp"
 #include "tensor/sparse_kernels.hpp"
 
-// Each operation is that of the local entries, summed over the processes.
+// Each operation runs on the local entries, and its results are summed over the processes.
 namespace cubesvd::mpi {
 namespace {
 
-using Local = std::shared_ptr<SparseTensor>;
+using LocalEntries = std::shared_ptr<SparseTensor>;
 
 template <class Array>
 Array summed(Job& job, Array array) {
@@ -27,12 +27,14 @@ class SummedGram final : public GramOperator {
  public:
   SummedGram(Job& job, std::unique_ptr<GramOperator> local)
       : job_(job), local_(std::move(local)), properties_(local_->properties()) {
+    // Each process has scaled its part differently. `weight_` converts to the largest of the
+    // scales.
     const double own_scale = properties_.trace > 0 ? properties_.scale : 0;
     const double largest = largest_of(job, own_scale);
     properties_.scale = largest > 0 ? largest : 1;
     weight_ = std::pow(own_scale / properties_.scale, 2);
     properties_.trace = sum_of(job, weight_ * properties_.trace);
-    // The costs are those of one machine, so that the solver takes the same steps as there.
+    // Report the costs of a serial run, so that the solver takes the same steps as it does there.
     const double row_cost = FiberGram::kRowCost * properties_.size;
     properties_.apply_cost = row_cost + sum_of(job, properties_.apply_cost - row_cost);
     properties_.matrix_cost = sum_of(job, properties_.matrix_cost);
@@ -59,25 +61,26 @@ class SummedGram final : public GramOperator {
   double weight_ = 0;
 };
 
+// The base of the distributed kernels. It keeps alive the entries that the local kernel borrows.
 template <class Interface>
-class Summed : public Interface {
+class SummedKernel : public Interface {
  public:
   using Maker = std::unique_ptr<Interface> (*)(const SparseTensor&, const Context&);
 
-  Summed(Job& own_job, Local own_entries, Maker make, Context own_context)
+  SummedKernel(Job& own_job, LocalEntries own_entries, Maker make, Context own_context)
       : job(own_job),
         entries(std::move(own_entries)),
         context(std::move(own_context)),
         local(make(*entries, context)) {}
 
   Job& job;
-  Local entries;
+  LocalEntries entries;
   Context context;
   std::unique_ptr<Interface> local;
 };
 
-struct SummedCp final : Summed<CpKernel> {
-  using Summed::Summed;
+struct SummedCp final : SummedKernel<CpKernel> {
+  using SummedKernel::SummedKernel;
 
   void mttkrp(Mode mode, std::span<const Matrix> factors, std::span<double> out) const override {
     local->mttkrp(mode, factors, out);
@@ -92,8 +95,8 @@ struct SummedCp final : Summed<CpKernel> {
   }
 };
 
-struct SummedTucker final : Summed<TuckerKernel> {
-  using Summed::Summed;
+struct SummedTucker final : SummedKernel<TuckerKernel> {
+  using SummedKernel::SummedKernel;
 
   [[nodiscard]] Matrix product(Mode mode, std::span<const Matrix> factors,
                                const DenseTensor& core) const override {
@@ -105,8 +108,8 @@ struct SummedTucker final : Summed<TuckerKernel> {
   }
 };
 
-struct SummedObserved final : Summed<ObservedKernel> {
-  using Summed::Summed;
+struct SummedObserved final : SummedKernel<ObservedKernel> {
+  using SummedKernel::SummedKernel;
 
   [[nodiscard]] Matrix normal_equations(Slices slices, Count rank, const CellDesign& design,
                                         double scale) const override {
@@ -123,6 +126,7 @@ class DistributedOperator final : public TensorOperator {
         whole_fibers_(whole_fibers),
         is_partial_(is_partial),
         entries_(static_cast<Count>(sum_of(job, static_cast<double>(local_->size())))) {
+    // Divide by the largest local norm before squaring, to avoid overflow.
     const double own_norm = cubesvd::norm(local_->values());
     const double largest = largest_of(job, own_norm);
     norm_ = largest > 0 ? largest * std::sqrt(sum_of(job, std::pow(own_norm / largest, 2))) : 0;
@@ -133,10 +137,10 @@ class DistributedOperator final : public TensorOperator {
   [[nodiscard]] Count entries() const override { return entries_; }
   [[nodiscard]] bool is_partial() const override { return is_partial_; }
 
-  // A Aᵀ is not a sum over entries, but over whole columns of A.
+  // A Aᵀ is a sum over the columns of the unfolding A, so each column must lie on one process.
   [[nodiscard]] std::unique_ptr<GramOperator> gram(Mode mode,
                                                    const Context& context) const override {
-    bring_fibers(mode, context);
+    redistribute_by_fibers(mode, context);
     return std::make_unique<SummedGram>(job_, make_operator(*local_)->gram(mode, context));
   }
 
@@ -176,7 +180,7 @@ class DistributedOperator final : public TensorOperator {
   }
 
   [[nodiscard]] Gaps gaps(Mode mode, const Context& context) const override {
-    bring_fibers(mode, context);
+    redistribute_by_fibers(mode, context);
     const Gaps own = find_gaps(*local_, mode, context);
     std::array totals{own.entries, own.cells, own.squares, own.squares_by_chance};
     sum(job_, totals);
@@ -188,8 +192,9 @@ class DistributedOperator final : public TensorOperator {
   }
 
  private:
-  // The entries move. They are copied first only if a kernel still reads them.
-  void bring_fibers(Mode mode, const Context& context) const {
+  // Brings each fiber along `mode` onto one process. The local entries are given up, or copied if a
+  // kernel still reads them.
+  void redistribute_by_fibers(Mode mode, const Context& context) const {
     require_mode(shape_, mode);
     if (whole_fibers_ == mode) return;
     Entries entries = local_.use_count() == 1 ? std::move(*local_).release() : local_->entries();
@@ -200,7 +205,8 @@ class DistributedOperator final : public TensorOperator {
 
   Job& job_;
   Shape shape_;
-  mutable Local local_;
+  mutable LocalEntries local_;
+  // The mode along which each fiber now lies on one process.
   mutable std::optional<Mode> whole_fibers_;
   bool is_partial_;
   Count entries_;

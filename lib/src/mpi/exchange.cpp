@@ -14,7 +14,7 @@
 namespace cubesvd::mpi {
 namespace {
 
-// How many items go to or come from each process, and where they lie.
+// The counts and displacements of one side of an MPI_Alltoallv.
 struct Blocks {
   explicit Blocks(std::vector<int> sizes) : counts(std::move(sizes)) {
     for (const int count : counts) {
@@ -28,27 +28,33 @@ struct Blocks {
   Count total = 0;
 };
 
-// A hash spreads the fibers evenly, however uneven the slices are.
+// The process for each entry, by a hash of its fiber. That spreads the fibers evenly, however
+// uneven the slices are.
 Buffer<Index> owners_of(const Entries& entries, Mode mode, Count processes) {
+  constexpr std::uint64_t kGoldenRatioMultiplier = 0x9e3779b97f4a7c15U;
   const std::vector<Mode> others = other_modes(entries.coordinates.size(), mode);
   Buffer<Index> owners(entries.size());
   parallel_for(owners.size(), [&](Count entry) {
     std::uint64_t hash = 0;
     for (const Mode other : others)
-      hash = (hash + entries.coordinates[other][entry]) * 0x9e3779b97f4a7c15U;
+      hash = (hash + entries.coordinates[other][entry]) * kGoldenRatioMultiplier;
     owners[entry] = static_cast<Index>(Random(hash).below(processes));
   });
   return owners;
 }
 
-// One array at a time, so that the entries are never held twice.
+// Sends each item to its owner, and replaces `items` by those received. The entries' arrays are
+// sent one at a time, so that the entries are never held twice.
 template <class T>
-void trade(Job& job, Buffer<T>& items, MPI_Datatype type, std::span<const Index> owners,
-           const Blocks& sent, const Blocks& received) {
+void all_to_all(Job& job, Buffer<T>& items, MPI_Datatype type, std::span<const Index> owners,
+                const Blocks& sent, const Blocks& received) {
   Buffer<T> by_owner(items.size());
   std::vector<int> next = sent.starts;
-  for (Count entry = 0; entry < owners.size(); ++entry)
-    by_owner[next[owners[entry]]++] = items[entry];
+  for (Count entry = 0; entry < owners.size(); ++entry) {
+    const int position = next[owners[entry]]++;
+    by_owner[position] = items[entry];
+  }
+  // Free the old array before the new one is allocated.
   items = Buffer<T>();
   items.resize(received.total);
   job.vote(sizeof(T));
@@ -59,7 +65,7 @@ void trade(Job& job, Buffer<T>& items, MPI_Datatype type, std::span<const Index>
 }  // namespace
 
 void sum(Job& job, std::span<double> values) {
-  // MPI takes work space as large as the message.
+  // MPI allocates a workspace as large as the message, so long arrays go in chunks.
   constexpr Count kMostAtOnce = Count{1} << 20U;
   job.vote(values.size());
   for (Count first = 0; first < values.size(); first += kMostAtOnce)
@@ -79,13 +85,15 @@ double largest_of(Job& job, double value) {
   return value;
 }
 
-// One process's numbers at a time: they overlap so much that all at once would be many times more.
+// Each process broadcasts its numbers in turn. The sets overlap so much that gathering all at once
+// would take many times the memory of their union.
 std::vector<std::uint64_t> union_of(Job& job, std::span<const std::uint64_t> numbers) {
   std::vector<std::uint64_t> all;
   for (Count root = 0; root < job.size(); ++root) {
     const bool is_mine = root == job.rank();
-    std::vector<std::uint64_t> theirs(
-        static_cast<Count>(largest_of(job, is_mine ? static_cast<double>(numbers.size()) : 0)));
+    // Only the root gives a size, so the maximum tells it to all.
+    const double size = largest_of(job, is_mine ? static_cast<double>(numbers.size()) : 0);
+    std::vector<std::uint64_t> theirs(static_cast<Count>(size));
     if (is_mine) std::ranges::copy(numbers, theirs.begin());
     const int count = narrow<int>(theirs.size());
     job.vote(theirs.size());
@@ -101,6 +109,7 @@ SparseTensor gather_fibers(Job& job, const Shape& shape, Entries entries, Mode m
                            const Context& context, Repeats repeats) {
   if (job.size() > 1) {
     const ThreadScope threads(context);
+    // MPI counts are ints, so this throws if there are too many entries.
     std::ignore = narrow<int>(entries.size());
     const Buffer<Index> owners = owners_of(entries, mode, job.size());
     std::vector outgoing(job.size(), 0);
@@ -112,9 +121,9 @@ SparseTensor gather_fibers(Job& job, const Shape& shape, Entries entries, Mode m
     const Blocks received(std::move(incoming));
     context.require_memory(sorting_memory(shape.size(), received.total),
                            "one process's share of the entries", "use more machines");
-    trade(job, entries.values, MPI_DOUBLE, owners, sent, received);
+    all_to_all(job, entries.values, MPI_DOUBLE, owners, sent, received);
     for (auto& indices : entries.coordinates)
-      trade(job, indices, MPI_UINT32_T, owners, sent, received);
+      all_to_all(job, indices, MPI_UINT32_T, owners, sent, received);
   }
   return merge_repeats(shape, std::move(entries), repeats, context);
 }

@@ -35,7 +35,7 @@ std::string path_for_rank(std::string path, std::string_view rank) {
   return path;
 }
 
-// A shard whose number no process has would be left out of the decomposition.
+// A shard whose number is not the rank of any process would silently be left out.
 void require_no_unread_shard(const Job& job, const std::string& pattern) {
   const std::string before_number = pattern.substr(0, pattern.find(kRankMark));
   const std::string folder = before_number.substr(0, before_number.rfind('/') + 1);
@@ -61,9 +61,9 @@ std::vector<IndexedEntries> read_own_parts(const Job& job, std::span<const std::
     require_tns_file(paths[number]);
     const bool is_shard = paths[number].find(kRankMark) != std::string::npos;
     if (is_shard) require_no_unread_shard(job, paths[number]);
-    const bool is_dealt_out = !is_shard && paths.size() >= job.size();
-    if (is_dealt_out && number % job.size() != job.rank()) continue;
-    const Share share = is_shard || is_dealt_out ? Share{} : Share{job.rank(), job.size()};
+    const bool is_round_robin = !is_shard && paths.size() >= job.size();
+    if (is_round_robin && number % job.size() != job.rank()) continue;
+    const Share share = is_shard || is_round_robin ? Share{} : Share{job.rank(), job.size()};
     parts.push_back(read_tns_share(path_for_rank(paths[number], std::to_string(job.rank())), share,
                                    options, context));
     if (parts.back().entries.size() == 0) parts.pop_back();
@@ -71,7 +71,8 @@ std::vector<IndexedEntries> read_own_parts(const Job& job, std::span<const std::
   return parts;
 }
 
-// The process that writes the model can see only its own files, so all tell it of theirs.
+// The process that writes the model sees only its own files, so the sources count as private if
+// they are private on any process.
 Sources common_sources(Job& job, std::span<const std::string> paths, const InputOptions& options) {
   std::vector<std::string> own;
   for (const std::string& path : paths)

@@ -7,10 +7,11 @@
 #include "cubesvd/tensor/sparse_tensor.hpp"
 #include "cubesvd/tensor/tensor_operator.hpp"
 
-// Every process makes each of these calls, and each call of an operator. All get the same result.
+// These calls, and the calls of the operators that they return, are collective: every process must
+// make them, and all get the same result.
 namespace cubesvd::mpi {
 
-/// The tensor whose entries all processes give together. It borrows `job`.
+/// One tensor made of the `own` entries of all processes. It borrows `job`.
 [[nodiscard]] std::unique_ptr<TensorOperator> distribute(Job& job, const Shape& shape, Entries own,
                                                          bool is_partial = false,
                                                          const Context& context = {},
@@ -22,10 +23,10 @@ struct DistributedData {
   Schema schema;
 };
 
-/// Reads .tns files, each process its own part. With at least as many files as processes, whole
-/// files are dealt out. In a path, "{rank}" stands for the number of the process, from 0, which
-/// alone reads that file. Of `options`, only `missing`, `aggregate`, `encoding` and `names` apply.
-/// It throws what `read_dataset` throws.
+/// Reads .tns files, with each process reading its own part. With at least as many files as
+/// processes, whole files are assigned round-robin. In a path, "{rank}" stands for the number of
+/// the process, from 0, and only that process reads the file. Of `options`, only `missing`,
+/// `aggregate`, `encoding` and `names` apply. It throws what `read_dataset` throws.
 [[nodiscard]] Result<DistributedData> read_distributed(Job& job, std::span<const std::string> paths,
                                                        const InputOptions& options = {},
                                                        const Context& context = {});

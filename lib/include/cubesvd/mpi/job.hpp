@@ -16,8 +16,9 @@ class PeerFailed : public Error {
 
 /// The processes of MPI_COMM_WORLD, which all make the same calls in the same order.
 ///
-/// Each exchange starts with a vote on whether all are well. A process that has failed joins the
-/// next vote through `finish`, so none is ever left waiting for it.
+/// Each collective operation starts with a vote: an all-reduce that tells whether any process has
+/// failed. A failed process joins the next vote through `finish`, so no other is left waiting for
+/// it.
 class Job {
  public:
   /// Starts MPI and later ends it, unless the caller has started it.
@@ -29,23 +30,24 @@ class Job {
   [[nodiscard]] Count rank() const { return rank_; }
   [[nodiscard]] Count size() const { return size_; }
 
-  /// `context`, with this process's share of its machine where it leaves threads or memory open.
+  /// Returns `context` with an unset thread count or memory limit replaced by this process's share
+  /// of its machine.
   [[nodiscard]] Context share_of_machine(Context context);
 
   /// @param purpose a number that is the same on all processes, such as the size of the exchange.
-  /// @throws PeerFailed, or NumericalError if they differ in purpose.
+  /// @throws PeerFailed if a process has failed, or NumericalError if the purposes differ.
   void vote(Count purpose);
 
   struct Outcome {
     int status = 0;
-    /// The first process that failed, which should tell why.
+    /// The lowest rank that failed. That process should print the error.
     Count rank = 0;
   };
   /// Every process calls this last, with 0 or with a status up to 255 if it has failed.
   [[nodiscard]] Outcome finish(int status) noexcept;
 
  private:
-  /// Returns whether all have one purpose.
+  /// Records any failure in `failure_`. Returns false if the processes gave different purposes.
   bool count_votes(Count purpose, int status) noexcept;
 
   bool owns_mpi_ = false;
