@@ -6,7 +6,7 @@
 
 namespace cubesvd {
 
-/// The labels of a unit whose periods go by name, in calendar order. Other units have none.
+/// The names of the weekdays or of the months, in calendar order. Empty for any other unit.
 inline std::span<const std::string_view> period_names(TimeUnit unit) {
   static constexpr std::array<std::string_view, 7> kWeekdays{
       "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};

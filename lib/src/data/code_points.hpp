@@ -16,7 +16,7 @@ inline const utf8proc_uint8_t* as_utf8(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-/// Removes the first character of `text`, which must not be empty.
+/// Removes the first character of `text`, which must not be empty, and returns that character.
 inline CodePoint take_code_point(std::string_view& text) {
   CodePoint point;
   const auto length =

@@ -24,7 +24,7 @@ Result<Dataset> with_merge_notice(Dataset data, Count rows) {
   return {std::move(data), std::move(report)};
 }
 
-// The rows are merged in their own memory, so a decomposition pays nothing for events.
+// Merges the rows in place, so that a data set without events needs no second copy of them.
 Result<Dataset> merged_dataset(Vocabularies modes, Entries entries, Repeats repeats,
                                Buffer<double> times, const Context& context) {
   const Count rows = entries.size();
@@ -65,7 +65,8 @@ void DatasetBuilder::add_coded(std::span<const Index> codes, double value,
   if (times_.size() != (time ? rows() : 0) || !std::isfinite(time.value_or(0))) {
     throw InvalidArgument("give a finite time for all rows or for none");
   }
-  if (rows() % (1U << 14U) == 0) require_memory();
+  constexpr Count kRowsPerMemoryCheck = Count{1} << 14U;
+  if (rows() % kRowsPerMemoryCheck == 0) require_memory();
   entries_.add(codes, value);
   if (time) times_.push_back(*time);
 }
@@ -94,8 +95,8 @@ void DatasetBuilder::add_columns(std::span<const std::span<const Index>> codes,
       std::ranges::any_of(codes, [&](auto column) { return column.size() != count; }) ||
       (!values.empty() && values.size() != count))
     throw InvalidArgument("a row needs a label for each mode");
-  const Count timed = times_.size() + times.size();
-  if ((timed != 0 && timed != rows() + count) ||
+  const Count rows_with_time = times_.size() + times.size();
+  if ((rows_with_time != 0 && rows_with_time != rows() + count) ||
       !parallel_all(times.size(), [times](Count i) { return std::isfinite(times[i]); }))
     throw InvalidArgument("give a finite time for all rows or for none");
   for (Mode mode = 0; mode < codes.size(); ++mode)

@@ -34,7 +34,7 @@ inline constexpr std::array<Topic, 13> kTopics{{
 
 inline constexpr Index kTopicCount = kTopics.size();
 
-/// Never the general topic.
+/// Pictures are dealt to the topics in turn, leaving out the general topic 0.
 inline Index topic_of_picture(Index picture) { return 1 + picture % (kTopicCount - 1); }
 
 }  // namespace cubesvd

@@ -10,8 +10,8 @@
 
 namespace cubesvd {
 
-// Most labels are short, and a loop over their bytes would end on a mispredicted branch. Four loads
-// that overlap cover any length from 4 to 16.
+// A label with its digest and hash. Most labels are short, and a loop over their bytes would end on
+// a mispredicted branch. Instead, four overlapping 4-byte loads cover any length from 4 to 16.
 struct LabelTable::Key {
   static constexpr Count kDigestBytes = 16;
 
@@ -21,16 +21,19 @@ struct LabelTable::Key {
     if (size > kDigestBytes) {
       digest = {std::hash<std::string_view>{}(label), 0};
     } else if (size >= 4) {
+      // The distance of the two inner loads from the outer ones: 0 below 8 bytes, 4 below 16, else
+      // 8.
       const Count inner = size / 8 * 4;
       digest = {four_bytes(0) << 32U | four_bytes(inner),
                 four_bytes(size - 4) << 32U | four_bytes(size - 4 - inner)};
     } else {
       for (const char c : label) digest[0] = digest[0] << 8U | static_cast<unsigned char>(c);
     }
+    // Mix with a 128-bit product whose halves are XORed, and finish with Fibonacci hashing.
     const __uint128_t product =
         __uint128_t{digest[0] ^ 0xff51afd7ed558ccdU} * (digest[1] ^ 0xc4ceb9fe1a85ec53U);
-    const auto folded = static_cast<std::uint64_t>(product ^ product >> 64U) + size;
-    hash = static_cast<std::uint32_t>(folded * 0x9e3779b97f4a7c15U >> 32U);
+    const auto mixed = static_cast<std::uint64_t>(product ^ product >> 64U) + size;
+    hash = static_cast<std::uint32_t>(mixed * 0x9e3779b97f4a7c15U >> 32U);
   }
 
   [[nodiscard]] std::uint64_t four_bytes(Count first) const {
@@ -73,7 +76,8 @@ Index LabelTable::intern(std::string_view label) { return intern(Key(label)); }
 
 [[gnu::flatten]] void LabelTable::look_up(std::span<const std::string_view> labels,
                                           std::span<Index> numbers, LabelTable& unknown) const {
-  // A lookup misses the cache twice: for its slot, and then for the record that this points to.
+  // A lookup misses the cache twice: for its slot, and for the record that the slot points to. So
+  // labels go in groups, and both are prefetched for a whole group before any is looked up.
   std::array<Key, 32> keys;
   const Count mask = slots_.size() - 1;
   const Index known = size();
@@ -94,18 +98,21 @@ Index LabelTable::intern(std::string_view label) { return intern(Key(label)); }
 
 Buffer<Index> LabelTable::intern_all(std::span<const std::string_view> labels) {
   Buffer<Index> numbers(labels.size());
+  // Each part looks up its labels in parallel, and collects the new ones in a table of its own.
   std::vector<LabelTable> unknown(part_count(labels.size(), 1024));
   const auto range_of = [&](Count part) { return piece(labels.size(), part, unknown.size()); };
   for_each_part(unknown.size(), [&](Count part) {
     look_up(range_of(part).of(labels), range_of(part).of(numbers), unknown[part]);
   });
   const Index known = size();
+  // Add the new labels part by part, which is their order of first appearance.
   std::vector<std::vector<Index>> added(unknown.size());
   for (Count part = 0; part < unknown.size(); ++part) {
     for (Index i = 0; i < unknown[part].size(); ++i)
       added[part].push_back(intern(unknown[part][i]));
   }
   if (size() == known) return numbers;
+  // Replace the provisional numbers of the new labels by their final ones.
   for_each_part(unknown.size(), [&](Count part) {
     const Range range = range_of(part);
     for (Index& number : range.of(numbers)) {

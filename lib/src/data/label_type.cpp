@@ -5,7 +5,8 @@
 namespace cubesvd {
 namespace {
 
-// "007" and "+7" are not, since as numbers they could not be found again.
+// "007" and "+7" do not count: converted to a number and back, they would no longer match the
+// label.
 bool is_spelled_as_integer(std::string_view label) {
   if (label == "0") return true;
   if (label.starts_with('-')) label.remove_prefix(1);

@@ -13,7 +13,8 @@
 namespace cubesvd {
 namespace {
 
-// A name that is a number could as well be a new id, so it shows nothing.
+// Whether `column` holds known ids and no display names. A numeric display name could just as well
+// be a new id, so it does not count as a name.
 bool holds_only_ids(const Vocabulary& known, const Vocabulary& column) {
   const auto is_id = [&](const std::string& text) { return known.find_label(text).has_value(); };
   const auto is_name = [&](const std::string& text) {
@@ -33,21 +34,24 @@ bool could_be_id(const Vocabulary& known, const std::string& text) {
   return !has_space(text) || std::ranges::any_of(known.labels(), has_space);
 }
 
-// A data frame turns the ids of a column with gaps into 1.0, 2.0 and so on.
+// A notice about unknown labels that equal a known label as numbers, such as "1.0" and "1". They
+// arise because a data frame converts a column of ids with missing cells to floating point.
 std::optional<std::string> describe_lookalikes(const Vocabulary& known, const Vocabulary& column,
                                                std::span<const std::optional<Index>> places) {
-  std::unordered_map<double, Index> strangers;
+  std::unordered_map<double, Index> unknown_numbers;
   for (Index i = 0; i < places.size(); ++i) {
-    if (const auto number = places[i] ? std::nullopt : exact_number(column.label(i)))
-      strangers.emplace(*number, i);
+    if (places[i]) continue;
+    if (const auto number = exact_number(column.label(i))) unknown_numbers.emplace(*number, i);
   }
   Count count = 0;
   std::string example;
-  for (Index i = 0; i < known.size() && !strangers.empty(); ++i) {
-    const auto twin = strangers.find(exact_number(known.label(i)).value_or(NAN));
-    if (twin != strangers.end() && count++ == 0)
-      example = fmt::format("{} beside the known {}", in_quotes(column.label(twin->second)),
+  for (Index i = 0; i < known.size() && !unknown_numbers.empty(); ++i) {
+    const auto same = unknown_numbers.find(exact_number(known.label(i)).value_or(NAN));
+    if (same == unknown_numbers.end()) continue;
+    if (count == 0)
+      example = fmt::format("{} beside the known {}", in_quotes(column.label(same->second)),
                             in_quotes(known.label(i)));
+    ++count;
   }
   if (count == 0) return std::nullopt;
   return fmt::format(
@@ -71,6 +75,7 @@ std::vector<std::optional<Count>> match_names(std::span<const std::string> wante
                                               std::span<const Role> roles,
                                               std::span<const std::string> offered, bool in_order) {
   std::vector<std::optional<Count>> places(wanted.size());
+  // Pairs each unmatched wanted name with an offered name that is still free and `suits` it.
   const auto match = [&](bool must_be_unique, const auto& suits) {
     for (Count i = 0; i < wanted.size(); ++i) {
       std::vector<Count> found;
@@ -93,15 +98,15 @@ std::vector<std::optional<Count>> match_names(std::span<const std::string> wante
 Result<std::vector<std::optional<Index>>> match_labels(const Vocabulary& known,
                                                        const Vocabulary& column) {
   constexpr Count kMostNotices = 3;
-  // Labels that have display names of their own are ids beyond doubt.
+  // If the column's labels have display names of their own, the labels are certainly ids.
   const bool may_be_names = !known.details().names.empty() && column.details().names.empty();
   const bool takes_names = may_be_names && !holds_only_ids(known, column);
 
   Result<std::vector<std::optional<Index>>> result;
   std::vector<std::string>& notices = result.report.notices;
   for (const std::string& text : column.labels()) {
-    const auto index =
-        result.value.emplace_back(takes_names ? known.find(text) : known.find_label(text));
+    const auto index = takes_names ? known.find(text) : known.find_label(text);
+    result.value.push_back(index);
     if (!may_be_names) continue;
     if (auto doubt = known.describe_doubt(text)) notices.push_back(std::move(*doubt));
     if (index && to_number(text) && !known.find_label(text)) {
@@ -131,7 +136,7 @@ Result<std::vector<std::optional<Index>>> match_labels_to_add(const Vocabulary& 
   for (Index i = 0; i < column.size(); ++i) {
     if (result.value[i] && !known.find_label(column.label(i))) names.push_back(column.label(i));
   }
-  // Several names show what the column holds, unless all are numbers.
+  // Several display names prove that the column holds names, unless all of them are numbers.
   const auto is_word = [](const std::string& name) { return !to_number(name); };
   if (names.size() > 1 && std::ranges::any_of(names, is_word)) return result;
   for (const std::string& name : names) {

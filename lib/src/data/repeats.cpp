@@ -26,7 +26,7 @@ SparseTensor merge_repeats(const Shape& shape, Entries entries, Repeats repeats,
       return latest;
     });
   }
-  // Values that only count once are all written anew, so their room can go first.
+  // With `count_once` every value is overwritten below, so a much larger buffer can be freed first.
   if (repeats == Repeats::count_once && cells.size() < values.size() / 2) values = Buffer<double>();
   values.resize(cells.size());
   if (repeats != Repeats::sum) {
@@ -39,6 +39,7 @@ SparseTensor merge_repeats(const Shape& shape, Entries entries, Repeats repeats,
 }
 
 std::string describe_merge(Count count, Repeats repeats) {
+  // In the order of the enumerators of `Repeats`.
   constexpr std::array kRules{
       "values with the same labels are summed, unless `aggregate=mean` is given",
       "each distinct row counts 1",

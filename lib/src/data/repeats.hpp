@@ -8,7 +8,8 @@
 namespace cubesvd {
 
 /// The tensor with one entry for each distinct cell.
-/// @param times if there is one for each entry, they become the latest of each cell.
+/// @param times optionally, the time of each entry. On return it holds the latest time of each
+/// cell.
 [[nodiscard]] SparseTensor merge_repeats(const Shape& shape, Entries entries, Repeats repeats,
                                          const Context& context, Buffer<double>* times = nullptr);
 

@@ -12,7 +12,10 @@
 namespace cubesvd {
 namespace {
 
-// The 8 bytes from `first` on, as a number that sorts as they do.
+// The fewest labels that are worth a thread.
+constexpr Count kLabelsPerThread = 1024;
+
+// The 8 bytes from `first` on, zero-padded, as a big-endian number, which sorts as the bytes do.
 Count sortable_bytes(std::string_view text, Count first) {
   Count bytes = 0;
   for (Count i = first; i < first + sizeof bytes; ++i)
@@ -20,40 +23,50 @@ Count sortable_bytes(std::string_view text, Count first) {
   return bytes;
 }
 
-// A radix sort, 8 bytes at a time, until few labels are left that start alike.
+// A most-significant-digit radix sort on 8 bytes at a time, starting at byte `first`. Small groups,
+// and groups with a very long common prefix, are left to a comparison sort.
 void sort_by_text(std::span<Index> labels, const LabelTable& texts, Count first = 0) {
-  constexpr Count kFew = 64;
-  constexpr Count kDeepest = 128;
-  if (labels.size() < kFew || first >= kDeepest) {
+  constexpr Count kSmallestRadixGroup = 64;
+  constexpr Count kLongestRadixPrefix = 128;
+  if (labels.size() < kSmallestRadixGroup || first >= kLongestRadixPrefix) {
     std::ranges::sort(labels, {}, [&](Index label) { return texts[label]; });
     return;
   }
-  const KeyOrder sorted = sort_by_keys(labels.size(), [&](Count i, std::span<Count> keys) {
-    for (Count& key : keys) key = sortable_bytes(texts[labels[i++]], first);
+  const KeyOrder sorted = sort_by_keys(labels.size(), [&](Count begin, std::span<Count> keys) {
+    for (Count i = 0; i < keys.size(); ++i)
+      keys[i] = sortable_bytes(texts[labels[begin + i]], first);
   });
   std::ranges::copy(gather<Index>(labels, sorted.positions), labels.begin());
+  // Sort each run of equal keys by the next 8 bytes. A run belongs to the range in which it starts.
   for_each_range(
       labels.size(),
       [&](Range range) {
         for (Count start = range.begin, end = 0; start < range.end; start = end) {
-          for (end = start + 1; end < labels.size() && sorted.keys[end] == sorted.keys[start];)
-            ++end;
-          if (start == 0 || sorted.keys[start - 1] != sorted.keys[start])
+          end = start + 1;
+          while (end < labels.size() && sorted.keys[end] == sorted.keys[start]) ++end;
+          const bool starts_run = start == 0 || sorted.keys[start - 1] != sorted.keys[start];
+          if (starts_run)
             sort_by_text(labels.subspan(start, end - start), texts, first + sizeof(Count));
         }
       },
-      1024);
+      kLabelsPerThread);
 }
 
-// Numbers first and by value, so that years and wavelengths come in their own order.
+// Sorts numbers first and by value, so that years or wavelengths come in their natural order. The
+// other labels follow in byte order.
 void sort_naturally(std::vector<Index>& order, const ModeSpec& spec, const LabelTable& keys) {
   std::vector<double> numbers(keys.size());
   parallel_for(
       keys.size(),
-      [&](Count i) { numbers[i] = to_number(keys[static_cast<Index>(i)]).value_or(NAN); }, 1024);
-  for (double place = 0;
-       const std::string_view name : period_names(spec.period.value_or(TimeUnit::day))) {
-    if (const auto key = keys.find(spec.key(name))) numbers[*key] = ++place;
+      [&](Count i) { numbers[i] = to_number(keys[static_cast<Index>(i)]).value_or(NAN); },
+      kLabelsPerThread);
+  // Number the names of weekdays or months that occur, so that they sort in calendar order.
+  double place = 0;
+  for (const std::string_view name : period_names(spec.period.value_or(TimeUnit::day))) {
+    const auto key = keys.find(spec.key(name));
+    if (!key) continue;
+    ++place;
+    numbers[*key] = place;
   }
   sort_by_text(order, keys);
   const auto texts =
@@ -78,21 +91,24 @@ std::vector<Count> count_uses(std::span<const Index> indices, Index size) {
   return std::move(uses[0]);
 }
 
-// The texts of `table` after `change`, and the number that each has among them. Those without a use
-// are left out. There is no new table if it would be the same.
 struct Respelled {
+  // The new texts. Not set if they are the same as the old ones.
   std::optional<LabelTable> changed;
+  // For each old text, the number of its new text.
   std::vector<Index> numbers;
 };
 
+// Applies `change` to each text of `table`. Texts that become equal are merged, and texts with no
+// uses are dropped.
 template <class Change>
 Respelled respell(const LabelTable& table, std::span<const Count> uses, const Change& change) {
   Respelled result{.numbers = std::vector<Index>(table.size())};
   std::iota(result.numbers.begin(), result.numbers.end(), 0);
-  if (parallel_all(table.size(), [&](Count i) {
-        return uses[i] > 0 && change(table[static_cast<Index>(i)]) == table[static_cast<Index>(i)];
-      }))
-    return result;
+  const bool is_unchanged = parallel_all(table.size(), [&](Count i) {
+    const std::string_view text = table[static_cast<Index>(i)];
+    return uses[i] > 0 && change(text) == text;
+  });
+  if (is_unchanged) return result;
   LabelTable& changed = result.changed.emplace();
   for (Index i = 0; i < table.size(); ++i)
     result.numbers[i] = uses[i] > 0 ? changed.intern(change(table[i])) : 0;
@@ -103,24 +119,28 @@ Respelled respell(const LabelTable& table, std::span<const Count> uses, const Ch
 
 Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<Index> indices,
                          bool keeps_order) {
+  // Merge spellings into normalised forms, such as " Jazz" into "Jazz".
   const std::vector<Count> spelling_uses = count_uses(indices, spellings.size());
   auto [normalized, renumbered] = respell(spellings, spelling_uses, normalize_label);
   const LabelTable& forms = normalized ? *normalized : spellings;
   std::vector<Count> uses(forms.size(), 0);
   for (Index i = 0; i < spellings.size(); ++i) uses[renumbered[i]] += spelling_uses[i];
 
-  const auto [folded, key_of] =
+  // Merge forms into keys, such as "Jazz" and "jazz". A key's commonest form becomes its label.
+  const auto [distinct_keys, key_of] =
       respell(forms, uses, [&](std::string_view form) { return spec.key(form); });
-  const LabelTable& keys = folded ? *folded : forms;
-  std::vector<Index> usual_form;
+  const LabelTable& keys = distinct_keys ? *distinct_keys : forms;
+  std::vector<Index> commonest_form;
   for (Index form = 0; form < forms.size(); ++form) {
-    if (key_of[form] == usual_form.size()) usual_form.push_back(form);
-    Index& usual = usual_form[key_of[form]];
+    if (key_of[form] == commonest_form.size()) commonest_form.push_back(form);
+    Index& commonest = commonest_form[key_of[form]];
     // On a tie the later in byte order wins, which is the one in lower case.
-    if (usual != form && std::pair(uses[form], forms[form]) > std::pair(uses[usual], forms[usual]))
-      usual = form;
+    if (commonest != form &&
+        std::pair(uses[form], forms[form]) > std::pair(uses[commonest], forms[commonest]))
+      commonest = form;
   }
 
+  // Sort the labels, and map each spelling to the position of its label.
   std::vector<Index> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
   if (!keeps_order) sort_naturally(order, spec, keys);
@@ -130,9 +150,9 @@ Vocabulary settle_labels(ModeSpec spec, const LabelTable& spellings, std::span<I
       order.size(),
       [&](Count i) {
         place[order[i]] = static_cast<Index>(i);
-        labels[i] = forms[usual_form[order[i]]];
+        labels[i] = forms[commonest_form[order[i]]];
       },
-      1024);
+      kLabelsPerThread);
   for (Index& index : renumbered) index = place[key_of[index]];
   parallel_for(indices.size(), [indices, numbers = renumbered.data()](Count i) {
     indices[i] = numbers[indices[i]];

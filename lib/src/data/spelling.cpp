@@ -9,7 +9,8 @@
 namespace cubesvd {
 namespace {
 
-// Bytes inserted, dropped, changed or swapped with a neighbour; anything over `limit` if more.
+// The edit distance in bytes, where an edit is an insertion, a deletion, a substitution or a swap
+// of neighbours. Once the distance exceeds `limit`, the result is just some value above `limit`.
 Count edit_distance(std::string_view a, std::string_view b, Count limit) {
   std::vector<Count> before(b.size() + 1);
   std::vector<Count> last(b.size() + 1);
@@ -42,14 +43,15 @@ std::vector<Index> nearest_spellings(std::span<const std::string> labels, std::s
   constexpr Count kMostSuggestions = 3;
   constexpr Count kLongestTyped = 200;
   if (typed.size() > kLongestTyped || !is_utf8(typed)) return {};
-  // Every id is one digit away from many others, so only the same number will do, as 1.0 for 1.
+  // A numeric id is one digit away from many others, so suggest only an equal number, as 1.0 for 1.
   if (const auto number = exact_number(typed)) {
     const auto same = std::ranges::find(labels, number, exact_number);
-    return same == labels.end() ? std::vector<Index>{}
-                                : std::vector{static_cast<Index>(same - labels.begin())};
+    if (same == labels.end()) return {};
+    return std::vector{static_cast<Index>(same - labels.begin())};
   }
   if (to_number(typed)) return {};
   const std::string wanted = fold_case(typed);
+  // Allow one edit for every three bytes. The limit then drops to the best distance so far.
   Count limit = std::clamp<Count>(wanted.size() / 3, 1, 3);
   std::vector<Index> nearest;
   for (Index i = 0; i < labels.size(); ++i) {

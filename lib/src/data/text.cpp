@@ -26,27 +26,32 @@ bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0U) ==
 
 bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
 
-bool is_space(std::string_view text) {
+bool starts_with_space(std::string_view text) {
+  constexpr utf8proc_int32_t kZeroWidthSpace = 0x200B;
+  constexpr utf8proc_int32_t kByteOrderMark = 0xFEFF;
   const auto point = take_code_point(text).value;
-  return (point >= '\t' && point <= '\r') || point == 0x200B || point == 0xFEFF ||
+  return (point >= '\t' && point <= '\r') || point == kZeroWidthSpace || point == kByteOrderMark ||
          (point > 0 && utf8proc_category(point) == UTF8PROC_CATEGORY_ZS);
 }
 
 bool is_control(utf8proc_int32_t point) {
-  // The bidirectional overrides can reorder the rest of a line.
+  // The two ranges hold the line and paragraph separators and the bidirectional controls, which can
+  // reorder the rest of a line.
   return utf8proc_category(point) == UTF8PROC_CATEGORY_CC || (point >= 0x2028 && point <= 0x202E) ||
          (point >= 0x2066 && point <= 0x2069);
 }
 
-// Normalising sorts the accents on a letter, in time that grows with the square of their number.
+// Normalisation sorts the combining marks on a letter in quadratic time, so their number is
+// limited.
 void require_few_accents(std::string_view text) {
   constexpr Count kMostAccents = 1000;
   Count accents = 0;
+  // The scan stops once the rest is too short to exceed the limit.
   for (std::string_view rest = text; rest.size() + accents > kMostAccents && !rest.empty();) {
     const utf8proc_category_t category =
         utf8proc_category(std::max(take_code_point(rest).value, 0));
-    accents =
-        category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? accents + 1 : 0;
+    const bool is_accent = category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
+    accents = is_accent ? accents + 1 : 0;
     if (accents > kMostAccents)
       throw LimitExceeded(fmt::format("the text {} has over {} accents on one letter",
                                       in_quotes(text), kMostAccents));
@@ -75,11 +80,12 @@ bool is_utf8(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  while (!text.empty() && !is_visible_ascii(text.front()) && is_space(text)) take_code_point(text);
+  while (!text.empty() && !is_visible_ascii(text.front()) && starts_with_space(text))
+    take_code_point(text);
   while (!text.empty() && !is_visible_ascii(text.back())) {
     Count last = text.size() - 1;
     while (last > 0 && is_continuation(text[last])) --last;
-    if (!is_space(text.substr(last))) break;
+    if (!starts_with_space(text.substr(last))) break;
     text = text.substr(0, last);
   }
   return text;
@@ -98,7 +104,7 @@ std::string fold_case(std::string_view text) {
 }
 
 std::optional<double> to_number(std::string_view text) {
-  // Ids, counts and Unix times, which a double holds exactly.
+  // A fast path for ids, counts and Unix times: integers short enough for a double to hold exactly.
   if (constexpr Count kExactDigits = 15; !text.empty() && text.size() <= kExactDigits) {
     const Digits start = text.size() >= 8 ? leading_digits(text.data()) : Digits{};
     std::int64_t whole = start.value;
@@ -150,7 +156,8 @@ std::string in_quotes(std::string_view text) {
   constexpr Count kLongest = 60;
   Count length = std::min(text.size(), kLongest);
   while (length > 0 && length < text.size() && is_continuation(text[length])) --length;
-  // The user's text must not pass for the mention of an option.
+  // Messages mark options with backticks, so escape any part of the user's text that looks like
+  // one.
   const auto as_text = [](std::string_view id, std::string_view value) {
     return fmt::format("\\x60{}{}{}\\x60", id, value.empty() ? "" : "=", value);
   };

@@ -82,23 +82,26 @@ std::string Vocabulary::plain_key(std::string_view label) const {
 
 void Vocabulary::index_names() {
   const std::vector<std::string>& names = details_.names;
-  std::vector is_doubtful(names.size(), false);
+  // A display name is ambiguous if several labels share it, or if it is also another label's id.
+  std::vector is_ambiguous(names.size(), false);
   for (Index i = 0; i < names.size(); ++i) {
     if (names[i].empty()) continue;
     const std::string key = fold_case(names[i]);
     if (const auto other = by_name_.find(key)) {
-      is_doubtful[i] = is_doubtful[*other] = true;
+      is_ambiguous[i] = is_ambiguous[*other] = true;
       const Index shared = shared_names_.intern(key);
       if (shared == namesakes_.size()) namesakes_.push_back({*other});
       namesakes_[shared].push_back(i);
     }
-    if (find_label(names[i]).value_or(i) != i) is_doubtful[i] = true;
+    if (find_label(names[i]).value_or(i) != i) is_ambiguous[i] = true;
     by_name_.add(key, i);
   }
   for (Index i = 0; i < names.size(); ++i) {
-    shown_.push_back(is_doubtful[i]     ? fmt::format("{} ({})", names[i], labels_[i])
-                     : names[i].empty() ? labels_[i]
-                                        : names[i]);
+    if (is_ambiguous[i]) {
+      shown_.push_back(fmt::format("{} ({})", names[i], labels_[i]));
+    } else {
+      shown_.push_back(names[i].empty() ? labels_[i] : names[i]);
+    }
     if (!names[i].empty()) by_shown_.add(fold_case(shown_[i]), i);
   }
 }
@@ -118,20 +121,23 @@ Vocabulary Vocabulary::of_numbers(Mode mode, std::span<const std::uint64_t> numb
 
 std::optional<Index> Vocabulary::find_label(std::string_view label) const {
   if (!is_utf8(label)) return std::nullopt;
-  const auto index = keys_.find(plain_key(label));
-  return index || !spec_.words ? index : stems_.find(spec_.key(label));
+  if (const auto index = keys_.find(plain_key(label))) return index;
+  if (!spec_.words) return std::nullopt;
+  return stems_.find(spec_.key(label));
 }
 
 std::optional<Index> Vocabulary::find(std::string_view label) const {
-  const auto index = find_label(label);
-  return index || shown_.empty() || !is_utf8(label) ? index : by_shown_.find(fold_case(label));
+  if (const auto index = find_label(label)) return index;
+  if (shown_.empty() || !is_utf8(label)) return std::nullopt;
+  return by_shown_.find(fold_case(label));
 }
 
 std::optional<Index> Vocabulary::find_name(std::string_view name, bool must_be_unique) const {
   if (shown_.empty() || !is_utf8(name)) return std::nullopt;
   const std::string key = fold_case(name);
   if (const auto index = by_shown_.find(key)) return index;
-  return must_be_unique && shared_names_.find(key) ? std::nullopt : by_name_.find(key);
+  if (must_be_unique && shared_names_.find(key)) return std::nullopt;
+  return by_name_.find(key);
 }
 
 std::vector<Index> Vocabulary::sharing_name(std::string_view name) const {
@@ -140,8 +146,10 @@ std::vector<Index> Vocabulary::sharing_name(std::string_view name) const {
 }
 
 std::optional<std::string> Vocabulary::describe_doubt(std::string_view label) const {
-  const auto index = shown_.empty() ? std::nullopt : find_label(label);
-  const auto named = index ? by_name_.find(fold_case(label)) : std::nullopt;
+  if (shown_.empty()) return std::nullopt;
+  const auto index = find_label(label);
+  if (!index) return std::nullopt;
+  const auto named = by_name_.find(fold_case(label));
   if (!named || named == index) return std::nullopt;
   return fmt::format("{} is taken as the label of {}; for the {} of that name, give {}",
                      in_quotes(label), in_quotes(shown(*index)), name(), in_quotes(shown(*named)));
@@ -204,12 +212,14 @@ Mode find_mode(const Vocabularies& modes, std::string_view name) {
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     if (trim(name) == std::to_string(mode + 1)) return mode;
   }
+  // A time unit such as "month" finds the only mode that is binned by that unit.
   const auto has_unit = [&](const Vocabulary& mode) {
     return mode.spec().period && name_of(*mode.spec().period, kTimeUnitNames) == name;
   };
   if (std::ranges::count_if(modes, has_unit) == 1)
     return std::ranges::find_if(modes, has_unit) - modes.begin();
-  // "tag" also finds "tagID", and "item" the mode between a user and a tag.
+  // A role finds the only mode with that role: "tag" finds "tagID", and "item" finds the mode that
+  // is neither the user nor the tag.
   const std::vector<std::string> names = names_of(modes);
   const Role role = is_utf8(name) ? role_of(name) : Role::other;
   if (role != Role::other && std::ranges::count(names, role, role_of) == 1)

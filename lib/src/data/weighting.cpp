@@ -18,6 +18,7 @@
 namespace cubesvd {
 namespace {
 
+// The mode of words, or else one that is named like terms, or else like tags, or else the last.
 Mode term_mode(const Vocabularies& modes) {
   auto found = std::ranges::find_if(
       modes, [](const Vocabulary& mode) { return mode.spec().words.has_value(); });
@@ -35,16 +36,18 @@ void for_each_value(const Dataset& data, const Visit& visit) {
   const auto* sparse = std::get_if<SparseTensor>(&data.tensor());
   const Shape shape = data.shape();
   Shape cell(shape.size(), 0);
-  for (Count entry = 0; const double value : data.values()) {
-    if (sparse != nullptr) sparse->entries().read_cell(entry++, cell);
+  Count entry = 0;
+  for (const double value : data.values()) {
+    if (sparse != nullptr) sparse->entries().read_cell(entry, cell);
     visit(cell, value);
     if (sparse == nullptr) next_cell(cell, shape);
+    ++entry;
   }
 }
 
 using ScaleStep = double (ValueScale::*)(std::span<const Index>, double) const;
 
-Dataset after_step(const Dataset& data, ScaleStep step) {
+Dataset apply_scale_step(const Dataset& data, ScaleStep step) {
   const ValueScale scale(data.schema().weight, data.modes());
   Buffer<double> values;
   values.reserve(data.values().size());
@@ -60,6 +63,7 @@ Result<Dataset> with_idf(Dataset data, const Context& context) {
   const auto terms = x.coordinates(mode);
   const Count documents = find_fibers(x, other_modes(x.order(), mode)).size();
   LabelDetails details = data.modes()[mode].details();
+  // `weights` first counts the documents that have each term, and then becomes the idf.
   details.weights.assign(x.shape()[mode], 0.0);
   for (Count i = 0; i < x.size(); ++i) details.weights[terms[i]] += x.values()[i] == 0 ? 0 : 1;
   for (double& weight : details.weights)
@@ -87,9 +91,9 @@ Result<Dataset> standardize_stored(Dataset data, Mode mode) {
     report.notices.push_back(fmt::format("{} of {} had no variance, and became 0",
                                          counted(constant, "slice"), data.modes()[mode].name()));
   }
-  return {
-      after_step(std::move(data).with_details(mode, std::move(details)), &ValueScale::standardize),
-      std::move(report)};
+  return {apply_scale_step(std::move(data).with_details(mode, std::move(details)),
+                           &ValueScale::standardize),
+          std::move(report)};
 }
 
 }  // namespace
@@ -102,7 +106,7 @@ Result<Dataset> weighted(Dataset data, Weight weight, const Context& context) {
     data = report.take(with_idf(as_sparse(std::move(data), context), context));
   Schema schema = data.schema();
   schema.weight = weight;
-  return {after_step(std::move(data).with_schema(std::move(schema)), &ValueScale::weigh),
+  return {apply_scale_step(std::move(data).with_schema(std::move(schema)), &ValueScale::weigh),
           std::move(report)};
 }
 

@@ -11,6 +11,7 @@
 namespace cubesvd {
 
 bool lacks_spaces(std::string_view text) {
+  // No script before Thai in Unicode is written without spaces.
   constexpr int kFirstThai = 0x0E00;
   while (!text.empty()) {
     const int point = take_code_point(text).value;
@@ -29,8 +30,11 @@ void WordSegmenter::split(std::string_view text, std::vector<std::string_view>& 
   if (U_SUCCESS(status) != 0) ubrk_setUText(breaks_.getAlias(), view.getAlias(), &status);
   if (U_FAILURE(status) != 0)
     throw Error(std::string("ICU cannot split words: ") + u_errorName(status));
-  for (int begin = 0, end = 0; (end = ubrk_next(breaks_.getAlias())) != UBRK_DONE; begin = end) {
+  int begin = 0;
+  for (int end = ubrk_next(breaks_.getAlias()); end != UBRK_DONE;
+       end = ubrk_next(breaks_.getAlias())) {
     if (end > begin) words.push_back(text.substr(begin, end - begin));
+    begin = end;
   }
 }
 

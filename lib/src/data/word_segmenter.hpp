@@ -10,7 +10,7 @@ namespace cubesvd {
 /// Whether `text` has a letter of a script that puts no spaces between words.
 [[nodiscard]] bool lacks_spaces(std::string_view text);
 
-/// Finds the words of such text in ICU's dictionaries, which it opens at its first use.
+/// Splits text without spaces into words, by ICU's dictionaries. They are loaded on first use.
 class WordSegmenter {
  public:
   /// Appends the words of `text`, which has only letters and digits.

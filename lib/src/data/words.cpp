@@ -49,6 +49,7 @@ constexpr std::string_view kGerman =
 bool is_word_character(utf8proc_int32_t point) {
   constexpr utf8proc_int32_t kSoftHyphen = 0xAD;
   const utf8proc_category_t category = utf8proc_category(std::max(point, 0));
+  // The categories from LU to NO are all letters, marks and numbers.
   return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO) ||
          point == kSoftHyphen;
 }
@@ -58,7 +59,7 @@ bool starts_word(std::string_view text) {
 }
 
 // Whether the word goes on after a character that is not a letter.
-bool joins(CodePoint mark, std::string_view rest) {
+bool continues_word(CodePoint mark, std::string_view rest) {
   // Persian and the Indic scripts have zero-width joiners inside words.
   const bool is_joiner = mark.value == 0x200C || mark.value == 0x200D;
   return (is_joiner || mark.bytes == "'" || mark.bytes == kCurlyApostrophe) && starts_word(rest);
@@ -84,20 +85,20 @@ std::vector<std::string_view> split_words(std::string_view text) {
   std::vector<std::string_view> words;
   WordSegmenter segmenter;
   while (!text.empty()) {
-    const std::string_view onwards = text;
+    const std::string_view from_start = text;
     Count length = 0;
     while (!text.empty()) {
       const CodePoint point = take_code_point(text);
-      if (!is_word_character(point.value) && !(length > 0 && joins(point, text))) break;
+      if (!is_word_character(point.value) && !(length > 0 && continues_word(point, text))) break;
       length += point.bytes.size();
     }
     if (length == 0) continue;
-    const std::string_view run = onwards.substr(0, length);
+    const std::string_view run = from_start.substr(0, length);
     if (lacks_spaces(run)) {
       segmenter.split(run, words);
     } else {
-      words.push_back(
-          without_possessive(onwards.substr(0, length + sign_length(run, onwards.substr(length)))));
+      words.push_back(without_possessive(
+          from_start.substr(0, length + sign_length(run, from_start.substr(length)))));
     }
   }
   return words;
@@ -109,7 +110,8 @@ std::string language_named(std::string_view name) {
     names.emplace_back(*known);
   std::string typed = fold_case(printable(name));
   if (std::ranges::count(names, typed) > 0) return typed;
-  // ICU knows the codes of ISO 639, but not the second ones that libraries use for some.
+  // ICU knows the ISO 639 codes, but not the alternative codes that library catalogues use for some
+  // languages.
   const std::map<std::string_view, std::string_view> others{
       {"ger", "german"}, {"fre", "french"}, {"dut", "dutch"}, {"nb", "norwegian"}};
   if (others.contains(typed)) return std::string(others.at(typed));
@@ -127,27 +129,30 @@ std::string language_named(std::string_view name) {
 std::vector<std::string> stop_words(std::string_view language) {
   std::vector<std::string> words;
   // "porter" is an older stemmer for English.
-  const std::string_view list = language == "english" || language == "porter" ? kEnglish
-                                : language == "german"                        ? kGerman
-                                                                              : "";
+  std::string_view list;
+  if (language == "english" || language == "porter") list = kEnglish;
+  if (language == "german") list = kGerman;
   for (const std::string_view word : split_words(list)) words.push_back(word_key(word));
   return words;
 }
 
 std::string word_key(std::string_view word) {
   std::string key = fold_case(word);
+  // Straighten curly apostrophes, and remove soft hyphens.
   for (const auto& [from, to] : {std::pair(kCurlyApostrophe, "'"), {"\u00ad", ""}}) {
     std::string replaced;
     Count done = 0;
-    for (Count at = 0; (at = key.find(from, done)) != std::string::npos; done = at + from.size())
+    for (Count at = key.find(from); at != std::string::npos; at = key.find(from, done)) {
       replaced.append(key, done, at - done).append(to);
+      done = at + from.size();
+    }
     if (done > 0) key = replaced.append(key, done);
   }
   return key;
 }
 
 std::string stem(std::string_view word, const std::string& language) {
-  // A stemmer has state, so each call has its own, and any number of threads may ask.
+  // A stemmer has state, so each call creates its own. That makes this function thread-safe.
   const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
       sb_stemmer_new(language.c_str(), nullptr), &sb_stemmer_delete);
   if (!stemmer)

@@ -9,9 +9,9 @@
 
 namespace cubesvd {
 
-/// Collects labelled rows. The data set does not depend on their order: each mode's labels are
-/// sorted, numbers first and by value, periods as in the calendar, and a label is spelled as most
-/// of its rows spell it.
+/// Collects labelled rows into a data set that does not depend on the order of the rows. Each
+/// mode's labels are sorted: numbers first and by value, and periods in calendar order. A label
+/// with several spellings gets the spelling that most of its rows use.
 class DatasetBuilder {
  public:
   /// @throws InvalidArgument unless there are 2 to 12 modes.
@@ -22,7 +22,8 @@ class DatasetBuilder {
     return {{{"user"}, {"item"}, {"tag", true}}, Repeats::count_once, std::move(context)};
   }
 
-  /// Give a time, in Unix seconds, for all rows or for none. A cell gets that of its latest row.
+  /// Adds one row. Give a time, in Unix seconds, for all rows or for none. Each cell gets the time
+  /// of its latest row.
   /// @throws InvalidArgument unless there is a label for each mode, and none is blank.
   /// @throws LimitExceeded once the rows are over the memory budget.
   void add(std::span<const std::string_view> labels, double value = 1,
@@ -32,26 +33,27 @@ class DatasetBuilder {
     add(std::span(labels), value, time);
   }
 
+  /// The code of a missing label.
   static constexpr Index kBlank = ~Index{0};
-  /// For a caller that has whole columns: the codes that `add_coded` takes for these labels, or
-  /// `kBlank` for one that is missing. A label that no row uses is left out of the data set.
+  /// Encodes a whole column of labels for `add_coded`. A missing label gets the code `kBlank`.
+  /// A label that is encoded but never added in a row is left out of the data set.
   [[nodiscard]] Buffer<Index> codes_of(Mode mode, std::span<const std::string_view> labels);
-  /// As `add`. Codes are valid until `relabel`.
+  /// Like `add`, with codes from `codes_of`. A call of `relabel` invalidates the codes.
   void add_coded(std::span<const Index> codes, double value = 1, std::optional<double> time = {});
 
   /// Many rows at once, with a column of codes for each mode. `values` and `times` may be empty.
   void add_columns(std::span<const std::span<const Index>> codes, std::span<const double> values,
                    std::span<const double> times);
-  /// Makes room for about this many rows, if that is little of the memory budget.
+  /// Reserves room for about `count` rows, unless they would take much of the memory budget.
   void expect_rows(Count count, bool has_times);
 
-  /// The data set is then to keep each row as an event, beside the cells that they add up to.
+  /// Makes the data set keep each row as an event, in addition to the merged cells.
   void keep_events() { keeps_events_ = true; }
-  /// Leaves the labels of `mode` in the order in which they first come, and does not sort them.
+  /// Keeps the labels of `mode` in order of first appearance, instead of sorting them.
   void keep_label_order(Mode mode) { keeps_order_.at(mode) = true; }
-  /// For times whose unit was not known when they were added.
+  /// Multiplies the times added so far by `factor`, for when their unit becomes known only later.
   void scale_times(double factor);
-  /// Replaces each label of `mode` so far. Several may become one.
+  /// Replaces each label of `mode` added so far. Labels that get the same new label are merged.
   void relabel(Mode mode, const std::function<std::string(std::string_view)>& new_label);
 
   [[nodiscard]] Count rows() const { return entries_.size(); }
@@ -67,7 +69,7 @@ class DatasetBuilder {
   Context context_;
   /// Labels as they were spelled. Only the distinct ones are normalised, at the end.
   std::vector<LabelTable> spellings_;
-  /// For each mode, the spellings that are blank, ascending.
+  /// For each mode, the ascending codes of the spellings that stand for a missing label.
   std::vector<std::vector<Index>> blanks_;
   std::vector<bool> keeps_order_;
   bool keeps_events_ = false;
@@ -76,7 +78,7 @@ class DatasetBuilder {
 };
 
 /// Sorts and merges entries whose indices stand for the labels of `modes`.
-/// @param times nothing, or one for each entry.
+/// @param times either empty, or one time for each entry.
 [[nodiscard]] Result<Dataset> make_dataset(Vocabularies modes, Entries entries, Repeats repeats,
                                            std::span<const double> times = {},
                                            const Context& context = {});

@@ -7,14 +7,14 @@
 
 #include "cubesvd/base/context.hpp"
 
-// Synthetic taggings in the image of the Artigo picture-tagging game.
+// Synthetic taggings that resemble those of the Artigo picture-tagging game.
 namespace cubesvd {
 
 struct GeneratorOptions {
   /// Multiplies Artigo's 1794 users, 23013 pictures, 78016 tags and 1739054 taggings. There are
   /// never fewer than 20 users, 50 pictures, 200 tags and 2000 taggings.
   double scale = 1;
-  /// The number of taggings, if it is not to follow the scale.
+  /// The number of taggings. By default it follows from `scale`.
   std::optional<Count> entries;
   std::uint64_t seed = kDefaultSeed;
 };
@@ -34,8 +34,9 @@ struct GeneratedSize {
 /// @throws InvalidArgument if the scale or the number of entries is out of range.
 [[nodiscard]] GeneratedSize generated_size(const GeneratorOptions& options);
 
-/// Calls `emit` for each tagging, user by user. They are distinct and use every index. Activity
-/// and popularity are heavy-tailed, and each picture has a topic with tags of its own.
+/// Calls `emit` for each tagging, user by user. The taggings are distinct, and every user, picture
+/// and tag occurs. Activity and popularity are heavy-tailed, and each picture belongs to a topic
+/// that has its own tags.
 void generate_taggings(const GeneratorOptions& options,
                        const std::function<void(const GeneratedTagging&)>& emit,
                        const Context& context = {});

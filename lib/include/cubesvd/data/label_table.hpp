@@ -29,8 +29,8 @@ class LabelTable {
   /// The number of `label`, which is added if it is new.
   /// @throws LimitExceeded past `kMaxSize`.
   Index intern(std::string_view label);
-  /// The number of each label, as if they came one by one. It uses the calling thread's OpenMP
-  /// team.
+  /// Gives the same numbers as calling `intern` on each label in turn, but works in parallel on the
+  /// calling thread's OpenMP team.
   [[nodiscard]] Buffer<Index> intern_all(std::span<const std::string_view> labels);
 
   bool operator==(const LabelTable& other) const {
@@ -38,7 +38,8 @@ class LabelTable {
   }
 
  private:
-  /// With its length, it tells a label of up to 16 bytes from any other.
+  /// Holds all bytes of a label of up to 16 bytes, so that the digest and the length identify the
+  /// label. For a longer label it holds a hash.
   using Digest = std::array<std::uint64_t, 2>;
 
   struct Key;
@@ -55,16 +56,20 @@ class LabelTable {
     Index index = kFree;
   };
 
+  /// The slot that holds `key`, or else the free slot where `key` belongs.
   [[nodiscard]] Count locate(const Key& key) const;
   Index intern(const Key& key);
-  /// Numbers the known labels, and the others from `size()` on, by their place in `unknown`.
+  /// Writes each label's number to `numbers`. A label that this table lacks is interned in
+  /// `unknown` instead, and gets the provisional number `size()` + its number there.
   void look_up(std::span<const std::string_view> labels, std::span<Index> numbers,
                LabelTable& unknown) const;
   void grow();
 
+  /// All labels, concatenated.
   Buffer<char> text_;
   /// One for each label, and one for the end of the text.
   Buffer<Record> records_ = Buffer<Record>(1);
+  /// Open addressing with linear probing. The size is a power of two, and at most half are in use.
   Buffer<Slot> slots_ = Buffer<Slot>(16);
 };
 

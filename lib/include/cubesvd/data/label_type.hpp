@@ -8,11 +8,11 @@
 
 namespace cubesvd {
 
-/// The type that a column had in its source. Labels are always text, and this lets a front end give
-/// them back as they came.
+/// The type that a column had in its source. Labels are always stored as text, so a front end needs
+/// this to return them in their original type.
 struct LabelType {
   enum class Kind {
-    /// The source has no types, as CSV has none.
+    /// The source is untyped, such as CSV.
     unknown,
     text,
     integer,
@@ -21,14 +21,15 @@ struct LabelType {
     boolean,
     date,
     time,
-    /// A span of the calendar, as pandas has them.
+    /// A calendar period, such as a pandas `Period`.
     period,
     /// A type that cannot be read.
     other,
   };
 
   Kind kind = Kind::unknown;
-  /// The zone of a time, if it has one, the frequency of a period, or "float32" for such a real.
+  /// For `time`, the time zone if there is one. For `period`, the frequency. For `real`, "float32"
+  /// if the source had single precision.
   std::string detail;
   /// The labels are categories with an order of their own, such as low, medium, high.
   bool is_ordered = false;
@@ -39,8 +40,8 @@ struct LabelType {
 inline constexpr std::array<std::string_view, 10> kLabelKindNames{
     "unknown", "text", "integer", "real", "decimal", "boolean", "date", "time", "period", "other"};
 
-/// `recorded`, as it suits these labels. Those of unknown type are integers if each is spelled as
-/// one, and else text.
+/// The `recorded` type, checked against the labels. An unknown or integer type becomes `integer` if
+/// every label is spelled as an integer, and `text` otherwise. Other types are unchanged.
 [[nodiscard]] LabelType type_of_labels(const Vocabulary& labels, LabelType recorded = {});
 
 }  // namespace cubesvd

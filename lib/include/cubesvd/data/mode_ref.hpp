@@ -19,11 +19,12 @@ class ModeRef {
   ModeRef(const char* name) : which_(std::string(name)) {}
   // NOLINTEND(google-explicit-constructor)
 
+  /// The position of this mode among `modes`.
   /// @throws InvalidArgument if there is no such mode.
   [[nodiscard]] Mode in(const Vocabularies& modes) const;
 
-  /// For a tensor without labels.
-  /// @throws InvalidArgument if it is a name.
+  /// The position as it was given, for a tensor without labels.
+  /// @throws InvalidArgument if the mode was given by name.
   [[nodiscard]] Mode position() const;
 
  private:

@@ -18,13 +18,13 @@ namespace cubesvd {
 enum class Missing {
   error,
   zero,
-  /// It is not known, and nor is any cell that the input leaves out.
+  /// The value is unknown. So is every cell that the input leaves out.
   ignore,
 };
 
 inline constexpr std::array<std::string_view, 3> kMissingNames{"error", "zero", "ignore"};
 
-/// What rows with the same labels add up to.
+/// How rows with the same labels are merged into one entry.
 enum class Repeats {
   sum,
   /// Every entry is 1.
@@ -33,15 +33,15 @@ enum class Repeats {
 };
 inline constexpr std::array<std::string_view, 3> kRepeatsNames{"sum", "count-once", "mean"};
 
-/// How delimited text is written, where the file does not make it plain.
+/// The dialect of delimited text, for when it cannot be detected from the file.
 struct TableOptions {
   std::optional<std::string> delimiter;
-  /// Whether a row names the columns. It must be said when they are chosen by number.
+  /// Whether there is a header row. Required when columns are chosen by number.
   std::optional<bool> has_header;
-  /// If false, a quote is a character like any other. It must be said when a quoted field spans
-  /// lines that could as well be rows.
+  /// If false, a quote is an ordinary character. Required when a quoted field spans lines that
+  /// could also be read as separate rows.
   std::optional<bool> has_quoting;
-  /// Without `delimiter`, this is tried before the usual ones, and wins a tie.
+  /// If `delimiter` is not set, detection tries this delimiter first, and prefers it on a tie.
   std::optional<std::string> likely_delimiter;
 };
 
@@ -52,10 +52,10 @@ struct ListColumn {
   std::string separator;
 };
 
-/// A column of times whose labels are periods. One that is listed with several units gives a mode
-/// for each, which is named after the unit.
+/// A column of times that are binned into periods. A column that is listed with several units gives
+/// one mode for each unit, named after that unit.
 struct BinnedColumn {
-  /// If empty, the column of timestamps.
+  /// If empty, the column of timestamps is binned.
   std::string column;
   TimeUnit unit = TimeUnit::day;
 };
@@ -65,11 +65,13 @@ inline constexpr const char* kMeasureMode = "measure";
 
 /// How rows become entries. A column is given by its name, in any case, or its number from 1.
 struct ColumnOptions {
-  /// If empty, the columns must be a user, an item, a tag and perhaps a time. Or else there must be
-  /// several `values`, and the number of the row is the first mode.
+  /// The columns that become modes. If empty, the table must be one of two kinds. Either its
+  /// columns are a user, an item, a tag and perhaps a time; or there are several `values`, and the
+  /// row number becomes the first mode.
   std::vector<std::string> modes;
-  /// If empty, a cell holds its number of rows, but taggings stay 0 or 1. Several become one more,
-  /// last, mode. In a name, `*` stands for any text, and takes the matching columns of numbers.
+  /// The columns of values. If empty, a cell's value is its number of rows, but taggings stay 0 or
+  /// 1. Several columns become an extra, last mode. In a name, `*` is a wildcard that selects the
+  /// matching numeric columns.
   std::vector<std::string> values;
   /// The column of timestamps.
   std::optional<std::string> time;
@@ -80,21 +82,22 @@ struct ColumnOptions {
   bool are_taggings = false;
   /// For taggings without `time`: read a column that is named like one of timestamps.
   bool finds_time = true;
-  /// '.' or ','. The other then separates thousands.
+  /// '.' or ','. The other character is then the thousands separator.
   std::optional<char> decimal_mark;
   bool keep_case = false;
 
-  // Each of these columns is a mode. One that `modes` leaves out goes after those.
+  // Each column in `lists`, `words` and `bins` is a mode. If `modes` does not name the column, its
+  // mode comes after those in `modes`.
   std::vector<ListColumn> lists;
   /// Free text. A word counts as often as it occurs.
   std::vector<std::string> words;
   std::vector<BinnedColumn> bins;
 
   WordRules word_rules;
-  /// The words to leave out. If not given, those of the language.
+  /// The words to leave out. The default is the stop words of the language in `word_rules`.
   std::optional<std::vector<std::string>> stop_words;
-  /// Of the bins, and of times that have none: such as "Europe/Berlin" or "+05:30". If empty,
-  /// bins are in the zone that the times themselves show, or else in UTC.
+  /// The time zone of the bins, and of times that are written without a zone, such as
+  /// "Europe/Berlin" or "+05:30". If empty, bins use the zone that the times show, or else UTC.
   std::string time_zone;
   /// Set in a Schema whose first mode is the number of the row, which no column holds.
   bool numbers_rows = false;
@@ -105,42 +108,42 @@ enum class Weight {
   binary,
   /// ln(1 + |v|), with the sign of v.
   log,
-  /// v ln(documents / documents with the term). The terms are the mode of words, or of tags, or
-  /// else the last. A document is a combination of labels in the other modes.
+  /// v ln(documents / documents with the term). The terms are the mode of words, or else the mode
+  /// of tags, or else the last mode. A document is a combination of labels in the other modes.
   tfidf,
 };
 
 inline constexpr std::array<std::string_view, 3> kWeightNames{"binary", "log", "tfidf"};
 
-/// How rows became cells. A data set and its model keep this, to treat new rows alike and to give
-/// values back in the user's units. What was fitted for each label, its idf and its mean and
-/// deviation, is in the LabelDetails of its mode.
+/// How rows became cells. A data set and its model keep this, to treat new rows in the same way and
+/// to return values in the user's units. The statistics that were fitted for each label (idf, mean
+/// and standard deviation) are in the LabelDetails of the label's mode.
 struct Schema {
-  /// False for a model from format 1, which kept only the rules for words, the idf and `missing`.
+  /// False for a model file of format 1, which stored only the word rules, the idf and `missing`.
   bool is_recorded = true;
-  /// Set if the input was a table. Nothing is left to recognise: `modes` has each column that
-  /// gives labels, and the lists, words, bins and times go by the same names.
+  /// Set if the input was a table. The options are fully resolved, with nothing left to detect:
+  /// `modes` names every column of labels, and the lists, words, bins and time use the same names.
   std::optional<ColumnOptions> columns;
-  /// What was said of the table's layout.
+  /// The layout options that the user gave for the table.
   TableOptions table;
   Missing missing = Missing::error;
-  /// It applies before standardising.
+  /// The weighting, which is applied before standardising.
   std::optional<Weight> weight;
 
-  /// How many documents tf-idf counted, for the idf of new terms. It is 0 if that is not known.
+  /// The number of documents that tf-idf counted, needed for the idf of new terms. 0 if unknown.
   Count documents = 0;
 
   Repeats repeats = Repeats::sum;
-  /// The values showed that they have a decimal comma.
+  /// Whether a decimal comma was detected in the values.
   bool saw_decimal_comma = false;
-  /// For each mode, or for none.
+  /// Either empty, or one type for each mode.
   std::vector<LabelType> label_types;
 
   [[nodiscard]] LabelType label_type(Mode mode) const {
     return mode < label_types.size() ? label_types[mode] : LabelType{};
   }
 
-  /// A model file does not keep these. The source of a model that was loaded is its file.
+  /// Not stored in a model file. The source of a loaded model is the model file itself.
   Sources sources;
 };
 

@@ -5,12 +5,13 @@
 
 namespace cubesvd {
 
-/// Where data came from, so that what is made from it neither overwrites nor exposes it.
+/// Where data came from. Writers use this to avoid overwriting an input, and to avoid exposing
+/// private data.
 struct Sources {
   /// Absolute paths of the files that were read.
   std::vector<std::string> files;
-  /// False only if all of the data came from files that anyone may read. What is made from private
-  /// data is written for its owner alone.
+  /// False only if all of the data came from world-readable files. An output that is made from
+  /// private data is readable only by its owner.
   bool is_private = true;
 
   void add(const Sources& more) {

@@ -11,7 +11,7 @@ namespace cubesvd {
 
 [[nodiscard]] bool is_utf8(std::string_view text);
 
-/// Without the white space at either end, no-break and zero-width spaces included.
+/// Removes the white space at either end, including no-break and zero-width spaces.
 [[nodiscard]] std::string_view trim(std::string_view text);
 
 /// Whether a cell holds no label: it is blank, or the \N that database dumps write for NULL.
@@ -23,7 +23,7 @@ namespace cubesvd {
 /// @throws DataError if `text` is not UTF-8.
 [[nodiscard]] std::string normalize_label(std::string_view text);
 
-/// As `normalize_label`, and the same for texts that differ only in letter case.
+/// Like `normalize_label`, but also case-folded: texts that differ only in case give one result.
 [[nodiscard]] std::string fold_case(std::string_view text);
 
 /// The value of `text`, if all of it is a decimal number, "nan" or "inf".
@@ -34,19 +34,19 @@ namespace cubesvd {
 /// Whether `text` starts like "2010-03", so that such texts sort by time.
 [[nodiscard]] bool is_iso_date(std::string_view text);
 
-/// With each escape such as "%2B" as its byte. A "%" without two digits is itself.
+/// Replaces each escape such as "%2B" by its byte. A "%" without two hex digits stays as it is.
 [[nodiscard]] std::string percent_decoded(std::string_view text);
 
 /// Safe for a terminal: control characters and invalid bytes become escapes such as `\x1b`.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// The terminal columns that printable text takes.
+/// The number of terminal columns that printable text occupies.
 [[nodiscard]] Count display_width(std::string_view text);
 
 /// For a message: printable, cut if it is long, and in quotes.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
-/// "1 row", "2 rows"
+/// A count with its noun: "1 row", "2 rows". Give `many` if the plural is not `one` + "s".
 [[nodiscard]] std::string counted(Count count, std::string_view one, std::string_view many = {});
 
 }  // namespace cubesvd

@@ -8,7 +8,7 @@
 namespace cubesvd {
 
 /// Converts between the user's units and the weighted, standardised values that a model is fitted
-/// to. It borrows `modes`, and each cell must be inside them.
+/// to. It borrows `modes`. The indices of each `cell` must be valid for those modes.
 class ValueScale {
  public:
   ValueScale(std::optional<Weight> weight, const Vocabularies& modes);
@@ -16,12 +16,12 @@ class ValueScale {
   [[nodiscard]] bool is_identity() const { return !weight_ && !standardized_; }
   [[nodiscard]] std::optional<Mode> standardized_mode() const { return standardized_; }
 
-  /// The two steps from the user's units to the model's.
+  /// To convert from the user's units to the model's, call `weigh` and then `standardize`.
   [[nodiscard]] double weigh(std::span<const Index> cell, double value) const;
   [[nodiscard]] double standardize(std::span<const Index> cell, double weighted) const;
 
-  /// Undoes both. A binary weight cannot be undone, so there 1 stands for any amount. Where the
-  /// idf is 0, the model holds nothing of the value, which is then NaN.
+  /// Undoes `standardize` and `weigh`. A binary weight cannot be undone, so a result of 1 stands
+  /// for any amount. An idf of 0 erases the value, so the result is then NaN.
   [[nodiscard]] double to_user_units(std::span<const Index> cell, double value) const;
 
  private:

@@ -6,9 +6,9 @@
 
 namespace cubesvd {
 
-/// How free text becomes labels. A model keeps this, to treat a query like its input.
+/// How free text becomes labels. A model keeps these rules, to treat queries like its input.
 struct WordRules {
-  /// A Snowball name. English and German have lists of stop words.
+  /// The name of a Snowball stemmer. English and German also have lists of stop words.
   std::string language = "english";
   /// "camera" and "cameras" are one label.
   bool stems = false;
@@ -21,14 +21,14 @@ struct WordRules {
 [[nodiscard]] std::vector<std::string_view> split_words(std::string_view text);
 
 /// Snowball's name for a language that is given by its name or its code, such as "de" or "en-GB".
-/// @throws InvalidArgument, with the languages, if this is not one.
+/// @throws InvalidArgument, listing the known languages, if `name` is none of them.
 [[nodiscard]] std::string language_named(std::string_view name);
 
-/// Words that say nothing of a topic, as `word_key` gives them. Empty for a language without a
-/// list.
+/// The language's stop words, in the form of `word_key`. Empty for a language without a list.
 [[nodiscard]] std::vector<std::string> stop_words(std::string_view language);
 
-/// Without letter case, and with one kind of apostrophe.
+/// The form in which words are compared: case-folded, with straight apostrophes and no soft
+/// hyphens.
 [[nodiscard]] std::string word_key(std::string_view word);
 
 /// @throws InvalidArgument if Snowball does not know the language.
