@@ -10,13 +10,15 @@
 namespace cubesvd {
 namespace {
 
-// third_party/README.md says why this is not left to the date library's parser.
+// A scanner for ISO 8601, which is much faster than the date library's parser (see
+// third_party/README.md). Each private method consumes one part of the text. A malformed part
+// clears `is_valid_`, which is checked once at the end.
 class IsoScanner {
  public:
   explicit IsoScanner(std::string_view text) : rest_(text) {}
 
   std::optional<ClockTime> time() {
-    ClockTime time{86'400 * static_cast<double>(day().time_since_epoch().count())};
+    ClockTime time{kSecondsPerDay * static_cast<double>(day().time_since_epoch().count())};
     time.has_day = has_day_;
     time.has_hour = skip("Tt ");
     if (time.has_hour) {
@@ -34,6 +36,7 @@ class IsoScanner {
   }
 
  private:
+  // Consumes the next character if it is one of `any_of`, and returns whether it was.
   bool skip(std::string_view any_of) {
     const bool is_there = !rest_.empty() && any_of.find(rest_[0]) != std::string_view::npos;
     if (is_there) rest_.remove_prefix(1);
@@ -44,11 +47,14 @@ class IsoScanner {
     return ahead < rest_.size() && rest_[ahead] >= '0' && rest_[ahead] <= '9';
   }
 
+  // Consumes a number of `least` to `most` digits, whose value must not exceed `limit`.
   int digits(int least, int most, int limit = 9999) {
     int value = 0;
     int count = 0;
-    for (; count < most && at_digit(); ++count, rest_.remove_prefix(1))
+    for (; count < most && at_digit(); ++count) {
       value = 10 * value + rest_[0] - '0';
+      rest_.remove_prefix(1);
+    }
     is_valid_ = is_valid_ && count >= least && value <= limit;
     return value;
   }
@@ -62,13 +68,17 @@ class IsoScanner {
   date::sys_days day() {
     const int year = digits(4, 4);
     const bool has_dash = skip("-");
+    // ISO 8601's extended format has separators, and its basic format ("20240301") has none.
     const bool is_extended = has_dash || skip("/.");
     if (skip("Ww")) return week_date(year);
-    if ((has_dash || !is_extended) && at_digit() && at_digit(1) && at_digit(2) && !at_digit(3))
-      return ordinal_date(date::year(year));
-    const int month = digits(is_extended ? 1 : 2, 2);
-    has_day_ = !rest_.empty() && (!is_extended || skip("-/."));
-    return checked(date::year(year) / month / (has_day_ ? digits(is_extended ? 1 : 2, 2) : 1));
+    const bool at_three_digits = at_digit() && at_digit(1) && at_digit(2) && !at_digit(3);
+    if ((has_dash || !is_extended) && at_three_digits) return ordinal_date(date::year(year));
+    // With separators, a leading zero may be left out.
+    const int least_digits = is_extended ? 1 : 2;
+    const int month = digits(least_digits, 2);
+    has_day_ = is_extended ? skip("-/.") : !rest_.empty();
+    const int day_of_month = has_day_ ? digits(least_digits, 2) : 1;
+    return checked(date::year(year) / month / day_of_month);
   }
 
   date::sys_days week_date(int year) {
@@ -84,9 +94,10 @@ class IsoScanner {
     return date::sys_days(year / 1 / 1) + date::days(number - 1);
   }
 
-  // The whole seconds of a text such as "14", "14:30" or "143005.25".
+  // Consumes a text such as "14", "14:30" or "143005.25", and returns its whole seconds. The
+  // fraction of a second goes to `fraction_`.
   double duration(int least_digits, int most_hours) {
-    double seconds = 3600 * digits(least_digits, 2, most_hours);
+    double seconds = kSecondsPerHour * digits(least_digits, 2, most_hours);
     if (skip(":") || at_digit()) seconds += 60 * digits(2, 2, 59);
     if (!skip(":") && !at_digit()) return seconds;
     seconds += digits(2, 2, 60);
@@ -97,7 +108,8 @@ class IsoScanner {
 
   double time_of_day() {
     const double seconds = duration(1, 24);
-    is_valid_ = is_valid_ && seconds < 86'401;
+    // "24:00:00" and the leap second "23:59:60" are the latest valid times.
+    is_valid_ = is_valid_ && seconds <= kSecondsPerDay;
     return seconds;
   }
 

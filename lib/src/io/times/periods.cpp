@@ -21,8 +21,8 @@ std::string utc_text(double unix_time) {
 }
 
 std::string period_of(double clock, TimeUnit unit) {
-  const auto days = static_cast<int>(std::floor(clock / 86'400));
-  const auto hour = static_cast<int>((std::floor(clock) - 86'400.0 * days) / 3600);
+  const auto days = static_cast<int>(std::floor(clock / kSecondsPerDay));
+  const auto hour = static_cast<int>((std::floor(clock) - kSecondsPerDay * days) / kSecondsPerHour);
   const date::sys_days day{date::days(days)};
   const date::year_month_day parts(day);
   const auto year = static_cast<int>(parts.year());
@@ -52,12 +52,17 @@ std::string period_of(double clock, TimeUnit unit) {
 }
 
 std::string iso_text(double clock) {
-  if (std::fmod(clock, 86'400) == 0) return period_of(clock, TimeUnit::day);
-  const auto micros =
-      std::min(std::llround(1e6 * (clock - 3600 * std::floor(clock / 3600))), 3'599'999'999LL);
-  return fmt::format("{}:{:02}:{:02}{}", period_of(clock, TimeUnit::hour), micros / 60'000'000,
-                     micros / 1'000'000 % 60,
-                     micros % 1'000'000 == 0 ? "" : fmt::format(".{:06}", micros % 1'000'000));
+  constexpr long long kMicrosPerSecond = 1'000'000;
+  constexpr long long kMicrosPerMinute = 60 * kMicrosPerSecond;
+  constexpr long long kMicrosPerHour = 60 * kMicrosPerMinute;
+  if (std::fmod(clock, kSecondsPerDay) == 0) return period_of(clock, TimeUnit::day);
+  const double seconds_in_hour = clock - kSecondsPerHour * std::floor(clock / kSecondsPerHour);
+  // Rounding must not carry into the next hour.
+  const auto micros = std::min(std::llround(1e6 * seconds_in_hour), kMicrosPerHour - 1);
+  const auto fraction = micros % kMicrosPerSecond;
+  return fmt::format("{}:{:02}:{:02}{}", period_of(clock, TimeUnit::hour),
+                     micros / kMicrosPerMinute, micros / kMicrosPerSecond % 60,
+                     fraction == 0 ? "" : fmt::format(".{:06}", fraction));
 }
 
 }  // namespace cubesvd

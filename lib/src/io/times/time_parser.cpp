@@ -18,8 +18,10 @@
 namespace cubesvd {
 namespace {
 
-// One day past the 12th in the batch settles the order. A year of two digits could be a day too.
-std::optional<TimePattern> evident_pattern(std::string_view text, const Column& column) {
+// The only common pattern that fits `text` and the other cells of the batch, if there is just one.
+// A single day after the 12th decides between day-first and month-first. Patterns with a two-digit
+// year are not considered, since that year could also be a day.
+std::optional<TimePattern> infer_time_pattern(std::string_view text, const Column& column) {
   std::vector<TimePattern> patterns;
   for (const std::string& pattern : fitting_patterns(text)) {
     if (pattern.find("%Y") != std::string::npos) patterns.emplace_back(pattern);
@@ -29,6 +31,7 @@ std::optional<TimePattern> evident_pattern(std::string_view text, const Column& 
     const auto misfits = [&](const TimePattern& pattern) {
       return !pattern.match(trim(texts->cells[row]));
     };
+    // A cell that fits no pattern, such as a missing one, rules none out.
     if (!std::ranges::all_of(patterns, misfits)) std::erase_if(patterns, misfits);
   }
   return patterns.size() == 1 ? std::optional(patterns[0]) : std::nullopt;
@@ -46,13 +49,30 @@ std::string advice_for(std::string_view text) {
       patterns[0], patterns[1]);
 }
 
+// The finest unit is the nanosecond.
 constexpr double kMostCountsPerSecond = 1e9;
 
-// From 1979 to 2096.
-bool is_recent_as_seconds(double count) { return count > kFirstRecentSecond && count < 4e9; }
+// The size from which a number is too large to be a Unix time in `format`.
+double unix_count_limit(std::string_view format) {
+  if (format.empty()) return kMostSeconds * kMostCountsPerSecond;
+  return format == "seconds" ? kMostSeconds : kMostSeconds * 1000;
+}
 
-// NaN if it is no number. A double would round the last nanoseconds of a year up into the next, so
-// a count of those is cut to microseconds.
+// Whether `count`, read as Unix seconds, is between 1979 and 2096.
+bool is_recent_as_seconds(double count) {
+  constexpr double kYear2096 = 4e9;
+  return count > kFirstRecentSecond && count < kYear2096;
+}
+
+// Times of the same kind, from 0 to kTimeKinds - 1, tell the parser the same about their column.
+constexpr Count kTimeKinds = 16;
+Count kind_of_time(const TimeParser::Time& time) {
+  return (time.is_unix ? 8 : 0) + (time.has_day ? 4 : 0) + (time.has_hour ? 2 : 0) +
+         (is_recent_as_seconds(time.count) ? 1 : 0);
+}
+
+// The value of `text`, or NaN if it is not a number. A count of nanoseconds is truncated to whole
+// microseconds, because a double would round the last nanoseconds of a year up into the next year.
 double to_count(std::string_view text) {
   constexpr Count kDigitsOfNanoseconds = 18;
   if (text.size() < kDigitsOfNanoseconds ||
@@ -69,10 +89,11 @@ TimeParser::Time time_of_clock(const ClockTime& clock, const TimeZone& zone) {
           .offset = clock.offset};
 }
 
-// As Unix seconds, the dates that have ten digits would be in 2030 or later.
+// Whether a ten-digit number could be a date with an hour, such as 2024030114. Read as Unix
+// seconds, such dates would lie in 2030 or later.
 bool could_be_date_with_hour(double count, const char* pattern) {
   constexpr double kYear2030 = 1.9e9;
-  // Some count the hours from 1 to 24.
+  // Some sources number the hours from 1 to 24.
   if (std::fmod(count, 100) == 24) --count;
   return count >= kYear2030 && count < 1e10 &&
          TimePattern(pattern).match(fmt::format("{}", count)).has_value();
@@ -84,9 +105,7 @@ TimeParser::TimeParser(const ColumnOptions& options)
     : format_(options.time_format), zone_(options.time_zone) {
   if (format_ == "auto") format_.clear();
   if (format_ == "%s") format_ = "seconds";
-  most_count_ = kMostSeconds * (format_.empty()        ? kMostCountsPerSecond
-                                : format_ == "seconds" ? 1
-                                                       : 1000);
+  most_count_ = unix_count_limit(format_);
   if (format_.find('%') != std::string::npos) {
     pattern_.emplace(format_);
   } else if (!format_.empty() && format_ != "seconds" && format_ != "milliseconds") {
@@ -97,6 +116,7 @@ TimeParser::TimeParser(const ColumnOptions& options)
 }
 
 void TimeParser::require_fields_for(TimeUnit unit) const {
+  // The pattern must have one of the strptime specifiers in `letters`.
   const auto require = [&](std::string_view letters, std::string_view field) {
     if (!pattern_ || pattern_->has(letters)) return;
     throw InvalidArgument(fmt::format("the time format {} has no {}, which `bin={}` needs",
@@ -114,7 +134,7 @@ std::optional<TimeParser::Time> TimeParser::by_pattern(const TimePattern& patter
   const auto match = pattern.match(text);
   if (!match) return std::nullopt;
   if (match->time.offset || match->zone.empty()) return time_of_clock(match->time, zone_);
-  // An abbreviation such as IST or CST stands for several zones, so it must be that of ours.
+  // An abbreviation such as IST or CST is ambiguous, so accept only those of the configured zone.
   if (match->zone.find('/') == std::string::npos) {
     const auto seconds = zone_.unix_time(match->time.seconds, match->zone);
     return seconds ? std::optional(Time{.count = *seconds, .has_zone = true}) : std::nullopt;
@@ -160,7 +180,7 @@ std::optional<TimeParser::Time> TimeParser::known_time(const Column& column, Cou
     if (const auto time = format_.empty() ? iso_time(text) : std::nullopt)
       return time_of_clock(*time, zone_);
   }
-  const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : evident_pattern_;
+  const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : inferred_pattern_;
   return pattern ? by_pattern(*pattern, text) : std::nullopt;
 }
 
@@ -168,7 +188,7 @@ std::optional<TimeParser::Time> TimeParser::time_in(const Column& column, const 
   if (const auto time = known_time(column, row.number, scratch_)) return time;
   const std::string text(cell_text(column, row.number, scratch_));
   if (is_missing_value(text)) return std::nullopt;
-  if (format_.empty() && !evident_pattern_) evident_pattern_ = evident_pattern(text, column);
+  if (format_.empty() && !inferred_pattern_) inferred_pattern_ = infer_time_pattern(text, column);
   if (const auto time = known_time(column, row.number, scratch_)) return time;
   refuse(text, row);
 }
@@ -177,11 +197,15 @@ std::optional<TimeParser::Time> TimeParser::read(const Column& column, const Row
   const std::optional<Time> time = time_in(column, row);
   if (!time) return std::nullopt;
   const auto& [count, is_unix, has_day, has_hour, has_zone, offset] = *time;
-  if (is_unix && first_count_.empty()) first_count_value_ = count;
-  if (first_.empty() || (is_unix && first_count_.empty()))
-    (is_unix ? first_count_ : first_) = fmt::format(
-        "{}: the time {}", row.where(), in_quotes(cell_text(column, row.number, scratch_)));
-  if (first_.empty()) first_ = first_count_;
+  const auto mention = [&] {
+    return fmt::format("{}: the time {}", row.where(),
+                       in_quotes(cell_text(column, row.number, scratch_)));
+  };
+  if (first_time_mention_.empty()) first_time_mention_ = mention();
+  if (is_unix && first_count_mention_.empty()) {
+    first_count_mention_ = mention();
+    first_count_value_ = count;
+  }
 
   has_days_ = has_days_ || has_day;
   has_hours_ = has_hours_ || has_hour;
@@ -201,15 +225,16 @@ double TimeParser::require(const Column& column, const Row& row) {
   refuse("", row);
 }
 
-// Only a few rows can change what is known of the column: the first of each kind, the largest, and
-// those that are not understood yet. These are read again, in order.
+// The parallel pass changes no state. Only a few rows can change what is known of the column: the
+// first of each kind, the largest number, and the rows that are not understood yet. These notable
+// rows are then read again serially, in order.
 void TimeParser::require_all(const Column& column, const BatchSource& source,
                              std::span<double> counts) {
   std::vector<std::vector<Count>> notable(part_count(counts.size(), 1024));
   for_each_part(notable.size(), [&](Count part) {
     const Range range = piece(counts.size(), part, notable.size());
     std::string scratch;
-    std::bitset<16> kinds_seen;
+    std::bitset<kTimeKinds> kinds_seen;
     Count largest_row = range.begin;
     double largest = 0;
     for (Count row = range.begin; row < range.end; ++row) {
@@ -218,14 +243,12 @@ void TimeParser::require_all(const Column& column, const BatchSource& source,
         notable[part].push_back(row);
         continue;
       }
-      const auto& [count, is_unix, has_day, has_hour, has_zone, offset] = *time;
       counts[row] = count_of(*time);
-      const Count kind = (is_unix ? 8 : 0) + (has_day ? 4 : 0) + (has_hour ? 2 : 0) +
-                         (is_recent_as_seconds(count) ? 1 : 0);
+      const Count kind = kind_of_time(*time);
       if (!kinds_seen[kind]) notable[part].push_back(row);
       kinds_seen[kind] = true;
-      if (is_unix && std::abs(count) > largest) {
-        largest = std::abs(count);
+      if (time->is_unix && std::abs(time->count) > largest) {
+        largest = std::abs(time->count);
         largest_row = row;
       }
     }
@@ -239,9 +262,10 @@ void TimeParser::refuse(std::string_view text, const Row& row) const {
       "does not fit the format {}; correct it, or give another `time-format`, such as auto",
       in_quotes(format_));
   if (format_.empty())
-    cause =
-        evident_pattern_ ? "is not written like the dates before it; correct it" : advice_for(text);
-  const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : evident_pattern_;
+    cause = inferred_pattern_ ? "is not written like the dates before it; correct it"
+                              : advice_for(text);
+  const std::optional<TimePattern>& pattern = pattern_ ? pattern_ : inferred_pattern_;
+  // If the text fits the pattern, then its zone was what could not be resolved.
   if (const auto match = pattern ? pattern->match(text) : std::nullopt)
     cause = fmt::format(
         "is in the zone {}, which could be one of several; name it, as in "
@@ -257,28 +281,32 @@ void TimeParser::require_no_dates_as_numbers() const {
       throw DataError(
           fmt::format("{} could be a date with an hour or a Unix time; say which, with "
                       "`time-format={}` or `time-format=seconds`",
-                      first_count_, pattern));
+                      first_count_mention_, pattern));
   }
 }
 
 void TimeParser::require_true_times(TimeUnit unit) const {
   require_no_dates_as_numbers();
-  // Spreadsheets count days from 1900, and these are the years up to 2173.
+  // Spreadsheets count days from 1900, and kMostDays is in 2173. A small number may be a year.
   constexpr double kMostDays = 1e5;
+  constexpr double kLatestYear = 3000;
   const bool needs_day = unit == TimeUnit::week || unit == TimeUnit::weekday;
-  if (!first_.empty() &&
-      ((needs_day && !has_days_) || (unit == TimeUnit::hour_of_day && !has_hours_)))
-    throw DataError(fmt::format("{} has no {}, nor has any other, and `bin={}` needs one", first_,
-                                needs_day ? "day" : "hour", name_of(unit, kTimeUnitNames)));
-  // As Unix times, 2024, 45352, 20240301 and 202403011030 would all be far from our decades.
-  if (!format_.empty() || first_count_.empty() ||
+  const bool lacks_day = needs_day && !has_days_;
+  const bool lacks_hour = unit == TimeUnit::hour_of_day && !has_hours_;
+  if (!first_time_mention_.empty() && (lacks_day || lacks_hour))
+    throw DataError(fmt::format("{} has no {}, nor has any other, and `bin={}` needs one",
+                                first_time_mention_, needs_day ? "day" : "hour",
+                                name_of(unit, kTimeUnitNames)));
+  // Accept recent Unix times. Years, day counts and dates such as 2024, 45352, 20240301 and
+  // 202403011030 are far from the present when read as Unix times, and are refused below.
+  if (!format_.empty() || first_count_mention_.empty() ||
       is_recent_as_seconds(largest_count_ * seconds_per_count()))
     return;
-  if (largest_count_ > 3000 && largest_count_ < kMostDays)
-    throw DataError(first_count_ +
+  if (largest_count_ > kLatestYear && largest_count_ < kMostDays)
+    throw DataError(first_count_mention_ +
                     " could be a spreadsheet's count of days; save the column as dates like "
                     "2024-02-01, or pass `time-format=seconds`");
-  throw DataError(first_count_ +
+  throw DataError(first_count_mention_ +
                   " could be a year, a date or a Unix time; say which, as in `time-format=%Y`, "
                   "%Y%m%d, %Y%j or seconds");
 }

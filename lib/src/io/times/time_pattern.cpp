@@ -26,12 +26,12 @@ TimePattern::TimePattern(std::string_view pattern) : given_(pattern) {
   if (!is_utf8(pattern)) refuse("is not UTF-8");
   std::string plain;
   translate(pattern, plain);
-  require_whole();
+  require_complete_fields();
   is_in_utc_ =
       !has("zZ") && (plain.ends_with('Z') || plain.ends_with("UTC") || plain.ends_with("GMT"));
-  // With AM or PM, an hour is one of twelve, whichever letter stands for it.
+  // With AM or PM the hour is on the 12-hour clock, even if the pattern says %H.
   if (has("p")) plain = replaced(plain, "%H", "%I");
-  fill_in(plain);
+  add_default_fields(plain);
   variants_ = {plain};
   if (has("z"))
     variants_.insert(variants_.end(), {replaced(plain, "%z", "%Ez"), replaced(plain, "%z", "%Z")});
@@ -49,13 +49,14 @@ void TimePattern::translate(std::string_view pattern, std::string& into) {
       into += pattern[i];
       continue;
     }
-    // These flags choose the padding of output, and reading takes any.
+    // Skip the flags. They choose the padding for output, and parsing accepts any padding.
     i = pattern.find_first_not_of("-_0#:EO", i + 1);
     if (i == std::string_view::npos) refuse("ends in the middle of a specifier");
     const char letter = pattern[i];
     if (synonyms.contains(letter)) {
       translate(synonyms.at(letter), into);
     } else if (letter == 'f' && (into.ends_with("%2S.") || into.ends_with("%2S,"))) {
+      // The date library has no %f, but its %S without a width reads the fraction too.
       has_decimal_comma_ = into.back() == ',';
       into.replace(into.size() - 3, 3, "S");
     } else if (letter == '%') {
@@ -71,7 +72,8 @@ void TimePattern::translate(std::string_view pattern, std::string& into) {
   }
 }
 
-void TimePattern::require_whole() const {
+void TimePattern::require_complete_fields() const {
+  // A pattern with one of the specifiers in `any_of` must also have one of those in `needed`.
   struct Need {
     std::string_view any_of;
     std::string_view needed;
@@ -93,11 +95,12 @@ void TimePattern::require_whole() const {
   if (letters_.empty()) refuse("has no specifier");
 }
 
-// A period stands for its start.
-void TimePattern::fill_in(std::string& pattern) {
+// The date library needs a full date, so append the missing fields to the pattern, and their values
+// to `default_fields_`. A period stands for its first day: "2024-03" is read as 1 March.
+void TimePattern::add_default_fields(std::string& pattern) {
   const auto add = [&](std::string_view specifier, std::string_view value) {
     pattern.append("|").append(specifier);
-    filling_.append("|").append(value);
+    default_fields_.append("|").append(value);
   };
   if (!has("YyGg")) add("%Y", "2000");
   if (has("dj")) return;
@@ -118,7 +121,7 @@ std::optional<TimePattern::Match> TimePattern::match(std::string_view text) cons
   std::string filled(text);
   if (const Count comma = filled.rfind(','); has_decimal_comma_ && comma != std::string::npos)
     filled[comma] = '.';
-  filled += filling_;
+  filled += default_fields_;
   for (const std::string& variant : variants_) {
     std::istringstream in(filled);
     date::fields<nanoseconds> fields;
@@ -136,6 +139,7 @@ std::optional<TimePattern::Match> TimePattern::match(std::string_view text) cons
     found.time.offset =
         offset == minutes::min() ? iso_offset(found.zone) : duration<double>(offset).count();
     if (is_in_utc_) found.time.offset = 0;
+    // With %z, a variant fits only if it yields an offset.
     if (found.time.offset || !has("z")) return found;
   }
   return std::nullopt;

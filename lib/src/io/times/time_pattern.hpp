@@ -9,7 +9,8 @@
 
 namespace cubesvd {
 
-/// A format such as "%d/%m/%Y %H:%M". Each of its specifiers counts, or it is refused.
+/// A strptime format such as "%d/%m/%Y %H:%M". A format is refused if any of its specifiers would
+/// be ignored.
 class TimePattern {
  public:
   /// @throws InvalidArgument if a specifier is unknown, or means nothing without another.
@@ -17,7 +18,7 @@ class TimePattern {
 
   struct Match {
     ClockTime time;
-    /// What %Z found.
+    /// The zone name or abbreviation that %Z matched.
     std::string zone;
   };
   /// Nothing if `text` does not fit.
@@ -30,23 +31,26 @@ class TimePattern {
   }
 
  private:
+  /// Appends `pattern` to `into` in the date library's syntax, and records its specifiers.
   void translate(std::string_view pattern, std::string& into);
-  void require_whole() const;
-  void fill_in(std::string& pattern);
+  void require_complete_fields() const;
+  void add_default_fields(std::string& pattern);
   [[noreturn]] void refuse(std::string_view cause) const;
 
   std::string given_;
+  /// The letters of the specifiers, after synonyms such as %F have been expanded.
   std::string letters_;
   bool has_decimal_comma_ = false;
-  /// It ends in a plain "Z", "UTC" or "GMT".
+  /// The pattern ends in a literal "Z", "UTC" or "GMT".
   bool is_in_utc_ = false;
-  /// As the date library takes it, once for each way to write an offset.
+  /// The pattern in the date library's syntax, with one variant for each way to write an offset.
   std::vector<std::string> variants_;
-  /// Appended to each text, for the fields that the pattern leaves out.
-  std::string filling_;
+  /// Values for the fields that the pattern leaves out, such as "|1". They are appended to each
+  /// text.
+  std::string default_fields_;
 };
 
-/// The usual patterns that `text` fits, for advice.
+/// The common patterns that `text` fits, for inferring a format or for suggesting one.
 [[nodiscard]] std::vector<std::string> fitting_patterns(std::string_view text);
 
 }  // namespace cubesvd

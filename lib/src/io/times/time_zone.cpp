@@ -37,15 +37,18 @@ TimeZone::TimeZone(const std::string& name) {
 }
 
 std::optional<TimeZone> TimeZone::find(const std::string& name) {
-  // The name becomes a path, and may come from a file. "localtime" would differ between machines.
+  // cctz uses the name as a path, and the name may come from an input file, so accept only plain
+  // names. The capital letter also rules out "localtime", which would differ between machines.
   const bool is_plain = !name.empty() && name[0] >= 'A' && name[0] <= 'Z' &&
                         name.find_first_of(".:") == std::string::npos;
+  if (!is_plain) return std::nullopt;
   cctz::time_zone zone;
-  return is_plain && cctz::load_time_zone(name, &zone) ? std::optional(TimeZone(zone))
-                                                       : std::nullopt;
+  if (!cctz::load_time_zone(name, &zone)) return std::nullopt;
+  return TimeZone(zone);
 }
 
 double TimeZone::unix_time(const ClockTime& time) const {
+  // A default-constructed cctz::time_zone is UTC.
   if (time.offset || zone_ == cctz::time_zone()) return time.seconds - time.offset.value_or(0);
   return with_fraction(zone_.lookup(as_civil(time.seconds)).pre, time.seconds);
 }
@@ -60,10 +63,8 @@ std::optional<double> TimeZone::unix_time(double clock, std::string_view abbrevi
 
 double TimeZone::clock_time(double unix_time) const {
   if (zone_ == cctz::time_zone()) return unix_time;
-  return unix_time + zone_
-                         .lookup(cctz::time_point<cctz::seconds>(
-                             cctz::seconds(std::llround(std::floor(unix_time)))))
-                         .offset;
+  const cctz::time_point<cctz::seconds> instant(cctz::seconds(std::llround(std::floor(unix_time))));
+  return unix_time + zone_.lookup(instant).offset;
 }
 
 }  // namespace cubesvd

@@ -10,11 +10,11 @@ namespace cubesvd {
 
 /// A time as it is written.
 struct ClockTime {
-  /// What the clock shows, in seconds since it showed 1970-01-01 00:00.
+  /// The local time, in seconds since 1970-01-01 00:00 on the same clock.
   double seconds = 0;
   /// How many seconds that clock is ahead of UTC, if the text says so.
   std::optional<double> offset;
-  /// Whether the text goes down to the day, and to the hour.
+  /// Whether the text gives the day, and whether it gives the hour.
   bool has_day = true;
   bool has_hour = true;
 };
@@ -27,12 +27,13 @@ class TimeZone {
   /// A zone of the system's database.
   [[nodiscard]] static std::optional<TimeZone> find(const std::string& name);
 
-  /// The Unix time. Without an offset, the clock is this zone's. Of an hour that it shows twice,
-  /// the first counts.
+  /// Converts to Unix time. A time without an offset is taken as local to this zone. In the hour
+  /// that repeats when summer time ends, the first occurrence is chosen.
   [[nodiscard]] double unix_time(const ClockTime& time) const;
-  /// The same if this zone's clock went by `abbreviation`, such as "CEST", when it showed that.
+  /// Converts the local time `clock` to Unix time, if this zone used `abbreviation`, such as
+  /// "CEST", at that time.
   [[nodiscard]] std::optional<double> unix_time(double clock, std::string_view abbreviation) const;
-  /// What this zone's clock shows then.
+  /// Converts a Unix time to this zone's local time.
   [[nodiscard]] double clock_time(double unix_time) const;
 
  private:

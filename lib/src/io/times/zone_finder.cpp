@@ -22,9 +22,9 @@ bool names_utc(const std::string& zone) {
 }  // namespace
 
 void ZoneFinder::add_offset(double unix_time, double offset) {
-  constexpr double kQuarter = 900;
-  const std::pair sample(kQuarter * std::floor(unix_time / kQuarter), offset);
-  // Rows often come in order of time.
+  constexpr double kQuarterHour = 900;
+  const std::pair sample(kQuarterHour * std::floor(unix_time / kQuarterHour), offset);
+  // Rows often come in order of time, so comparing with the last sample saves most insertions.
   if (offsets_.empty() || sample != last_) offsets_.insert(sample);
   last_ = sample;
 }
@@ -33,7 +33,7 @@ std::vector<std::string> ZoneFinder::candidates() const {
   if (names_.size() == 1) return {*names_.begin()};
   if (std::ranges::all_of(names_, names_utc) && offsets_.empty()) return {"UTC"};
   if (!names_.empty()) return {};
-  // After the first offset, one zone stands for each rule of summer time that is in wide use.
+  // Try a fixed offset first, and then one zone for each widely used rule of summer time.
   return {offset_name(offsets_.begin()->second),
           "Europe/Berlin",
           "Europe/London",

@@ -9,21 +9,22 @@ namespace cubesvd {
 /// Finds the zone that the times of an input are in, so that they are binned by their own clock.
 class ZoneFinder {
  public:
-  /// The zone of a typed column.
+  /// Records the zone that a typed column declares.
   void add_name(const std::string& zone) { names_.insert(zone); }
-  /// A time that was written with this offset.
+  /// Records a time that was written with this offset from UTC.
   void add_offset(double unix_time, double offset);
 
-  /// The zone, or nothing for UTC: the one that the columns name, the one offset that all times
-  /// have, or a zone whose summer time explains their offsets. It tells the user of any but UTC,
-  /// and if the times have several.
+  /// The name of the zone, or an empty text for UTC. It is the zone that the columns declare, or
+  /// the offset that all times share, or a zone whose summer time explains the offsets. A notice is
+  /// added if the zone is not UTC, or if UTC is chosen because the times are in several zones.
   [[nodiscard]] std::string choose(std::vector<std::string>& notices) const;
 
  private:
   [[nodiscard]] std::vector<std::string> candidates() const;
 
   std::set<std::string> names_;
-  /// The start of each quarter of an hour that has a time, with that time's offset.
+  /// Pairs of a Unix time, rounded down to a quarter of an hour, and the offset it was written
+  /// with.
   std::set<std::pair<double, double>> offsets_;
   std::pair<double, double> last_;
 };
