@@ -19,18 +19,21 @@ namespace {
 
 using Texts = std::vector<std::vector<std::string>>;
 
-// A format without sizes would lose a label that has no entry, so each such label gets a 0.
+// A format without sizes would lose a label that has no entry. This returns `x` with an explicit 0
+// for each such label, or nothing if every label has an entry.
 std::optional<SparseTensor> with_every_label(const SparseTensor& x, const Context& context) {
   std::optional<Entries> entries;
   for (Mode mode = 0; mode < x.order(); ++mode) {
     std::vector is_used(x.shape()[mode], false);
     for (const Index index : x.coordinates(mode)) is_used[index] = true;
     for (Shape cell(x.order(), 0); cell[mode] < is_used.size(); ++cell[mode]) {
-      if (!is_used[cell[mode]]) (entries ? *entries : entries.emplace(x.entries())).add(cell, 0);
+      if (is_used[cell[mode]]) continue;
+      if (!entries) entries.emplace(x.entries());
+      entries->add(cell, 0);
     }
   }
-  return entries ? std::optional(SparseTensor(x.shape(), std::move(*entries), context))
-                 : std::nullopt;
+  if (!entries) return std::nullopt;
+  return SparseTensor(x.shape(), std::move(*entries), context);
 }
 
 bool has_sizes(Format format) {
@@ -64,15 +67,19 @@ void write_entries(const Sink& sink, const Dataset& data, const SparseTensor& x,
     if (format == Format::table) std::ranges::transform(mode.all_shown(), texts.begin(), csv_field);
   }
   sink(header_of(data, x.size(), format));
+  const char separator = format == Format::table ? ',' : ' ';
   std::string line;
   for (Count entry = 0; entry < x.size(); ++entry) {
     line.clear();
-    for (Mode mode = 0; mode < x.order(); ++mode)
-      line.append(indices[mode][x.coordinates(mode)[entry]]) += format == Format::table ? ',' : ' ';
+    for (Mode mode = 0; mode < x.order(); ++mode) {
+      line += indices[mode][x.coordinates(mode)[entry]];
+      line += separator;
+    }
     fmt::format_to(std::back_inserter(line), "{}", x.values()[entry]);
     if (format == Format::table && !data.times().empty())
       fmt::format_to(std::back_inserter(line), ",{}", data.times()[entry]);
-    sink(line += '\n');
+    line += '\n';
+    sink(line);
   }
 }
 
@@ -89,19 +96,18 @@ void write_dataset(const Sink& sink, const Dataset& data, Format format, const C
   const auto from_array =
       array != nullptr ? std::optional(to_sparse(*array, context)) : std::nullopt;
   const SparseTensor& x = from_array ? *from_array : data.sparse();
-  // Where absent cells are unknown, a 0 would be made up.
-  const auto padded = data.is_partial() || (has_sizes(format) && x.size() > 0)
-                          ? std::nullopt
-                          : with_every_label(x, context);
+  // In partial data an absent cell is unknown, so padding with zeros would invent values.
+  const bool skips_padding = data.is_partial() || (has_sizes(format) && x.size() > 0);
+  const auto padded = skips_padding ? std::nullopt : with_every_label(x, context);
   write_entries(sink, data, padded ? *padded : x, format);
 }
 
 bool keeps_labels(const Vocabulary& labels, Format format) {
   if (format == Format::table) return true;
-  // Where the sizes are given, a gap between labels would become an empty slice.
+  // In a format with sizes, a gap between labels would become an empty slice.
   if (format != Format::tns)
     return labels.labels() == Vocabulary::counting(0, labels.size()).labels();
-  // Other programs count from 1, in 32 bits.
+  // Other programs expect the indices of a .tns file to start at 1 and to fit in 32 bits.
   return std::ranges::all_of(labels.labels(), [](const std::string& label) {
     const std::uint64_t index = to_index(label).value_or(0);
     return index >= 1 && index <= LabelTable::kMaxSize && std::to_string(index) == label;

@@ -8,11 +8,11 @@
 
 namespace cubesvd {
 
-/// A file format that holds a whole tensor. It has one of the two readers.
+/// A file format that holds a whole tensor. Exactly one of `read_text` and `read_bytes` is set.
 struct TensorFormat {
   Format format;
   std::vector<std::string_view> extensions;
-  /// Whether a file that starts so is of this format, whatever its name. It may be null.
+  /// Whether these first bytes identify the format, whatever the file's name. May be null.
   bool (*has_signature)(std::string_view start);
   RawTensor (*read_text)(TextStream& text, const InputOptions& options, const Context& context);
   DenseTensor (*read_bytes)(ByteSource& file, const Context& context) = nullptr;

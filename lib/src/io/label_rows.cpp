@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "cubesvd/base/error.hpp"
@@ -11,19 +12,22 @@ namespace cubesvd {
 
 namespace {
 
-bool lacks_a_period(const BatchSource& source, const Vocabularies& modes) {
+bool lacks_column_for_binned_mode(const BatchSource& source, const Vocabularies& modes) {
   return std::ranges::any_of(modes, [&](const Vocabulary& mode) {
     return mode.spec().period && !has_column(source, mode.name());
   });
 }
 
-// A time that is to be binned keeps its zone, or it would be taken for one of the model's clock.
-std::string_view asked_text(const Column& column, Count row, ColumnUse use, std::string& scratch) {
+// The text of a cell. A time with a zone that is to be binned is written in UTC with a "Z", because
+// without a zone it would later be read as a local time in the model's zone.
+std::string_view label_text_of_cell(const Column& column, Count row, ColumnUse use,
+                                    std::string& scratch) {
   const auto* times = std::get_if<TimeColumn>(&column);
   if (use != ColumnUse::times || times == nullptr || !times->has_zone ||
       std::isnan(times->seconds[row]))
     return cell_text(column, row, scratch);
-  return scratch = utc_text(times->seconds[row]);
+  scratch = utc_text(times->seconds[row]);
+  return scratch;
 }
 
 }  // namespace
@@ -35,17 +39,20 @@ Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
   BatchSource& source = table.rows();
   const Mode order = model.modes.size();
   ColumnPlan plan;
-  // The header names the modes, whatever the model's own input looked like. But one column of times
-  // may serve for all of its bins.
-  const Schema bins = lacks_a_period(source, model.modes) ? model.schema : Schema{};
+  // The header names the modes, whatever columns the model's own input had. The exception is that
+  // one column of times may serve all modes that were binned from it, which needs the model's
+  // schema.
+  const Schema bins = lacks_column_for_binned_mode(source, model.modes) ? model.schema : Schema{};
   ModelColumns{model.modes, bins, model.are_taggings}.match(
       source, order, find_columns(source, options.columns.modes), true, plan);
-  for (Count i = bins.columns ? bins.columns->modes.size() : 0; i-- > 0;) {
+  // Repeat such a column once for each of its modes. Going backwards keeps the positions valid.
+  const Count column_count = bins.columns ? bins.columns->modes.size() : 0;
+  for (Count i = column_count; i-- > 0;) {
     const auto units =
         std::ranges::count(bins.columns->bins, bins.columns->modes[i], &BinnedColumn::column);
-    if (units > 1)
-      plan.labels.insert(plan.labels.begin() + static_cast<std::ptrdiff_t>(i), units - 1,
-                         Count{plan.labels[i]});
+    if (units <= 1) continue;
+    const Count column = plan.labels[i];
+    plan.labels.insert(plan.labels.begin() + static_cast<std::ptrdiff_t>(i), units - 1, column);
   }
   std::vector<ColumnRequest> requests;
   requests.reserve(order);
@@ -56,13 +63,17 @@ Result<LabelRows> read_label_rows(const Input& input, const ModelColumns& model,
   std::vector<LabelTable> distinct(order);
   LabelRows rows{{}, Entries(order)};
   std::string scratch;
-  for (ColumnBatch batch; (batch = checked_batch(source, requests)).rows > 0;) {
+  while (true) {
+    const ColumnBatch batch = checked_batch(source, requests);
+    if (batch.rows == 0) break;
     rows.cells.values.resize(rows.cells.size() + batch.rows, 0.0);
     context.require_memory(3 * entries_memory(order, rows.cells.size()), "reading the batch");
     for (Mode mode = 0; mode < order; ++mode) {
-      for (Count row = 0; row < batch.rows; ++row)
-        rows.cells.coordinates[mode].push_back(distinct[mode].intern(
-            normalize_label(asked_text(batch.columns[mode], row, requests[mode].use, scratch))));
+      for (Count row = 0; row < batch.rows; ++row) {
+        const std::string_view text =
+            label_text_of_cell(batch.columns[mode], row, requests[mode].use, scratch);
+        rows.cells.coordinates[mode].push_back(distinct[mode].intern(normalize_label(text)));
+      }
     }
   }
   for (Mode mode = 0; mode < order; ++mode) {

@@ -29,7 +29,7 @@
 namespace cubesvd {
 namespace {
 
-bool describes_table(const InputOptions& options) {
+bool has_table_options(const InputOptions& options) {
   const ColumnOptions& columns = options.columns;
   return !columns.modes.empty() || !columns.values.empty() || !columns.lists.empty() ||
          !columns.words.empty() || !columns.bins.empty() || options.table.delimiter ||
@@ -46,19 +46,20 @@ Format text_format(Format named, std::string_view start, const InputOptions& opt
   for (const TensorFormat& known : tensor_formats()) {
     if (known.has_signature != nullptr && known.has_signature(start)) return known.format;
   }
-  if (describes_table(options)) return Format::table;
+  if (has_table_options(options)) return Format::table;
   if (named != Format::automatic) return named;
-  // A pipe has no name to go by.
+  // A pipe has no file extension, so its content decides.
   return looks_like_tns(start) ? Format::tns : Format::table;
 }
 
 void require_no_columns(const std::string& name, const InputOptions& options) {
-  if (describes_table(options))
+  if (has_table_options(options))
     throw InvalidArgument(
         fmt::format("{} is not a table, so it has no columns, header or delimiter", name));
 }
 
-// Without a header, the first row of readings would be taken for the names of the columns.
+// Refuses a first row that is mostly numbers when a wildcard selects the values. If the file has no
+// header, that row of data would silently become the column names.
 void require_evident_header(const BatchSource& table, const InputOptions& options) {
   const std::vector<std::string>& names = table.columns();
   const Count numbers = std::ranges::count_if(names, looks_like_value);
@@ -70,7 +71,8 @@ void require_evident_header(const BatchSource& table, const InputOptions& option
       ": this row of numbers could be the header or data; pass `header` or `no-header`");
 }
 
-// A table goes to `reader`, and a tensor is returned.
+// Reads one file. The rows of a table go to `reader`, and nothing is returned. A tensor is
+// returned.
 std::optional<RawTensor> read_file(const PartFile& part, const ArrowDecoder& decode_arrow,
                                    ColumnReader& reader, const ModelColumns* model,
                                    const InputOptions& options, const Context& context) {
@@ -82,9 +84,8 @@ std::optional<RawTensor> read_file(const PartFile& part, const ArrowDecoder& dec
   auto file = std::make_unique<InputFile>(path);
   const Format named = options.format == Format::automatic ? format_by_name(path) : options.format;
   for (const TensorFormat& known : tensor_formats()) {
-    if (known.read_bytes == nullptr ||
-        (named != known.format && !known.has_signature(file->head())))
-      continue;
+    if (known.read_bytes == nullptr) continue;
+    if (named != known.format && !known.has_signature(file->head())) continue;
     require_no_columns(file->name(), options);
     return known.read_bytes(*file, context);
   }
@@ -97,7 +98,7 @@ std::optional<RawTensor> read_file(const PartFile& part, const ArrowDecoder& dec
   }
   InputOptions reading = reader.options();
   const bool is_json = is_json_lines(text, reading);
-  // The model's own file had no header, but this one may.
+  // If "no header" was only inherited from the model's own input, this file may still have one.
   if (!options.table.has_header && reading.table.has_header == false && !is_json &&
       starts_with_header(text, reading.table, names_taggings))
     reading.table.has_header = true;
@@ -201,9 +202,10 @@ Result<Dataset> read_cells(const Input& input, InputOptions& options, const Mode
   return read_files(parts, input.decode_arrow, options, model, context);
 }
 
-// The filters, the weights and the display names, in the order of docs/formats.md.
-Result<Dataset> read_refined(const Input& input, InputOptions options, const ModelColumns* model,
-                             const Context& context) {
+// Reads the input, and then applies the filters, the weights and the display names, in the order
+// that docs/formats.md gives.
+Result<Dataset> read_and_transform(const Input& input, InputOptions options,
+                                   const ModelColumns* model, const Context& context) {
   const Stopwatch stopwatch;
   const ThreadScope threads(context);
   auto [data, report] = read_cells(input, options, model, context);
@@ -213,6 +215,7 @@ Result<Dataset> read_refined(const Input& input, InputOptions options, const Mod
   for (const NamesFile& file : options.names) schema.sources.add(file.input().sources());
   data = std::move(data).with_schema(std::move(schema));
 
+  // Called only for its check: it throws unless there are three modes.
   if (options.columns.are_taggings) std::ignore = tagging_order(names_of(data.modes()));
   if (options.missing == Missing::ignore && std::holds_alternative<SparseTensor>(data.tensor()))
     data = std::move(data).as_partial();
@@ -237,7 +240,7 @@ Result<Dataset> read_refined(const Input& input, InputOptions options, const Mod
 
 Result<Dataset> read_dataset(const Input& input, const InputOptions& options,
                              const Context& context) {
-  return read_refined(input, options, nullptr, context);
+  return read_and_transform(input, options, nullptr, context);
 }
 
 Result<Dataset> read_taggings(const Input& input, InputOptions options, const Context& context) {
@@ -248,7 +251,7 @@ Result<Dataset> read_taggings(const Input& input, InputOptions options, const Co
 Result<Dataset> read_for_model(const Input& input, const ModelColumns& model, InputOptions options,
                                const Context& context) {
   if (options.missing == Missing::error) options.missing = model.schema.missing;
-  return read_refined(input, std::move(options), &model, context);
+  return read_and_transform(input, std::move(options), &model, context);
 }
 
 std::string read_text(const std::string& path, const std::string& encoding,

@@ -5,16 +5,16 @@
 
 namespace cubesvd {
 
-/// As `read_dataset`, but a table's rows become cells as the model's did. The model's weights and
-/// scales are not applied.
+/// Like `read_dataset`, but a table's rows become cells by the same rules as the model's own input.
+/// The model's weights and scales are not applied.
 [[nodiscard]] Result<Dataset> read_for_model(const Input& input, const ModelColumns& model,
                                              InputOptions options, const Context& context);
 
-/// Rows that each name a cell, in their own order and with repeats.
+/// Rows that each name a cell. They are in input order, and repeats are kept.
 struct LabelRows {
-  /// For each mode, the distinct texts of its column. One may be empty.
+  /// For each mode, the distinct texts of its column. These may include the empty text.
   Vocabularies texts;
-  /// Positions in those.
+  /// One entry for each row, whose coordinates are positions in `texts`.
   Entries cells;
 };
 

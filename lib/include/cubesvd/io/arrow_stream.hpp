@@ -8,10 +8,10 @@ struct ArrowArrayStream;
 
 namespace cubesvd {
 
-/// The rows of a stream of Arrow's C interface, which needs no Arrow library. It takes the stream
-/// over. Columns of text, categories, numbers, decimals, dates and times can be read, and as labels
-/// lists of text too.
-/// @throws DataError if the stream is not a table, and IoError if it fails.
+/// Reads the rows of a stream in Arrow's C interface, which needs no Arrow library. The result
+/// takes ownership of the stream. It can read columns of text, categories, numbers, decimals, dates
+/// and times. A column of labels may also hold lists of text.
+/// @throws DataError if the stream is not a table, and IoError if the stream reports a failure.
 [[nodiscard]] std::unique_ptr<BatchSource> open_arrow_stream(ArrowArrayStream& stream,
                                                              std::string name = "the table");
 

@@ -6,11 +6,11 @@
 
 namespace cubesvd {
 
-/// A label as a CSV field. If a spreadsheet would run it as a formula, it is put in quotes with
-/// an apostrophe first, which the table reader takes off again.
+/// A label as a CSV field. A label that a spreadsheet would run as a formula is quoted and prefixed
+/// with an apostrophe. The table reader removes that apostrophe again.
 [[nodiscard]] std::string csv_field(std::string_view label);
 
-/// Whether an output of this name is CSV, as standard output is.
+/// Whether an output with this path is written as CSV. Standard output ("-") is.
 [[nodiscard]] inline bool is_named_csv(std::string_view path) {
   return path == "-" || path.ends_with(".csv") || path.ends_with(".csv.gz");
 }

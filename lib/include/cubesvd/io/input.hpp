@@ -17,12 +17,13 @@ enum class ArrowFormat { parquet, feather };
 /// A Parquet or Arrow file, as a decoder has opened it.
 struct DecodedFile {
   std::unique_ptr<BatchSource> rows;
-  /// How many rows its footer says it has, if it says so.
+  /// The number of rows according to the file's footer, if the footer gives one.
   std::optional<Count> stated_rows;
 };
 
-/// Opens such a file with the columns at these positions, which ascend. With none it is asked only
-/// for the names and types of all. It verifies any checksums, and gives INT96 times as instants.
+/// Opens a Parquet or Arrow file to read the `columns` at these ascending positions. If `columns`
+/// is empty, the caller needs only the names and types of all columns. A decoder must verify any
+/// checksums, and must give INT96 times as instants.
 using ArrowDecoder = std::function<DecodedFile(const std::string& path, ArrowFormat format,
                                                const std::vector<Count>& columns)>;
 
@@ -32,9 +33,11 @@ struct Coordinates {
   Entries entries;
 };
 
-/// What to read: a file, compressed or not; a folder of tables or of documents; "-" for standard
-/// input; several tables or several files of coordinates, as one; or a source or a tensor in
-/// memory, which it borrows.
+/// What to read. It is one of:
+/// - a file, compressed or not, or "-" for standard input;
+/// - a folder of tables or of documents;
+/// - several tables, or several coordinate files, which are read as one;
+/// - a BatchSource or a tensor in memory, which is borrowed.
 struct Input {
   // NOLINTBEGIN(google-explicit-constructor): it stands in for any of these arguments.
   Input(std::string path) : paths{std::move(path)} {}
@@ -48,14 +51,15 @@ struct Input {
   explicit Input(const Dataset* in_memory) : tensor(in_memory) {}
   explicit Input(const Coordinates* in_memory) : coordinates(in_memory) {}
 
-  /// What is in memory counts as private, unless it is a data set that was read from files.
+  /// An input in memory counts as private, except that a data set keeps the sources it was read
+  /// from.
   [[nodiscard]] Sources sources() const;
 
   std::vector<std::string> paths;
-  /// Without it, a Parquet or Arrow file among the paths is an error.
+  /// If this is not set, a Parquet or Arrow file among the paths is an error.
   ArrowDecoder decode_arrow;
   BatchSource* source = nullptr;
-  /// A dense one may hold NaN.
+  /// A dense tensor may hold NaN for missing values.
   const Dataset* tensor = nullptr;
   const Coordinates* coordinates = nullptr;
 };

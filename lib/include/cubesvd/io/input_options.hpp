@@ -22,11 +22,11 @@ struct NamesFile {
 
   std::string mode;
   std::string path;
-  /// If not given, that of the input.
+  /// The default is the encoding of the main input.
   std::optional<std::string> encoding;
   /// If set, it is borrowed and read in place of `path`.
   BatchSource* rows = nullptr;
-  /// Whether it is known to be a list. If not, its lines must show that.
+  /// Whether the file is known to be a plain list. If false, its lines decide whether it is one.
   bool is_list = false;
 };
 
@@ -38,19 +38,20 @@ struct InputOptions {
   ColumnOptions columns;
   Missing missing = Missing::error;
 
-  // These apply to what was read, in this order.
-  /// Keep each mode's most frequent labels, and then the post-core at this level.
+  // These steps are applied after reading, in this order.
+  /// Keeps this many of each mode's most frequent labels.
   std::optional<Count> top;
+  /// Keeps the post-core at this level: the users, items and tags in at least this many posts.
   std::optional<Count> core;
   std::optional<Weight> weight;
   /// The mode whose slices get the mean 0 and the variance 1.
   std::optional<std::string> standardize;
   std::vector<NamesFile> names;
 
-  /// For repeated cells. If not given, values are averaged under `Missing::ignore`, and else
-  /// summed.
+  /// How repeated cells are merged. The default is the mean under `Missing::ignore`, and otherwise
+  /// the sum.
   std::optional<Repeats> aggregate;
-  /// A negative value is then an error.
+  /// If true, a negative value is an error.
   bool needs_counts = false;
   /// Whether to keep a table's rows as events, which training and splitting use. By default they
   /// are kept if `columns.time` names a column.

@@ -12,7 +12,7 @@
 // options do not suit it, and LimitExceeded if it is over the memory budget.
 namespace cubesvd {
 
-/// The data set remembers how it was read, in its Schema.
+/// Reads any supported input. The data set's Schema records how it was read.
 [[nodiscard]] Result<Dataset> read_dataset(const Input& input, const InputOptions& options = {},
                                            const Context& context = {});
 
@@ -20,8 +20,8 @@ namespace cubesvd {
 [[nodiscard]] Result<Dataset> read_taggings(const Input& input, InputOptions options = {},
                                             const Context& context = {});
 
-/// What the extension says, under any ".gz", ".bz2", ".xz" or ".zst". It is `automatic` if there is
-/// none.
+/// The format that the file extension implies, ignoring a final ".gz", ".bz2", ".xz" or ".zst".
+/// Without an extension the result is `automatic`.
 [[nodiscard]] Format format_by_name(const std::string& path);
 
 /// A whole text file, as UTF-8.

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Returns 0, or the error's number.
+// Flushes a file or a folder to disk. Returns 0, or the value of errno.
 int sync(const fs::path& path) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return errno;
@@ -58,12 +58,13 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::prepare(bool is_private) const {
   const std::string source = draft();
   if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) {
-    // Only root may give a file away. Without the old group, its rights must not pass to ours.
+    // Only root may change a file's owner, so fall back to keeping just the group. If that fails
+    // too, drop the group permissions, which would otherwise pass to this process's group.
     const bool keeps_group = ::chown(source.c_str(), old.st_uid, old.st_gid) == 0 ||
                              ::chown(source.c_str(), ::geteuid(), old.st_gid) == 0;
     mode_t allowed = keeps_group ? 0777U : 0707U;
-    // A file that only its group may read was shared on purpose. One that anyone may read most
-    // likely got that from the umask.
+    // A group-readable file was shared on purpose, and stays so. A world-readable file most likely
+    // got its permissions from the umask, so private data does not inherit them.
     if (is_private && (old.st_mode & S_IROTH) != 0) allowed = S_IRWXU;
     ::chmod(source.c_str(), old.st_mode & allowed);
   } else if (is_private) {
@@ -78,8 +79,9 @@ void AtomicFile::commit() const {
   sync(target_.parent_path());
 }
 
-// A look at the old file and a rename are two steps, and a new file may arrive between them. An
-// exchange is one step, and shows afterwards what it has displaced.
+// Checking the old file and renaming over it are two steps, and another writer may install a file
+// between them. An atomic exchange leaves the displaced file at the draft's path, where it can be
+// checked afterwards.
 bool AtomicFile::commit_over(const FileVersion& expected) const {
   if (FileVersion(target_) != expected) return false;
   const auto exchange = [&] {
@@ -87,12 +89,13 @@ bool AtomicFile::commit_over(const FileVersion& expected) const {
   };
   FileVersion installed(draft());
   if (!exchange()) {
-    // Network file systems cannot exchange, so there the look above has to do.
+    // Network file systems cannot exchange files, so there the check above must suffice.
     commit();
     return true;
   }
   const bool has_replaced_expected = FileVersion(draft()) == expected;
-  // Puts the displaced file back, and again if a still newer one has arrived meanwhile.
+  // If another writer's file was displaced, put it back. Repeat if that in turn displaces a still
+  // newer file.
   for (bool is_settled = has_replaced_expected; !is_settled;) {
     const FileVersion displaced(draft());
     if (!exchange()) throw_io_error("write", name_);

@@ -11,25 +11,26 @@ namespace cubesvd {
 /// if the writer fails or is killed, `path` stays as it was.
 class AtomicFile {
  public:
-  /// @param has_one_writer if so, the draft's folder has a fixed name, and what a killed writer
-  /// left there is deleted.
+  /// @param has_one_writer if true, the draft's folder has a fixed name, and anything that a killed
+  /// writer left there is deleted.
   /// @throws IoError
   explicit AtomicFile(const std::string& path, bool has_one_writer = false);
   ~AtomicFile();
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
 
-  /// Where to write. It is in a private folder beside `path`, on the same file system.
+  /// The path to write to. It is in a private folder beside `path`, on the same file system.
   [[nodiscard]] std::string draft() const { return folder_ / "draft"; }
 
-  /// Puts the draft on disk, with the permissions of a file that it replaces.
-  /// @param is_private if so, a file that is new, or that anyone could read, is for its owner
-  /// alone.
+  /// Flushes the draft to disk, and gives it the permissions of the file that it will replace, if
+  /// any.
+  /// @param is_private if true, and the old file is absent or world-readable, only the owner gets
+  /// access.
   void prepare(bool is_private) const;
   /// Moves the prepared draft into place. A symbolic link to the old file leads to the new one.
   void commit() const;
-  /// The same, unless the old file is no longer `expected`: a newer one that someone else has put
-  /// there stays. Returns whether the draft took its place.
+  /// Like `commit`, but only if the old file is still the `expected` version. A newer file from
+  /// another writer stays in place. Returns whether the draft was installed.
   [[nodiscard]] bool commit_over(const FileVersion& expected) const;
 
  private:

@@ -15,9 +15,9 @@ class ByteSource {
   virtual ~ByteSource() = default;
 
   [[nodiscard]] virtual const std::string& name() const = 0;
-  /// A bound on the whole length, against which the sizes in a header are checked.
+  /// An upper bound on the total length, against which the sizes in a header are checked.
   [[nodiscard]] virtual double most_bytes() const = 0;
-  /// Fills `into`, unless the bytes end first, and returns how many there were.
+  /// Fills `into`, unless the input ends first, and returns the number of bytes read.
   virtual Count read(std::span<char> into) = 0;
 };
 

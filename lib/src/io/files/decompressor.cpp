@@ -93,7 +93,7 @@ class Zstd final : public Decompressor {
  public:
   Zstd() {
     require_started(stream_ != nullptr);
-    // As `zstd --long=31` needs.
+    // Accept windows of up to 2^31 bytes, which `zstd --long=31` writes.
     ZSTD_DCtx_setParameter(stream_.get(), ZSTD_d_windowLogMax, 31);
   }
   [[nodiscard]] std::string_view format() const override { return "zstd"; }
@@ -117,14 +117,16 @@ class Zstd final : public Decompressor {
 std::unique_ptr<Decompressor> decompressor_for(std::string_view head) {
   using namespace std::string_view_literals;
   if (head.starts_with("\x1F\x8B")) return std::make_unique<Gzip>();
-  // "BZh" alone could start a text. What follows is the mark of a block, or of the end.
+  // Plain text could start with "BZh" too, so also check the magic number of the first block, or of
+  // the end of an empty stream.
   if (head.starts_with("BZh") && head.size() >= 10 &&
       (head.substr(4, 6) == "1AY&SY" || head.substr(4, 3) == "\x17rE"))
     return std::make_unique<Bzip2>();
+  // The literal is split so that the 7 does not look like a part of the octal escape.
   if (head.starts_with("\375"
                        "7zXZ\0"sv))
     return std::make_unique<Xz>();
-  // pzstd starts with a frame to skip.
+  // The second magic number is that of a skippable frame, with which pzstd starts its files.
   if (head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("\x50\x2A\x4D\x18"))
     return std::make_unique<Zstd>();
   return nullptr;

@@ -17,15 +17,16 @@ class Decompressor {
   virtual ~Decompressor() = default;
 
   [[nodiscard]] virtual std::string_view format() const = 0;
-  /// Unpacks what it can, and moves both spans past the bytes used. A stream's checksum is
-  /// verified at its end, and the next call starts another.
+  /// Unpacks as much as possible, and advances both spans past the bytes used. At the end of a
+  /// stream its checksum is verified, and the next call starts a new stream.
   virtual Status unpack(std::span<char>& from, std::span<char>& into) = 0;
 };
 
-/// For a file that starts so: one for gzip, bzip2, xz or zstd, or else null.
+/// The decompressor for a file whose first bytes are `head`. Null unless the file is gzip, bzip2,
+/// xz or zstd.
 [[nodiscard]] std::unique_ptr<Decompressor> decompressor_for(std::string_view head);
 
-/// Whether a file's extension, with its dot, is that of one of those.
+/// Whether a file extension, with its dot, is that of a supported compression format.
 [[nodiscard]] inline bool names_compression(std::string_view extension) {
   return extension == ".gz" || extension == ".bz2" || extension == ".xz" || extension == ".zst";
 }

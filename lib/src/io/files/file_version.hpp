@@ -9,8 +9,8 @@
 
 namespace cubesvd {
 
-/// Two of these differ if the file was replaced or written to in between. Renaming it changes
-/// nothing.
+/// Identifies the state of a file. Two versions differ if the file was replaced or written to in
+/// between. Renaming the file does not change its version.
 class FileVersion {
  public:
   /// @throws IoError
@@ -19,7 +19,7 @@ class FileVersion {
   }
 
   [[nodiscard]] timespec written() const { return status_.st_mtim; }
-  /// The same in Unix seconds.
+  /// The modification time in Unix seconds.
   [[nodiscard]] double written_seconds() const {
     return static_cast<double>(written().tv_sec) + 1e-9 * static_cast<double>(written().tv_nsec);
   }

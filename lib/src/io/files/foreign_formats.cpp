@@ -12,7 +12,7 @@ void refuse_foreign_format(const InputFile& file) {
     std::string_view start;
     std::string_view what;
     std::string_view remedy = "save it as CSV";
-    /// Text further on, for formats that start alike.
+    /// Text that must also occur in the file's head, to tell apart formats that start alike.
     std::string_view within;
   };
   constexpr std::string_view kSheet = "save the sheet as CSV";

@@ -4,7 +4,8 @@
 
 namespace cubesvd {
 
-/// @throws DataError, with the format's name and the way out, if the file is of a known binary one.
+/// @throws DataError if the file has a known binary format that cannot be read. The message names
+/// the format, and says what to do.
 void refuse_foreign_format(const InputFile& file);
 
 }  // namespace cubesvd

@@ -63,13 +63,13 @@ Count InputFile::read(std::span<char> into, Count parts) {
 }
 
 double InputFile::share_read() const {
-  return size_on_disk_ == 0
-             ? 0
-             : std::min(1.0, static_cast<double>(bytes_read_) / static_cast<double>(size_on_disk_));
+  if (size_on_disk_ == 0) return 0;
+  return std::min(1.0, static_cast<double>(bytes_read_) / static_cast<double>(size_on_disk_));
 }
 
-// It stops at the first part that comes short, for whatever reason.
-Count InputFile::read_side_by_side(std::span<char> into, Count parts) {
+// Reads `parts` pieces at once. Only the bytes up to the first short or failed read are counted,
+// and the file position moves just past them.
+Count InputFile::read_in_parallel(std::span<char> into, Count parts) {
   const off_t start = ::ftello(file_.get());
   std::vector<ssize_t> counts(parts);
   for_each_part(parts, [&](Count part) {
@@ -78,8 +78,11 @@ Count InputFile::read_side_by_side(std::span<char> into, Count parts) {
                            start + static_cast<off_t>(range.begin));
   });
   Count count = 0;
-  for (Count part = 0; part < parts && count == piece(into.size(), part, parts).begin; ++part)
+  for (Count part = 0; part < parts; ++part) {
+    const bool follows_gap = count != piece(into.size(), part, parts).begin;
+    if (follows_gap) break;
     count += std::max<ssize_t>(counts[part], 0);
+  }
   if (::fseeko(file_.get(), start + static_cast<off_t>(count), SEEK_SET) != 0)
     throw_io_error("read", name_);
   return count;
@@ -87,8 +90,8 @@ Count InputFile::read_side_by_side(std::span<char> into, Count parts) {
 
 Count InputFile::read_stored(std::span<char> into, Count parts) {
   into = into.first(std::min(into.size(), bytes_left_));
-  Count count =
-      size_on_disk_ > 0 && parts > 1 && into.size() > parts ? read_side_by_side(into, parts) : 0;
+  const bool is_parallel = size_on_disk_ > 0 && parts > 1 && into.size() > parts;
+  Count count = is_parallel ? read_in_parallel(into, parts) : 0;
   count += std::fread(into.data() + count, 1, into.size() - count, file_.get());
   if (std::ferror(file_.get()) != 0) throw_io_error("read", name_);
   bytes_left_ -= count;
@@ -96,9 +99,9 @@ Count InputFile::read_stored(std::span<char> into, Count parts) {
   return count;
 }
 
-bool InputFile::has_packed_bytes() {
+bool InputFile::refill_pending() {
   while (true) {
-    // Tapes and xz pad a stream with zeros.
+    // Skip the zeros with which tapes and xz pad the end of a stream.
     while (is_between_streams_ && !pending_.empty() && pending_[0] == 0)
       pending_ = pending_.subspan(1);
     if (!pending_.empty()) return true;
@@ -108,11 +111,11 @@ bool InputFile::has_packed_bytes() {
   }
 }
 
-// The file may end only where a stream does, and all that follows a stream must be another.
+// The file may end only at the end of a stream, and anything after a stream must be another stream.
 Count InputFile::read_unpacked(std::span<char> into) {
   std::span<char> room = into;
   while (!room.empty()) {
-    const bool has_more = has_packed_bytes();
+    const bool has_more = refill_pending();
     if (!has_more && is_between_streams_) break;
     const Count room_before = room.size();
     const Decompressor::Status status = decompressor_->unpack(pending_, room);

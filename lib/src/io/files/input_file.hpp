@@ -20,7 +20,7 @@ class InputFile final : public ByteSource {
   /// The bytes from `begin` up to `end` of a regular file that is not compressed.
   InputFile(const std::string& path, Count begin, Count end);
 
-  /// Whether it is such a file.
+  /// Whether this is a regular, uncompressed file, of which a range of bytes can be read.
   [[nodiscard]] bool is_seekable() const { return size_on_disk_ > 0 && !decompressor_; }
 
   [[nodiscard]] const std::string& name() const override { return name_; }
@@ -31,14 +31,16 @@ class InputFile final : public ByteSource {
 
   /// The first bytes, up to 4 KiB, whatever has been read since.
   [[nodiscard]] std::string_view head() const { return head_; }
-  /// From 0 to 1. It stays 0 for a pipe.
+  /// The fraction of the file that has been read, from 0 to 1. It stays 0 for a pipe.
   [[nodiscard]] double share_read() const;
 
  private:
+  /// Reads bytes as they are stored, without unpacking them.
   Count read_stored(std::span<char> into, Count parts = 1);
-  Count read_side_by_side(std::span<char> into, Count parts);
+  Count read_in_parallel(std::span<char> into, Count parts);
   Count read_unpacked(std::span<char> into);
-  bool has_packed_bytes();
+  /// Reads more compressed bytes if `pending_` is empty. Returns false at the end of the file.
+  bool refill_pending();
   [[noreturn]] void fail(std::string_view cause) const;
 
   std::string name_;
@@ -52,6 +54,7 @@ class InputFile final : public ByteSource {
   /// 0 if it is not known.
   Count size_on_disk_ = 0;
   std::string head_;
+  /// How many bytes of `head_` have been returned by `read`.
   Count head_read_ = 0;
   Count bytes_left_ = ~Count{0};
 };

@@ -16,7 +16,7 @@ namespace cubesvd {
 
 namespace {
 
-// Plain bytes under such a name would be a file that no tool opens.
+// Only gzip can be written. Uncompressed bytes in a file named .xz, say, would open in no tool.
 void require_known_compression(const std::string& path) {
   const std::string extension = std::filesystem::path(path).extension();
   if (extension != ".gz" && names_compression(extension))
@@ -26,7 +26,8 @@ void require_known_compression(const std::string& path) {
 void write_draft(const AtomicFile& file, const Output& output, bool is_private) {
   const std::string& path = output.path;
   require_known_compression(path);
-  // "T" makes zlib pass the bytes through.
+  // In zlib's mode, "e" is close-on-exec, "3" is the compression level, and "T" means no
+  // compression.
   std::unique_ptr<gzFile_s, decltype(&gzclose_w)> out(
       gzopen(file.draft().c_str(), path.ends_with(".gz") ? "wbe3" : "wbeT"), &gzclose_w);
   if (!out) throw_io_error("write", path);
@@ -74,6 +75,7 @@ void require_distinct_files(const std::vector<std::string>& paths) {
 
 void require_writable(const std::string& path) {
   require_known_compression(path);
+  // The constructor makes the checks, and the destructor removes the draft's folder again.
   const AtomicFile trial(path);
 }
 

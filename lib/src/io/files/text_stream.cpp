@@ -22,7 +22,7 @@ std::string encoding_of(std::string_view head, const std::string& given) {
   if (head.starts_with(kUtf8Mark)) return "UTF-8";
   if (head.starts_with("\xFF\xFE\0\0"sv) || head.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return "UTF-16";
-  // The name by which Python users know it.
+  // Python users know this encoding as "latin-1", but iconv does not.
   if (given == "latin-1" || given == "Latin-1") return "latin1";
   return given.empty() ? "UTF-8" : given;
 }
@@ -55,43 +55,50 @@ void TextStream::read_more(Count line) {
   }
   context_.checkpoint("reading", file_->share_read());
   text_.erase(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(consumed_));
-  dropped_ += std::exchange(consumed_, 0);
-  is_final_ = !append_bytes(decoder_ ? undecoded_ : text_);
+  dropped_ += consumed_;
+  consumed_ = 0;
+  const bool may_have_more = append_bytes(decoder_ ? undecoded_ : text_);
+  is_final_ = !may_have_more;
   if (decoder_) decode();
 }
 
 Count TextStream::expected_total(Count count, Count bytes) const {
+  // The fraction of the file that lies before that point of the window.
   const double share = file_->share_read() * static_cast<double>(dropped_ + consumed_ + bytes) /
                        static_cast<double>(dropped_ + text_.size() + 1);
   return share > 1e-6 ? static_cast<Count>(static_cast<double>(count) / share) : 0;
 }
 
-// Returns whether more may follow.
+// Appends the next chunk of the file to `to`. Returns whether more may follow.
 bool TextStream::append_bytes(Buffer<char>& to) {
   const ThreadScope threads(context_);
   const Count kept = to.size();
   const auto wanted = static_cast<Count>(std::min<double>(kChunk, file_->most_bytes() + 1));
   to.resize(kept + wanted);
-  to.resize(kept + file_->read(std::span(to).subspan(kept), part_count(wanted, Count{1} << 16U)));
-  return to.size() == kept + wanted;
+  constexpr Count kBytesPerThread = Count{1} << 16U;
+  const Count count = file_->read(std::span(to).subspan(kept), part_count(wanted, kBytesPerThread));
+  to.resize(kept + count);
+  return count == wanted;
 }
 
 void TextStream::decode() {
+  // The most bytes of UTF-8 that one byte of input can become.
   constexpr Count kMostGrowth = 12;
   char* in = undecoded_.data();
   Count in_left = undecoded_.size();
   Count out_left = kMostGrowth * (in_left + 1);
   text_.resize(text_.size() + out_left);
   char* out = text_.data() + text_.size() - out_left;
-  const bool stopped =
-      in_left > 0 && iconv(decoder_.get(), &in, &in_left, &out, &out_left) == ~Count{0};
-  // EINVAL is a character that goes on in the next chunk.
+  bool stopped = false;
+  if (in_left > 0) stopped = iconv(decoder_.get(), &in, &in_left, &out, &out_left) == ~Count{0};
+  // EINVAL means an incomplete character, which is no error if the next chunk can complete it.
   const bool failed = stopped && (errno != EINVAL || is_final_);
   // Hebrew and Vietnamese decoders hold a letter back, in case an accent follows.
   if (is_final_) iconv(decoder_.get(), nullptr, nullptr, &out, &out_left);
   text_.resize(text_.size() - out_left);
   undecoded_.erase(undecoded_.begin(), undecoded_.end() - static_cast<std::ptrdiff_t>(in_left));
   if (failed) {
+    // End the text with an invalid byte, which `require_text` will report with its line.
     text_.push_back('\xFF');
     is_final_ = true;
   }

@@ -14,8 +14,9 @@ namespace cubesvd {
 
 /// A window that slides over a text file, which is never held whole.
 ///
-/// Text in another encoding becomes UTF-8, and what cannot be decoded becomes an invalid byte.
-/// So one check, `require_text`, serves every encoding, at the place that knows the line.
+/// Text in another encoding is converted to UTF-8, and input that cannot be decoded becomes an
+/// invalid byte. One check, `require_text`, therefore serves every encoding, and the parser can
+/// make that check where it knows the line number.
 class TextStream {
  public:
   /// The most bytes in one line or record.
@@ -29,18 +30,21 @@ class TextStream {
   [[nodiscard]] std::string_view window() const {
     return {text_.data() + consumed_, text_.size() - consumed_};
   }
-  /// Whether the text is the very bytes of a file that can be read from any place.
+  /// Whether offsets in the text are offsets in a seekable file: nothing is unpacked or decoded.
   [[nodiscard]] bool is_seekable() const { return !decoder_ && file_->is_seekable(); }
   /// Whether the window reaches the end of the file.
   [[nodiscard]] bool is_final() const { return is_final_; }
   void consume(Count bytes) { consumed_ += bytes; }
-  /// How many items the file may hold, if `count` are in the text up to `bytes` into the window.
+  /// Estimates the number of items in the whole file, given that `count` items come before the
+  /// position `bytes` in the window. Returns 0 if there is no basis for an estimate.
   [[nodiscard]] Count expected_total(Count count, Count bytes = 0) const;
-  /// What a message tells the user to put before the name of an encoding.
+  /// Sets the text that error messages put before a suggested encoding, such as "tagID=" in
+  /// `encoding=tagID=latin1`.
   void set_encoding_prefix(std::string prefix) { encoding_prefix_ = std::move(prefix); }
 
-  /// Widens the window, and moves it in memory. `line` is where it starts, for a message.
-  /// @throws LimitExceeded if it is already as wide as a record may be.
+  /// Extends the window with more of the file, which invalidates all views into it. `line` is the
+  /// number of the window's first line, for messages.
+  /// @throws LimitExceeded if the window already holds `kMaxRecord` bytes.
   void read_more(Count line);
 
   /// @throws DataError, naming `line`, if `text` could not be decoded.
@@ -60,7 +64,7 @@ class TextStream {
   Buffer<char> undecoded_;
   Buffer<char> text_;
   Count consumed_ = 0;
-  /// The bytes before `text_`.
+  /// The number of bytes that came before `text_` and have been discarded.
   Count dropped_ = 0;
   bool is_final_ = false;
 };
@@ -70,7 +74,7 @@ inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 /// Removes the first line of `text`, with its LF, CRLF or CR, and returns it without them.
 std::string_view take_line(std::string_view& text);
 
-/// Pieces of about equal size that end with a line.
+/// Cuts `text` at line ends into `parts` pieces of about equal size.
 [[nodiscard]] std::vector<std::string_view> cut_at_lines(std::string_view text, Count parts);
 
 }  // namespace cubesvd

@@ -19,7 +19,8 @@ namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-// Parses whole lines into entries, up to the first line that is wrong.
+// Parses whole lines into entries, up to the first invalid line. Each thread has its own parser,
+// aligned to a cache line to avoid false sharing.
 class alignas(64) BlockParser {
  public:
   BlockParser(const LineFormat& format, IndexLabels& labels)
@@ -40,13 +41,14 @@ class alignas(64) BlockParser {
   }
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
-  /// In all blocks so far, with those whose value is missing.
+  /// The number of entry lines in all blocks so far, including lines whose value is missing.
   [[nodiscard]] Count entry_lines() const { return entry_lines_; }
   [[nodiscard]] const std::string& fault() const { return fault_; }
   [[nodiscard]] std::string_view last_line() const { return last_line_; }
 
  private:
-  // Whether there are one to nine, with more text after them.
+  // Parses the digits at `next` into `number`, and moves `next` past them. Returns true if there
+  // were one to nine digits, so that they fit an Index, and more text follows.
   static bool take_digits(const char*& next, const char* end, Index& number) {
     constexpr std::ptrdiff_t kMostDigits = 9;
     const char* const first = next;
@@ -57,14 +59,18 @@ class alignas(64) BlockParser {
     return next != first && next - first <= kMostDigits && next != end;
   }
 
-  // The form of nearly every line: short runs of digits, one blank after each, and a value.
-  // Anything else is left for `add_line`.
+  // A fast path for the form of nearly every line: short indices, one blank after each, and a
+  // value. For any other line it returns false and consumes nothing, which leaves the line to
+  // `add_line`.
   [[gnu::flatten]] bool take_plain_line(std::string_view& text) {
     const char* next = text.begin();
     const char* const end = text.end();
     for (Mode mode = 0; mode < format_.order; ++mode) {
       if (!take_digits(next, end, cell_[mode]) || !is_inside(mode, cell_[mode])) return false;
-      if ((format_.has_value || mode + 1 < format_.order) && !is_blank(*next++)) return false;
+      const bool ends_line = !format_.has_value && mode + 1 == format_.order;
+      if (ends_line) break;
+      if (!is_blank(*next)) return false;
+      ++next;
     }
     const char* const first = next;
     Index whole = 0;
@@ -81,7 +87,9 @@ class alignas(64) BlockParser {
       }
       next = stop;
     }
-    if (*next++ == '\r' && next != end && *next == '\n') ++next;
+    const char line_end = *next;
+    ++next;
+    if (line_end == '\r' && next != end && *next == '\n') ++next;
     add(value);
     text = {next, end};
     return true;
@@ -151,24 +159,31 @@ std::string_view whole_lines(const TextStream& text) {
   return window.substr(0, window.find_last_of("\r\n") + 1);
 }
 
+// Appends the parsers' entries to `all`, keeping only those of `share`. The entries of the file are
+// dealt round-robin: entry i belongs to share i % share.count. `seen` counts the entries of all
+// shares so far.
 void append(Entries& all, std::span<const BlockParser> parsers, Share share, Count& seen) {
   // How many of the first `count` entries of the file belong to the share.
   const auto kept_of = [&](Count count) {
     return share.number < share.count ? (count + share.count - 1 - share.number) / share.count : 0;
   };
-  std::vector<Count> firsts;
-  for (const BlockParser& parser : parsers)
-    firsts.push_back(std::exchange(seen, seen + parser.entries().size()));
+  std::vector<Count> first_entries;
+  for (const BlockParser& parser : parsers) {
+    first_entries.push_back(seen);
+    seen += parser.entries().size();
+  }
   all.values.resize(kept_of(seen));
   for (Buffer<Index>& indices : all.coordinates) indices.resize(all.size());
   for_each_part(parsers.size(), [&](Count part) {
     const Entries& more = parsers[part].entries();
-    const Range places{kept_of(firsts[part]), kept_of(firsts[part] + more.size())};
+    const Range places{kept_of(first_entries[part]), kept_of(first_entries[part] + more.size())};
     const auto copy = [&](auto& to, const auto& from) {
-      if (share.count == 1 && places.size() > 0)
-        return static_cast<void>(std::ranges::copy(from, &to[places.begin]));
+      if (share.count == 1 && places.size() > 0) {
+        std::ranges::copy(from, &to[places.begin]);
+        return;
+      }
       for (Count place = places.begin; place < places.end; ++place)
-        to[place] = from[place * share.count + share.number - firsts[part]];
+        to[place] = from[place * share.count + share.number - first_entries[part]];
     };
     copy(all.values, more.values);
     for (Mode mode = 0; mode < all.coordinates.size(); ++mode)
@@ -176,8 +191,8 @@ void append(Entries& all, std::span<const BlockParser> parsers, Share share, Cou
   });
 }
 
-// Which of the two ends of the declared sizes the entries reach. A file counts from 1, unless it
-// has an index 0.
+// Whether any index is 0, and whether any equals its mode's declared size. A file counts from 1
+// unless it has an index 0, and a valid file cannot have both.
 struct IndexRange {
   void add(const Entries& entries, const LineFormat& format) {
     for (Mode mode = 0; format.has_sizes && mode < format.order; ++mode) {
@@ -190,7 +205,8 @@ struct IndexRange {
   bool has_size = false;
 };
 
-// Makes each declared index a label. The coordinates are still the file's own indices.
+// Makes every index within the declared sizes a label, and shifts the coordinates, which are still
+// the file's own indices, to start at 0.
 void number_by_sizes(IndexedEntries& read, const LineFormat& format, IndexRange range,
                      Count entries, const TextStream& text, const Context& context) {
   constexpr double kBytesPerLabel = 120;
@@ -208,8 +224,8 @@ void number_by_sizes(IndexedEntries& read, const LineFormat& format, IndexRange 
                       "rest with `format=tns`, which keeps only the indices that occur",
                       text.name(), size, kMostEmptySlices));
     }
-    context.require_memory(kBytesPerLabel * (labels += static_cast<double>(size)),
-                           "labelling the sizes in the header");
+    labels += static_cast<double>(size);
+    context.require_memory(kBytesPerLabel * labels, "labelling the sizes in the header");
     read.indices[mode].resize(size);
     std::iota(read.indices[mode].begin(), read.indices[mode].end(), first);
     for (Index& index : read.entries.coordinates[mode]) index -= first;
@@ -254,7 +270,7 @@ IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat
   std::vector<Count> lines(parsers.size());
   Count seen = 0;
   IndexRange range;
-  for (;; text.read_more(line)) {
+  while (true) {
     const std::string_view ready = whole_lines(text);
     const auto blocks = cut_at_lines(ready, parsers.size());
     for_each_part(parsers.size(), [&](Count i) { lines[i] = parsers[i].parse(blocks[i]); });
@@ -271,10 +287,11 @@ IndexedEntries read_indexed_lines(TextStream& text, Count line, const LineFormat
                            fmt::format("reading the first {} entries", entries.size()));
     text.consume(ready.size());
     if (text.is_final()) break;
+    text.read_more(line);
   }
   Count entry_lines = 0;
   for (const BlockParser& parser : parsers) entry_lines += parser.entry_lines();
-  if (entry_lines != format.declared_lines.value_or(entry_lines)) {
+  if (format.declared_lines && entry_lines != *format.declared_lines) {
     text.fail(line, fmt::format("the file ends after {}, and its header gives {}",
                                 counted(entry_lines, "entry", "entries"), *format.declared_lines));
   }

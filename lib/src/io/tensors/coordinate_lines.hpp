@@ -13,13 +13,14 @@
 
 namespace cubesvd {
 
-/// One of several readers that divide an input among them. A number past the last takes nothing.
+/// The part of an input that reader `number` of `count` readers takes. If `number` is `count` or
+/// more, the share is empty.
 struct Share {
   Count number = 0;
   Count count = 1;
 };
 
-/// The most indices of a mode that a header may declare, and no entry use.
+/// The limit on the indices of a mode that a header declares but no entry uses.
 inline constexpr Count kMostEmptySlices = 10'000'000;
 
 /// What each line of a coordinate file holds: indices and a value, with blanks between them.
@@ -27,16 +28,18 @@ struct LineFormat {
   Mode order = 0;
   Missing missing = Missing::error;
   bool needs_counts = false;
-  /// If not, each entry is 1.
+  /// If false, a line has only indices, and its value is 1.
   bool has_value = true;
-  /// For a matrix: unless this is 0, each entry times this stands across the diagonal too.
+  /// For a matrix: each entry off the diagonal is also stored transposed, times this factor. It is
+  /// 1 for symmetric, -1 for skew-symmetric, and 0 to store no transposed entries.
   double mirror = 0;
 
-  // What a header has promised.
+  // What the header declares: the range of the indices, and the number of entries.
   std::uint64_t least = 0;
   std::array<std::uint64_t, kMaxOrder> largest = unbounded();
   std::optional<Count> declared_lines;
-  /// `largest` holds the sizes, so each index up to them is a label, whether it has entries or not.
+  /// If true, `largest` holds the sizes, and every index within them is a label, even without
+  /// entries.
   bool has_sizes = false;
 
   /// Every line is checked, but only this share of the entries is kept.
@@ -49,8 +52,8 @@ struct LineFormat {
   }
 };
 
-/// Reads the rest of `text`, which starts at `line`, over all threads.
-/// Blank lines are passed over, and so is what follows a `#` or a `%`.
+/// Reads the rest of `text` in parallel. `line` is the number of its first line. Blank lines are
+/// skipped, and `#` or `%` starts a comment.
 [[nodiscard]] IndexedEntries read_indexed_lines(TextStream& text, Count line,
                                                 const LineFormat& format, const Context& context);
 

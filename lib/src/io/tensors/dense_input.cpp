@@ -12,10 +12,12 @@
 namespace cubesvd {
 namespace {
 
+// The indices, counted from 1, of the cell at `offset` in C order.
 Shape labels_of_cell(const Shape& shape, Count offset) {
   Shape cell(shape.size());
-  for (Mode mode = shape.size(); mode-- > 0; offset /= shape[mode]) {
+  for (Mode mode = shape.size(); mode-- > 0;) {
     cell[mode] = static_cast<Index>(offset % shape[mode]) + 1;
+    offset /= shape[mode];
   }
   return cell;
 }
@@ -30,6 +32,7 @@ Dataset label_array(DenseTensor array, const InputOptions& options, const std::s
         source, fmt::join(array.shape(), ", "), kMinOrder));
   }
   const Missing missing = options.missing;
+  // `value` must refer into the array, because its address identifies the cell.
   const auto place_of = [&](const double& value) {
     return fmt::format(
         " in cell {} (counting from 1)",

@@ -44,10 +44,10 @@ std::vector<std::uint64_t> HeaderLines::numbers(Count count, std::string_view wh
   return values;
 }
 
-// Nothing is allocated for the sizes in a header until the file has shown that many values.
+// The buffer grows as values arrive, so a header with false sizes cannot cause a huge allocation.
 Buffer<double> HeaderLines::values(Count count, Missing missing) {
   Buffer<double> values;
-  for (auto words = peek(); !words.empty(); skip(), words = peek()) {
+  for (auto words = peek(); !words.empty(); words = peek()) {
     for (const std::string_view word : words) {
       const double value = to_value(word);
       if (!std::isfinite(value) && (missing == Missing::error || !is_missing_value(word)))
@@ -56,6 +56,7 @@ Buffer<double> HeaderLines::values(Count count, Missing missing) {
         fail(fmt::format("there are more than the {} values that the header gives", count));
       values.push_back(value);
     }
+    skip();
   }
   if (values.size() < count)
     fail(fmt::format("the file ends after {} of {} values", values.size(), count));

@@ -13,14 +13,16 @@ class HeaderLines {
  public:
   explicit HeaderLines(TextStream& text) : text_(text) {}
 
-  /// The words of the next line, which is not consumed. None at the end.
+  /// The words of the next line, without consuming that line. Empty at the end of the file.
   [[nodiscard]] std::vector<std::string_view> peek();
   /// Consumes the line that `peek` gave.
   void skip();
-  /// Consumes the next line, which must be `count` whole numbers that are `what`.
+  /// Consumes the next line, which must hold `count` whole numbers. `what` describes them in
+  /// errors.
   [[nodiscard]] std::vector<std::uint64_t> numbers(Count count, std::string_view what);
 
-  /// Consumes the rest, which must be `count` values. One that is missing, and may be, is NaN.
+  /// Consumes the rest of the file, which must hold `count` values. A missing value becomes NaN, if
+  /// `missing` allows it.
   [[nodiscard]] Buffer<double> values(Count count, Missing missing);
 
   /// The number of the first line that is not consumed.

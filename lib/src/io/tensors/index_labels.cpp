@@ -27,9 +27,12 @@ std::vector<std::uint64_t> IndexLabels::decode(std::span<Index> codes) const {
   const Index largest = std::ranges::max(largest_of);
   std::vector<std::uint64_t> used;
   if (largest < kFirstAlias && largest <= 4 * codes.size()) {
+    // The codes are dense enough for a lookup table. It first marks the codes in use, and then
+    // holds their positions.
     std::vector<Index> position(Count{largest} + 1, 0);
     parallel_for(codes.size(), [codes, marks = position.data()](Count i) {
-      // Only the first to see a code writes, so the threads can keep the marks in their caches.
+      // Write only if the mark is not yet set, so that the threads can keep the marks in their
+      // caches.
       const std::atomic_ref mark(marks[codes[i]]);
       if (mark.load(std::memory_order_relaxed) == 0) mark.store(1, std::memory_order_relaxed);
     });
@@ -41,6 +44,7 @@ std::vector<std::uint64_t> IndexLabels::decode(std::span<Index> codes) const {
     parallel_for(codes.size(),
                  [codes, places = position.data()](Count i) { codes[i] = places[codes[i]]; });
   } else {
+    // The codes are sparse or aliased, so sort the indices and use binary search.
     const auto index_of = [&](Index code) {
       return code < kFirstAlias ? code : aliased_[code - kFirstAlias];
     };

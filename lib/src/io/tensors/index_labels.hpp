@@ -9,8 +9,9 @@
 
 namespace cubesvd {
 
-/// Holds the indices of a file, which may need 64 bits and leave gaps, in 32 bits, and at the
-/// end makes them labels. Nothing is as large as an index unless the entries are as many.
+/// Encodes a file's indices, which may need 64 bits and may have gaps, as 32-bit codes, and finally
+/// turns them into labels. An index below 2^31 is its own code, and a larger one gets an alias.
+/// Memory grows with the number of entries, not with the size of the indices.
 class IndexLabels {
  public:
   /// Any number of threads may call this at once.
@@ -18,7 +19,8 @@ class IndexLabels {
     return index < kFirstAlias ? static_cast<Index>(index) : alias(index);
   }
 
-  /// The indices in use, ascending. Each code becomes its index's position among them.
+  /// Returns the indices in use, ascending, and replaces each code by its index's position among
+  /// them.
   [[nodiscard]] std::vector<std::uint64_t> decode(std::span<Index> codes) const;
 
  private:

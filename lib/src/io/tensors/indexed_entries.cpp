@@ -15,6 +15,7 @@ void move_onto(Buffer<T>& all, Buffer<T> more) {
   std::ranges::copy_backward(more, all.end());
 }
 
+// Converts coordinates from positions in `own` to positions in `all`, which is a superset of `own`.
 void renumber(std::span<Index> coordinates, const FileIndices& own, const FileIndices& all) {
   if (own.size() == all.size()) return;
   std::vector<Index> places(own.size());

@@ -17,7 +17,7 @@ struct IndexedEntries {
   std::vector<FileIndices> indices;
 };
 
-/// What a tensor file holds, before repeats are merged and gaps are judged.
+/// The content of a tensor file, before repeats are merged and missing values are handled.
 using RawTensor = std::variant<IndexedEntries, DenseTensor>;
 
 struct LabelledEntries {
@@ -25,8 +25,8 @@ struct LabelledEntries {
   Entries entries;
 };
 
-/// The entries of several files, with the indices as labels.
-/// @param widen adds to a mode's indices those of files that are read elsewhere.
+/// Concatenates the entries of several files. The files' indices become the labels.
+/// @param widen if set, extends a mode's indices by those of files that other processes read.
 /// @throws DataError unless each part has `order` modes.
 [[nodiscard]] LabelledEntries join_parts(
     std::vector<IndexedEntries> parts, Mode order,

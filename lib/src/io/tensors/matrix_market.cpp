@@ -16,7 +16,8 @@ namespace {
 struct Banner {
   bool is_array = false;
   bool is_pattern = false;
-  /// What the cell across the diagonal is, as a multiple of the one given. 0 for neither.
+  /// The transposed cell as a multiple of the given one: 1 if symmetric, -1 if skew-symmetric, and
+  /// 0 if there is no symmetry.
   double mirror = 0;
 };
 
@@ -35,28 +36,32 @@ Banner read_banner(const TextStream& text) {
     if (std::ranges::count(known, word) == 0)
       text.fail(1, fmt::format("matrices of the kind {} cannot be read", in_quotes(word)));
   };
-  const Banner banner{words[2] == "array", words[3] == "pattern",
-                      words[4] == "general"          ? 0.0
-                      : words[4] == "skew-symmetric" ? -1
-                                                     : 1};
-  require_one_of(words[2], {"coordinate", banner.is_pattern ? "coordinate" : "array"});
-  require_one_of(words[3], {"real", "double", "integer", "pattern"});
-  require_one_of(words[4], {"general", "symmetric", "skew-symmetric", "hermitian"});
+  const std::string_view layout = words[2];
+  const std::string_view field = words[3];
+  const std::string_view symmetry = words[4];
+  Banner banner{.is_array = layout == "array", .is_pattern = field == "pattern"};
+  if (symmetry != "general") banner.mirror = symmetry == "skew-symmetric" ? -1 : 1;
+  // A pattern has no values, so it cannot be an array.
+  require_one_of(layout, {"coordinate", banner.is_pattern ? "coordinate" : "array"});
+  require_one_of(field, {"real", "double", "integer", "pattern"});
+  require_one_of(symmetry, {"general", "symmetric", "skew-symmetric", "hermitian"});
   return banner;
 }
 
-// Column by column; with a symmetry, only what lies on or below the diagonal.
+// The values come column by column. A symmetric matrix lists only its lower triangle, and a
+// skew-symmetric matrix also leaves out the diagonal.
 DenseTensor read_array(HeaderLines& lines, const Shape& shape, double mirror, Missing missing,
                        const Context& context) {
   const Count side = shape[0];
-  const Index below = mirror < 0 ? 1 : 0;
+  const Index skipped_diagonal = mirror < 0 ? 1 : 0;
   context.require_memory(3 * dense_bytes(shape), "reading the array");
-  const Buffer<double> values =
-      lines.values(mirror == 0 ? cell_count(shape) : side * (side + 1) / 2 - below * side, missing);
+  const Count count =
+      mirror == 0 ? cell_count(shape) : side * (side + 1) / 2 - skipped_diagonal * side;
+  const Buffer<double> values = lines.values(count, missing);
   DenseTensor array(shape);
   auto next = values.begin();
   for (Index j = 0; j < shape[1] && next != values.end(); ++j) {
-    for (Index i = mirror == 0 ? 0 : j + below; i < shape[0]; ++i, ++next) {
+    for (Index i = mirror == 0 ? 0 : j + skipped_diagonal; i < shape[0]; ++i, ++next) {
       array.values()[Count{i} * shape[1] + j] = *next;
       if (mirror != 0) array.values()[j * side + i] = mirror * *next;
     }

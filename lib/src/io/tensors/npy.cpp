@@ -21,6 +21,8 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+// An IEEE 754 half-precision number: 1 sign bit, 5 exponent bits with a bias of 15, and 10 fraction
+// bits.
 struct Half {
   explicit operator double() const {
     const auto exponent = static_cast<int>(bits >> 10U & 0x1FU);
@@ -44,6 +46,7 @@ void convert(const char* bytes, std::span<double> values) {
   }
 }
 
+// A NumPy type. Its name is a letter for the kind and a digit for the size in bytes, such as "f8".
 struct NumberType {
   std::string_view name;
   void (*convert)(const char*, std::span<double>);
@@ -69,6 +72,7 @@ class NpyReader {
   explicit NpyReader(ByteSource& source) : source_(source), header_(read_header()) {}
 
   DenseTensor read(const Context& context) {
+    // The first character is the byte order, as in "<f8".
     const std::string_view descr = between(value_of("descr"), '\'', '\'');
     const auto* type =
         std::ranges::find(kNumberTypes, descr.substr(descr.empty() ? 0 : 1), &NumberType::name);
@@ -86,8 +90,11 @@ class NpyReader {
 
     Buffer<double> values(cell_count(shape));
     read_values(values, *type, descr[0] == '>', context);
-    if (char more = 0; source_.read({&more, 1}) > 0) fail("it goes on after the array");
+    char extra_byte = 0;
+    const bool has_extra_bytes = source_.read({&extra_byte, 1}) > 0;
+    if (has_extra_bytes) fail("it goes on after the array");
     if (!is_fortran) return {std::move(shape), std::move(values)};
+    // Fortran order is C order with the modes reversed.
     std::ranges::reverse(shape);
     std::vector<Mode> modes = all_modes(shape.size());
     std::ranges::reverse(modes);
@@ -119,7 +126,7 @@ class NpyReader {
     return header;
   }
 
-  // The header from a key's value on. It is a Python dictionary.
+  // The header is a Python dictionary. Returns the rest of it, from the value of `key` on.
   [[nodiscard]] std::string_view value_of(std::string_view key) const {
     const Count colon = header_.find(':', header_.find(fmt::format("'{}'", key)));
     if (colon == std::string::npos) fail(fmt::format("its header lacks '{}'", key));
@@ -176,6 +183,8 @@ DenseTensor read_npy(ByteSource& source, const Context& context) {
 
 std::string npy_header(std::span<const Index> shape, std::string_view type) {
   constexpr Count kAlignment = 64;
+  // The magic string is followed by two bytes for the version, 1.0, and two for the header's
+  // length.
   constexpr Count kPrefix = kNpyMagic.size() + 4;
   std::string text = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}",
                                  type, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");

@@ -19,6 +19,7 @@ namespace {
 
 using LineWords = std::vector<std::string_view>;
 
+// Consumes the next line that is neither blank nor a comment, and returns its words.
 LineWords take_words(std::string_view& text) {
   while (!text.empty()) {
     if (auto words = words_of(take_line(text)); !words.empty()) return words;
@@ -30,10 +31,11 @@ bool is_keyword(const LineWords& words, std::string_view keyword) {
   return words.size() == 1 && words[0] == keyword;
 }
 
-// No entry is as short as the order, alone or with the number of entries.
+// Whether a line is a header with the order, and perhaps the number of entries. An entry cannot be
+// mistaken for one, since it has at least three fields.
 bool starts_with_order(const LineWords& words) {
-  const std::uint64_t order =
-      words.empty() || words.size() > 2 ? 0 : to_index(words[0]).value_or(0);
+  if (words.empty() || words.size() > 2) return false;
+  const std::uint64_t order = to_index(words[0]).value_or(0);
   return order >= kMinOrder && order <= kMaxOrder;
 }
 
@@ -76,6 +78,7 @@ LineFormat read_format(const TextStream& text, HeaderLines& header, const InputO
 
 DenseTensor read_toolbox_array(HeaderLines& header, Missing missing, const Context& context) {
   const LineFormat format = read_toolbox_sizes(header);
+  // The first index runs fastest, which is C order with the modes reversed.
   Shape reversed;
   for (Mode mode = format.order; mode-- > 0;)
     reversed.push_back(narrow<Index>(format.largest[mode]));
@@ -85,12 +88,18 @@ DenseTensor read_toolbox_array(HeaderLines& header, Missing missing, const Conte
   return permute_modes(DenseTensor(reversed, header.values(cell_count(reversed), missing)), modes);
 }
 
-// Where the first line starts that lies wholly in or after this share of the bytes.
+// The offset at which share `number` of `count` starts. The file is cut into equal byte ranges, and
+// each cut is moved to just after the next line end.
 Count start_of_share(const std::string& path, Count number, Count count) {
   const Count size = std::filesystem::file_size(path);
   Count place = piece(size, number, count).begin;
   InputFile file(path, place, size);
-  for (char byte = 0; number > 0 && !is_line_end(byte) && file.read({&byte, 1}) == 1;) ++place;
+  if (number == 0) return place;
+  char byte = 0;
+  while (file.read({&byte, 1}) == 1) {
+    ++place;
+    if (is_line_end(byte)) break;
+  }
   return place;
 }
 
@@ -118,7 +127,8 @@ IndexedEntries read_tns_share(const std::string& path, Share share, const InputO
           {}, context);
       return read_indexed_lines(own, 1, format, context);
     } catch (const DataError&) {
-      // Only a reading from the start knows the number of the line.
+      // Only a read from the start of the file knows the line number. Repeat the read with an empty
+      // share, so that it throws the same error with the right line.
       format.share = {1, 1};
       std::ignore = read_indexed_lines(whole, header.line(), format, context);
       throw;
@@ -130,6 +140,7 @@ IndexedEntries read_tns_share(const std::string& path, Share share, const InputO
 
 bool looks_like_tns(std::string_view text) {
   const LineWords first = take_words(text);
+  // `to_value` accepts Fortran exponents, and `to_number` accepts a literal "nan".
   const auto are_numbers = [](const LineWords& words) {
     return std::ranges::all_of(words, [](std::string_view word) {
       return !std::isnan(to_value(word)) || to_number(word);

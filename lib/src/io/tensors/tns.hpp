@@ -21,8 +21,9 @@ namespace cubesvd {
 [[nodiscard]] bool looks_like_tns(std::string_view text);
 [[nodiscard]] bool looks_like_toolbox_file(std::string_view text);
 
-/// One share of the entries of such a file. Of plain lines it reads only its own bytes. A file
-/// that is compressed, has a header or is not UTF-8 cannot be cut, so there it reads all.
+/// Reads one share of the entries of a coordinate file. From a plain file, only that share's bytes
+/// are read. A file that is compressed, has a header or is not UTF-8 cannot be cut by bytes, so all
+/// of it is read, and only the share is kept.
 [[nodiscard]] IndexedEntries read_tns_share(const std::string& path, Share share,
                                             const InputOptions& options, const Context& context);
 
