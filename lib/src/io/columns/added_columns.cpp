@@ -42,10 +42,14 @@ ColumnBatch AddedColumns::next(std::span<const ColumnRequest> requests) {
   if (read.rows == 0) return {};
   ColumnBatch batch{read.rows};
   auto next_read = read.columns.begin();
-  for (const auto& [position, use] : requests)
-    batch.columns.push_back(is_added(position)
-                                ? added_column(position - source_.columns().size(), read.rows)
-                                : *next_read++);
+  for (const auto& [position, use] : requests) {
+    if (is_added(position)) {
+      batch.columns.push_back(added_column(position - source_.columns().size(), read.rows));
+    } else {
+      batch.columns.push_back(*next_read);
+      ++next_read;
+    }
+  }
   next_number_ += read.rows;
   return batch;
 }

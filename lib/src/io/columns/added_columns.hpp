@@ -10,7 +10,8 @@ struct ConstantColumn {
   std::string cell;
 };
 
-/// A source, which it borrows, with further columns after its own.
+/// Wraps a source and appends columns to it: constants, and optionally row numbers. The wrapped
+/// source must outlive this object.
 class AddedColumns final : public BatchSource {
  public:
   /// A constant column is left out if the source has one of that name.
@@ -45,6 +46,7 @@ class AddedColumns final : public BatchSource {
   std::vector<std::string_view> constant_cells_;
   std::vector<std::string> columns_;
   Count next_number_ = 0;
+  /// The dictionary codes of a constant column, whose dictionary has a single entry.
   std::vector<std::int32_t> zeros_;
   std::vector<double> row_numbers_;
 };

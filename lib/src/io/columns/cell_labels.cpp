@@ -13,10 +13,13 @@
 namespace cubesvd {
 namespace {
 
-// This many counts divide a quarter of an hour evenly, whether they turn out to be seconds or less,
-// and every zone's offset since 1980 is in quarters.
-constexpr double kCountsPerStandIn = 900;
-// These start the stand-in for a count of the column's own unit, and for one of seconds.
+// A period may depend on the unit of the Unix times and on the time zone, which are known only
+// after the last row. Until then such a time gets a placeholder label: a mark, and the number of
+// the bucket of this many counts that holds the time. No bucket straddles two periods: whether the
+// counts are seconds or a finer unit, buckets divide a quarter of an hour evenly, and every zone's
+// offset since 1980 is a whole number of quarters.
+constexpr double kCountsPerPlaceholder = 900;
+// The marks of a placeholder whose counts are in the column's own unit, and in seconds.
 constexpr char kUnixCountMark = '~';
 constexpr char kSecondsMark = '^';
 
@@ -44,6 +47,7 @@ void CellLabels::read_plain(const Column& column, Count rows) {
     codes_ = builder_.codes_of(mode_, texts->cells);
     return;
   }
+  // Look up a dictionary once, unless it is longer than the batch and its order does not matter.
   if (const auto* categories = std::get_if<CategoryColumn>(&column);
       categories != nullptr && (categories->dictionary.size() <= rows || keeps_category_order_)) {
     const Buffer<Index> known = builder_.codes_of(mode_, categories->dictionary);
@@ -53,6 +57,7 @@ void CellLabels::read_plain(const Column& column, Count rows) {
     });
     return;
   }
+  // Convert any other column to text, in parallel.
   std::vector<TextBuffer> spelled(part_count(rows, 1024));
   Buffer<std::string_view> cells(rows);
   for_each_part(spelled.size(), [&](Count part) {
@@ -60,16 +65,17 @@ void CellLabels::read_plain(const Column& column, Count rows) {
     TextBuffer own;
     std::string scratch;
     for (Count row = range.begin; row < range.end; ++row) own.add(cell_text(column, row, scratch));
-    std::ranges::copy((spelled[part] = std::move(own)).column().cells, range.of(cells).begin());
+    spelled[part] = std::move(own);
+    std::ranges::copy(spelled[part].column().cells, range.of(cells).begin());
   });
   codes_ = builder_.codes_of(mode_, cells);
 }
 
 std::span<const Index> CellLabels::one_per_row() const {
-  if (is_plain() && parallel_all(codes_.size(), [codes = codes_.data()](Count row) {
-        return codes[row] != DatasetBuilder::kBlank;
-      }))
-    return codes_;
+  const auto has_label = [codes = codes_.data()](Count row) {
+    return codes[row] != DatasetBuilder::kBlank;
+  };
+  if (is_plain() && parallel_all(codes_.size(), has_label)) return codes_;
   return {};
 }
 
@@ -120,20 +126,21 @@ void CellLabels::add_words(std::string_view text) {
 void CellLabels::add_period(const Column& column, const Row& row) {
   const auto time = times_.read(column, row);
   if (!time) return;
-  if (time->is_unix) return add_stand_in(kUnixCountMark, time->count);
+  if (time->is_unix) return add_placeholder(kUnixCountMark, time->count);
   if (zone_finder_ != nullptr && time->has_zone) {
     if (time->offset) zone_finder_->add_offset(time->count, *time->offset);
-    return add_stand_in(kSecondsMark, time->count);
+    return add_placeholder(kSecondsMark, time->count);
   }
-  // Rows often come in order of time, and no period is shorter than an hour.
+  // Cache the last hour's period: rows often come in order of time, and no period is shorter.
   const double hour = std::floor(times_.zone().clock_time(time->count) / 3600);
-  if (std::exchange(last_hour_, hour) != hour) last_period_ = period_of(3600 * hour, *spec_.period);
+  if (last_hour_ != hour) last_period_ = period_of(3600 * hour, *spec_.period);
+  last_hour_ = hour;
   labels_.add(last_period_);
 }
 
-void CellLabels::add_stand_in(char mark, double count) {
+void CellLabels::add_placeholder(char mark, double count) {
   labels_.add(mark +
-              fmt::to_string(static_cast<std::int64_t>(std::floor(count / kCountsPerStandIn))));
+              fmt::to_string(static_cast<std::int64_t>(std::floor(count / kCountsPerPlaceholder))));
 }
 
 std::vector<std::string> CellLabels::items_of(std::string_view cell, const Row& row) const {
@@ -148,7 +155,7 @@ std::vector<std::string> CellLabels::items_of(std::string_view cell, const Row& 
 }
 
 void CellLabels::add_list(std::string_view cell, const Row& row) {
-  // A row falls in a cell once, however often it lists the label.
+  // A label counts once for a row, however often the row lists it.
   std::set<std::string> keys;
   for (const std::string& item : items_of(cell, row)) {
     if (keys.insert(spec_.key(item)).second) labels_.add(item);
@@ -162,7 +169,8 @@ void CellLabels::finish(const TimeZone& zone) {
   builder_.relabel(mode_, [&](std::string_view label) {
     if (label[0] != kUnixCountMark && label[0] != kSecondsMark) return std::string(label);
     const double unit = label[0] == kUnixCountMark ? seconds_per_count : 1;
-    const double middle = (to_number(label.substr(1)).value_or(0) + 0.5) * kCountsPerStandIn * unit;
+    const double middle =
+        (to_number(label.substr(1)).value_or(0) + 0.5) * kCountsPerPlaceholder * unit;
     return period_of(zone.clock_time(middle), *spec_.period);
   });
 }

@@ -12,18 +12,18 @@
 namespace cubesvd {
 
 /// Finds the labels in the cells of one mode's column: the cell itself, the items of a list, the
-/// words of a text, or the period of a time. It gives them as the builder's codes.
+/// words of a text, or the period of a time. The labels are returned as the builder's codes.
 class CellLabels {
  public:
   /// @param options as `resolved` gives them.
-  /// @param zone_finder null if the options fix the zone. Else it is told of the times' offsets.
+  /// @param zone_finder collects the UTC offsets of the times. Null if the options fix the zone.
   CellLabels(Mode mode, ModeSpec spec, const ColumnOptions& options, DatasetBuilder& builder,
              ZoneFinder* zone_finder);
 
   /// Puts the labels in the order of the columns' dictionaries.
   void keep_category_order();
 
-  /// Makes each cell a list, unless this is empty.
+  /// Reads each cell as a list with this separator. An empty separator means no lists.
   void set_separator(std::string separator) { separator_ = std::move(separator); }
 
   [[nodiscard]] bool is_list() const { return !separator_.empty(); }
@@ -32,15 +32,16 @@ class CellLabels {
   /// Reads a column of the source's last batch.
   void read(const Column& column, Count rows, const BatchSource& source);
 
+  /// The codes of a row's labels.
   [[nodiscard]] std::span<const Index> operator[](Count row) const {
     if (!is_plain()) return rows_[row].of(codes_);
     return {&codes_[row], codes_[row] == DatasetBuilder::kBlank ? 0U : 1U};
   }
-  /// The code of each row, if each is known to have exactly one. Else nothing.
+  /// The code of each row, if every row is known to have exactly one label. Otherwise empty.
   [[nodiscard]] std::span<const Index> one_per_row() const;
 
-  /// The unit of Unix times and the zone are known only at the end, so until this call a period may
-  /// have a stand-in.
+  /// Replaces the placeholder labels by periods. Call it after the last row, when the unit of Unix
+  /// times and the zone are known.
   void finish(const TimeZone& zone);
 
  private:
@@ -49,11 +50,12 @@ class CellLabels {
     return !spec_.period && !spec_.words && separator_.empty();
   }
   void read_plain(const Column& column, Count rows);
+  /// Appends the cell's labels to `labels_`, and returns their range there.
   Range read_cell(const Column& column, const Row& row);
 
   void add_period(const Column& column, const Row& row);
-  /// Adds a label for the span of counts that this one is in, after a mark for their unit.
-  void add_stand_in(char mark, double count);
+  /// Adds the placeholder label for a time. `mark` says in which unit `count` is.
+  void add_placeholder(char mark, double count);
   [[nodiscard]] std::vector<std::string> items_of(std::string_view cell, const Row& row) const;
   void add_words(std::string_view text);
   void add_list(std::string_view cell, const Row& row);
@@ -69,7 +71,7 @@ class CellLabels {
   std::optional<double> last_hour_;
   std::string last_period_;
   std::string scratch_;
-  /// Those of the batch, and their codes.
+  /// The labels of the current batch, and their codes.
   TextBuffer labels_;
   Buffer<Index> codes_;
   /// Each row's part of `codes_`, unless the cells are plain.

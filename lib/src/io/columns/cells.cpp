@@ -13,6 +13,7 @@
 namespace cubesvd {
 namespace {
 
+// Whether a column has `rows` cells, all of them in range. A time may be NaN, which means missing.
 bool has_rows(const TextColumn& column, Count rows) { return column.cells.size() == rows; }
 bool has_rows(const NumberColumn& column, Count rows) { return column.values.size() == rows; }
 bool has_rows(const TimeColumn& column, Count rows) {
@@ -50,13 +51,17 @@ std::string_view cell_text(const Column& column, Count row, std::string& scratch
   }
   if (const auto* numbers = std::get_if<NumberColumn>(&column)) {
     const double number = numbers->values[row];
-    // An id has neither an exponent nor a sign on its zero.
-    if (std::abs(number) < 0x1p63 && number == std::floor(number))
-      return scratch = fmt::to_string(static_cast<std::int64_t>(number));
-    return scratch = std::isnan(number) ? "" : fmt::to_string(number);
+    // A whole number may be an id, so it is written without an exponent, and -0 is written as 0.
+    if (std::abs(number) < 0x1p63 && number == std::floor(number)) {
+      scratch = fmt::to_string(static_cast<std::int64_t>(number));
+    } else {
+      scratch = std::isnan(number) ? "" : fmt::to_string(number);
+    }
+    return scratch;
   }
   const double time = std::get<TimeColumn>(column).seconds[row];
-  return scratch = std::isnan(time) ? "" : iso_text(time);
+  scratch = std::isnan(time) ? "" : iso_text(time);
+  return scratch;
 }
 
 }  // namespace cubesvd

@@ -28,6 +28,7 @@ std::vector<Count> columns_with(Role role, const BatchSource& source,
   return found;
 }
 
+// Chooses the user, item and tag columns by their names, for input whose options name no modes.
 void recognize_taggings(const BatchSource& source, ColumnPlan& plan) {
   std::vector<Count> taken = plan.values;
   if (plan.time) taken.push_back(*plan.time);
@@ -61,7 +62,8 @@ void recognize_taggings(const BatchSource& source, ColumnPlan& plan) {
                          : counted(others.size(), "other column") + " are"));
 }
 
-// A language tells the stop words and the stems, so one that can give neither would be ignored.
+// The language selects the stop words and the stemmer. A language that would do neither is refused,
+// since it would have no effect.
 WordRules checked_word_rules(const ColumnOptions& options, ColumnPlan& plan) {
   if (options.words.empty()) {
     if (options.word_rules == WordRules{} && !options.stop_words) return {};
@@ -77,19 +79,21 @@ WordRules checked_word_rules(const ColumnOptions& options, ColumnPlan& plan) {
   return rules;
 }
 
+// Adds a mode for each time unit of a binned column. Several modes of one column are named by their
+// units, after the column's name unless `has_short_names`.
 void add_period_modes(const std::string& column, const CellKind& kind, bool has_short_names,
                       ColumnPlan& plan) {
   for (const TimeUnit unit : kind.units) {
     const std::string unit_name = name_of(unit, kTimeUnitNames);
-    plan.modes.push_back({.name = kind.units.size() == 1 ? column
-                                  : has_short_names      ? unit_name
-                                                         : fmt::format("{} {}", column, unit_name),
-                          .ignores_case = !period_names(unit).empty(),
-                          .period = unit});
+    std::string name = column;
+    if (kind.units.size() > 1)
+      name = has_short_names ? unit_name : fmt::format("{} {}", column, unit_name);
+    plan.modes.push_back(
+        {.name = std::move(name), .ignores_case = !period_names(unit).empty(), .period = unit});
   }
 }
 
-void notify_idle_options(const ColumnOptions& options, ColumnPlan& plan) {
+void notify_unused_options(const ColumnOptions& options, ColumnPlan& plan) {
   if (!plan.time && options.bins.empty() &&
       !(options.time_format.empty() && options.time_zone.empty()))
     plan.notices.emplace_back("no times are read, so `time-format` and `time-zone` have no effect");
@@ -97,6 +101,7 @@ void notify_idle_options(const ColumnOptions& options, ColumnPlan& plan) {
     plan.notices.emplace_back("no values are read, so `decimal` has no effect");
 }
 
+// Puts the columns of labels in the order user, item, tag, and looks for a column of times.
 void plan_taggings(const BatchSource& source, const ColumnOptions& options, ColumnPlan& plan) {
   const std::vector<Count> chosen = plan.labels;
   std::vector<std::string> names(chosen.size());
@@ -118,7 +123,7 @@ Count binned_column(const BatchSource& source, const BinnedColumn& bin, const Co
                   source.where_header(), list_columns(source)));
 }
 
-// Its name if that finds it again, and else its number.
+// How a schema refers to a column: by name if `find_column` would find it by that, else by number.
 std::string column_key(const BatchSource& source, Count column) {
   const std::string& name = source.columns()[column];
   const auto is_same = [&](const std::string& other) { return same_name(name, other); };
@@ -194,7 +199,9 @@ std::map<Count, CellKind> plan_cells(const BatchSource& source, const ColumnOpti
   };
   for (const auto& [column, separator] : options.lists) {
     if (separator.empty() || !is_utf8(separator)) throw InvalidArgument("a list needs a separator");
-    add(plan.given_lists.emplace_back(find_column(source, column)), {.separator = separator});
+    const Count position = find_column(source, column);
+    plan.given_lists.push_back(position);
+    add(position, {.separator = separator});
   }
   for (const std::string& column : options.words)
     add(find_column(source, column), {.is_text = true});
@@ -254,7 +261,8 @@ ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options)
   if (options.are_taggings) plan_taggings(source, options, plan);
   require_distinct(source, plan);
   find_value_candidates(source, options, plan);
-  notify_idle_options(options, plan);
+  notify_unused_options(options, plan);
+  // If only one column gives several period modes, the names of the units are unambiguous.
   const bool has_short_names =
       std::ranges::count_if(kinds, [](const auto& kind) { return kind.second.modes() > 1; }) == 1;
   for (const Count column : plan.labels) {

@@ -9,11 +9,13 @@
 
 namespace cubesvd {
 
-/// How a cell holds its labels. With none of these set, it is one label.
+/// How a cell holds its labels. If no member is set, the whole cell is one label.
 struct CellKind {
+  /// Not empty if the cell is a list of labels.
   std::string separator;
+  /// The cell is a text, and its words are the labels.
   bool is_text = false;
-  /// Each gives a mode.
+  /// The cell is a time, which is binned by each of these units. Each unit gives a mode.
   std::vector<TimeUnit> units;
 
   [[nodiscard]] Count modes() const { return std::max<Count>(units.size(), 1); }
@@ -26,31 +28,40 @@ struct ColumnPlan {
   /// One for each of `labels`.
   std::vector<CellKind> kinds;
   std::vector<Count> values;
-  /// The columns that a pattern matches. Only the first batch shows which of them hold values.
+  /// The columns that a `value` pattern matches. The first batch shows which of them are numeric.
   std::vector<Count> candidates;
   std::optional<Count> time;
-  /// Those of each of `labels`, and one more if there are `measures`.
+  /// The modes that `labels` give, in order, and a last one for `measures` if there are any.
   std::vector<ModeSpec> modes;
-  /// Where the values are a mode, the label of each.
+  /// Several columns of values form a mode of their own. These are its labels, one per column.
   std::vector<std::string> measures;
   std::vector<std::string> notices;
   /// The columns of `labels` whose separator the user has given.
   std::vector<Count> given_lists;
+
+  /// The first of the modes that the column `labels[i]` gives.
+  [[nodiscard]] Count first_mode(Count i) const {
+    Count mode = 0;
+    for (Count before = 0; before < i; ++before) mode += kinds[before].modes();
+    return mode;
+  }
 };
 
-/// @throws DataError, listing the columns, if none are chosen and they are not those of taggings.
+/// Resolves the columns that `options` choose to their positions in `source`.
+/// @throws DataError, listing the columns, if none are chosen and the table holds no taggings.
 /// @throws InvalidArgument if a chosen column is not there, or is chosen twice.
 [[nodiscard]] ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options);
 
-/// `options` as a Schema keeps them, with nothing left to recognise.
+/// `options` as a Schema stores them: every choice that was inferred is made explicit.
 [[nodiscard]] ColumnOptions resolved(const BatchSource& source, ColumnOptions options,
                                      const ColumnPlan& plan);
 
-/// The columns whose cells are more than a label. Those that are not yet modes become the last.
+/// The kind of each column that holds lists, words or binned times, by position. Any such column
+/// that is not yet in `plan.labels` is appended to it.
 [[nodiscard]] std::map<Count, CellKind> plan_cells(const BatchSource& source,
                                                    const ColumnOptions& options, ColumnPlan& plan);
 
-/// Takes the column that is named like one of timestamps, unless `plan` has one.
+/// Sets `plan.time`, unless it is set, to the column whose name suggests timestamps.
 /// @throws DataError if there are several.
 void find_time_column(const BatchSource& source, ColumnPlan& plan);
 
@@ -61,14 +72,15 @@ void require_distinct(const BatchSource& source, const ColumnPlan& plan);
 [[nodiscard]] std::optional<Count> item_column(const BatchSource& source,
                                                const std::vector<Count>& columns);
 
-/// Whether a column is given by its number.
+/// Whether `text` refers to a column by number, and not by name.
 [[nodiscard]] bool is_position(std::string_view text);
 
+/// Whether two column names are equal, ignoring letter case.
 [[nodiscard]] bool same_name(std::string_view a, std::string_view b);
 
 [[nodiscard]] bool has_column(const BatchSource& source, std::string_view name);
 
-/// For a message.
+/// The first column names, quoted, for a message. It gives "1 to N" if no column has a name.
 [[nodiscard]] std::string list_columns(const BatchSource& source);
 
 /// The position of the column with this name or number.
@@ -77,7 +89,7 @@ void require_distinct(const BatchSource& source, const ColumnPlan& plan);
 [[nodiscard]] std::vector<Count> find_columns(const BatchSource& source,
                                               const std::vector<std::string>& wanted);
 
-/// Its name, or "column3" if it has none.
+/// The column's name, or one such as "column3" if it has none.
 [[nodiscard]] std::string column_name(const BatchSource& source, Count column);
 
 }  // namespace cubesvd

@@ -3,17 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
-#include "io/columns/list_cell.hpp"
+#include "io/columns/column_requests.hpp"
 #include "io/columns/value_columns.hpp"
 
 namespace cubesvd {
 namespace {
 
+// Only this many sources have their notices listed. The rest are counted.
 constexpr Count kMostSourcesNoticed = 3;
 
 std::string describe(const ColumnPlan& plan) {
@@ -22,13 +22,13 @@ std::string describe(const ColumnPlan& plan) {
   return text + (plan.time ? " with times" : "");
 }
 
-// Where every column has a name, that there is a header goes without saying.
+// The table options to store in the schema. Columns that are all chosen by name imply a header.
 TableOptions layout_to_keep(TableOptions table, const ColumnOptions& columns) {
   if (std::ranges::none_of(columns.modes, is_position)) table.has_header.reset();
   return table;
 }
 
-// A user, an item and a tag, and perhaps periods of time.
+// Whether the modes are a user, an item and a tag, apart from any periods of time.
 bool are_tagging_modes(std::span<const ModeSpec> modes) {
   std::vector<Role> roles;
   for (const ModeSpec& mode : modes) {
@@ -38,76 +38,15 @@ bool are_tagging_modes(std::span<const ModeSpec> modes) {
          std::ranges::count(roles, Role::tag) == 1;
 }
 
-// The labels of each mode, then the values and the candidates for them, then the time.
-std::vector<ColumnRequest> requests_of(const ColumnPlan& plan) {
-  std::vector<ColumnRequest> all;
-  for (Count i = 0; const CellKind& kind : plan.kinds)
-    all.insert(all.end(), kind.modes(),
-               {plan.labels[i++], kind.units.empty() ? ColumnUse::labels : ColumnUse::times});
-  for (const auto& columns : {plan.values, plan.candidates}) {
-    for (const Count column : columns) all.push_back({column, ColumnUse::values});
-  }
-  if (plan.time) all.push_back({*plan.time, ColumnUse::times});
-  return all;
-}
-
-// When rows go by their number, no column of labels is read. The first column is fetched all the
-// same, since a row of totals says "Total" there.
-void request_row_titles(const BatchSource& source, std::vector<ColumnRequest>& requests) {
-  const LabelType::Kind kind = source.type(0).kind;
-  const bool is_plain = (kind == LabelType::Kind::text || kind == LabelType::Kind::unknown) &&
-                        source.list_separator(0).empty();
-  if (std::ranges::count(requests, 0, &ColumnRequest::position) == 0 && is_plain)
-    requests.push_back({0, ColumnUse::values});
-}
-
-// Reads a column as lists if its source or its first cells show that it holds them.
-void take_evident_lists(const BatchSource& source, const ColumnBatch& first, ColumnPlan& plan) {
-  for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
-    CellKind& kind = plan.kinds[i];
-    const Count column = plan.labels[i];
-    const bool is_given =
-        std::ranges::count(plan.given_lists, column) > 0 && source.list_separator(column).empty();
-    if (kind.is_text) kind.separator = source.list_separator(column);
-    if (is_given || kind.is_text || !kind.units.empty()) continue;
-    std::string separator = evident_separator(source, column, first.columns[mode], first.rows);
-    if (separator.empty()) continue;
-    if (kind.separator.empty())
-      plan.notices.push_back(fmt::format("the column {} holds lists, and each item is a label",
-                                         in_quotes(column_name(source, column))));
-    kind.separator = std::move(separator);
-  }
-}
-
-// Decides what only the data can tell. Returns whether each column of a batch is still needed.
-std::vector<bool> complete_plan(const BatchSource& source, const ColumnBatch& first,
-                                ColumnPlan& plan) {
-  take_evident_lists(source, first, plan);
-  std::vector is_needed(first.columns.size(), true);
-  if (plan.candidates.empty()) return is_needed;
-  const Count start = first.columns.size() - (plan.time ? 1 : 0) - plan.candidates.size();
-  const std::vector<bool> is_taken =
-      take_numeric_candidates(source, std::span(first.columns).subspan(start), first.rows, plan);
-  for (Count i = 0; i < is_taken.size(); ++i) is_needed[start + i] = is_taken[i];
-  return is_needed;
-}
-
-ColumnBatch needed_columns(const ColumnBatch& batch, const std::vector<bool>& is_needed) {
-  ColumnBatch needed{batch.rows};
-  for (Count i = 0; i < is_needed.size(); ++i) {
-    if (is_needed[i]) needed.columns.push_back(batch.columns[i]);
-  }
-  return needed;
-}
-
-// The type that the labels of a column keep. Words and periods are made by us.
+// The type to record for a column's labels. The source's type does not apply to labels that the
+// reader derives from a cell: words, periods, and the items of a list that the reader splits.
 LabelType type_to_keep(const BatchSource& source, Count column, const CellKind& kind) {
   if (kind.is_text) return {LabelType::Kind::text};
-  const bool is_split_by_us = !kind.separator.empty() && source.list_separator(column).empty();
-  return is_split_by_us || !kind.units.empty() ? LabelType{} : source.type(column);
+  const bool is_split_here = !kind.separator.empty() && source.list_separator(column).empty();
+  return is_split_here || !kind.units.empty() ? LabelType{} : source.type(column);
 }
 
-// New rows for a model are numbered on from its own.
+// The first row number for rows that are added to a model: one more than its highest.
 Count number_after(const Vocabulary& rows) {
   double last = 0;
   for (const std::string& label : rows.labels())
@@ -163,7 +102,8 @@ void ColumnReader::require_like_first(const BatchSource& source, const ColumnPla
                     source.name(), source_name_));
   for (Count i = 0; i < std::min(contents.size(), contents_.size()); ++i)
     contents_[i].require_same(contents[i]);
-  for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
+  for (Count i = 0; i < plan.kinds.size(); ++i) {
+    const Mode mode = plan.first_mode(i);
     if (!plan.kinds[i].separator.empty() && !cells_[mode].is_list()) {
       throw DataError(
           fmt::format("{}: the column {} holds lists, but was not taken for lists in {}; give its "
@@ -182,7 +122,7 @@ void ColumnReader::start_first(const BatchSource& source) {
   schema_.repeats = repeats();
   builder_.emplace(plan_.modes, schema_.repeats, context_);
   if (options_.keeps_events.value_or(options_.columns.time.has_value())) builder_->keep_events();
-  cell_.resize(plan_.modes.size());
+  coordinates_.resize(plan_.modes.size());
   for (Count i = 0; i < plan_.kinds.size(); ++i) {
     schema_.label_types.insert(schema_.label_types.end(), plan_.kinds[i].modes(),
                                type_to_keep(source, plan_.labels[i], plan_.kinds[i]));
@@ -199,9 +139,9 @@ void ColumnReader::start_first(const BatchSource& source) {
 
 void ColumnReader::start(const BatchSource& source, const ColumnBatch& first, ColumnPlan plan) {
   std::vector<ColumnContent> contents;
-  for (Count i = 0, mode = 0; i < plan.kinds.size(); mode += plan.kinds[i++].modes()) {
+  for (Count i = 0; i < plan.kinds.size(); ++i) {
     if (plan.kinds[i].units.empty())
-      contents.emplace_back(source, plan.labels[i], first.columns[mode], first.rows);
+      contents.emplace_back(source, plan.labels[i], first.columns[plan.first_mode(i)], first.rows);
   }
   if (builder_) {
     require_like_first(source, plan, contents);
@@ -210,9 +150,9 @@ void ColumnReader::start(const BatchSource& source, const ColumnBatch& first, Co
   }
   plan_ = std::move(plan);
   if (!builder_) start_first(source);
-  for (Count i = 0, mode = 0; i < plan_.kinds.size(); mode += plan_.kinds[i++].modes()) {
+  for (Count i = 0; i < plan_.kinds.size(); ++i) {
     const CellKind& kind = plan_.kinds[i];
-    if (!kind.separator.empty()) cells_[mode].set_separator(kind.separator);
+    if (!kind.separator.empty()) cells_[plan_.first_mode(i)].set_separator(kind.separator);
     const LabelType type = source.type(plan_.labels[i]);
     if (zone_finder_ && !kind.units.empty() && type.kind == LabelType::Kind::time &&
         !type.detail.empty())
@@ -228,10 +168,10 @@ Repeats ColumnReader::repeats() const {
   if (model_ == nullptr)
     return options_.columns.are_taggings || are_tagging_modes(plan_.modes) ? Repeats::count_once
                                                                            : Repeats::sum;
-  // Before format 2, rows were never counted.
-  return model_->schema.is_recorded && model_->schema.repeats != Repeats::count_once
-             ? Repeats::sum
-             : Repeats::count_once;
+  // A model that was saved before format 2 never counted repeated rows.
+  const bool counts_rows =
+      model_->schema.is_recorded && model_->schema.repeats != Repeats::count_once;
+  return counts_rows ? Repeats::sum : Repeats::count_once;
 }
 
 void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
@@ -259,7 +199,8 @@ void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
     builder_->expect_rows(
         rows_before + source.expected_rows() * std::max<Count>(measures_.size(), 1),
         plan_.time.has_value());
-    if (!read_columns(batch, source, values)) read_rows(batch, fetched, source, values, totals);
+    const bool is_added = try_add_by_columns(batch, source, values);
+    if (!is_added) add_by_rows(batch, fetched, source, values, totals);
   }
   const bool expects_comma =
       schema_.saw_decimal_comma || (model_ != nullptr && model_->schema.saw_decimal_comma);
@@ -270,95 +211,10 @@ void ColumnReader::read(BatchSource& rows, std::vector<ConstantColumn> keys) {
 }
 
 void ColumnReader::add_source_notices(std::vector<std::string> notices) {
-  if (!notices.empty() && ++sources_with_notices_ <= kMostSourcesNoticed)
+  if (notices.empty()) return;
+  ++sources_with_notices_;
+  if (sources_with_notices_ <= kMostSourcesNoticed)
     std::ranges::move(notices, std::back_inserter(notices_));
-}
-
-bool ColumnReader::has_labels(const Row& row) const {
-  auto entries = static_cast<double>(std::max<Count>(plan_.values.size(), 1));
-  for (const CellLabels& labels : cells_) entries *= static_cast<double>(labels[row.number].size());
-  if (entries > kMaxEntriesPerRow) {
-    throw LimitExceeded(
-        fmt::format("{}: the lists and words of this row give {} entries, and the limit is {}",
-                    row.where(), entries, kMaxEntriesPerRow));
-  }
-  return entries > 0;
-}
-
-bool ColumnReader::read_columns(const ColumnBatch& batch, const BatchSource& source,
-                                ValueParser& values) {
-  if (!measures_.empty()) return false;
-  std::vector<std::span<const Index>> codes;
-  for (const CellLabels& labels : cells_) {
-    if (codes.emplace_back(labels.one_per_row()).empty()) return false;
-  }
-  batch_times_.resize(plan_.time ? batch.rows : 0);
-  batch_values_.resize(plan_.values.empty() ? 0 : batch.rows);
-  if (plan_.time) times_.require_all(batch.columns.back(), source, batch_times_);
-  if (plan_.values.empty() ||
-      values.read_all(batch.columns[cells_.size()], plan_.values[0], batch_values_)) {
-    builder_->add_columns(codes, batch_values_, batch_times_);
-    return true;
-  }
-  for (Count row = 0; row < batch.rows; ++row) {
-    const bool is_missing = std::isnan(batch_values_[row]);
-    if (!is_missing || options_.missing == Missing::zero)
-      add(row, 0, is_missing ? 0 : batch_values_[row],
-          plan_.time ? std::optional(batch_times_[row]) : std::nullopt);
-  }
-  return true;
-}
-
-void ColumnReader::read_rows(const ColumnBatch& batch, const ColumnBatch& fetched,
-                             const BatchSource& source, ValueParser& values, TotalRows& totals) {
-  batch_values_.resize(batch.rows * plan_.values.size());
-  if (!plan_.values.empty())
-    values.read_plain(std::span(batch.columns).subspan(cells_.size(), plan_.values.size()),
-                      batch_values_);
-  for (Row row{source, 0}; row.number < batch.rows; ++row.number) {
-    if (!has_labels(row)) {
-      unlabelled_.count(row);
-      continue;
-    }
-    read_values(batch, row.number, values);
-    const bool is_total = !measures_.empty() && totals.is_total(row_values_, fetched, row.number);
-    if (is_total) {
-      totals_.count(row);
-    } else {
-      add_row(batch, row);
-    }
-  }
-}
-
-void ColumnReader::read_values(const ColumnBatch& batch, Count row, ValueParser& values) {
-  row_values_.resize(plan_.values.size());
-  for (Count i = 0; i < row_values_.size(); ++i) {
-    const double plain = batch_values_[row * row_values_.size() + i];
-    row_values_[i] = std::isnan(plain)
-                         ? values.read(batch.columns[cells_.size() + i], plan_.values[i], row)
-                         : plain;
-  }
-}
-
-void ColumnReader::add_row(const ColumnBatch& batch, const Row& row) {
-  const auto time =
-      plan_.time ? std::optional(times_.require(batch.columns.back(), row)) : std::nullopt;
-  if (plan_.values.empty()) add(row.number, 0, 1, time);
-  for (Count i = 0; i < plan_.values.size(); ++i) {
-    if (!measures_.empty()) cell_.back() = measures_[i];
-    const std::optional<double> value = row_values_[i];
-    if (value || options_.missing == Missing::zero) add(row.number, 0, value.value_or(0), time);
-  }
-}
-
-void ColumnReader::add(Count row, Mode mode, double value, std::optional<double> time) {
-  for (; mode < cells_.size() && cells_[mode][row].size() == 1; ++mode)
-    cell_[mode] = cells_[mode][row][0];
-  if (mode == cells_.size()) return builder_->add_coded(cell_, value, time);
-  for (const Index code : cells_[mode][row]) {
-    cell_[mode] = code;
-    add(row, mode + 1, value, time);
-  }
 }
 
 Result<Dataset> ColumnReader::finish() && {
@@ -377,15 +233,19 @@ Result<Dataset> ColumnReader::finish() && {
   if (sources_with_notices_ > kMostSourcesNoticed)
     notices_.push_back(fmt::format("{} files had notices like these", sources_with_notices_));
   const bool has_words = !schema_.columns->words.empty();
-  has_words ? unlabelled_.report(notices_, "skipped {} with an empty label or only stop words")
-            : unlabelled_.report(notices_, "skipped {} with an empty label");
+  if (has_words) {
+    unlabelled_.report(notices_, "skipped {} with an empty label or only stop words");
+  } else {
+    unlabelled_.report(notices_, "skipped {} with an empty label");
+  }
   totals_.report(notices_, "skipped {} of totals");
   Result<Dataset> built = std::move(*builder_).build();
   std::vector<std::string>& merged = built.report.notices;
   if (plan_.values.empty() && schema_.repeats == Repeats::sum && !merged.empty()) {
-    // That words are counted goes without saying.
-    merged.assign(has_words ? 0 : 1,
-                  "each cell holds its number of rows; `weight=binary` makes that 1");
+    // Replace the builder's notices of merged rows. Counting words is expected, and needs none.
+    merged.clear();
+    if (!has_words)
+      merged.emplace_back("each cell holds its number of rows; `weight=binary` makes that 1");
   }
   Report report{.notices = std::move(notices_)};
   return {report.take(std::move(built)).with_schema(std::move(schema_)), std::move(report)};

@@ -17,7 +17,8 @@ std::string_view content_of(LabelType::Kind kind) {
   return kind == unknown ? "" : "text";
 }
 
-// pandas writes the ids of a column with gaps as 7.0, and those of another part file as 7.
+// The first cell, if all cells are whole numbers that are written alike, and otherwise "". pandas
+// writes the id 7 as 7.0 in a column with gaps, so two part files may disagree.
 std::string first_of_whole_numbers(const Column& cells, Count rows) {
   std::string first;
   std::string scratch;

@@ -4,13 +4,14 @@
 
 namespace cubesvd {
 
-/// Whether a typed column holds text, numbers, times or lists, and how any column writes its ids.
+/// What a column of labels holds (text, numbers, times or lists) and how it writes whole numbers.
+/// It serves to check that the files of one input agree.
 class ColumnContent {
  public:
-  /// @param cells those of the first batch.
+  /// @param cells the column's cells in the first batch.
   ColumnContent(const BatchSource& source, Count position, const Column& cells, Count rows);
 
-  /// The id "007" of one file may be the 7 of another, so their labels cannot be matched.
+  /// Labels of different types cannot be matched: "007" in one file may be the 7 of another.
   /// @throws DataError if both columns are typed and hold different things, or if one writes 7 and
   /// the other 7.0.
   void require_same(const ColumnContent& later) const;

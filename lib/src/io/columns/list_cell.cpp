@@ -23,7 +23,8 @@ std::string_view take_item(std::string_view& rest, std::string_view separator) {
   return item;
 }
 
-// Round ones count only around Python's quoted tuples, since "(untitled)" is a label.
+// The pair of brackets that encloses `cell`, if any. Parentheses count only around a Python tuple
+// of quoted items, since "(untitled)" is a label.
 std::string_view brackets_around(std::string_view cell) {
   for (const std::string_view pair : {"[]", "{}", "<>", "()"}) {
     if (cell.size() >= 2 && cell.front() == pair[0] && cell.back() == pair[1] &&
@@ -33,17 +34,27 @@ std::string_view brackets_around(std::string_view cell) {
   return {};
 }
 
-// A text in either kind of quotes, as JSON would spell it. Python also has \' and \xa0.
+// Rewrites the inside of a quoted item as a JSON string, so that the JSON parser can decode its
+// escapes. Python has two escapes that JSON lacks: \' and \xa0.
 std::string as_json_string(std::string_view inner) {
   std::string json = "\"";
   for (Count i = 0; i < inner.size(); ++i) {
     const char c = inner[i];
-    const char escaped = c == '\\' && i + 1 < inner.size() ? inner[++i] : '\0';
-    if (escaped == '\0') {
-      json += c == '"' || (c >= 0 && c < ' ') ? fmt::format("\\u{:04x}", static_cast<int>(c))
-                                              : std::string(1, c);
+    char escaped = '\0';
+    if (c == '\\' && i + 1 < inner.size()) {
+      ++i;
+      escaped = inner[i];
+    }
+    if (escaped == '\'') {
+      json += '\'';
+    } else if (escaped == 'x') {
+      json += "\\u00";
+    } else if (escaped != '\0') {
+      json += {c, escaped};
+    } else if (c == '"' || (c >= 0 && c < ' ')) {
+      json += fmt::format("\\u{:04x}", static_cast<int>(c));
     } else {
-      json += escaped == '\'' ? "'" : escaped == 'x' ? "\\u00" : std::string{c, escaped};
+      json += c;
     }
   }
   return json + '"';
@@ -51,7 +62,7 @@ std::string as_json_string(std::string_view inner) {
 
 bool is_quote(char c) { return c == '"' || c == '\''; }
 
-// Takes an item in quotes, if `rest` starts with one. NumPy puts only a space between two.
+// Takes a quoted item, if `rest` starts with one. NumPy separates such items by a space alone.
 std::optional<std::string> take_quoted_item(std::string_view& rest, std::string_view separator) {
   const std::string_view text = trim(rest);
   if (text.empty() || !is_quote(text[0])) return std::nullopt;
@@ -78,24 +89,31 @@ struct Bracketed {
   bool is_nested = false;
 };
 
+// PostgreSQL writes NULL in braces. JSON and Python write null and None.
+bool is_null_item(std::string_view item, std::string_view brackets) {
+  if (brackets == "{}") return item == "NULL";
+  return brackets != "<>" && (item == "null" || item == "None");
+}
+
+// Splits the text between a cell's outer brackets.
 Bracketed split_inside(std::string_view rest, std::string_view separator,
                        std::string_view brackets) {
   Bracketed list;
-  for (std::ptrdiff_t depth = 0; !rest.empty() && list.is_whole;
-       list.is_nested = list.is_nested || depth > 0) {
+  std::ptrdiff_t depth = 0;
+  while (!rest.empty() && list.is_whole) {
     if (const auto quoted = take_quoted_item(rest, separator)) {
       add_item(*quoted, list.items);
       continue;
     }
     const std::string_view item = trim(take_item(rest, separator));
-    list.is_nested = list.is_nested || item.starts_with("{\"") || item.starts_with("{'");
     for (const char c : item) {
-      depth += c == brackets[0] ? 1 : c == brackets[1] ? -1 : 0;
+      if (c == brackets[0]) ++depth;
+      if (c == brackets[1]) --depth;
       list.is_whole = list.is_whole && (depth >= 0 || separator == "><");
     }
-    const bool is_null =
-        brackets == "{}" ? item == "NULL" : brackets != "<>" && (item == "null" || item == "None");
-    if (!is_null) add_item(item, list.items);
+    const bool starts_object = item.starts_with("{\"") || item.starts_with("{'");
+    list.is_nested = list.is_nested || starts_object || depth > 0;
+    if (!is_null_item(item, brackets)) add_item(item, list.items);
   }
   return list;
 }
@@ -106,11 +124,11 @@ std::optional<Items> split_list(std::string_view cell, std::string_view separato
   const bool must_be_array = separator == kJsonList;
   if (must_be_array && is_missing_value(cell)) return Items{};
   if (must_be_array) separator = ",";
-  // R's c("a", "b")
+  // R writes a list as c("a", "b").
   if (cell.starts_with("c(\"") && cell.ends_with(')')) cell.remove_prefix(1);
   if (const auto brackets = brackets_around(cell); !brackets.empty()) {
     const std::string_view inner = cell.substr(1, cell.size() - 2);
-    // Under a separator that no program puts inside brackets, "[REC]" is a label.
+    // "[REC]" is a single label, if the separator is one that no program uses inside brackets.
     const bool is_one_label = separator != "," && separator != "><" && !trim(separator).empty() &&
                               !inner.empty() && !is_quote(inner[0]) &&
                               inner.find(separator) == std::string_view::npos;
@@ -152,17 +170,17 @@ std::string evident_separator(const BatchSource& source, Count position, const C
              return is_list(cell) || is_missing_value(cell);
            });
   };
-  if (are_all([](std::string_view cell) {
-        return brackets_around(cell) == "[]" && (cell.size() == 2 || is_quote(cell[1]));
-      }))
-    return std::string(kJsonList);
+  const auto is_json_array = [](std::string_view cell) {
+    return brackets_around(cell) == "[]" && (cell.size() == 2 || is_quote(cell[1]));
+  };
+  if (are_all(is_json_array)) return std::string(kJsonList);
+  // A closing tag shows that a cell is HTML or XML, and not a list such as <a><b>.
+  const auto is_angle_list = [](std::string_view cell) {
+    return brackets_around(cell) == "<>" && cell.find("</") == std::string_view::npos;
+  };
   const bool has_pair = std::ranges::any_of(
       cells, [](std::string_view cell) { return cell.find("><") != std::string_view::npos; });
-  return has_pair && are_all([](std::string_view cell) {
-           return brackets_around(cell) == "<>" && cell.find("</") == std::string_view::npos;
-         })
-             ? "><"
-             : "";
+  return has_pair && are_all(is_angle_list) ? "><" : "";
 }
 
 }  // namespace cubesvd

@@ -13,14 +13,14 @@ namespace cubesvd {
 inline constexpr std::string_view kJsonList = "json";
 
 /// The items of a cell, without the blank ones. Brackets around the whole are dropped, and inside
-/// them an item may be quoted, as Python and PostgreSQL write it. Nothing if the list is nested, or
-/// is not the JSON that it should be.
+/// them an item may be quoted, as Python and PostgreSQL write it. Returns nothing if the list is
+/// nested, or if the separator is `kJsonList` and the cell is not an array.
 [[nodiscard]] std::optional<std::vector<std::string>> split_list(std::string_view cell,
                                                                  std::string_view separator);
 
-/// What separates the lists in a column of a source's first batch: what the source says, or else
-/// what cells show that can only be lists, being all like ["a", "b"] or all like <a><b>. It is
-/// empty for any other column.
+/// The list separator of a column, judged from a source's first batch. It is the one that the
+/// source declares, or else the one that the cells show if all look like ["a", "b"] or all like
+/// <a><b>. It is empty for any other column.
 [[nodiscard]] std::string evident_separator(const BatchSource& source, Count position,
                                             const Column& column, Count rows);
 

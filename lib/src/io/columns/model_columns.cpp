@@ -19,7 +19,7 @@ bool has_user_and_tag(std::span<const Role> roles) {
 
 bool could_be_item(Role role) { return role == Role::other || role == Role::term; }
 
-// The named columns that `plan` has no use for, timestamps aside.
+// The named columns that `plan` does not use, except those of timestamps.
 std::vector<Count> spare_columns(const BatchSource& source, const ColumnPlan& plan) {
   std::vector<Count> spare;
   for (Count column = 0; column < source.columns().size(); ++column) {
@@ -37,7 +37,7 @@ struct StoredColumn {
   /// What to look for in a header.
   std::string name;
   Role role;
-  /// Its number, if it went by that.
+  /// The column's number, if the model's input chose it by number.
   std::optional<std::string> number;
   CellKind kind;
 };
@@ -59,13 +59,18 @@ std::vector<StoredColumn> stored_columns(const ModelColumns& model, Count modes)
     for (const BinnedColumn& bin : stored.bins) {
       if (bin.column == key) column.kind.units.push_back(bin.unit);
     }
-    if (column.kind.modes() > 1) std::tie(column.name, column.role) = std::pair(key, role_of(key));
+    if (column.kind.modes() > 1) {
+      // These modes are named after their time units, so only the key has the column's name.
+      column.name = key;
+      column.role = role_of(key);
+    }
     columns.push_back(std::move(column));
   }
   return columns;
 }
 
-// A list may have another separator in another file. Other words or bins would be other labels.
+// How to read a column for the model. New input may have another list separator, but it may not
+// change the use of words or bins, since that would give other labels.
 CellKind kind_of(const StoredColumn& stored, const CellKind& given, bool knows_bins) {
   if (given == CellKind{}) return stored.kind;
   if (given.is_text != stored.kind.is_text ||
@@ -77,7 +82,8 @@ CellKind kind_of(const StoredColumn& stored, const CellKind& given, bool knows_b
   return given;
 }
 
-// Columns of values go by name, or in order if all of the model's are given under other names.
+// The model's measure for each column of values. Columns are matched by name, or by order if there
+// are as many as the model has and none of the names match.
 std::vector<std::string> measures_of(const BatchSource& source, const std::vector<Count>& values,
                                      const Vocabulary& known,
                                      const std::vector<std::string>& stored) {
@@ -99,9 +105,9 @@ std::vector<std::string> measures_of(const BatchSource& source, const std::vecto
   return are_renamed ? stored : measures;
 }
 
-// Without a record of the columns, only a file that leaves no doubt is read without options.
-void require_no_doubt(const ModelColumns& model, const BatchSource& source,
-                      const ColumnPlan& plan) {
+// A model that has no record of its columns cannot tell whether a spare column holds the values.
+void require_no_spare_columns(const ModelColumns& model, const BatchSource& source,
+                              const ColumnPlan& plan) {
   const std::vector<Count> spare = spare_columns(source, plan);
   if (spare.empty() || !plan.values.empty()) return;
   throw InvalidArgument(
@@ -129,6 +135,7 @@ void find_stored_time(const BatchSource& source, const ColumnOptions& stored, Co
   find_time_column(source, plan);
 }
 
+// Takes the model's rules for words where `given` has none, and refuses rules that contradict them.
 void complete_words(const Vocabularies& modes, ColumnOptions& given) {
   const auto has_words = [](const Vocabulary& mode) { return mode.spec().words.has_value(); };
   if (std::ranges::none_of(modes, has_words) &&
@@ -194,17 +201,22 @@ void ModelColumns::match(const BatchSource& source, Count count, const std::vect
     for (const Count column : used) header[column].clear();
   }
   const auto in_header = match_names(names, roles, header, false);
-  // Numbers are of the model's own file, so they serve only where the header names no column.
+  // Stored numbers refer to the model's own file. For taggings they are used only if the header
+  // names none of the columns.
   const bool takes_numbers =
       std::ranges::none_of(in_header, &std::optional<Count>::has_value) || !has_user_and_tag(roles);
   for (Count i = 0; i < names.size(); ++i) {
     const bool is_numbered = stored[i].number && takes_numbers && !in_header[i];
-    plan.labels.push_back(places[i]     ? chosen[*places[i]]
-                          : is_numbered ? find_column(source, *stored[i].number)
-                                        : in_header[i].value_or(kNone));
+    if (places[i]) {
+      plan.labels.push_back(chosen[*places[i]]);
+    } else if (is_numbered) {
+      plan.labels.push_back(find_column(source, *stored[i].number));
+    } else {
+      plan.labels.push_back(in_header[i].value_or(kNone));
+    }
   }
   for (Count i = 0; i < names.size(); ++i) {
-    // The item of taggings has no usual name, and is known among the columns that are left.
+    // The item column of taggings has no conventional name, so look among the unused columns.
     if (plan.labels[i] == kNone && has_user_and_tag(roles) && could_be_item(roles[i])) {
       const auto item = item_column(source, spare_columns(source, plan));
       if (item && could_be_item(role_of(header[*item]))) plan.labels[i] = *item;
@@ -255,7 +267,7 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
   }
   if ((are_taggings || stored.time) && given.finds_time) find_stored_time(source, stored, plan);
   require_distinct(source, plan);
-  if (!schema.columns && given.modes.empty()) require_no_doubt(*this, source, plan);
+  if (!schema.columns && given.modes.empty()) require_no_spare_columns(*this, source, plan);
   return plan;
 }
 

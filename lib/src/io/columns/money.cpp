@@ -21,7 +21,8 @@ bool is_currency_code(std::string_view text) {
   return ucurr_isAvailable(code.c_str(), U_DATE_MIN, U_DATE_MAX, &status) != 0;
 }
 
-// Such as "€", or "US$" with the letters of a country.
+// Whether `text` is one currency symbol, such as "€", perhaps with a country's letters, as in
+// "US$".
 bool is_currency_sign(std::string_view text) {
   constexpr std::size_t kMostLetters = 3;
   int signs = 0;
@@ -44,7 +45,8 @@ bool is_currency(std::string_view text) {
   return is_currency_sign(text) || std::ranges::count(kWords, text) > 0 || is_currency_code(text);
 }
 
-// Moves what is no sign, bracket or space from `side` to `currency`, and drops the spaces.
+// Splits the text on one side of the digits. Returns its plus and minus signs and its parentheses,
+// drops its spaces, and appends the rest to `currency`.
 std::string take_currency(std::string_view side, std::string& currency) {
   std::string signs;
   for (const char c : side) {

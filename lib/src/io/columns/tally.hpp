@@ -12,10 +12,11 @@ namespace cubesvd {
 /// Counts the rows of some kind, for one notice that says how many there are and where they start.
 class Tally {
  public:
-  /// `row` has a `where()`.
+  /// @param row anything with a `where()`, which is called for the first row only.
   template <class Place>
   void count(const Place& row) {
-    if (rows_++ == 0) first_ = row.where();
+    if (rows_ == 0) first_ = row.where();
+    ++rows_;
   }
 
   [[nodiscard]] Count rows() const { return rows_; }

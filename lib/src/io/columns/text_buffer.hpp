@@ -7,7 +7,7 @@
 
 namespace cubesvd {
 
-/// When a batch is handed on: soon enough to stay in the cache.
+/// A batch ends at this many rows or bytes, so that it stays in the CPU cache.
 inline constexpr Count kBatchRows = 2048;
 inline constexpr Count kBatchBytes = Count{1} << 20U;
 
@@ -22,11 +22,14 @@ class TextBuffer {
   void add(std::string_view cell) { ends_.push_back(bytes_.append(cell).size()); }
 
   [[nodiscard]] Count size() const { return ends_.size(); }
-  /// It is valid until the next change.
+  /// The result is valid until the buffer next changes.
   [[nodiscard]] TextColumn column() {
     cells_.resize(ends_.size());
-    for (Count row = 0, start = 0; row < ends_.size(); start = ends_[row++])
+    Count start = 0;
+    for (Count row = 0; row < ends_.size(); ++row) {
       cells_[row] = {bytes_.data() + start, ends_[row] - start};
+      start = ends_[row];
+    }
     return {cells_};
   }
 

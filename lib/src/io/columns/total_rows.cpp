@@ -10,7 +10,8 @@
 namespace cubesvd {
 namespace {
 
-// Half of the values are enough, since a row of totals often holds the mean of prices or shares.
+// Whether at least half of a row's nonzero values equal the column sums. Half is enough, since a
+// row of totals often holds the mean of prices or shares.
 bool are_the_sums(std::span<const std::optional<double>> values, std::span<const double> sums) {
   // A spreadsheet saves its numbers rounded as it shows them.
   constexpr double kRounding = 0.01;
@@ -30,7 +31,7 @@ bool says_total(const ColumnBatch& batch, Count row) {
   for (const Column& column : batch.columns) {
     const std::string text = normalize_label(cell_text(column, row, scratch));
     const std::string_view bare = std::string_view(text).substr(0, text.find(':'));
-    // As in "Total 2024" and "North total".
+    // Try the first and the last word, as in "Total 2024" and "North total".
     if (means_total(bare.substr(0, bare.find(' '))) ||
         means_total(bare.substr(bare.rfind(' ') + 1)))
       return true;

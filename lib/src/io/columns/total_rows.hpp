@@ -17,8 +17,8 @@ class TotalRows {
  public:
   explicit TotalRows(Count columns) : sums_(columns), sums_since_total_(columns) {}
 
-  /// Call it for each row in turn.
-  /// @param batch has the row, with any columns of text.
+  /// Call it for each row in turn. A row that is not a total is added to the running sums.
+  /// @param batch holds the row's cells, which are searched for a word such as "Total".
   [[nodiscard]] bool is_total(std::span<const std::optional<double>> values,
                               const ColumnBatch& batch, Count row);
 

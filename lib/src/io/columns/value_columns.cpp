@@ -40,7 +40,7 @@ bool may_hold_numbers(const BatchSource& source, Count column) {
          (kind == unknown || kind == text || kind == integer || kind == real || kind == decimal);
 }
 
-// A few cells that are no numbers do not make a column text. They are errors to be told of.
+// A few cells that are not numbers do not make a column text. They are reported as errors later.
 bool holds_mostly_numbers(const Column& column, Count rows) {
   constexpr Count kCellsToSee = 200;
   Count numbers = 0;
@@ -49,7 +49,7 @@ bool holds_mostly_numbers(const Column& column, Count rows) {
   for (Count row = 0; row < rows && numbers + others < kCellsToSee; ++row) {
     const std::string_view cell = cell_text(column, row, scratch);
     if (is_missing_value(cell)) continue;
-    // A lab writes "<0.5", and a spreadsheet "-".
+    // Laboratories write "<0.5" for a value below a limit, and spreadsheets write "-".
     if (looks_like_value(cell.substr(cell.starts_with('<') ? 1 : 0)) || cell == "-") {
       ++numbers;
     } else {
@@ -59,7 +59,7 @@ bool holds_mostly_numbers(const Column& column, Count rows) {
   return numbers >= others;
 }
 
-// pandas and R write their row numbers under no name.
+// pandas and R write their row numbers in a column without a name.
 bool is_unnamed_index(const BatchSource& source, Count column) {
   const std::vector<std::string>& names = source.columns();
   const bool has_header = !names[0].empty() || (names.size() > 2 && !names[1].empty());
@@ -130,7 +130,7 @@ void find_value_candidates(const BatchSource& source, const ColumnOptions& optio
           fmt::format("{}: no further column of numbers matches {}; the columns are {}",
                       source.where_header(), in_quotes(pattern), list_columns(source)));
   }
-  // Files that have their columns in different orders then give the same plan.
+  // Sort by name, so that files with their columns in different orders give the same plan.
   std::ranges::sort(plan.candidates, {},
                     [&](Count column) { return fold_case(column_name(source, column)); });
 }
@@ -139,10 +139,15 @@ std::vector<bool> take_numeric_candidates(const BatchSource& source, std::span<c
                                           Count rows, ColumnPlan& plan) {
   std::vector<bool> is_taken;
   std::vector<Count> texts;
-  for (const Count column : plan.candidates) {
+  for (Count i = 0; i < plan.candidates.size(); ++i) {
+    const Count column = plan.candidates[i];
     const bool is_numeric =
-        may_hold_numbers(source, column) && holds_mostly_numbers(cells[is_taken.size()], rows);
-    (is_numeric ? plan.values : texts).push_back(column);
+        may_hold_numbers(source, column) && holds_mostly_numbers(cells[i], rows);
+    if (is_numeric) {
+      plan.values.push_back(column);
+    } else {
+      texts.push_back(column);
+    }
     is_taken.push_back(is_numeric);
   }
   if (plan.values.empty())

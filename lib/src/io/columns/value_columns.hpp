@@ -9,7 +9,7 @@ namespace cubesvd {
   return name.find('*') != std::string_view::npos;
 }
 
-/// Whether `options` choose values by a pattern that is not the very name of a column.
+/// Whether `options` choose values by a pattern. A column's own name is no pattern, even with a *.
 [[nodiscard]] bool has_value_pattern(const BatchSource& source, const ColumnOptions& options);
 
 /// Whether `options` ask for several columns of values and no modes, and the table holds no
@@ -20,20 +20,20 @@ namespace cubesvd {
 [[nodiscard]] std::vector<Count> named_value_columns(const BatchSource& source,
                                                      const ColumnOptions& options);
 
-/// Sets the plan's `candidates`, once it has its other columns.
+/// Sets `plan.candidates`. The plan's other columns must be set already.
 /// @throws InvalidArgument if a pattern matches none.
 void find_value_candidates(const BatchSource& source, const ColumnOptions& options,
                            ColumnPlan& plan);
 
-/// Adds to the plan's values those of its candidates that hold numbers, and a mode for the values
-/// if they are then several. Returns whether it took each candidate.
+/// Adds the numeric candidates to `plan.values`, and a mode of measures if there are then several
+/// columns of values. Returns for each candidate whether it was added.
 /// @param cells the candidates' columns in the source's first batch.
 /// @throws DataError if that leaves no values.
 [[nodiscard]] std::vector<bool> take_numeric_candidates(const BatchSource& source,
                                                         std::span<const Column> cells, Count rows,
                                                         ColumnPlan& plan);
 
-/// Makes the columns of values a last mode, if they are several.
+/// If there are several columns of values, appends a mode whose labels are their names.
 void add_measure_mode(const BatchSource& source, ColumnPlan& plan);
 
 }  // namespace cubesvd

@@ -20,14 +20,17 @@ char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 // Whether `whole` is digits in groups of three, as in "-12,345,678".
 bool is_grouped(std::string_view whole, char separator) {
   if (whole.starts_with('-') || whole.starts_with('+')) whole.remove_prefix(1);
+  // Counted from the right, every fourth character is a separator. The shortest case is "1,234".
   if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') return false;
   for (Count i = 0; i < whole.size(); ++i) {
     const bool is_digit = whole[i] >= '0' && whole[i] <= '9';
-    if ((whole.size() - i) % 4 == 0 ? whole[i] != separator : !is_digit) return false;
+    const bool is_separator_place = (whole.size() - i) % 4 == 0;
+    if (is_separator_place ? whole[i] != separator : !is_digit) return false;
   }
   return true;
 }
 
+// Parses a number whose decimal mark is `mark`. The other mark may separate thousands.
 std::optional<double> read_with_mark(std::string_view text, char mark) {
   const char separator = other_mark(mark);
   const bool has_separator = text.find(separator) != std::string_view::npos;
@@ -43,7 +46,8 @@ std::optional<double> read_with_mark(std::string_view text, char mark) {
   return to_number(plain);
 }
 
-// NFKC would also make "10²" 102, so only these few signs are replaced.
+// The ASCII form of a full-width character, a typeset minus or apostrophe, or a Unicode space. Full
+// NFKC normalisation is avoided, since it would turn "10²" into 102.
 std::string plain_sign(CodePoint point) {
   constexpr int kFullWidthShift = 0xFEE0;
   if (point.value > 0xFF00 && point.value < 0xFF5F)
@@ -53,7 +57,7 @@ std::string plain_sign(CodePoint point) {
   return trim(point.bytes).empty() ? " " : std::string(point.bytes);
 }
 
-// With the plain forms of typeset signs and digits. It is empty for what can be no number.
+// `text` with its typeset signs and digits in ASCII. Empty if `text` cannot be a number.
 std::string with_plain_signs(std::string_view text) {
   constexpr Count kLongestNumber = 100;
   if (text.size() > kLongestNumber || !is_utf8(text)) return {};
@@ -62,12 +66,13 @@ std::string with_plain_signs(std::string_view text) {
   return plain;
 }
 
-// Without what accounting adds: "(3)", "3-", "3,-", "1 234,5" and "1'234".
+// Rewrites the notations of accounting as plain numbers: "(3)", "3-", "3,-", "1 234,5" and "1'234".
 std::string plain_spelling(std::string plain) {
-  // This dash stands for no cents, and is no sign.
+  // The dash of "3,-" means zero cents, and is not a minus sign.
   if (plain.ends_with(",-") || plain.ends_with(".-")) plain.resize(plain.size() - 2);
   if (plain.starts_with('(') && plain.ends_with(')'))
     plain = '-' + plain.substr(1, plain.size() - 2);
+  // Move a trailing minus sign to the front.
   if (plain.ends_with('-')) std::ranges::rotate(plain, plain.end() - 1);
   const Count whole = std::min(plain.find_first_of(".,"), plain.size());
   for (const char separator : {' ', '\''}) {
@@ -99,9 +104,12 @@ double ValueParser::plain_value(const Column& column, Count row) const {
   if (const auto* texts = std::get_if<TextColumn>(&column)) {
     const auto given = options_.columns.decimal_mark;
     const std::string_view text = texts->cells[row];
-    const bool is_clear =
-        given ? *given == '.'
-              : uses_[0].is_proven_decimal && !(uses_[0].doubtful.empty() && is_grouped(text, '.'));
+    // A point needs no second look once it is known to be the decimal mark. But the first number
+    // such as "1.234" must go through `read_number`, which records it for `finish`.
+    const MarkUse& point = uses_[kPoint];
+    const bool is_clear = given ? *given == '.'
+                                : point.is_proven_decimal &&
+                                      !(point.first_ambiguous.empty() && is_grouped(text, '.'));
     if (is_clear || text.find('.') == std::string_view::npos) value = to_number(text).value_or(NAN);
   }
   return std::isfinite(value) && !(options_.needs_counts && value < 0) ? value : NAN;
@@ -144,9 +152,12 @@ std::string ValueParser::without_currency(std::string text, Count position, Coun
   std::optional<Money> money = split_money(text);
   if (!money) return text;
   std::string& currency = own_currencies_[position];
-  if (currency.empty())
-    currency = currencies_.emplace(fold_case(column_name(source_, position)), money->currency)
-                   .first->second;
+  if (currency.empty()) {
+    // If an earlier source had this column, its currency stays.
+    const auto entry =
+        currencies_.emplace(fold_case(column_name(source_, position)), money->currency).first;
+    currency = entry->second;
+  }
   if (money->currency != currency)
     throw DataError(
         fmt::format("{}: the column {} has amounts in {} and in {}; convert them to one currency",
@@ -159,7 +170,7 @@ std::optional<double> ValueParser::read_number(std::string_view text, Count row)
   if (const auto given = options_.columns.decimal_mark) return read_with_mark(text, *given);
   const Count last = text.find_last_of(".,");
   if (last == std::string_view::npos) return to_number(text);
-  // A mark that is there twice is not the decimal one.
+  // The last mark is taken for the decimal mark, unless it occurs twice.
   const char mark = text.find(text[last]) == last ? text[last] : other_mark(text[last]);
   MarkUse& use = use_of(mark);
   if (!is_grouped(text, mark)) {
@@ -169,24 +180,26 @@ std::optional<double> ValueParser::read_number(std::string_view text, Count row)
       use_of(other_mark(mark)).is_proven_separator = true;
     return value;
   }
+  // The number is like "1,234", in which the mark could also separate thousands.
   if (use.is_proven_separator && !use.is_proven_decimal)
     return read_with_mark(text, other_mark(mark));
-  if (use.doubtful.empty())
-    use.doubtful = fmt::format("{}: the value {}", source_.where(row), in_quotes(text));
+  if (use.first_ambiguous.empty())
+    use.first_ambiguous = fmt::format("{}: the value {}", source_.where(row), in_quotes(text));
   return read_with_mark(text, mark);
 }
 
 void ValueParser::finish(char expected) const {
-  for (const Count i : {0, 1}) {
-    const char mark = i == 0 ? '.' : ',';
-    // Money seldom has three decimals, so "1.200 €" is not settled by the delimiter.
-    const bool is_decimal =
-        uses_[i].is_proven_decimal || (mark == expected && own_currencies_.empty());
-    if (uses_[i].doubtful.empty() || (is_decimal && !uses_[1 - i].is_proven_decimal)) continue;
+  for (const Count i : {kPoint, kComma}) {
+    const char mark = i == kPoint ? '.' : ',';
+    const MarkUse& use = uses_[i];
+    const MarkUse& other_use = uses_[i == kPoint ? kComma : kPoint];
+    // Money seldom has three decimals, so the expected mark does not settle "1.200 €".
+    const bool is_decimal = use.is_proven_decimal || (mark == expected && own_currencies_.empty());
+    if (use.first_ambiguous.empty() || (is_decimal && !other_use.is_proven_decimal)) continue;
     throw DataError(
         fmt::format("{} could have a decimal mark or a thousands separator; pass `decimal=point` "
                     "or `decimal=comma`",
-                    uses_[i].doubtful));
+                    use.first_ambiguous));
   }
 }
 
