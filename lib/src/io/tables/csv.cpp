@@ -15,7 +15,10 @@ std::string csv_field(std::string_view label) {
       is_formula || label.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   std::string field = needs_quotes ? "\"" : "";
   if (is_formula) field += '\'';
-  for (const char c : label) field.append(c == '"' ? 2 : 1, c);
+  for (const char c : label) {
+    if (c == '"') field += '"';
+    field += c;
+  }
   if (needs_quotes) field += '"';
   return field;
 }

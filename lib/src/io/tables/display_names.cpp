@@ -14,7 +14,7 @@
 namespace cubesvd {
 namespace {
 
-// The first column with one of these names, tried in turn, or else the first that is not `taken`.
+// The column with the first of `names` that occurs, or else the first column. It is never `taken`.
 Count choose_column(const std::vector<std::string>& columns, const std::vector<std::string>& names,
                     std::optional<Count> taken) {
   for (const std::string& name : names) {
@@ -42,7 +42,7 @@ Result<LabelDetails> read_names_table(const Vocabulary& labels, const OpenTable&
     throw DataError(fmt::format("{}: {} is named both {} and {}", where(), in_quotes(label),
                                 in_quotes(before), in_quotes(text)));
   };
-  // The first row is tried too: if it is a header, it names no label.
+  // The file may have no header, so try its first line too. A real header matches no label.
   if (table.is_delimited())
     give_name(columns[id], columns[name], [&] { return rows.where_header(); });
   table.visit_rows({id, name}, [&](Record cells, const Row& row) {
@@ -82,7 +82,8 @@ bool pairs_a_label(std::string_view line, const char* delimiter, const Vocabular
                              [&](auto field) { return labels.find_label(field).has_value(); });
 }
 
-// A list has a line for each label. So may a table, but then each of its lines has a label too.
+// Tells a list, with one name on each line, from a table of labels and names. Either may have one
+// line per label, but only a table has the labels themselves in its lines.
 bool is_list_of_names(const TextStream& text, const Vocabulary& labels) {
   constexpr Count kLinesToSee = 200;
   std::vector<std::string_view> lines;
@@ -103,8 +104,8 @@ bool is_list_of_names(const TextStream& text, const Vocabulary& labels) {
   return std::ranges::none_of(kDelimitersOfNames, is_table_under);
 }
 
-// Line n names label n. Of several fields between tabs the second is the name, as in the
-// features.tsv of 10x Genomics, where the first is an id.
+// Line n names label n. If a line has several tab-separated fields, the second is the name, as in
+// the features.tsv of 10x Genomics, where the first is an id.
 LabelDetails read_names_list(const Vocabulary& labels, TextStream text) {
   LabelDetails details = labels.details();
   details.names.clear();

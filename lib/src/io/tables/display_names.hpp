@@ -8,7 +8,7 @@
 namespace cubesvd {
 
 /// The details of `labels`, with the display names in `file`.
-/// @throws DataError if it names none of the labels, or gives one two names.
+/// @throws DataError if the file names none of the labels, or gives a label two names.
 [[nodiscard]] Result<LabelDetails> read_display_names(const Vocabulary& labels,
                                                       const NamesFile& file,
                                                       const InputOptions& options,

@@ -36,7 +36,7 @@ std::vector<Path> visible_files(const Path& folder) {
   return files;
 }
 
-// In lower case, and without the extension of any compression.
+// The file's name in lower case, without the extension of any compression.
 Path plain_name(const Path& file) {
   const Path name = fold_case(printable(file.filename().string()));
   return names_compression(name.extension().string()) ? name.stem() : name;
@@ -68,14 +68,16 @@ bool is_named_as_data(const Path& file) {
          std::ranges::count(kTableExtensions, extension) > 0;
 }
 
-// Writers of part files keep their own records in names such as _SUCCESS, and leave empty parts.
+// Whether a file is no part of the table: a README or a licence, a job's own file such as _SUCCESS,
+// or an empty part. A folder such as _key=value is a partition, despite its underscore.
 bool holds_no_rows(const Path& file, const Path& folder) {
-  const auto is_record = [](const Path& step) {
+  const auto is_job_metadata = [](const Path& step) {
     return step.string().starts_with('_') && step.string().find('=') == std::string::npos;
   };
   const std::string name = plain_name(file).stem();
   const bool is_remark = (name == "readme" || name == "license") && !is_named_as_data(file);
-  if (is_remark || std::ranges::any_of(file.lexically_relative(folder), is_record)) return true;
+  if (is_remark || std::ranges::any_of(file.lexically_relative(folder), is_job_metadata))
+    return true;
   std::error_code error;
   const bool is_compressed = names_compression(file.extension().string());
   return is_compressed ? InputFile(file).head().empty()
@@ -93,8 +95,8 @@ bool is_written_by_a_job(const Path& file) {
          (is_numbered && number == 0 && name.substr(end) == "_0");
 }
 
-// Whether a file's first lines are rows of equally many fields, or JSON objects. Prose has a space
-// after its commas.
+// Whether a file is Parquet or Arrow, or starts with JSON objects or with rows of equally many
+// fields. A space after a delimiter is taken as a sign of prose.
 bool starts_like_table(const Path& file) {
   constexpr Count kLinesToSee = 10;
   if (arrow_format_of(file)) return true;
@@ -126,7 +128,7 @@ bool asks_for_table(const InputOptions& options) {
          !std::ranges::all_of(options.columns.modes, is_of_documents);
 }
 
-// Hive escapes a few characters of a folder's name as in a URL.
+// Reads Hive's partition folders, named key=value. Hive percent-encodes some of their characters.
 PartFile with_partition_keys(const Path& file, const Path& folder) {
   PartFile part{file};
   for (const Path& step : file.lexically_relative(folder).parent_path()) {
@@ -140,7 +142,7 @@ PartFile with_partition_keys(const Path& file, const Path& folder) {
   return part;
 }
 
-// Such a table keeps the files of rows that were since changed or deleted.
+// Delta Lake and Iceberg keep the files of rows that have since been changed or deleted.
 void refuse_versioned_table(const Path& folder, const std::vector<Path>& files) {
   for (const Path& file : files) {
     if (file.parent_path().filename() == "_delta_log" || file.string().ends_with(".metadata.json"))

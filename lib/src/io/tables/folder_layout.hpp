@@ -8,7 +8,7 @@ namespace cubesvd {
 /// One of the files that make up a table or a tensor.
 struct PartFile {
   std::string path;
-  /// From the folders `key=value` on the way to it.
+  /// The partition keys, from the folders named `key=value` in its path.
   std::vector<ConstantColumn> keys;
 };
 
@@ -20,8 +20,8 @@ struct FolderLayout {
   std::vector<std::filesystem::path> documents;
 };
 
-/// Looks at the files in or below `folder`, but for hidden ones.
-/// @throws DataError if there are none, or tables stand beside other files.
+/// Classifies the files in or below `folder`, ignoring hidden ones.
+/// @throws DataError if there are no files, or if tables are mixed with other files.
 /// @throws IoError
 [[nodiscard]] FolderLayout find_folder_layout(const std::filesystem::path& folder,
                                               const InputOptions& options);

@@ -10,8 +10,8 @@
 
 namespace cubesvd {
 
-/// A row for each document of a folder: its text, under "term", and its path from there, under
-/// "document".
+/// A folder of documents as a table, with a row for each document. The column "term" holds its
+/// text, and the column "document" its path relative to the folder.
 class FolderSource final : public BatchSource {
  public:
   FolderSource(std::filesystem::path folder, std::vector<std::filesystem::path> files,

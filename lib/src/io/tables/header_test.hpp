@@ -10,16 +10,17 @@ namespace cubesvd {
 /// One trimmed UTF-8 field per column.
 using Record = std::span<const std::string_view>;
 
-/// Whether a row could be the header that the caller is after. Rows above it are titles.
+/// Whether a row could be the table's header. Lines above the header are skipped as titles.
 using HeaderTest = std::function<bool(Record)>;
 
-/// Whether a row names a user and a tag.
+/// Whether a row has the name of a user column and that of a tag column.
 [[nodiscard]] bool names_taggings(Record row);
 
-/// Passes the header that `options` speak of, or else one that suits `model`, which may be null. It
-/// is empty if the columns go by number alone.
+/// A test that accepts a header with the columns that `options` name, or else one that suits
+/// `model`, which may be null. The test is empty if `options` choose columns by number alone.
 /// @param keys columns that the table has though its header does not name them.
-/// @throws InvalidArgument if they do, and it is not said whether there is a header.
+/// @throws InvalidArgument if columns are chosen by number alone, and `options` do not say whether
+/// there is a header.
 [[nodiscard]] HeaderTest header_test(const InputOptions& options, const ModelColumns* model,
                                      std::span<const ConstantColumn> keys = {});
 

@@ -11,7 +11,7 @@ namespace {
 
 using JsonType = simdjson::dom::element_type;
 
-// The size of the string, with its quotes, or of the other token that `json` starts with.
+// The length of the token that `json` starts with. That of a string includes its quotes.
 Count token_size(std::string_view json) {
   if (json[0] != '"') return std::max<Count>(json.find_first_of("\"{}[],: \t"), 1);
   Count end = 1;
@@ -19,8 +19,8 @@ Count token_size(std::string_view json) {
   return end + 1;
 }
 
-// Python writes NaN and Infinity, which are no JSON. And the parser takes no integer of over
-// 64 bits, which is an id and must keep its digits.
+// Rewrites what simdjson rejects. Python writes NaN and Infinity, which are not valid JSON. An
+// integer that may exceed 64 bits is an id, and is quoted so that it keeps its digits.
 std::string in_parsable_form(std::string_view line) {
   constexpr Count kMostDigits = 18;
   std::string json;
@@ -57,7 +57,7 @@ class JsonFieldReader::Parser {
   }
 
  private:
-  // `path_` leads to the object.
+  // On entry, `path_` is the prefix of this object's keys, such as "user.".
   void take_members(simdjson::dom::object object, const Take& take) {
     const Count prefix_size = path_.size();
     for (const auto [key, value] : object) {
@@ -78,9 +78,11 @@ class JsonFieldReader::Parser {
       case JsonType::STRING:
         return {path_, value.get_string().value(), text};
       case JsonType::INT64:
-        return {path_, scratch_ = fmt::to_string(value.get_int64().value()), integer};
+        scratch_ = fmt::to_string(value.get_int64().value());
+        return {path_, scratch_, integer};
       case JsonType::UINT64:
-        return {path_, scratch_ = fmt::to_string(value.get_uint64().value()), integer};
+        scratch_ = fmt::to_string(value.get_uint64().value());
+        return {path_, scratch_, integer};
       case JsonType::DOUBLE: {
         const double number = value.get_double();
         return {path_, cell_text(NumberColumn{{&number, 1}}, 0, scratch_), real};
@@ -104,7 +106,8 @@ class JsonFieldReader::Parser {
       if (kind == LabelType::Kind::other) break;
       list.add(item.text);
     }
-    return {path_, scratch_ = list.text(), kind, true};
+    scratch_ = list.text();
+    return {.key = path_, .text = scratch_, .kind = kind, .is_list = true};
   }
 
   simdjson::dom::parser parser_;

@@ -11,11 +11,12 @@ namespace cubesvd {
 
 /// One value of a JSON object, as the cell of a table.
 struct JsonField {
-  /// That of a nested object's member is its path, such as "user.id".
+  /// The key of a nested object's member is its path, such as "user.id".
   std::string_view key;
   /// Empty for null. A list is as `JsonList` writes it.
   std::string_view text;
-  /// Of a list, that of its last item. It is `other` if a list holds more than plain values.
+  /// For a list, the kind of its last item that is not null, or `other` if it holds lists or
+  /// objects.
   LabelType::Kind kind = LabelType::Kind::unknown;
   bool is_list = false;
 };

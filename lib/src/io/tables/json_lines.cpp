@@ -19,8 +19,8 @@ bool is_number_kind(LabelType::Kind kind) {
   return kind == LabelType::Kind::integer || kind == LabelType::Kind::real;
 }
 
-// In JSON, 1.234 is a little over one. Written as 1234e-3, it stays so when the texts in other
-// columns have a decimal comma.
+// Rewrites 1.234 as 1234e-3. A JSON number always has a decimal point, and in this form it cannot
+// be misread when the texts in other columns have a decimal comma.
 std::string without_decimal_mark(std::string_view number) {
   const Count mark = number.find('.');
   if (mark == std::string_view::npos) return std::string(number);
@@ -61,7 +61,7 @@ void JsonLinesSource::take_lines() {
     std::string_view rest = text_.window();
     const std::string_view line = take_line(rest);
     if (rest.empty() && !text_.is_final()) {
-      // The line may go on. Reading more would move the lines that were taken.
+      // The line may be incomplete. Reading more would invalidate the lines that were taken.
       if (!lines_.empty()) return;
       text_.read_more(next_line_);
       continue;
@@ -122,7 +122,7 @@ std::string JsonLinesSource::cell_of(const JsonField& field, Count position, Col
 void JsonLinesSource::read_part(std::span<const Line> lines,
                                 std::span<const ColumnRequest> requests, Part& part) const {
   part = {std::vector<TextBuffer>(requests.size())};
-  // For each column: how it is used, if it is requested; its cell; and the line that gave that.
+  // A column's latest cell, and the line that gave it. `use` is set if the column is requested.
   struct Slot {
     std::optional<ColumnUse> use;
     std::string cell;
@@ -141,8 +141,9 @@ void JsonLinesSource::read_part(std::span<const Line> lines,
     }
     Slot& slot = slots[known->second];
     if (!slot.use) return;
-    if (std::exchange(slot.line, line->number) == line->number)
+    if (slot.line == line->number)
       text_.fail(line->number, fmt::format("the key {} is there twice", in_quotes(field.key)));
+    slot.line = line->number;
     slot.cell = cell_of(field, known->second, *slot.use, *line);
   };
   JsonFieldReader reader;
@@ -158,7 +159,8 @@ void JsonLinesSource::read_part(std::span<const Line> lines,
 
 ColumnBatch JsonLinesSource::next(std::span<const ColumnRequest> requests) {
   constexpr Count kLeastLinesPerThread = 256;
-  if (!std::exchange(holds_unread_lines_, false)) take_lines();
+  if (!holds_unread_lines_) take_lines();
+  holds_unread_lines_ = false;
   if (lines_.empty()) return {};
   parts_.resize(part_count(lines_.size(), kLeastLinesPerThread));
   for_each_part(parts_.size(), [&](Count i) {

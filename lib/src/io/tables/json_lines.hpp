@@ -41,7 +41,7 @@ class JsonLinesSource final : public BatchSource {
   /// The cells that one thread has read, for each request.
   struct Part {
     std::vector<TextBuffer> cells;
-    /// The place and name of the first key that the first lines did not have.
+    /// The location and name of the first key that did not occur in the first lines.
     std::string late_key;
   };
 
@@ -58,7 +58,7 @@ class JsonLinesSource final : public BatchSource {
   TextStream text_;
   Count next_line_ = 1;
   std::vector<Line> lines_;
-  /// The first lines have shown the keys, and are not yet handed on.
+  /// The constructor reads the first lines to learn the keys. They then become the first batch.
   bool holds_unread_lines_ = true;
   std::vector<std::string> names_;
   std::vector<Key> keys_;

@@ -10,7 +10,7 @@ namespace cubesvd {
 
 bool is_json_lines(const TextStream& text, const InputOptions& options) {
   if (options.table.delimiter) return false;
-  // After a comment or a title, the objects must not pass for rows with commas.
+  // Check the second line too, so that objects after a comment or a title are not read as CSV.
   std::string_view lines = text.window();
   const bool may_be_header = take_line(lines).find_first_of(",;\t|") != std::string_view::npos;
   return looks_like_json(text.window()) || (!may_be_header && looks_like_json(lines));
@@ -52,7 +52,8 @@ void OpenTable::visit_rows(const std::vector<Count>& columns,
   for (const Count column : columns) requests.push_back({column});
   std::vector<std::string> scratch(columns.size());
   std::vector<std::string_view> cells(columns.size());
-  for (ColumnBatch batch; (batch = checked_batch(*rows_, requests)).rows > 0;) {
+  for (ColumnBatch batch = checked_batch(*rows_, requests); batch.rows > 0;
+       batch = checked_batch(*rows_, requests)) {
     for (Count row = 0; row < batch.rows; ++row) {
       for (Count i = 0; i < cells.size(); ++i)
         cells[i] = cell_text(batch.columns[i], row, scratch[i]);

@@ -12,16 +12,16 @@ namespace cubesvd {
 /// One table of any format: the input's own source, or its one file.
 class OpenTable {
  public:
-  /// @throws InvalidArgument if the input is anything else.
+  /// @throws InvalidArgument if the input has no source and not exactly one path.
   OpenTable(const Input& input, const InputOptions& options, const HeaderTest& is_header,
             const Context& context);
   OpenTable(TextStream text, const InputOptions& options, const HeaderTest& is_header);
 
   [[nodiscard]] BatchSource& rows() const { return *rows_; }
-  /// Whether the names of the columns are a line of the file, which could as well be data.
+  /// Whether the table is delimited text. Its header line could then also be a row of data.
   [[nodiscard]] bool is_delimited() const { return is_delimited_; }
 
-  /// Calls `visit` with the trimmed cells of each row, in these columns, and with its place.
+  /// Calls `visit` for each row, with the trimmed cells of `columns` and the row's location.
   void visit_rows(const std::vector<Count>& columns,
                   const std::function<void(Record, const Row&)>& visit) const;
 

@@ -10,7 +10,7 @@ namespace cubesvd {
 namespace {
 
 Count count_line_feeds(std::string_view text) {
-  // Counters of one byte let a vector register hold many.
+  // Counting a block in one byte lets the compiler compare and add many bytes per SIMD instruction.
   constexpr Count kBlock = 240;
   Count count = 0;
   for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
@@ -26,7 +26,7 @@ Count count_line_feeds(std::string_view text) {
 void PlainRows::split_part(Part& part, RowSplitter splitter,
                            std::span<const ColumnRequest> requests, const IsPlain& is_plain) {
   if (!is_utf8(part.text) || part.text.find('\0') != std::string_view::npos) return;
-  // A field that the part's end cuts must stay unclosed, and not be read another way that fits.
+  // Turn off the retry with backslash escapes: a field that the part's end cuts must stay unclosed.
   splitter.expect_fields(0);
   std::string_view rest = part.text;
   Count row = part.first_row;
@@ -36,9 +36,10 @@ void PlainRows::split_part(Part& part, RowSplitter splitter,
     const std::span fields = splitter.fields();
     const bool is_rewritten = splitter.has_rewritten_fields();
     for (Count i = 0; i < requests.size(); ++i) {
-      const std::string_view cell =
+      std::string_view cell =
           requests[i].position < fields.size() ? fields[requests[i].position] : "";
-      cells_[i][row] = is_rewritten ? part.rewritten.emplace_back(cell) : cell;
+      if (is_rewritten) cell = part.rewritten.emplace_back(cell);
+      cells_[i][row] = cell;
     }
     rest.remove_prefix(bytes);
   }
@@ -48,16 +49,21 @@ void PlainRows::split_part(Part& part, RowSplitter splitter,
 PlainRows::Taken PlainRows::split(std::string_view text, const RowSplitter& splitter,
                                   std::span<const ColumnRequest> requests,
                                   const IsPlain& is_plain) {
-  // The cells' views may take this many times the bytes of the text.
+  // Give up if the cells' string views would take more than this many times the bytes of the text.
   constexpr Count kMostGrowth = 8;
   text = text.substr(0, text.rfind('\n') + 1);
   parts_.clear();
   for (const std::string_view lines : cut_at_lines(text, part_count(text.size())))
     parts_.push_back({lines});
+  // Count the lines of each part, and then replace the counts by their exclusive prefix sums.
   for_each_part(parts_.size(),
                 [&](Count i) { parts_[i].first_row = count_line_feeds(parts_[i].text); });
   Count lines = 0;
-  for (Part& part : parts_) lines += std::exchange(part.first_row, lines);
+  for (Part& part : parts_) {
+    const Count own_lines = part.first_row;
+    part.first_row = lines;
+    lines += own_lines;
+  }
   if (lines * requests.size() * sizeof(std::string_view) > kMostGrowth * text.size()) return {};
   cells_.resize(requests.size());
   for (Buffer<std::string_view>& cells : cells_) {
@@ -65,6 +71,7 @@ PlainRows::Taken PlainRows::split(std::string_view text, const RowSplitter& spli
   }
   for_each_part(parts_.size(),
                 [&](Count i) { split_part(parts_[i], splitter, requests, is_plain); });
+  // The result ends in the first part that stopped early.
   Taken all;
   for (const Part& part : parts_) {
     all = {all.rows + part.taken.rows, all.bytes + part.taken.bytes};

@@ -9,13 +9,13 @@
 
 namespace cubesvd {
 
-/// Splits the start of a text over the threads, for as long as each line is one good row.
+/// The fast path for delimited text: splits lines in parallel, as long as each is one plain row.
 ///
-/// A thread cannot know whether its first line lies inside a quoted field. But it does not, if all
-/// lines before it were whole rows. So the result ends at the first line that is anything else.
+/// A thread cannot know whether its first line lies inside a quoted field. That is ruled out only
+/// if all earlier lines were whole rows, so the result ends before the first line that is not.
 class PlainRows {
  public:
-  /// Whether the row that a splitter holds needs no remark.
+  /// Whether the row that a splitter holds can be taken as it is, with no notice and no error.
   using IsPlain = std::function<bool(RowSplitter&)>;
 
   struct Taken {
@@ -23,10 +23,11 @@ class PlainRows {
     Count bytes = 0;
   };
 
+  /// Splits the leading plain rows of `text`, and returns how many rows and bytes they are.
   Taken split(std::string_view text, const RowSplitter& splitter,
               std::span<const ColumnRequest> requests, const IsPlain& is_plain);
 
-  /// It points into the text, and is valid until the next `split`.
+  /// The cells of one request. They point into the text, and are valid until the next `split`.
   [[nodiscard]] TextColumn column(Count request, Count rows) const {
     return {std::span(cells_[request]).first(rows)};
   }
@@ -36,7 +37,7 @@ class PlainRows {
     std::string_view text;
     Count first_row = 0;
     Taken taken;
-    /// The cells that the text does not hold as they are.
+    /// Storage for unescaped cells, which cannot point into the text.
     std::deque<std::string> rewritten;
   };
 

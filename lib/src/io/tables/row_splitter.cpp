@@ -35,6 +35,8 @@ constexpr Count kMaskBytes = 64;
 // Bit i is set if byte i of `text` is the delimiter, a line end or a quote.
 std::uint64_t mask_of_marks(const char* text, char delimiter) {
   using Bytes = char __attribute__((vector_size(16)));
+  // A comparison sets each matching byte to 0xFF. Keep one bit of each byte, and multiply to gather
+  // the eight bits of a word in its top byte: a portable form of SSE's movemask.
   constexpr std::uint64_t kLowBits = 0x0101010101010101U;
   constexpr std::uint64_t kGathersLowBits = 0x0102040810204080U;
   std::uint64_t mask = 0;
@@ -67,7 +69,8 @@ RowSplitter::RowSplitter(std::string delimiter, bool has_quoting)
     may_end_field_[static_cast<unsigned char>(c)] = true;
 }
 
-// A loop over the bytes of each field would end on a mispredicted branch.
+// Finds the ends of fields from a bit mask of 64 bytes at a time. A loop over the bytes of each
+// field would end on a mispredicted branch.
 Count RowSplitter::split_unquoted(std::string_view text) {
   const char delimiter = delimiter_[0];
   if (std::endian::native != std::endian::little || delimiter_.size() > 1 || delimiter == ' ')
@@ -84,7 +87,9 @@ Count RowSplitter::split_unquoted(std::string_view text) {
       if (!field.empty() && !(is_visible(text[start]) && is_visible(text[end - 1])))
         field = trim(field);
       start = end + 1;
-      if (text[end] != delimiter) return start + (text[end] == '\r' && text[start] == '\n' ? 1 : 0);
+      if (text[end] == delimiter) continue;
+      const bool is_crlf = text[end] == '\r' && text[start] == '\n';
+      return start + (is_crlf ? 1 : 0);
     }
   }
   return 0;
@@ -102,6 +107,8 @@ RowSplitter::Row RowSplitter::split(std::string_view text, bool may_go_on) {
   if (expected_fields_ == 0 || fits(row) || !has_quoting_ ||
       text.substr(0, row.bytes).find("\\\"") == std::string_view::npos)
     return row;
+  // The row has the wrong width and contains \", so try backslashes as escapes. If that does not
+  // fit either, split once more to restore the fields of the first reading.
   const Row escaped = split_once(text, true);
   return fits(escaped) ? escaped : split_once(text, false);
 }
@@ -115,8 +122,10 @@ RowSplitter::Row RowSplitter::split_once(std::string_view text, bool prefers_bac
     if (delimiter_ == " ") rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
     skip_blanks(rest);
     const bool is_quoted = has_quoting_ && rest.starts_with('"');
-    if (!(is_quoted && ((prefers_backslash && take_backslashed(rest)) || take_quoted(rest, row))))
-      take_bare(rest);
+    bool is_taken = false;
+    if (is_quoted && prefers_backslash) is_taken = take_backslashed(rest);
+    if (is_quoted && !is_taken) is_taken = take_quoted(rest, row);
+    if (!is_taken) take_bare(rest);
     if (row.is_unclosed || rest.empty() || is_line_end(rest[0])) break;
   }
   if (!row.is_unclosed) take_line(rest);
@@ -151,10 +160,13 @@ bool RowSplitter::take_quoted(std::string_view& rest, Row& row) {
   const bool is_closed = length != std::string_view::npos && ends_field(after);
   const bool has_line_end = std::ranges::any_of(field, is_line_end);
 
-  // A long delimiter may be cut by the end of the text, which makes the row reach that end too.
+  // The second quote does not end the field, so the quotes are either escaped or ordinary text.
   if (!is_closed && length != std::string_view::npos && !has_line_end)
     return take_backslashed(rest);
-  rest = after.size() < delimiter_.size() && !is_closed ? std::string_view{} : after;
+  // The end of the text may have cut a long delimiter. Let the row reach that end, so that the
+  // caller reads more.
+  const bool may_be_cut = !is_closed && after.size() < delimiter_.size();
+  rest = may_be_cut ? std::string_view{} : after;
   row.is_unclosed = !is_closed;
   if (!is_closed) return true;
   if (has_line_end || field.find('"') != std::string_view::npos) {
@@ -171,9 +183,12 @@ bool RowSplitter::take_quoted(std::string_view& rest, Row& row) {
 bool RowSplitter::take_backslashed(std::string_view& rest) {
   std::string field;
   Count end = 1;
-  for (; end < rest.size() && rest[end] != '"' && !is_line_end(rest[end]); ++end)
-    field += rest[rest.substr(end).starts_with("\\\"") ? ++end : end];
-  if (end == rest.size() || rest[end] != '"' || field.size() + 1 == end) return false;
+  for (; end < rest.size() && rest[end] != '"' && !is_line_end(rest[end]); ++end) {
+    if (rest.substr(end).starts_with("\\\"")) ++end;
+    field += rest[end];
+  }
+  const bool has_escapes = field.size() + 1 != end;
+  if (end == rest.size() || rest[end] != '"' || !has_escapes) return false;
   std::string_view after = rest.substr(end + 1);
   skip_blanks(after);
   if (!ends_field(after)) return false;

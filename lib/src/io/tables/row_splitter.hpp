@@ -16,14 +16,14 @@ namespace cubesvd {
 
 /// Cuts delimited text into rows of trimmed fields.
 ///
-/// It reads RFC 4180, and what CSV libraries do not: a delimiter of several characters, and bare
-/// quotes that start a field, as in `"Weird Al" Yankovic`. A field is quoted only if its closing
-/// quote ends it. Where only that reading fits, `\"` is a quote, as R writes it. The delimiter " "
-/// stands for any run of spaces.
+/// It reads RFC 4180, and two things that CSV libraries do not: a delimiter of several characters,
+/// and a bare quote at the start of a field, as in `"Weird Al" Yankovic`. A field counts as quoted
+/// only if it ends at its closing quote. `\"` is read as an escaped quote, as R writes it, where no
+/// other reading fits. The delimiter " " stands for any run of spaces.
 class RowSplitter {
  public:
   struct Row {
-    /// With its line end. If that is all of the text, the row may go on in text yet to be read.
+    /// The row's length with its line end. If it is the whole text, the row may be incomplete.
     Count bytes = 0;
     /// Line ends inside quotes.
     Count inner_lines = 0;
@@ -36,23 +36,24 @@ class RowSplitter {
   /// Takes off the apostrophe that `csv_field` puts before a formula.
   void undo_formula_guards() { undoes_guards_ = true; }
 
-  /// A row of another width is tried again with backslashes as escapes. 0 expects nothing.
+  /// A row of another width is split again with backslashes as escapes. 0 turns that off.
   void expect_fields(Count count) { expected_fields_ = count; }
 
   /// Splits the first row of `text`.
-  /// @param may_go_on whether more text can be had, if the row reaches the end of this.
+  /// @param may_go_on whether more text can be read, should the row reach the end of `text`.
   Row split(std::string_view text, bool may_go_on = false);
 
-  /// They point into the text, and are valid until the next `split`.
+  /// The fields of the last row. They point into the text, and are valid until the next `split`.
   [[nodiscard]] std::vector<std::string_view>& fields() { return fields_; }
-  /// Whether some of them point into the splitter instead.
+  /// Whether some fields were unescaped, and so point into the splitter and not into the text.
   [[nodiscard]] bool has_rewritten_fields() const { return !unescaped_.empty(); }
   /// The number of fields up to the last that is not empty.
   [[nodiscard]] Count filled_width() const;
   [[nodiscard]] const std::string& delimiter() const { return delimiter_; }
 
  private:
-  /// Returns the bytes of the row, or 0 if it has a quote or is near the end of the text.
+  /// The fast path. Returns the row's length, or 0 if it needs `split_once`, as it does if it has a
+  /// quote or is near the end of the text.
   Count split_unquoted(std::string_view text);
   Row split_once(std::string_view text, bool prefers_backslash);
   [[nodiscard]] bool ends_field(std::string_view rest) const;
@@ -67,7 +68,7 @@ class RowSplitter {
   Count expected_fields_ = 0;
   std::array<bool, 256> may_end_field_{};
   std::vector<std::string_view> fields_;
-  /// The fields that had doubled quotes or CRLF, which the text does not hold as they are.
+  /// Storage for the fields that had escaped quotes or line ends.
   std::deque<std::string> unescaped_;
 };
 

@@ -19,7 +19,7 @@ constexpr Count kLongestHeader = Count{1} << 20U;
 struct Line {
   Count number = 0;
   std::string_view own_text;
-  /// From here on, since a row may go on past its line.
+  /// The text from the start of this line on, since a row may span several lines.
   std::string_view onwards;
 };
 
@@ -35,16 +35,18 @@ std::vector<Line> preview(const TextStream& text) {
   return lines;
 }
 
-// Excel's way to name the delimiter, which it may quote or pad with delimiters.
+// The delimiter of Excel's first line "sep=;". Excel may quote that line or pad it with delimiters.
 std::optional<std::string> declared_delimiter(std::string_view line) {
   if (line.starts_with('"')) line.remove_prefix(1);
   if (line.size() < 5 || !(line.starts_with("sep=") || line.starts_with("SEP="))) return {};
   return std::string(1, line[4]);
 }
 
-// How well a delimiter fits: the most rows that it cuts into the same number of fields.
+// How well a delimiter fits the first lines.
 struct Fit {
+  /// The largest number of rows that it cuts into equally many fields.
   Count rows = 0;
+  /// The most frequent number of fields, not counting empty ones at the end of a row.
   Count usual_width = 0;
 };
 
@@ -85,21 +87,23 @@ class LayoutFinder {
     }
   }
 
+  // Finds the first line that passes `is_header` under some delimiter.
   std::optional<TableLayout> by_header(const HeaderTest& is_header) {
     for (Count i = 0; i < lines_.size(); ++i) {
       for (RowSplitter& splitter : splitters_) {
-        // A title may well name the columns, with spaces between them.
+        // A title may mention the columns' names, so do not split later lines at spaces.
         if (i > 0 && splitter.delimiter() == " " && splitters_.size() > 1) continue;
-        if (!splitter.split(lines_[i].onwards).is_unclosed &&
-            std::ranges::all_of(splitter.fields(), is_utf8) && is_header(splitter.fields()) &&
-            (splitter.delimiter() != " " || &best_splitter() == &splitter)) {
+        if (splitter.split(lines_[i].onwards).is_unclosed) continue;
+        if (!std::ranges::all_of(splitter.fields(), is_utf8) || !is_header(splitter.fields()))
+          continue;
+        if (splitter.delimiter() != " " || &best_splitter() == &splitter)
           return layout(splitter, i);
-        }
       }
     }
     return std::nullopt;
   }
 
+  // Starts the table at the first line that is as wide as most rows.
   TableLayout by_widths() {
     RowSplitter& splitter = best_splitter();
     const Count least =
@@ -120,7 +124,8 @@ class LayoutFinder {
     Count most = 0;
     for (RowSplitter& splitter : splitters_) {
       const Count rows = measure(splitter, lines_).rows;
-      // Tabs are never text, and spaces nearly always are.
+      // Text nearly always has spaces, so a space must fit over twice as many rows to win. Text has
+      // no tabs, so a tab wins a tie.
       const bool is_space = splitter.delimiter() == " ";
       if (rows > (is_space ? 2 * most : most)) {
         best = &splitter;
@@ -164,7 +169,9 @@ class LayoutFinder {
     return rows;
   }
 
-  // A decimal comma or an unquoted space would widen the rows too, so it takes more signs of R.
+  // Whether each row starts with a name that the header lacks, as R's write.table saves it. A
+  // decimal comma or an unquoted space would also make the rows wider than the header, so the first
+  // fields must be distinct and look like R's row names.
   bool has_row_names(RowSplitter& splitter, Count header) const {
     if (!options_.has_header.value_or(true)) return false;
     splitter.split(lines_[header].onwards);
@@ -173,17 +180,21 @@ class LayoutFinder {
                            lines_[header + 1].own_text.starts_with('"');
     const bool is_blank = splitter.delimiter() == " " || splitter.delimiter() == "\t";
     const auto rows = rows_under(splitter, header, width + 1);
+    if (std::ranges::all_of(rows, [](const auto& row) { return row.back().empty(); })) return false;
     std::set<std::string_view> names;
-    return std::ranges::any_of(rows, [](const auto& row) { return !row.back().empty(); }) &&
-           std::ranges::all_of(rows, [&](const auto& row) {
-             return row.size() == width + 1 && names.insert(row[0]).second &&
-                    (is_quoted ? is_blank || to_number(row[0])
-                               : is_blank && row[0] == std::to_string(names.size()));
-           });
+    for (const std::vector<std::string>& row : rows) {
+      if (row.size() != width + 1) return false;
+      const bool is_distinct = names.insert(row[0]).second;
+      const bool looks_like_r = is_quoted ? is_blank || to_number(row[0])
+                                          : is_blank && row[0] == std::to_string(names.size());
+      if (!is_distinct || !looks_like_r) return false;
+    }
+    return true;
   }
 
-  // A spreadsheet drops the separators before empty fields at the end of some rows. So a row may
-  // stop where a full row has only empty fields left. A row that stops earlier has lost a field.
+  // The fewest fields that a row may have. A spreadsheet drops the delimiters before the empty
+  // fields at the end of some rows. So a row may stop where some full row has only empty fields
+  // left. A row that stops earlier has lost a field.
   Count least_fields(RowSplitter& splitter, Count header) const {
     splitter.split(lines_[header].onwards);
     const Count width = splitter.filled_width();

@@ -14,19 +14,19 @@ struct TableLayout {
   /// What comes before the header, or before the first row if there is none.
   Count skipped_bytes = 0;
   Count skipped_lines = 0;
-  /// The skipped lines that hold text, a `sep=` line aside.
+  /// How many of the skipped lines hold text, not counting a `sep=` line.
   Count title_lines = 0;
   /// Each row starts with a field that the header does not name, as R's `write.table` saves it.
   bool has_row_names = false;
   /// The header is in quotes, so whoever wrote the file quotes all text.
   bool quotes_all = false;
-  /// Past this many, the first rows show that fields may be empty, so a row may stop there.
+  /// The fewest fields that a row may have. The first rows show that later fields may be empty.
   Count least_fields = 0;
 };
 
-/// Looks at the first lines. The header is the first to pass `is_header`, under any of the usual
-/// delimiters. Failing that, the delimiter is the one that gives most rows the same width, and
-/// the header is the first row that is as wide.
+/// Infers the layout from the first lines. The header is the first line to pass `is_header`, under
+/// any of the usual delimiters. Failing that, the delimiter is the one that gives most rows the
+/// same width, and the header is the first row of that width.
 /// @throws DataError if the text is empty, or two delimiters fit equally well.
 [[nodiscard]] TableLayout find_layout(const TextStream& text, const TableOptions& options,
                                       const HeaderTest& is_header);

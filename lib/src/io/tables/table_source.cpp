@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cubesvd/base/error.hpp"
+
 namespace cubesvd {
 
 TableSource::TableSource(TextStream text, const TableOptions& options, const HeaderTest& is_header)
@@ -13,8 +15,9 @@ TableSource::TableSource(TextStream text, const TableOptions& options, const Hea
       splitter_(layout_.delimiter, options.has_quoting.value_or(true)),
       has_header_(options.has_header.value_or(true)),
       next_line_(layout_.skipped_lines + 1),
-      is_told_of_quotes_(options.has_quoting.has_value()) {
-  // Our own CSV quotes only what it must, so there a quoted apostrophe is the guard of a formula.
+      is_quoting_given_(options.has_quoting.has_value()) {
+  // The CSV that this library writes quotes only what it must. In such a file, an apostrophe at the
+  // start of a quoted field is the guard that `csv_field` puts before a formula.
   if (layout_.delimiter == "," && !layout_.quotes_all) splitter_.undo_formula_guards();
   text_.consume(layout_.skipped_bytes);
   read_row();
@@ -36,13 +39,17 @@ ColumnBatch TableSource::next_plain(std::span<const ColumnRequest> requests) {
   }
   if (text_.window().size() < kLeastPlainBytes && !text_.is_final()) text_.read_more(next_line_);
   const std::string_view text = text_.window().substr(0, plain_bytes_);
-  const auto [rows, bytes] = plain_rows_.split(text, splitter_, requests, [&](RowSplitter& row) {
+  const auto is_plain = [&](RowSplitter& row) {
     const Count filled = row.filled_width();
-    return filled > 0 && filled <= columns_.size() && row.fields().size() >= least_fields_ &&
-           !(has_header_ && row.fields()[0] == columns_[0] &&
-             std::ranges::equal(std::span(row.fields()).first(filled), columns_));
-  });
-  // The order of days and months may take a whole batch to show.
+    if (filled == 0 || filled > columns_.size() || row.fields().size() < least_fields_)
+      return false;
+    const bool repeats_header = has_header_ && row.fields()[0] == columns_[0] &&
+                                std::ranges::equal(std::span(row.fields()).first(filled), columns_);
+    return !repeats_header;
+  };
+  const auto [rows, bytes] = plain_rows_.split(text, splitter_, requests, is_plain);
+  // A short batch is discarded, since it may take a full one to show whether dates have the day or
+  // the month first. The next attempt then waits, with exponential backoff.
   if (rows < kBatchRows && bytes < kLeastPlainBytes / 2) {
     plain_failures_ = std::min(plain_failures_ + 1, kMostFailures);
     batches_before_plain_ = (Count{1} << plain_failures_) - 2;
@@ -52,7 +59,8 @@ ColumnBatch TableSource::next_plain(std::span<const ColumnRequest> requests) {
   plain_failures_ = 0;
   plain_bytes_ = 4 * bytes + kLeastPlainBytes;
   text_.consume(bytes);
-  first_plain_line_ = std::exchange(next_line_, next_line_ + rows);
+  first_plain_line_ = next_line_;
+  next_line_ += rows;
   ColumnBatch batch{rows};
   for (Count i = 0; i < requests.size(); ++i)
     batch.columns.emplace_back(plain_rows_.column(i, rows));
@@ -82,7 +90,8 @@ ColumnBatch TableSource::next(std::span<const ColumnRequest> requests) {
 }
 
 Record TableSource::next_record() {
-  while (std::exchange(holds_unread_row_, false) || read_row()) {
+  while (holds_unread_row_ || read_row()) {
+    holds_unread_row_ = false;
     if (splitter_.filled_width() == 0) continue;
     require_width();
     splitter_.fields().resize(columns_.size());
@@ -130,16 +139,17 @@ bool TableSource::read_row() {
                "a field opens with a quote that is never closed; close it, or pass `no-quoting` if "
                "quotes are text");
   }
-  if (row.inner_lines > 0 && !is_told_of_quotes_ && !columns_.empty())
-    weigh_quoted_lines(text_.window().substr(0, row.bytes));
+  if (row.inner_lines > 0 && !is_quoting_given_ && !columns_.empty())
+    judge_multiline_field(text_.window().substr(0, row.bytes));
   has_line_end_ = row.bytes > 0 && is_line_end(text_.window()[row.bytes - 1]);
   text_.consume(row.bytes);
   next_line_ += 1 + row.inner_lines;
   return row.bytes > 0;
 }
 
-// Two stray quotes, as in `"heroes` and `12"`, would make one field of all rows between them.
-void TableSource::weigh_quoted_lines(std::string_view lines) {
+// Judges whether a quoted field over several lines is a real text, or rows that were swallowed. Two
+// stray quotes, as in `"heroes` and `12"`, would make one field of all rows between them.
+void TableSource::judge_multiline_field(std::string_view lines) {
   RowSplitter plain(layout_.delimiter, false);
   Count filled = 0;
   Count row_shaped = 0;
@@ -152,14 +162,15 @@ void TableSource::weigh_quoted_lines(std::string_view lines) {
     ++clear_quotes_;
     return;
   }
-  // A text does not look like this many rows by chance, however many others have line breaks.
+  // A field with more lines than this, all shaped like rows, is refused whatever other fields show.
   constexpr Count kMostRowsByChance = 5;
   if (row_shaped > kMostRowsByChance && row_shaped == filled) refuse_doubtful_quote(where());
   doubtful_quotes_.count(*this);
   doubtful_lines_ += row_shaped - 1;
 }
 
-// Among many texts with line breaks, a few look like rows by chance.
+// Among many texts with line breaks, a few look like rows by chance. So doubtful fields are
+// accepted if there are enough fields that are clearly texts.
 void TableSource::require_no_doubtful_quote() const {
   constexpr Count kClearPerDoubtful = 4;
   if (clear_quotes_ < kClearPerDoubtful * doubtful_lines_)
@@ -178,7 +189,7 @@ bool TableSource::has_width_of_a_row(RowSplitter& splitter) const {
 
 void TableSource::require_width() const {
   const bool is_long = splitter_.filled_width() > columns_.size();
-  // A short row without a line end is what is left of a file that was cut.
+  // A short last row without a line end means a truncated file, so it must have the full width.
   if (!is_long && splitter_.fields().size() >= (has_line_end_ ? least_fields_ : least_width_))
     return;
   text_.fail(

@@ -27,20 +27,21 @@ class TableSource final : public BatchSource {
   [[nodiscard]] char decimal_mark() const override { return layout_.delimiter == ";" ? ',' : '.'; }
   [[nodiscard]] std::vector<std::string> notices() const override;
 
-  /// Where the row that was last split starts.
+  /// The location of the row that was last split.
   [[nodiscard]] std::string where() const { return place(line_); }
 
  private:
   static constexpr Count kLeastPlainBytes = Count{1} << 18U;
   [[nodiscard]] std::string place(Count line) const;
-  /// A large batch if the next lines are each a good row, and else none.
+  /// The fast path: a large batch, split in parallel. It is empty if too few plain rows come next.
   [[nodiscard]] ColumnBatch next_plain(std::span<const ColumnRequest> requests);
-  /// It is valid until the next call, and empty at the end.
+  /// The next row of data. It is valid until the next call, and empty at the end of the file.
   [[nodiscard]] Record next_record();
+  /// Splits the next row into `splitter_`. Returns false at the end of the file.
   bool read_row();
   [[nodiscard]] bool has_width_of_a_row(RowSplitter& splitter) const;
   void require_width() const;
-  void weigh_quoted_lines(std::string_view lines);
+  void judge_multiline_field(std::string_view lines);
   void require_no_doubtful_quote() const;
   [[noreturn]] static void refuse_doubtful_quote(const std::string& place);
 
@@ -49,30 +50,34 @@ class TableSource final : public BatchSource {
   mutable RowSplitter splitter_;
   bool has_header_;
   std::vector<std::string> columns_;
-  /// Columns past this have no name, and a row need not reach them.
+  /// The width of the header or first row, without any empty fields at its end.
   Count least_width_ = 0;
-  /// A shorter row lacks a field that is needed, or that no whole row leaves empty.
+  /// The fewest fields that a row may have. A shorter row lacks a requested field, or one that no
+  /// full row leaves empty.
   Count least_fields_ = 0;
-  /// Of the row that was last read.
+  /// Whether the row that was last read has a line end.
   bool has_line_end_ = true;
   Count line_ = 0;
   Count next_line_;
+  /// Without a header, the row that the constructor has read is the first row of data.
   bool holds_unread_row_ = false;
   std::vector<TextBuffer> batch_;
-  /// Empty for a batch of plain rows.
+  /// The line number of each row of the batch. Empty for a batch of plain rows.
   std::vector<Count> batch_lines_;
   PlainRows plain_rows_;
   Count first_plain_line_ = 0;
-  /// Where odd rows are frequent, less text is tried at once, and less often.
+  /// The backoff of the fast path: where irregular rows are frequent, it tries less text, less
+  /// often.
   Count plain_bytes_ = kLeastPlainBytes;
   Count plain_failures_ = 0;
   Count batches_before_plain_ = 1;
   Tally repeated_headers_;
-  bool is_told_of_quotes_;
-  /// Quoted fields over several lines: those that cannot be rows, and those that could.
+  /// The options say whether quotes are special, so no quoted field is doubted.
+  bool is_quoting_given_;
+  /// Quoted fields over several lines: those that are clearly texts, and those that could be rows.
   Count clear_quotes_ = 0;
   Tally doubtful_quotes_;
-  /// The lines that the latter take in.
+  /// How many rows the doubtful fields would have swallowed.
   Count doubtful_lines_ = 0;
 };
 
