@@ -24,9 +24,10 @@
 namespace cubesvd {
 namespace {
 
-// Whether a column's texts are all in dictionaries. Each is then looked up once in a batch. Of any
-// other column Arrow would build a dictionary, which is slower than our own lookup.
-bool has_only_codes(const parquet::FileMetaData& metadata, int leaf) {
+// Whether all pages of a column are dictionary-encoded. Only such a column is read as a dictionary,
+// so that each text is looked up once per batch. For any other column Arrow would have to build the
+// dictionary, which is slower than the library's own lookup.
+bool is_dictionary_encoded(const parquet::FileMetaData& metadata, int leaf) {
   for (int group = 0; group < metadata.num_row_groups(); ++group) {
     const auto chunk = metadata.RowGroup(group)->ColumnChunk(leaf);
     const auto is_plain = [](const parquet::PageEncodingStats& pages) {
@@ -39,7 +40,8 @@ bool has_only_codes(const parquet::FileMetaData& metadata, int leaf) {
   return metadata.schema()->Column(leaf)->max_repetition_level() == 0;
 }
 
-// Decodes the columns side by side. A batch ends with its row group, whose dictionaries it has.
+// Decodes the columns in parallel. A batch never spans row groups, since each group has its own
+// dictionaries.
 class ParquetBatches final : public arrow::RecordBatchReader {
  public:
   ParquetBatches(std::unique_ptr<parquet::arrow::FileReader> file,
@@ -68,7 +70,7 @@ class ParquetBatches final : public arrow::RecordBatchReader {
     for_each_part(columns_.size(),
                   [&](Count k) { statuses[k] = columns_[k]->NextBatch(rows, &arrays[k]); });
     for (const arrow::Status& status : statuses) ARROW_RETURN_NOT_OK(status);
-    // INT96 times have got a zone in the schema.
+    // Give INT96 timestamps the zone that `with_zone_if_int96` has put in the schema.
     for (int k = 0; k < schema_->num_fields(); ++k) {
       if (arrays[k]->type()->id() != arrow::Type::TIMESTAMP) continue;
       ARROW_ASSIGN_OR_RAISE(arrays[k], arrays[k]->View(schema_->field(k)->type()));
@@ -83,6 +85,7 @@ class ParquetBatches final : public arrow::RecordBatchReader {
   std::shared_ptr<arrow::Schema> schema_;
   std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns_;
   std::shared_ptr<parquet::FileMetaData> metadata_;
+  /// The decoded rows that are still to be returned, cut where the columns' chunks end.
   std::optional<arrow::TableBatchReader> pieces_;
   int next_group_ = 0;
   std::int64_t rows_left_ = 0;
@@ -138,7 +141,7 @@ class FileDecoder {
     // Nanoseconds would wrap around outside the years 1677 to 2262.
     properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
     for (int leaf = 0; leaf < metadata->num_columns(); ++leaf)
-      properties.set_read_dictionary(leaf, has_only_codes(*metadata, leaf));
+      properties.set_read_dictionary(leaf, is_dictionary_encoded(*metadata, leaf));
     auto reader = take(builder.properties(properties)->Build());
     arrow::FieldVector fields;
     std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns;
@@ -198,9 +201,10 @@ class ArrowFiles final : public BatchSource {
   [[nodiscard]] LabelType type(Count position) const override { return first_->type(position); }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
-    for (;; open_next(requests)) {
+    while (true) {
       ColumnBatch batch = open_ ? open_->next(requests) : ColumnBatch{};
       if (batch.rows > 0 || opened_ == paths_.size()) return batch;
+      open_next(requests);
     }
   }
 
@@ -210,7 +214,7 @@ class ArrowFiles final : public BatchSource {
     if (open_->columns() != columns())
       throw DataError(fmt::format("{} has other columns than {}", open_->name(), name()));
     for (const auto& [position, use] : requests) {
-      // Typed columns spell their numbers alike, so no cell needs to be seen.
+      // Typed columns all write their numbers alike, so comparing the types is enough.
       if (use == ColumnUse::labels)
         ColumnContent(*first_, position, {}, 0).require_same({*open_, position, {}, 0});
     }

@@ -7,7 +7,7 @@
 namespace cubesvd {
 namespace {
 
-// Only double quotes quote, and inside them a backslash escapes the next character.
+// Takes an element in double quotes. Inside them, a backslash escapes the next character.
 std::string take_quoted_element(std::string_view& rest) {
   std::string element;
   Count end = 1;
@@ -24,7 +24,7 @@ std::string take_quoted_element(std::string_view& rest) {
 std::string array_as_json_list(std::string_view array, char delimiter) {
   const std::string marks{'{', '}', delimiter};
   JsonList list;
-  // Bounds other than the usual come first, as in [0:1]={a,b}.
+  // Skip any explicit bounds, as in [0:1]={a,b}.
   array.remove_prefix(std::min(array.find('{'), array.size()));
   while (!array.empty()) {
     if (marks.find(array[0]) != std::string::npos) {

@@ -5,8 +5,8 @@
 
 namespace cubesvd {
 
-/// The elements of an array as the server prints it, such as `{sea,"open sky",NULL}`, as a
-/// JsonList. Those of an array of several dimensions come row by row.
+/// Converts an array as the server prints it, such as `{sea,"open sky",NULL}`, to a JsonList. An
+/// array of several dimensions is flattened in row-major order.
 [[nodiscard]] std::string array_as_json_list(std::string_view array, char delimiter);
 
 }  // namespace cubesvd

@@ -22,7 +22,8 @@
 namespace cubesvd {
 namespace {
 
-// The server would notice that the client has gone only when it next had a row to send.
+// Cancels a running query before closing. Otherwise the server would go on working until it next
+// had a row to send.
 void cancel_and_finish(PGconn* connection) {
   if (PGcancel* request =
           PQtransactionStatus(connection) == PQTRANS_ACTIVE ? PQgetCancel(connection) : nullptr) {
@@ -36,8 +37,9 @@ void cancel_and_finish(PGconn* connection) {
 using Connection = std::unique_ptr<PGconn, decltype(&cancel_and_finish)>;
 using Rows = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-// libpq quotes a URL that it cannot parse, and takes the rest of a password with a bare @, / or ?
-// for a host or a database, which it then names. So neither reaches it.
+// Refuses a URL for which libpq's error message could show the password. libpq quotes a URL that it
+// cannot parse. And if a password has an unescaped @, / or ?, libpq takes the rest of it for a host
+// or a database, which it then names.
 void require_plain_url(const std::string& url) {
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parts(
       PQconninfoParse(url.c_str(), nullptr), &PQconninfoFree);
@@ -57,7 +59,7 @@ void require_plain_url(const std::string& url) {
 
 Connection connect(const std::string& url) {
   require_plain_url(url);
-  // The URL overrules what comes before it, and not what comes after.
+  // The URL, given as "dbname", overrides the settings before it but not those after it.
   const std::array<const char*, 5> keys{"connect_timeout", "fallback_application_name", "dbname",
                                         "client_encoding", nullptr};
   const char* timeout = std::getenv("PGCONNECT_TIMEOUT") != nullptr ? nullptr : "30";
@@ -75,10 +77,10 @@ bool is_json_type(Oid type) {
   return type == kJson || type == kJsonb;
 }
 
-// A label stays as the server spells it, since a double would round a long id. So does a time with
-// a zone, whose offset shows the zone.
+// A label stays text, since a double would round a long id. A timestamp with a zone also stays
+// text, since its UTC offset is needed to find the zone.
 CellType cell_type(Oid type, ColumnUse use) {
-  // The built-in types' numbers never change, and only the server's headers name them.
+  // The OIDs of built-in types never change. Their names are only in the server's headers.
   constexpr std::array<Oid, 6> kNumbers{20, 21, 23, 700, 701, 1700};  // int, float and numeric
   constexpr std::array<Oid, 2> kLocalTimes{1082, 1114};               // date and timestamp
   if (use != ColumnUse::labels && std::ranges::count(kNumbers, type) > 0) return CellType::number;
@@ -108,7 +110,7 @@ class PostgresSource final : public BatchSource {
   PostgresSource(const std::string& url, const std::string& query, Context context)
       : context_(std::move(context)), connection_(connect(url)) {
     if (PQstatus(server()) != CONNECTION_OK) fail("cannot connect to PostgreSQL");
-    // libpq would print them.
+    // Discard the server's notices, which libpq would print.
     PQsetNoticeReceiver(
         server(), [](void*, const PGresult*) {}, nullptr);
     const Rows begun(PQexec(server(),
@@ -121,7 +123,8 @@ class PostgresSource final : public BatchSource {
     for (int row = 0; row < PQntuples(begun.get()); ++row)
       array_delimiters_[std::stoul(PQgetvalue(begun.get(), row, 0))] =
           *PQgetvalue(begun.get(), row, 1);
-    // This call takes one statement only, so the query cannot end the transaction and go on.
+    // PQsendQueryParams accepts one statement only, so the query cannot end the read-only
+    // transaction and then run another statement.
     if (PQresultStatus(begun.get()) != PGRES_TUPLES_OK ||
         PQsendQueryParams(server(), query.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0) == 0 ||
         PQsetSingleRowMode(server()) == 0) {
@@ -166,7 +169,7 @@ class PostgresSource final : public BatchSource {
   }
 
  private:
-  // Returns its length.
+  // Appends the current row's cell to `column`, and returns the length of its text.
   Count add_cell(BatchColumn& column, Count row) {
     const std::string_view text = PQgetvalue(rows_.get(), 0, column.position);
     if (text.size() > TextStream::kMaxRecord)
@@ -183,8 +186,9 @@ class PostgresSource final : public BatchSource {
       column.texts.add(text);
       return text.size();
     }
-    const bool is_time = column.type != CellType::number;
-    const auto number = text.empty() ? NAN : is_time ? seconds_of(text) : to_number(text);
+    std::optional<double> number = NAN;
+    if (!text.empty())
+      number = column.type == CellType::number ? to_number(text) : seconds_of(text);
     if (!number) {
       throw DataError(
           fmt::format("{}: {} in column {} is out of range; leave such rows out of the query",
@@ -197,7 +201,8 @@ class PostgresSource final : public BatchSource {
   [[nodiscard]] PGconn* server() const { return connection_.get(); }
   [[nodiscard]] bool has_row() const { return PQresultStatus(rows_.get()) == PGRES_SINGLE_TUPLE; }
 
-  // The rows end only where the server says so. Anything else is an error.
+  // Waits for the next row. Only the server's own end of the result ends the rows: a lost
+  // connection is an error.
   void fetch() {
     constexpr int kPollMilliseconds = 100;
     while (PQisBusy(server()) != 0) {
@@ -227,9 +232,9 @@ class PostgresSource final : public BatchSource {
   Rows rows_{nullptr, &PQclear};
   std::vector<std::string> columns_;
   std::vector<Oid> types_;
-  /// For each type of arrays, what separates its elements.
+  /// The delimiter between the elements of each array type, by OID.
   std::map<Count, char> array_delimiters_;
-  /// The columns of JSON that have shown an array.
+  /// The JSON columns in which an array has been seen.
   std::set<Count> json_arrays_;
   std::vector<BatchColumn> batch_;
   Count rows_before_batch_ = 0;

@@ -11,7 +11,7 @@ namespace cubesvd {
 
 /// The rows of one SQL statement, streamed in a read-only transaction. NULL is a missing cell.
 /// Numbers, dates and timestamps keep their types.
-/// No message holds the password.
+/// The password never appears in an error message.
 /// @param url such as "postgresql://ada@localhost/shop". libpq's usual variables apply.
 /// @throws InvalidArgument if the URL is malformed.
 /// @throws IoError, now or from `next`, if the connection or the query fails.

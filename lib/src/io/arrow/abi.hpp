@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// The layouts that Arrow's C data and stream interfaces fix, under the guards that they prescribe.
+// The structs of Arrow's C data and stream interfaces, with the include guards that Arrow requires.
 // NOLINTBEGIN(readability-identifier-naming)
 #ifndef ARROW_C_DATA_INTERFACE
 #define ARROW_C_DATA_INTERFACE

@@ -17,7 +17,8 @@
 
 namespace cubesvd {
 
-// Some cells of an array. Arrow recommends aligned buffers, but does not promise them.
+// A slice of an array. Cells are read with memcpy, since Arrow recommends aligned buffers but does
+// not promise them.
 struct ArrowCells {
   template <class T>
   [[nodiscard]] T at(Count row) const {
@@ -27,9 +28,9 @@ struct ArrowCells {
     return value;
   }
   [[nodiscard]] bool bit(int buffer, Count row) const {
-    return (static_cast<const std::uint8_t*>(array.buffers[buffer])[(first + row) / 8] >>
-                (first + row) % 8 &
-            1U) != 0;
+    const auto* bytes = static_cast<const std::uint8_t*>(array.buffers[buffer]);
+    const Count index = first + row;
+    return ((bytes[index / 8] >> (index % 8)) & 1U) != 0;
   }
   [[nodiscard]] bool is_valid(Count row) const {
     return array.null_count == 0 || array.buffers[0] == nullptr || bit(0, row);
@@ -46,17 +47,20 @@ struct ArrowCells {
 
 namespace {
 
-// Calls `visit` with a zero of the format's type, if that is a number.
+// If `format` is that of a number, calls `visit` with a zero of its C++ type and returns true.
 template <class Visit>
 bool visit_number(std::string_view format, const Visit& visit) {
   const auto is = [&](std::string_view code, auto zero) {
-    return format == code && (visit(zero), true);
+    if (format != code) return false;
+    visit(zero);
+    return true;
   };
   return is("c", std::int8_t{}) || is("C", std::uint8_t{}) || is("s", std::int16_t{}) ||
          is("S", std::uint16_t{}) || is("i", std::int32_t{}) || is("I", std::uint32_t{}) ||
          is("l", std::int64_t{}) || is("L", std::uint64_t{}) || is("f", 0.0F) || is("g", 0.0);
 }
 
+// A cell of the format "u" (string), "U" (string with 64-bit offsets) or "vu" (string view).
 std::string_view text_in(std::string_view format, const ArrowCells& cells, Count row) {
   constexpr std::int32_t kLongestInline = 12;
   if (!cells.is_valid(row)) return {};
@@ -67,22 +71,26 @@ std::string_view text_in(std::string_view format, const ArrowCells& cells, Count
     const Count start = cells.start(row, format == "U");
     return {bytes(2) + start, cells.start(row + 1, format == "U") - start};
   }
-  const auto [length, prefix, buffer, offset] = cells.at<std::array<std::int32_t, 4>>(row);
-  return {length <= kLongestInline ? bytes(1) + 16 * (cells.first + row) + 4
+  // A view starts with the length. A short text follows inline, and a long one is in a data buffer.
+  using View = std::array<std::int32_t, 4>;
+  const auto [length, prefix, buffer, offset] = cells.at<View>(row);
+  return {length <= kLongestInline ? bytes(1) + sizeof(View) * (cells.first + row) + sizeof length
                                    : bytes(2 + buffer) + offset,
           static_cast<Count>(length)};
 }
 
-// How many of a date's or a timestamp's counts make a second. Nothing for other formats.
+// How many units of a date or a timestamp make a second. Nothing for other formats.
 std::optional<double> counts_per_second(std::string_view format) {
   if (format == "tdD") return 1.0 / 86'400;
   if (format == "tdm") return 1e3;
-  const Count unit =
-      format.starts_with("ts") && format.size() > 3 ? std::string_view("smun").find(format[2]) : 4;
-  return unit < 4 ? std::optional(std::pow(1e3, unit)) : std::nullopt;
+  if (!format.starts_with("ts") || format.size() <= 3) return std::nullopt;
+  // Seconds, milliseconds, microseconds or nanoseconds.
+  const Count unit = std::string_view("smun").find(format[2]);
+  if (unit == std::string_view::npos) return std::nullopt;
+  return std::pow(1e3, unit);
 }
 
-// The places of a 128-bit decimal, whose format is "d:precision,places".
+// The decimal places of a 128-bit decimal, whose format is "d:precision,places".
 std::optional<Count> decimal_places(std::string_view format) {
   if (format.ends_with(",128")) format.remove_suffix(4);
   const auto places =
@@ -90,7 +98,7 @@ std::optional<Count> decimal_places(std::string_view format) {
   return places >= 0 ? std::optional(static_cast<Count>(places.value_or(0))) : std::nullopt;
 }
 
-// Exactly, and without zeros at the end of a fraction.
+// The exact text of scaled / 10^places, without trailing zeros in its fraction.
 std::string decimal_text(__int128_t scaled, Count places) {
   std::string digits = fmt::format("{:0{}}", scaled < 0 ? -scaled : scaled, places + 1);
   digits.insert(digits.size() - places, ".");
@@ -157,7 +165,7 @@ Column ArrowColumn::read_inner(const ArrowSchema& type, const ArrowArray& array,
 
 Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& cells,
                                     ColumnUse use) {
-  const Column words = read_inner(*type.dictionary, *cells.array.dictionary, use);
+  const Column dictionary = read_inner(*type.dictionary, *cells.array.dictionary, use);
   codes_.resize(cells.rows);
   visit_number(type.format, [&]<class T>(T) {
     parallel_for(cells.rows, [&](Count row) {
@@ -165,7 +173,7 @@ Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& c
     });
   });
   // As text, times would lose their zone.
-  if (const auto* times = std::get_if<TimeColumn>(&words);
+  if (const auto* times = std::get_if<TimeColumn>(&dictionary);
       times != nullptr && use == ColumnUse::times) {
     const auto seconds = numbers(cells, [&](Count row) {
       const auto code = static_cast<Count>(codes_[row]);
@@ -173,12 +181,13 @@ Column ArrowColumn::read_categories(const ArrowSchema& type, const ArrowCells& c
     });
     return TimeColumn{seconds, times->has_zone};
   }
-  const auto* texts = std::get_if<TextColumn>(&words);
+  if (const auto* texts = std::get_if<TextColumn>(&dictionary))
+    return CategoryColumn{texts->cells, codes_};
   std::string scratch;
   spelled_.clear();
-  for (Count i = 0; texts == nullptr && i < static_cast<Count>(cells.array.dictionary->length); ++i)
-    spelled_.add(cell_text(words, i, scratch));
-  return CategoryColumn{texts != nullptr ? texts->cells : spelled_.column().cells, codes_};
+  for (Count i = 0; i < static_cast<Count>(cells.array.dictionary->length); ++i)
+    spelled_.add(cell_text(dictionary, i, scratch));
+  return CategoryColumn{spelled_.column().cells, codes_};
 }
 
 Column ArrowColumn::read_lists(const ArrowSchema& type, const ArrowCells& cells) {
@@ -230,7 +239,8 @@ std::optional<Column> ArrowColumn::read_numbers(std::string_view format, const A
   std::optional<Column> column;
   visit_number(format, [&]<class T>(T) {
     column = NumberColumn{numbers(cells, [&](Count row) { return cells.at<T>(row); })};
-    // A double would round a long id, and give a float digits that it never had.
+    // Use text where a double would change the number: it would round a long id, and would print a
+    // float with digits that the float never had.
     const bool is_inexact =
         std::is_same_v<T, float> ||
         (std::is_integral_v<T> &&

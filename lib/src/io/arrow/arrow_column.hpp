@@ -11,26 +11,28 @@ namespace cubesvd {
 /// Whether the type is a list.
 [[nodiscard]] bool is_arrow_list(const ArrowSchema& type);
 
-/// Of a list, that of its items.
+/// The type of a column's labels. For a list, it is the type of the items.
 [[nodiscard]] LabelType label_type_of(const ArrowSchema& type);
 
 struct ArrowCells;
 
-/// Turns Arrow arrays into columns, and holds what they point to.
+/// Converts Arrow arrays to columns, and owns any converted cells that the columns point to.
 class ArrowColumn {
  public:
   /// The result is valid until the next call, and while `array` is.
-  /// @param first counts from the array's own offset.
+  /// @param first the first row, counted from the array's own offset.
   /// @throws DataError if the type cannot be read.
   [[nodiscard]] Column read(const ArrowSchema& type, const ArrowArray& array, Count first,
                             Count rows, ColumnUse use);
 
  private:
+  /// `number(row)` for each row, with NaN for a null.
   template <class Number>
   std::span<const double> numbers(const ArrowCells& cells, const Number& number);
+  /// `text(row)` for each row, with "" for a null.
   template <class Text>
   TextColumn spelled(const ArrowCells& cells, const Text& text);
-  /// All of a dictionary, or of the items of lists.
+  /// Reads a whole child array: a dictionary, or the items of lists.
   Column read_inner(const ArrowSchema& type, const ArrowArray& array, ColumnUse use);
 
   Column read_categories(const ArrowSchema& type, const ArrowCells& cells, ColumnUse use);

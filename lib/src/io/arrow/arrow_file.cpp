@@ -60,7 +60,7 @@ class ArrowFileSource final : public BatchSource {
   std::string path_;
   ArrowFormat format_;
   ArrowDecoder decode_;
-  /// It has all columns, and is not read.
+  /// The file opened for the names and types of all its columns. No rows are read from it.
   DecodedFile header_;
   std::unique_ptr<BatchSource> rows_;
   /// The requests, with positions among the columns of `rows_`.
@@ -72,7 +72,7 @@ class ArrowFileSource final : public BatchSource {
 
 std::optional<ArrowFormat> arrow_format_of(const std::string& path) {
   std::error_code error;
-  // To look into a pipe would use up its start.
+  // Peeking into a pipe would consume its first bytes.
   if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;
   std::string start(8, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));

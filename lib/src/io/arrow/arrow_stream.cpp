@@ -12,6 +12,7 @@
 namespace cubesvd {
 namespace {
 
+// Owns one of Arrow's C structs, and calls its release callback.
 template <class T>
 struct ArrowOwner {
   ArrowOwner() = default;
@@ -52,10 +53,11 @@ class ArrowStreamSource final : public BatchSource {
   }
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
-    // Each batch looks up the texts of its dictionaries anew, so large ones pay.
+    // Each batch looks up the texts of its dictionaries again, so large batches are faster.
     constexpr Count kMostRows = Count{1} << 20U;
     rows_before_ += last_rows_;
-    first_ += std::exchange(last_rows_, 0);
+    first_ += last_rows_;
+    last_rows_ = 0;
     while (first_ == static_cast<Count>(array_.value.length)) {
       array_.reset();
       first_ = 0;
@@ -65,12 +67,15 @@ class ArrowStreamSource final : public BatchSource {
         return {};
       }
     }
-    ColumnBatch batch{last_rows_ = std::min(array_.value.length - first_, kMostRows)};
+    last_rows_ = std::min(array_.value.length - first_, kMostRows);
+    ColumnBatch batch{last_rows_};
     readers_.resize(requests.size());
-    for (Count k = 0; const auto& [position, use] : requests)
-      batch.columns.push_back(readers_[k++].read(*schema_.value.children[position],
-                                                 *array_.value.children[position],
-                                                 array_.value.offset + first_, batch.rows, use));
+    for (Count k = 0; k < requests.size(); ++k) {
+      const auto& [position, use] = requests[k];
+      batch.columns.push_back(readers_[k].read(*schema_.value.children[position],
+                                               *array_.value.children[position],
+                                               array_.value.offset + first_, batch.rows, use));
+    }
     return batch;
   }
 
@@ -88,8 +93,10 @@ class ArrowStreamSource final : public BatchSource {
   ArrowOwner<ArrowArray> array_;
   std::vector<std::string> columns_;
   std::vector<ArrowColumn> readers_;
+  /// Where the last batch starts in `array_`, and its number of rows.
   Count first_ = 0;
   Count last_rows_ = 0;
+  /// The rows of the stream before the last batch.
   Count rows_before_ = 0;
 };
 

@@ -13,18 +13,22 @@
 namespace cubesvd {
 namespace {
 
-// Arrow's C interface packs them as a count, and then a length and the bytes of each text.
+// Arrow's C interface packs metadata as the number of pairs, and then each key and each value as a
+// length followed by its bytes.
 std::map<std::string_view, std::string_view> metadata_of(const ArrowSchema& type) {
   std::map<std::string_view, std::string_view> pairs;
   const char* next = type.metadata;
   const auto take_number = [&] {
     std::int32_t number = 0;
-    std::memcpy(&number, std::exchange(next, next + sizeof number), sizeof number);
+    std::memcpy(&number, next, sizeof number);
+    next += sizeof number;
     return number;
   };
   const auto take_text = [&] {
     const Count length = take_number();
-    return std::string_view(std::exchange(next, next + length), length);
+    const std::string_view text(next, length);
+    next += length;
+    return text;
   };
   for (std::int32_t left = next != nullptr ? take_number() : 0; left > 0; --left) {
     const std::string_view key = take_text();
@@ -67,6 +71,7 @@ std::string period_text(std::int64_t ordinal, std::string_view frequency) {
   const auto part_of_year = [&](double per_year) {
     return count - per_year * std::floor(count / per_year) + 1;
   };
+  // The date and time, cut to the length of the example `like`.
   const auto start_of_clock = [&](double seconds, std::string_view like) {
     return clock_text(seconds, frequency).substr(0, like.size());
   };
@@ -82,7 +87,7 @@ std::string period_text(std::int64_t ordinal, std::string_view frequency) {
   const Count last_weekday =
       std::string_view("W-SUN W-MON W-TUE W-WED W-THU W-FRI W-SAT").find(named);
   if (unit != "W" || last_weekday == std::string_view::npos) refuse_periods(frequency);
-  // Week 0 of those that end on a Sunday ends 4 days before 1970.
+  // For "W-SUN", week 0 ends on Sunday 1969-12-28, which is day -4.
   const Count days_after_sunday = last_weekday / std::string_view("W-SUN ").size();
   const double last_day = 7 * count - 4 + static_cast<double>(days_after_sunday);
   return day(last_day - 6) + '/' + day(last_day);
