@@ -16,6 +16,7 @@ void append_little_endian(std::string& bytes, std::uint64_t number) {
   for (unsigned shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(number >> shift);
 }
 
+// The SQL function row_hash: the first four bytes of the SHA-256 of its arguments, as an integer.
 void row_hash(sqlite3_context* call, int count, sqlite3_value** values) noexcept try {
   std::string bytes;
   for (sqlite3_value* value : std::span(values, count)) {
@@ -50,7 +51,7 @@ std::string Database::Row::text(int column) const {
 
 Database::Database(std::string path) : path_(std::move(path)) {
   sqlite3* opened = nullptr;
-  // To SQLite, some relative names such as ":memory:" are not files.
+  // Pass an absolute path, since SQLite gives names such as ":memory:" a special meaning.
   const int status = sqlite3_open_v2(std::filesystem::absolute(path_).c_str(), &opened,
                                      SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(opened);
@@ -67,7 +68,8 @@ void Database::keep_log_on_close(bool keeps) {
 Count Database::run(const std::string& sql, const std::vector<Value>& values,
                     const std::function<void(const Row&)>& on_row) {
   auto& prepared = prepared_.try_emplace(sql, nullptr, sqlite3_finalize).first->second;
-  if (sqlite3_stmt* fresh = nullptr; !prepared) {
+  if (!prepared) {
+    sqlite3_stmt* fresh = nullptr;
     if (sqlite3_prepare_v2(handle_.get(), sql.c_str(), -1, &fresh, nullptr) != SQLITE_OK) fail();
     prepared.reset(fresh);
   }
@@ -83,7 +85,9 @@ Count Database::run(const std::string& sql, const std::vector<Value>& values,
     if (status != SQLITE_OK) fail();
     ++place;
   }
-  for (int status = 0; (status = sqlite3_step(running.get())) != SQLITE_DONE;) {
+  while (true) {
+    const int status = sqlite3_step(running.get());
+    if (status == SQLITE_DONE) break;
     if (status != SQLITE_ROW) fail();
     if (on_row) on_row({running.get()});
   }
@@ -108,7 +112,7 @@ void Database::transaction(const std::function<void()>& body) {
     body();
     run("COMMIT");
   } catch (...) {
-    // After some errors SQLite has done this itself, and then it fails without harm.
+    // After some errors SQLite has already rolled back, and this statement fails harmlessly.
     sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }

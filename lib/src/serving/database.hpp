@@ -29,20 +29,21 @@ class Database {
     sqlite3_stmt* statement;
   };
 
-  /// Opens a file that is there. Its statements may call `row_hash(value, ...)`, which gives a
-  /// number below 2³² that no release may change.
+  /// Opens an existing file. Statements may call `row_hash(value, ...)`, a hash below 2³². Journals
+  /// store sums of that hash, so no release may change it.
   explicit Database(std::string path);
 
-  /// Closing the file normally moves its write-ahead log into it, and deletes the log.
+  /// Closing normally checkpoints the write-ahead log and deletes it. With `keeps`, it does
+  /// neither.
   void keep_log_on_close(bool keeps);
 
   /// Runs one statement, and returns how many rows it changed.
   Count run(const std::string& sql, const std::vector<Value>& values = {},
             const std::function<void(const Row&)>& on_row = {});
-  /// The first column of the last row.
+  /// These two run a query, and return the first column of its last row.
   [[nodiscard]] double number(const std::string& sql, const std::vector<Value>& values = {});
   [[nodiscard]] std::string text(const std::string& sql);
-  /// All or nothing.
+  /// Runs `body` in a transaction, which is rolled back if `body` throws.
   void transaction(const std::function<void()>& body);
 
  private:

@@ -51,7 +51,7 @@ std::string digest_of_file(const std::string& path) {
 }
 
 bool is_same_secret(std::string_view one, std::string_view other) {
-  // Digests are equally long, so the length is not told either.
+  // Compare digests in constant time. They are equally long, so the secret's length does not leak.
   return CRYPTO_memcmp(digest_of(one).data(), digest_of(other).data(), sizeof(DigestBytes)) == 0;
 }
 

@@ -13,10 +13,10 @@
 namespace cubesvd {
 namespace {
 
-// Long work on the journal goes in steps of this many rows, and writers get their turn in between.
+// Long operations work in steps of this many rows, and release the lock to writers between steps.
 constexpr Count kRowsAtOnce = 2000;
 
-// All that `ModeSpec::key` goes by.
+// Describes every setting that `ModeSpec::key` depends on, and so the digests of labels too.
 std::string rules_of(const Vocabularies& modes) {
   std::vector<std::string> rules;
   for (const Vocabulary& mode : modes) {
@@ -81,7 +81,7 @@ Journal::~Journal() {
   try {
     mark_journal_closed(database_);
   } catch (const std::exception&) {
-    // The journal then counts as in use, and opens only with its log.
+    // The journal stays marked as open, so the next start needs its write-ahead log.
     database_.keep_log_on_close(true);
   }
 }
@@ -134,7 +134,7 @@ std::string Journal::key_of(std::span<const std::string> labels, const Vocabular
 }
 
 void Journal::store_deletion(const JournalDeletion& deletion, const Vocabularies& modes) {
-  // The keys that match lie between these two, so the primary key narrows the search.
+  // All matching keys lie between `first` and `last`, so the primary key narrows the search.
   const std::string first = key_of(deletion.labels, modes);
   std::string last = first;
   std::string matches = "key BETWEEN ?1 AND ?2";
@@ -146,20 +146,22 @@ void Journal::store_deletion(const JournalDeletion& deletion, const Vocabularies
                              mode * kDigestBytes + 1, kDigestBytes);
     }
   }
-  // It replaces the narrower deletions too, from which a guess could confirm whole rows.
+  // Remove the narrower deletions too: their digests would let someone confirm a guess at a deleted
+  // row. The new deletion gets the latest time of all that it removes, if that is after its own.
   double time = deletion.time;
   for (const char* table : {"additions", "deletions"}) {
     database_.run(fmt::format("DELETE FROM {} WHERE {} RETURNING time", table, matches),
                   {first, last}, [&](const Database::Row& covered) {
                     time = std::max(time, covered.number(0));
-                    has_remains_ = true;
+                    has_unerased_rows_ = true;
                   });
   }
   database_.run("INSERT INTO deletions SELECT ?, ?, writes FROM state", {first, time});
 }
 
 void Journal::store_row(const JournalRow& row, const Vocabularies& modes) {
-  // A row that is there already changes only if it gets a later time, or its labels.
+  // An existing row is updated only if its labels had been dropped, or the writer gave a later
+  // time.
   database_.run(
       "INSERT INTO additions SELECT ?, ?, ?, ?, ?, writes, 1, 0 FROM state WHERE true "
       "ON CONFLICT DO UPDATE SET labels = excluded.labels, time = excluded.time, "
@@ -174,8 +176,9 @@ void Journal::write(const std::optional<JournalDeletion>& deletion,
                     Count most_pending) {
   const std::scoped_lock lock(mutex_);
   database_.transaction([&] {
-    // Even a write that changes no row reaches the disk. It thereby overwrites any earlier write
-    // whose sync failed, which could otherwise undo it after a crash.
+    // Counting the write makes it reach the disk even if it changes no row. It thereby overwrites
+    // any earlier write whose sync failed, which could otherwise reappear after a crash and undo
+    // it.
     database_.run("UPDATE state SET writes = writes + 1");
     if (deletion) store_deletion(*deletion, modes);
     for (const JournalRow& row : rows) store_row(row, modes);
@@ -244,7 +247,7 @@ void Journal::store_change(const StatusChange& change) {
                     ? "UPDATE additions SET labels = x'', names = x'' WHERE key = ? AND write = ?"
                     : "DELETE FROM additions WHERE key = ? AND write = ?",
                 {key, write});
-  has_remains_ = true;
+  has_unerased_rows_ = true;
 }
 
 void Journal::record_load(const LoadedModel& model, std::span<const StatusChange> changes) {
@@ -254,7 +257,8 @@ void Journal::record_load(const LoadedModel& model, std::span<const StatusChange
     const std::scoped_lock lock(mutex_);
     database_.transaction([&] {
       for (const StatusChange& change : step) store_change(change);
-      // The rows must never seem to be held by a model that lacks them, so this comes last.
+      // Record the model in the last step, so that after a crash no row is marked as held by a
+      // model that lacks it.
       if (changes.empty())
         database_.run("UPDATE state SET model = ?, model_entries = ?, model_newest = ?",
                       {model.fingerprint, static_cast<double>(model.entries), model.newest});
@@ -265,11 +269,11 @@ void Journal::record_load(const LoadedModel& model, std::span<const StatusChange
 
 void Journal::erase_deleted() {
   const std::scoped_lock lock(mutex_);
-  if (!has_remains_) return;
-  // secure_delete does not reach the copies that are left where a row has moved between pages.
+  if (!has_unerased_rows_) return;
+  // secure_delete misses the stale copies that a row leaves when it moves between pages.
   database_.run("VACUUM");
   database_.run("PRAGMA wal_checkpoint(TRUNCATE)");
-  has_remains_ = false;
+  has_unerased_rows_ = false;
 }
 
 std::string Journal::back_up() {

@@ -32,22 +32,27 @@ void create_tables(Database& database, std::string_view salt, std::string_view r
   database.run("CREATE TABLE deletions (key PRIMARY KEY, time REAL, write INTEGER) WITHOUT ROWID");
 }
 
-// The SQL for what one row of a table, which goes by the name `row`, adds to the checksum.
+// The SQL for what one row of `table` adds to the checksum. `row` is the row's name in the
+// statement.
 std::string hash_of(std::string_view table, std::string_view row) {
   if (table == "deletions") return fmt::format("row_hash({0}.key, {0}.time)", row);
   return fmt::format("row_hash({0}.key, {0}.labels, {0}.names, {0}.time, {0}.is_dated)", row);
 }
 
-void keep_totals(Database& database) {
+// Creates the triggers that keep the counts and the checksum in the table `state` up to date. An
+// addition that has only its key left is not counted.
+void create_totals_triggers(Database& database) {
   for (const std::string_view table : {"additions", "deletions"}) {
+    // The SQL that adds a row to the totals, or subtracts it.
     const auto count = [&](char sign, std::string_view row) {
       const bool are_additions = table == "additions";
       const std::string pending = are_additions ? fmt::format("{}.is_pending", row) : "0";
       const std::string counts = are_additions ? fmt::format("({}.labels != x'')", row) : "1";
       return fmt::format(
-          "UPDATE state SET {1} = {1} {0} {4}, pending = pending {0} {2}, "
-          "checksum = checksum {0} {3};",
-          sign, table, pending, hash_of(table, row), counts);
+          "UPDATE state SET {table} = {table} {sign} {counts}, pending = pending {sign} {pending}, "
+          "checksum = checksum {sign} {hash};",
+          fmt::arg("sign", sign), fmt::arg("table", table), fmt::arg("pending", pending),
+          fmt::arg("hash", hash_of(table, row)), fmt::arg("counts", counts));
     };
     for (const auto& [event, body] : {std::pair("INSERT", count('+', "new")),
                                       {"DELETE", count('-', "old")},
@@ -63,7 +68,7 @@ void migrate_from_format_1(Database& database) {
   database.run("ALTER TABLE deletions RENAME TO old_deletions");
   create_tables(database, database.text("SELECT salt FROM digesting"),
                 database.text("SELECT rules FROM digesting"));
-  keep_totals(database);
+  create_totals_triggers(database);
   const std::string key =
       "CAST(user_digest || iif(item_digest = x'', zeroblob(16), item_digest) || "
       "iif(tag_digest = x'', zeroblob(16), tag_digest) AS BLOB)";
@@ -72,10 +77,11 @@ void migrate_from_format_1(Database& database) {
                   "CAST(user || x'00' || item || x'00' || tag AS BLOB), x'', time, is_dated, 1, 1, "
                   "0 FROM taggings",
                   key));
-  // Of a tagging that was added again after its deletion, it kept no labels once a model had it.
+  // The table `restored` has the taggings that were added again after a deletion and have since
+  // reached a model. Format 1 kept only their digests.
   database.run(fmt::format(
       "INSERT OR IGNORE INTO additions SELECT {}, x'', x'', 0, 0, 1, 0, 0 FROM restored", key));
-  // Each deletion covers all that was made until now. One that lies within a wider one is left out.
+  // Each deletion gets the present time. One that a wider deletion covers is left out.
   database.run(fmt::format("INSERT INTO deletions SELECT {}, ?, 1 FROM old_deletions AS own "
                            "WHERE (SELECT count(*) FROM old_deletions AS wider "
                            "WHERE wider.user_digest = own.user_digest "
@@ -88,7 +94,8 @@ void migrate_from_format_1(Database& database) {
     database.run(fmt::format("DROP TABLE {}", table));
 }
 
-// SQLite fills a last page that was cut short with zeros, and takes an empty file for a new one.
+// SQLite does not notice all truncation: it pads a partial last page with zeros, and takes an empty
+// file for a new database.
 void require_whole_pages(Database& database, const std::string& path, Count bytes) {
   if (database.number("SELECT count(*) FROM sqlite_schema") == 0)
     refuse_damaged_journal(path, fmt::format("it has no tables, as if {}-wal were lost", path));
@@ -106,7 +113,7 @@ void require_right_checksum(Database& database, const std::string& path) {
   if (database.number(matches) == 0) refuse_damaged_journal(path, "its checksum is wrong");
 }
 
-// The salt is random and never changes, so a digest of it names the journal and its copies.
+// The salt is random and never changes, so its digest identifies the journal and its copies.
 std::string id_of(Database& database) {
   const std::string digest = digest_of("id" + database.text("SELECT salt FROM state"));
   const std::vector<unsigned char> bytes(digest.begin(), digest.begin() + kDigestBytes);
@@ -139,7 +146,7 @@ Database open_journal_file(const std::string& path, const JournalMarker& marker)
       std::filesystem::exists(std::filesystem::canonical(path).string() + "-wal", error);
 
   Database database(path);
-  // A journal that is refused stays as it was found.
+  // If the journal is refused below, closing it must leave the files as they were found.
   database.keep_log_on_close(has_log);
   // Temporary files would hold labels, and would go to a folder that others can read.
   for (const char* setting : {"locking_mode = EXCLUSIVE", "temp_store = MEMORY"})
@@ -150,7 +157,8 @@ Database open_journal_file(const std::string& path, const JournalMarker& marker)
     throw IoError(path + " is another program's database, or the journal of a newer release");
   if (version == kJournalVersion) {
     require_right_checksum(database, path);
-    // Any SQLite client moves the log into the file when it closes, and then nothing is missing.
+    // A missing log need not mean lost writes: any SQLite client checkpoints and deletes the log
+    // when it closes. The marker tells the two cases apart.
     if (!has_log && database.number("SELECT is_open FROM state") != 0 &&
         !marker.vouches_for(id_of(database), writes_of(database)))
       refuse_damaged_journal(
@@ -162,14 +170,14 @@ Database open_journal_file(const std::string& path, const JournalMarker& marker)
   database.run("BEGIN IMMEDIATE");
   if (version == 1) migrate_from_format_1(database);
   marker.require_match(path, id_of(database), writes_of(database));
-  keep_totals(database);
+  create_totals_triggers(database);
   return database;
 }
 
 void commit_journal_opening(Database& database, const std::string& path, JournalMarker& marker) {
   database.run("UPDATE state SET is_open = 1");
   database.run("COMMIT");
-  // This puts `is_open` in the file itself, where a copy without the log shows it.
+  // Checkpoint, so that `is_open` is in the main file and shows in a copy made without the log.
   database.run("PRAGMA wal_checkpoint(TRUNCATE)");
   database.keep_log_on_close(false);
   marker.claim(path, id_of(database), writes_of(database));

@@ -9,19 +9,20 @@ namespace cubesvd {
 /// The bytes of one label's digest in a key.
 inline constexpr Count kDigestBytes = 16;
 
-/// Writes an empty journal. It is atomic, so a file that holds no journal is always a damaged one.
+/// Creates an empty journal atomically, so that a file without a whole journal always means damage.
 void create_journal_file(const std::string& path);
 
 /// Opens a journal for this process alone, and migrates it if it is of format 1. A journal that is
-/// damaged, or is not the marker's, is refused. Nothing is stored until `commit_journal_opening`,
-/// so a start that fails leaves the file to the release that wrote it.
+/// damaged, or that does not match the marker, is refused. Nothing is stored until
+/// `commit_journal_opening`, so after a failed start the release that wrote the file can still use
+/// it.
 ///
-/// The counts and the checksum in its table `state` follow each change by themselves.
+/// Triggers keep the counts and the checksum in the table `state` up to date.
 [[nodiscard]] Database open_journal_file(const std::string& path, const JournalMarker& marker);
-/// It also ties the journal to the marker.
+/// Commits what `open_journal_file` began, marks the journal as open, and records it in the marker.
 void commit_journal_opening(Database& database, const std::string& path, JournalMarker& marker);
 
-/// Records that the file is whole without its write-ahead log, as it is once it has been closed.
+/// Records that the file is complete without its write-ahead log, as it is after a clean close.
 void mark_journal_closed(Database& database);
 
 }  // namespace cubesvd

@@ -23,7 +23,7 @@ constexpr Count kCountDigits = 20;
 JournalMarker::Content JournalMarker::read(const std::string& path) {
   Content content;
   std::error_code error;
-  // A first start that was killed leaves an empty one.
+  // A first start that was killed leaves an empty marker.
   if (std::filesystem::file_size(path, error) == 0 || error) return content;
   std::ifstream file(path);
   if (!file) throw_io_error("read", path);
@@ -45,7 +45,7 @@ JournalMarker::JournalMarker(const std::string& model_path)
 }
 
 JournalMarker::~JournalMarker() {
-  // A start that failed leaves nothing behind.
+  // If the first start failed, remove the empty marker that it created.
   if (!is_tied()) ::unlink(path_.c_str());
   ::close(descriptor_);
 }
@@ -93,7 +93,7 @@ void JournalMarker::claim(const std::string& path, const std::string& id, Count 
 void JournalMarker::record(Count writes) const {
   std::array<char, kCountDigits> digits{};
   fmt::format_to_n(digits.data(), digits.size(), "{:0{}}", writes, kCountDigits);
-  // The write itself is safe, so a marker that falls behind is no reason to refuse it.
+  // The write is already in the journal, so a failure to update the marker must not fail it.
   std::ignore = ::pwrite(descriptor_, digits.data(), digits.size(), 0);
 }
 

@@ -6,24 +6,26 @@
 
 namespace cubesvd {
 
-/// The small file MODEL.served, which says which journal a model is served with and how many writes
-/// that has taken. A journal cannot tell by itself that it is the wrong one, or an old copy, or
-/// that the end of its log is gone. Each function throws IoError.
+/// The small file MODEL.served, which records the journal that a model is served with, and that
+/// journal's number of writes. It detects what a journal cannot detect by itself: that it is the
+/// wrong one, or an old copy, or has lost the end of its log. Each function may throw IoError.
 class JournalMarker {
  public:
-  /// Takes the file for this process alone.
+  /// Opens or creates the marker, and locks it against other processes.
   explicit JournalMarker(const std::string& model_path);
   ~JournalMarker();
   JournalMarker(const JournalMarker&) = delete;
   JournalMarker& operator=(const JournalMarker&) = delete;
 
-  /// Throws if a journal has taken writes to this model, which would be missing without it.
+  /// For serving without a journal: throws if the model has a journal with writes, which would be
+  /// lost.
   static void require_no_writes(const std::string& model_path);
-  /// Throws if the model was ever served with a journal, so that none may be made at `path`.
+  /// Call it before creating a journal at `path`. It throws if the model ever had a journal.
   void require_unused(const std::string& path) const;
 
+  /// Whether the marker names a journal.
   [[nodiscard]] bool is_tied() const { return !content_.journal_id.empty(); }
-  /// Whether this is the model's journal, and it has each write that was acknowledged.
+  /// Whether the journal `id` is the model's, and its `writes` include every acknowledged write.
   [[nodiscard]] bool vouches_for(const std::string& id, Count writes) const {
     return content_.journal_id == id && writes >= content_.writes;
   }
@@ -31,8 +33,8 @@ class JournalMarker {
   void require_match(const std::string& path, const std::string& id, Count writes) const;
   /// Ties the model to a journal.
   void claim(const std::string& path, const std::string& id, Count writes);
-  /// Call it once that many writes are on disk. The marker is not synced, so after a power cut it
-  /// may count too few, but never too many.
+  /// Updates the count, once that many writes are on disk. The marker is not synced, so after a
+  /// power cut it may count too few, but never too many.
   void record(Count writes) const;
 
  private:
