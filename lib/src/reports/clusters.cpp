@@ -12,7 +12,8 @@ namespace {
 
 std::vector<std::vector<Index>> members_of(const Coclustering& clustering, Mode mode) {
   std::vector<std::vector<Index>> members(clustering.blocks.shape()[mode]);
-  for (Index i = 0; const Index group : clustering.groups[mode]) members[group].push_back(i++);
+  const auto& group_of = clustering.groups[mode];
+  for (Index i = 0; i < group_of.size(); ++i) members[group_of[i]].push_back(i);
   return members;
 }
 
@@ -20,8 +21,8 @@ Json groups_json(const Vocabularies& modes, const Coclustering& clustering) {
   Json all;
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     Json groups(clustering.blocks.shape()[mode], Json::array());
-    for (Index i = 0; const Index group : clustering.groups[mode])
-      groups[group].push_back(modes[mode].shown(i++));
+    const auto& group_of = clustering.groups[mode];
+    for (Index i = 0; i < group_of.size(); ++i) groups[group_of[i]].push_back(modes[mode].shown(i));
     all.push_back(std::move(groups));
   }
   return all;
@@ -61,13 +62,15 @@ void write_text(const Sink& sink, const Result<Clusters>& result) {
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     TextTable table("rrl");
     table.add({modes[mode].name(), "size", "heaviest labels"});
-    for (Count number = 0; std::vector<Index> & members : members_of(clustering, mode)) {
+    std::vector<std::vector<Index>> groups = members_of(clustering, mode);
+    for (Count group = 0; group < groups.size(); ++group) {
+      std::vector<Index>& members = groups[group];
       std::ranges::stable_sort(members, std::greater{},
                                [&](Index i) { return clustering.totals[mode][i]; });
       std::vector<std::string> labels;
       for (const Index i : std::span(members).first(std::min(result.value.listed, members.size())))
         labels.push_back(modes[mode].shown(i));
-      table.add({fmt::to_string(++number), fmt::to_string(members.size()),
+      table.add({fmt::to_string(group + 1), fmt::to_string(members.size()),
                  fmt::format("{}", fmt::join(labels, ", "))});
     }
     sink("\n");

@@ -24,16 +24,18 @@ void write_mode(const Sink& sink, const Components& components, Mode mode) {
   table.write(sink);
 }
 
-// A component's course over a short mode of periods, as in "Monday ▂▃█▅▁ Friday".
+// A component's loadings over a short mode of periods, as in "Monday ▂▃█▅▁ Friday".
 std::string sparkline(const Vocabulary& periods, const Matrix& factor, Count component) {
   constexpr std::array<std::string_view, 8> kBlocks{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  std::vector<double> course(factor.rows());
-  for (Count i = 0; i < course.size(); ++i) course[i] = factor(i, component);
-  const double low = std::min(std::ranges::min(course), 0.0);
-  const double range = std::ranges::max(course) - low;
+  std::vector<double> loadings(factor.rows());
+  for (Count i = 0; i < loadings.size(); ++i) loadings[i] = factor(i, component);
+  const double low = std::min(std::ranges::min(loadings), 0.0);
+  const double range = std::ranges::max(loadings) - low;
   std::string line = periods.shown(0) + ' ';
-  for (const double value : course)
-    line += kBlocks[range > 0 ? std::lround((value - low) / range * (kBlocks.size() - 1)) : 0];
+  for (const double value : loadings) {
+    const double height = range > 0 ? (value - low) / range : 0;
+    line += kBlocks[std::lround(height * (kBlocks.size() - 1))];
+  }
   return line + ' ' + periods.shown(periods.size() - 1);
 }
 
@@ -48,9 +50,9 @@ void write_joint_component(const Sink& sink, const Components& components, Count
     table.add({"  " + labels.name(),
                is_alike ? "all alike"
                         : loadings_text(labels, components.top[mode].at(j), scores_of(model))});
-    if (const Ranking& own = components.distinctive[mode][j];
-        !own.empty() && !components.is_ordered[mode])
-      table.add({"", "typical of it: " + loadings_text(labels, own, Scores::hidden)});
+    if (const Ranking& typical = components.distinctive[mode][j];
+        !typical.empty() && !components.is_ordered[mode])
+      table.add({"", "typical of it: " + loadings_text(labels, typical, Scores::hidden)});
     if (!is_alike && labels.spec().period && components.is_ordered[mode] &&
         labels.size() <= kLongestSparkline)
       table.add({"", sparkline(labels, model.factor(mode), j)});
@@ -76,8 +78,8 @@ void write_json(const Sink& sink, const Components& components) {
            {model.counts_events() ? "share" : "energy",
             model.counts_events() ? share_of_events(model, j) : result.energy(mode, j)},
            {"labels", loadings_json(model.modes[mode], components.top[mode][j])}});
-      if (const Ranking& own = components.distinctive[mode][j]; !own.empty())
-        json["components"].back()["typical"] = loadings_json(model.modes[mode], own);
+      if (const Ranking& typical = components.distinctive[mode][j]; !typical.empty())
+        json["components"].back()["typical"] = loadings_json(model.modes[mode], typical);
     }
   }
   write_line(sink, json);
@@ -95,7 +97,7 @@ void write_text(const Sink& sink, const Components& components) {
     sink(fmt::format("... and {} more, of {} components\n", rank - components.listed(), rank));
 }
 
-// Row by row, since as JSON the factors would take several times their size.
+// Streams the rows, since a Json tree of the factors would take several times their memory.
 void write_factors_json(const Sink& sink, const Model& model, const std::optional<ModeRef>& only) {
   const Mode first = only ? only->in(model.modes) : 0;
   sink(R"({"factors":[)");

@@ -10,12 +10,15 @@
 namespace cubesvd {
 namespace {
 
+// A share from 10% up needs no decimals, nor does one that would print as 0.00%.
+int percent_decimals(double share) {
+  if (share >= 0.0995 || share < 0.00005) return 0;
+  return share >= 0.001 ? 1 : 2;
+}
+
 std::string score_text(double score, Scores scores) {
   if (scores == Scores::numbers) return fmt::format("{:#.2g}", score);
-  return fmt::format("{:.{}f}%", 100 * score,
-                     score >= 0.0995 || score < 0.00005 ? 0
-                     : score >= 0.001                   ? 1
-                                                        : 2);
+  return fmt::format("{:.{}f}%", 100 * score, percent_decimals(score));
 }
 
 }  // namespace
@@ -29,9 +32,11 @@ Json loadings_json(const Vocabulary& labels, const Ranking& ranking) {
 
 std::string loadings_text(const Vocabulary& labels, const Ranking& ranking, Scores scores) {
   std::string text;
-  for (const auto [index, score] : ranking)
-    text += (text.empty() ? "" : ", ") + labels.shown(index) +
-            (scores == Scores::hidden ? "" : " (" + score_text(score, scores) + ")");
+  for (const auto [index, score] : ranking) {
+    if (!text.empty()) text += ", ";
+    text += labels.shown(index);
+    if (scores != Scores::hidden) text += " (" + score_text(score, scores) + ")";
+  }
   return text;
 }
 
@@ -43,10 +48,13 @@ std::string loadings_chart(const Vocabulary& labels, const Ranking& ranking, Sco
 }
 
 bool is_flat(const Matrix& factor, Count component) {
+  constexpr double kLoadingTolerance = 1e-12;
+  // The labels of a mode this short are listed even if their loadings are equal.
+  constexpr Count kMostLabelsListed = 10;
   for (Count i = 1; i < factor.rows(); ++i) {
-    if (std::abs(factor(i, component) - factor(0, component)) > 1e-12) return false;
+    if (std::abs(factor(i, component) - factor(0, component)) > kLoadingTolerance) return false;
   }
-  return factor.rows() > 10;
+  return factor.rows() > kMostLabelsListed;
 }
 
 double share_of_events(const Model& model, Count component) {

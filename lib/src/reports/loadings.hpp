@@ -4,7 +4,7 @@
 #include "cubesvd/data/vocabulary.hpp"
 #include "reports/json.hpp"
 
-// Scored indices of one mode, in their labels.
+// Formats a ranking of one mode's indices, with their labels and scores.
 namespace cubesvd {
 
 enum class Scores { hidden, numbers, percentages };
@@ -16,12 +16,13 @@ enum class Scores { hidden, numbers, percentages };
 [[nodiscard]] std::string loadings_chart(const Vocabulary& labels, const Ranking& ranking,
                                          Scores scores);
 
-/// How a model's loadings read.
+/// How to show a model's loadings: as percentages if they are shares of events.
 [[nodiscard]] inline Scores scores_of(const Model& model) {
   return model.counts_events() ? Scores::percentages : Scores::numbers;
 }
 
-/// Whether a component has one loading for all labels of a mode, as an offset of another mode has.
+/// Whether all labels of a long mode have the same loading in a component. This happens when the
+/// component is an offset for another mode.
 [[nodiscard]] bool is_flat(const Matrix& factor, Count component);
 
 /// "weight 12.5", or "31% of the events"

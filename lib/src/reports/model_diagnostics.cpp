@@ -26,7 +26,8 @@ Series numbered(std::string name, std::span<const double> values) {
   return series;
 }
 
-// The fit of the model cut to each equal rank.
+// The fit of a Tucker model truncated to rank r in every mode, for each r from 1. A core cell adds
+// its share of the squared norm to all ranks above its largest coordinate.
 std::vector<double> fits_by_rank(const Decomposition& result) {
   const DenseTensor& core = result.tucker().core();
   std::vector fits(std::ranges::max(core.shape()), 0.0);
@@ -47,9 +48,11 @@ void add_curves(Page& page, const Model& model) {
   for (Mode mode = 0; mode < (is_one_curve ? 1 : result.order()); ++mode)
     values.series.push_back(
         numbered(is_one_curve ? "" : model.modes[mode].name(), result.singular_values()[mode]));
-  if (std::ranges::max(result.ranks()) > 1)
-    page.figure(static_cast<char>(std::toupper(values.y_title[0])) + values.y_title.substr(1) + 's',
-                values.markup());
+  if (std::ranges::max(result.ranks()) > 1) {
+    std::string caption = values.y_title + 's';
+    caption[0] = static_cast<char>(std::toupper(caption[0]));
+    page.figure(caption, values.markup());
+  }
 
   if (!model.fits.empty()) {
     page.figure("Fit after each sweep",
@@ -60,6 +63,7 @@ void add_curves(Page& page, const Model& model) {
   }
 }
 
+// The top left corner of the matrix `value(i, j)`, as large as a heat map may be.
 template <class Value>
 Matrix corner(Count rows, Count columns, const Value& value) {
   Matrix cells(std::min(rows, kMostHeatMapSide), std::min(columns, kMostHeatMapSide));
@@ -72,16 +76,17 @@ Matrix corner(Count rows, Count columns, const Value& value) {
 void add_core(Page& page, const Model& model, const TuckerModel& form) {
   constexpr Index kMostSlices = 3;
   const DenseTensor& core = form.core();
-  // That of a matrix only repeats the singular values.
+  // The core of a matrix only repeats its singular values.
   if (core.order() == 2) return;
   page.heading("Core");
   page.paragraph("How strongly the leading components of the modes go together.");
   Shape cell(core.order(), 0);
   for (Index slice = 0; slice < std::min(core.shape()[2], kMostSlices); ++slice) {
     std::vector<std::string> at;
+    // The slices run along the third mode. Any later mode stays at its first component.
+    cell[2] = slice;
     for (Mode mode = 2; mode < core.order(); ++mode)
-      at.push_back(fmt::format("{} component {}", model.modes[mode].name(),
-                               (cell[mode] = mode == 2 ? slice : 0) + 1));
+      at.push_back(fmt::format("{} component {}", model.modes[mode].name(), cell[mode] + 1));
     const Matrix cells = corner(core.shape()[0], core.shape()[1], [&](Index i, Index j) {
       cell[0] = i;
       cell[1] = j;

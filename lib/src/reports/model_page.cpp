@@ -11,21 +11,23 @@
 namespace cubesvd {
 namespace {
 
-// All labels in their order: as bars if they are few and have names, and else as a line.
-std::string course_of(const Model& model, Mode mode, Index component) {
+// Charts the loadings of all labels in order: as bars if the labels are few and not numeric, and
+// otherwise as a line.
+std::string ordered_loadings_chart(const Model& model, Mode mode, Index component) {
   constexpr Index kMostBars = 14;
   const Vocabulary& labels = model.modes[mode];
   const bool is_numeric =
       labels.details().names.empty() && std::ranges::all_of(labels.labels(), is_finite_number);
-  Ranking course;
-  for (Index i = 0; i < labels.size(); ++i) course.push_back({i, model.factor(mode)(i, component)});
+  Ranking loadings;
+  for (Index i = 0; i < labels.size(); ++i)
+    loadings.push_back({i, model.factor(mode)(i, component)});
   if (!is_numeric && labels.size() <= kMostBars)
-    return loadings_chart(labels, course, scores_of(model));
+    return loadings_chart(labels, loadings, scores_of(model));
   LineChart chart{labels.name(),
                   model.counts_events() ? "% of its events" : "loading",
                   {Series{}},
                   is_numeric ? std::vector<std::string>{} : labels.all_shown()};
-  for (const auto [i, loading] : course)
+  for (const auto [i, loading] : loadings)
     chart.series[0].points.push_back({is_numeric ? to_number(labels.label(i)).value_or(0) : i,
                                       model.counts_events() ? 100 * loading : loading});
   return chart.markup();
@@ -44,19 +46,24 @@ std::string gist_of(const Components& components, Mode mode, Index component) {
          loadings_text(model.modes[mode], top, Scores::hidden);
 }
 
+const char* how_to_read_components(const Model& model) {
+  if (model.counts_events())
+    return "Each is a share of all events, and its labels are shares of its own.";
+  if (model.decomposition->has_joint_components())
+    return "Labels with large loadings of one sign go together, and against those of the other "
+           "sign.";
+  return "Each mode has patterns of its own, and the core at the end says which go together.";
+}
+
 void add_overview(Page& page, const Components& components) {
   const Model& model = components.model;
   const Index rank = std::ranges::max(model.decomposition->ranks());
-  page.paragraph(fmt::format(
-      "{} in {}, heaviest first{}. {}", counted(rank, "pattern"),
-      counted(model.entries, "entry", "entries"),
-      components.listed() < rank ? fmt::format("; the first {} are shown", components.listed())
+  page.paragraph(fmt::format("{} in {}, heaviest first{}. {}", counted(rank, "pattern"),
+                             counted(model.entries, "entry", "entries"),
+                             components.listed() < rank
+                                 ? fmt::format("; the first {} are shown", components.listed())
                                  : "",
-      model.counts_events() ? "Each is a share of all events, and its labels are shares of its own."
-      : model.decomposition->has_joint_components()
-          ? "Labels with large loadings of one sign go together, and against those of the other "
-            "sign."
-          : "Each mode has patterns of its own, and the core at the end says which go together."));
+                             how_to_read_components(model)));
   if (const auto remark = describe_dominance(model))
     page.sentence(spell_options(*remark, [](std::string_view id, std::string_view value) {
       return value.empty() ? fmt::format("the option {}", id) : fmt::format("the {} {}", id, value);
@@ -80,10 +87,10 @@ void add_component(Page& page, const Components& components, Index j) {
     const Vocabulary& labels = model.modes[mode];
     if (j >= components.top[mode].size() || is_flat(model.factor(mode), j)) continue;
     if (components.is_ordered[mode]) {
-      page.figure(labels.name(), course_of(model, mode, j));
-    } else if (const Ranking& own = components.distinctive[mode][j]; !own.empty()) {
+      page.figure(labels.name(), ordered_loadings_chart(model, mode, j));
+    } else if (const Ranking& typical = components.distinctive[mode][j]; !typical.empty()) {
       page.figure(labels.name() + ", most typical first",
-                  loadings_chart(labels, own, scores_of(model)));
+                  loadings_chart(labels, typical, scores_of(model)));
     } else {
       page.figure(labels.name(), loadings_chart(labels, components.top[mode][j], scores_of(model)));
     }

@@ -16,6 +16,7 @@ std::vector<std::string> labels_of(const Vocabularies& modes, const Shape& cell)
 
 template <class Outlier>
 void add_numbers(std::vector<std::string>& row, const Outlier& outlier) {
+  // Large values are printed in full, since the general format would give them an exponent.
   const auto rounded = [](double value, int digits) {
     return std::abs(value) >= 1000 && std::abs(value) < 1e15
                ? fmt::format("{:.0f}", value)
@@ -72,7 +73,8 @@ Rows cell_rows(const Vocabularies& modes, std::span<const OutlyingCell> cells) {
 }
 
 void write_outlier_rows(const Sink& sink, const Rows& rows) {
-  TextTable table(std::string(rows[0].size() - 3, 'l') + 'r');
+  constexpr Count kNumberColumns = 3;
+  TextTable table(std::string(rows[0].size() - kNumberColumns, 'l') + 'r');
   for (const auto& row : rows) table.add(row);
   table.write(sink);
 }

@@ -2,7 +2,7 @@
 
 #include "reports/json.hpp"
 
-// What `info` says, which other reports repeat.
+// The parts of the `info` report that other reports reuse.
 namespace cubesvd {
 
 [[nodiscard]] Json tensor_json(const Vocabularies& modes, Count entries, double norm);
@@ -12,10 +12,12 @@ namespace cubesvd {
 [[nodiscard]] std::vector<std::string> summary_lines(const Model& model);
 /// What a reader should know before trusting the model: held-out errors and agreement of starts.
 [[nodiscard]] std::vector<std::string> trust_lines(const Model& model);
-/// For someone who knows the method. What means nothing for this model is left out.
+/// Diagnostics for a reader who knows the method. Those that do not apply to the model are left
+/// out.
 [[nodiscard]] std::vector<std::string> diagnostic_lines(const Model& model);
 
-/// Whether uniqueness and overlap can be told from the factors: it is least squares on all cells.
+/// Whether the factors can show uniqueness and overlap, which needs a least-squares fit to all
+/// cells.
 [[nodiscard]] bool has_cp_diagnosis(const Model& model);
 
 /// @param agreement from 0 to 1.

@@ -37,10 +37,11 @@ Json lists_json(const Vocabularies& modes, const IndexLists& lists) {
   return json;
 }
 
-// One row for each of a few windows, from the first to the last, with the component's top labels.
+// A table of a component's top labels in a few evenly spaced windows, from the first to the last.
 Rows history_of(const LabelledTracking& result, Count component) {
+  constexpr Count kMostWindowsShown = 6;
   const std::vector<Window>& windows = result.tracking.windows;
-  const Count shown = std::min<Count>(windows.size(), 6);
+  const Count shown = std::min(windows.size(), kMostWindowsShown);
   Rows rows{{result.modes[result.over].name()}};
   for (Count i = 0; i < shown; ++i) {
     const Window& window = windows[i * (windows.size() - 1) / std::max<Count>(shown - 1, 1)];
@@ -55,15 +56,15 @@ Rows history_of(const LabelledTracking& result, Count component) {
   return rows;
 }
 
-// The runs of windows that fit badly.
+// A sentence that names each run of consecutive windows that fit badly.
 std::string bad_windows(const LabelledTracking& result) {
   const std::vector<Window>& windows = result.tracking.windows;
   std::vector<std::string> runs;
-  for (auto run = windows.begin();
-       (run = std::ranges::find(run, windows.end(), true, &Window::fits_badly)) != windows.end();) {
-    const std::string& first = first_label(result, *run);
-    run = std::ranges::find(run, windows.end(), false, &Window::fits_badly);
-    runs.push_back(first + " to " + last_label(result, *(run - 1)));
+  auto run = std::ranges::find(windows, true, &Window::fits_badly);
+  while (run != windows.end()) {
+    const auto end = std::ranges::find(run, windows.end(), false, &Window::fits_badly);
+    runs.push_back(first_label(result, *run) + " to " + last_label(result, *(end - 1)));
+    run = std::ranges::find(end, windows.end(), true, &Window::fits_badly);
   }
   return runs.empty() ? "No window fits unusually badly."
                       : fmt::format("The fit is unusually low in {}.", fmt::join(runs, ", and "));

@@ -42,15 +42,21 @@ void write_text(const Sink& sink, const CellValues& batch) {
 
 Output file_of(const Reconstruction& part, const std::string& path) {
   return {path, [&part, is_csv = is_named_csv(path)](const Sink& sink) {
-            is_csv ? write_cells_csv(sink, part.modes, part.values) : write_npy(sink, part.values);
+            if (is_csv) {
+              write_cells_csv(sink, part.modes, part.values);
+            } else {
+              write_npy(sink, part.values);
+            }
           }};
 }
 
 Output file_of(const CellValues& batch, const std::string& path) {
   return {path, [&batch, is_csv = is_named_csv(path)](const Sink& sink) {
-            is_csv ? write_text(sink, batch)
-                   : write_npy(sink, DenseTensor({narrow<Index>(batch.cells.size())},
-                                                 batch.cells.values));
+            if (is_csv) {
+              write_text(sink, batch);
+            } else {
+              write_npy(sink, DenseTensor({narrow<Index>(batch.cells.size())}, batch.cells.values));
+            }
           }};
 }
 

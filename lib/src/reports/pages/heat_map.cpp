@@ -11,28 +11,35 @@
 namespace cubesvd {
 namespace {
 
-// From orange at -1 through white to blue at 1. The root keeps small values in sight.
+// From orange at -1 through white to blue at 1. The square root keeps small values visible.
 std::string colour_of(double share) {
   constexpr std::array<double, 3> kBlue{0, 90, 156};
   constexpr std::array<double, 3> kOrange{196, 78, 0};
+  constexpr double kNearWhite = 250;
+  const double strength = std::sqrt(std::min(std::abs(share), 1.0));
   std::string colour = "#";
   for (const double full : share < 0 ? kOrange : kBlue)
-    colour += fmt::format(
-        "{:02x}", std::lround(std::lerp(250, full, std::sqrt(std::min(std::abs(share), 1.0)))));
+    colour += fmt::format("{:02x}", std::lround(std::lerp(kNearWhite, full, strength)));
   return colour;
 }
 
 }  // namespace
 
 std::string HeatMap::markup() const {
+  // All lengths are in pixels. The grid of cells runs from `kCorner` to `end`.
   constexpr Point kCorner{26, 8};
+  constexpr double kLargestCell = 56;
+  constexpr double kLargestGrid = 240;
+  constexpr double kLeastLegendHeight = 80;
+  constexpr double kLegendWidth = 104;
+  constexpr double kBottomMargin = 24;
   constexpr int kLegendSteps = 40;
   const auto rows = static_cast<double>(values.rows());
   const auto columns = static_cast<double>(values.columns());
-  const double side = std::min(56.0, 240 / std::max(rows, columns));
+  const double side = std::min(kLargestCell, kLargestGrid / std::max(rows, columns));
   const Point end{kCorner.x + side * columns, kCorner.y + side * rows};
-  const double legend_height = std::max(side * rows, 80.0);
-  Svg drawing(end.x + 104, kCorner.y + legend_height + 24);
+  const double legend_height = std::max(side * rows, kLeastLegendHeight);
+  Svg drawing(end.x + kLegendWidth, kCorner.y + legend_height + kBottomMargin);
   const auto along = [&](double start, Count i, double offset) {
     return start + side * (static_cast<double>(i) + offset);
   };
@@ -46,6 +53,7 @@ std::string HeatMap::markup() const {
                   fmt::format("{:.4g}", values(i, j)));
     }
   }
+  // The legend is a colour bar to the right of the grid, labelled at its ends and its middle.
   for (int step = 0; step < kLegendSteps; ++step) {
     drawing.box({end.x + 14, kCorner.y + legend_height * step / kLegendSteps},
                 {12, legend_height / kLegendSteps + 0.5},

@@ -46,6 +46,13 @@ th, td { padding: .25em 1.2em .25em 0; text-align: left; vertical-align: top;
 }
 )";
 
+// The class attribute of a table's cell. Neither numbers nor short texts are wrapped.
+const char* cell_class_attribute(std::string_view cell, bool is_number) {
+  constexpr Count kShortText = 20;
+  if (is_number) return R"( class="number")";
+  return cell.size() <= kShortText ? R"( class="short")" : "";
+}
+
 }  // namespace
 
 std::string escape(std::string_view text) {
@@ -70,17 +77,14 @@ void Page::sentence(std::string line) {
 
 // On a phone each row becomes a paragraph, in which each cell repeats its heading.
 void Page::table(const Rows& rows, Count text_columns) {
-  constexpr Count kShortText = 20;
   body_ += "<div class=\"table\"><table>\n";
   for (const auto& row : rows) {
+    const char* element = &row == rows.data() ? "th" : "td";
     body_ += "<tr>";
     for (Count i = 0; i < row.size(); ++i)
-      body_ +=
-          fmt::format(R"(<{0}{1} data-name="{2}">{3}</{0}>)", &row == rows.data() ? "th" : "td",
-                      i >= text_columns             ? R"( class="number")"
-                      : row[i].size() <= kShortText ? R"( class="short")"
-                                                    : "",
-                      escape(rows[0].at(i)), escape(row[i]));
+      body_ += fmt::format(R"(<{0}{1} data-name="{2}">{3}</{0}>)", element,
+                           cell_class_attribute(row[i], i >= text_columns), escape(rows[0].at(i)),
+                           escape(row[i]));
     body_ += "</tr>\n";
   }
   body_ += "</table></div>\n";

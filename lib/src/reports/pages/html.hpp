@@ -6,7 +6,7 @@
 
 #include "cubesvd/base/types.hpp"
 
-// Pages are whole in one file: they run no script and load nothing.
+// A page is one self-contained HTML file: it runs no script and loads nothing.
 namespace cubesvd {
 
 /// Text that is safe inside an element or a quoted attribute.
@@ -14,14 +14,14 @@ namespace cubesvd {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-/// All text is escaped here. Only a chart is taken as markup.
+/// Builds an HTML page. It escapes all text that it is given; only a chart is taken as markup.
 class Page {
  public:
   explicit Page(std::string_view title);
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
-  /// A line of a report for the terminal, with a capital and a full stop.
+  /// Adds a line of a terminal report as a paragraph, with a capital letter and a full stop.
   void sentence(std::string line);
   /// The first row is the header. The columns after the first `text_columns` hold numbers.
   void table(const Rows& rows, Count text_columns = 1);

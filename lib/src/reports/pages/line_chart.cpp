@@ -11,9 +11,21 @@
 namespace cubesvd {
 namespace {
 
+// A longer series is drawn without dots.
 constexpr Count kMostDots = 40;
-// It fits a phone with little shrinking.
+// A longer series is drawn with a thinner line.
+constexpr Count kMostPointsOfThickLine = 300;
+// In pixels. This size fits a phone's screen with little shrinking.
 constexpr Point kChartSize{390, 190};
+
+// The smallest step of 1, 2 or 5 times a power of ten that is at least `rough`.
+double round_tick_step(double rough) {
+  const double power = std::pow(10, std::floor(std::log10(rough)));
+  if (rough > 5 * power) return power * 10;
+  if (rough > 2 * power) return power * 5;
+  if (rough > power) return power * 2;
+  return power;
+}
 
 // Maps values to pixels, with ticks at round numbers.
 class Axis {
@@ -24,17 +36,19 @@ class Axis {
     is_whole_ = is_whole_ && value == std::floor(value);
   }
 
+  /// @param tick_spacing the least distance between ticks, in pixels, if more than two steps fit.
+  /// @param ends_on_ticks widens the range to the next tick on each side.
   void lay_out(double first_pixel, double last_pixel, double tick_spacing, bool ends_on_ticks) {
     if (low_ > high_) include(0);
-    if (high_ - low_ <= 1e-9 * std::abs(high_)) high_ = low_ + std::max(1.0, std::abs(low_));
+    if (high_ - low_ <= kTickTolerance * std::abs(high_))
+      high_ = low_ + std::max(1.0, std::abs(low_));
     const double rough =
         (high_ - low_) / std::max(2.0, std::abs(last_pixel - first_pixel) / tick_spacing);
-    const double power = std::pow(10, std::floor(std::log10(rough)));
-    step_ = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+    step_ = round_tick_step(rough);
     if (is_whole_) step_ = std::max(step_, 1.0);
     if (ends_on_ticks) {
-      low_ = step_ * std::floor(low_ / step_ + 1e-9);
-      high_ = step_ * std::ceil(high_ / step_ - 1e-9);
+      low_ = step_ * std::floor(low_ / step_ + kTickTolerance);
+      high_ = step_ * std::ceil(high_ / step_ - kTickTolerance);
     }
     pixels_ = {first_pixel, last_pixel};
   }
@@ -45,14 +59,17 @@ class Axis {
 
   [[nodiscard]] std::vector<double> ticks() const {
     std::vector<double> values;
-    for (auto i = std::llround(std::ceil(low_ / step_ - 1e-9));
-         static_cast<double>(i) <= high_ / step_ + 1e-9; ++i) {
+    for (auto i = std::llround(std::ceil(low_ / step_ - kTickTolerance));
+         static_cast<double>(i) <= high_ / step_ + kTickTolerance; ++i) {
       values.push_back(static_cast<double>(i) * step_);
     }
     return values;
   }
 
  private:
+  /// Keeps rounding errors from adding or dropping a tick.
+  static constexpr double kTickTolerance = 1e-9;
+
   double low_ = INFINITY;
   double high_ = -INFINITY;
   double step_ = 1;
@@ -80,7 +97,7 @@ void draw_series(Svg& svg, const Series& series, Count number, const Axis& x, co
     steps += fmt::format("{}{:.1f} {:.1f}", steps.empty() ? 'M' : 'L', at.x, at.y);
     if (series.points.size() <= kMostDots) svg.dot(at, series_colour(number));
   }
-  svg.path(steps, series_colour(number), series.points.size() > 300 ? 1.3 : 2,
+  svg.path(steps, series_colour(number), series.points.size() > kMostPointsOfThickLine ? 1.3 : 2,
            number >= kSeriesColours);
 }
 
@@ -101,10 +118,15 @@ std::string LineChart::markup() const {
     std::ranges::transform(axis.ticks(), std::back_inserter(texts), tick_text);
     return texts;
   };
-  const double bottom = kChartSize.y - 26;
-  y.lay_out(bottom, 10, 32, true);
-  x.lay_out(0, kChartSize.x, 50, false);
-  // Labels too long for a tick give way to their positions.
+  constexpr double kTopMargin = 10;
+  constexpr double kBottomMargin = 26;
+  constexpr double kYTickSpacing = 32;
+  constexpr double kTrialXTickSpacing = 50;
+  const double bottom = kChartSize.y - kBottomMargin;
+  y.lay_out(bottom, kTopMargin, kYTickSpacing, true);
+  // The x axis is laid out twice, since its margins and spacing depend on the width of its ticks.
+  x.lay_out(0, kChartSize.x, kTrialXTickSpacing, false);
+  // If the labels are too long for ticks, their positions are shown instead.
   const bool has_labels = !x_labels.empty() && text_width(x_labels) < kChartSize.x / 2.5;
   const double tick_width = text_width(has_labels ? x_labels : texts_of(x));
   const double left = std::max(10 + text_width(texts_of(y)), tick_width / 2);

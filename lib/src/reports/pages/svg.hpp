@@ -25,10 +25,10 @@ class Svg {
   void text(Point at, std::string_view words, std::string_view anchor = "start",
             std::string_view colour = kMuted);
   void line(Point from, Point to, std::string_view colour, double width = 1);
-  /// `tip` shows when the pointer rests on it.
+  /// `tip` is the box's tooltip.
   void box(Point corner, Point size, std::string_view colour, std::string_view tip = {});
   void dot(Point at, std::string_view colour);
-  /// `steps` is the `d` of an SVG path.
+  /// `steps` is the `d` attribute of an SVG path.
   void path(std::string_view steps, std::string_view colour, double width, bool is_dashed);
 
   [[nodiscard]] std::string markup() const { return markup_ + "</svg>\n"; }
@@ -37,11 +37,12 @@ class Svg {
   std::string markup_;
 };
 
-/// Colours that stay apart for colour-blind readers, after Okabe and Ito. They repeat.
+/// The colour of a series, from Okabe and Ito's palette for colour-blind readers. The colours
+/// repeat after `kSeriesColours` series.
 [[nodiscard]] std::string_view series_colour(Count series);
 inline constexpr Count kSeriesColours = 7;
 
-/// About how many pixels the widest of these takes.
+/// An estimate of the width of the widest text, in pixels.
 [[nodiscard]] double text_width(const std::vector<std::string>& texts);
 
 /// The title of an axis. It stands outside the drawing, where it can wrap.
