@@ -74,9 +74,12 @@ wheel() {
     scipy pyarrow polars python-duckdb
   "$work/tools/bin/ruff" check --no-cache
   "$work/tools/bin/ruff" format --no-cache --check
-  "$work/tools/bin/mypy" --cache-dir "$work/mypy"
   "$work/tools/bin/pip" wheel --quiet --no-build-isolation --no-deps --wheel-dir "$work" .
   "$work/tools/bin/pip" install --quiet --no-index --no-deps --force-reinstall "$work"/*.whl
+  # The build writes one of the package's modules, so mypy checks what the wheel holds.
+  rm -rf "$work/unpacked"
+  "$work/tools/bin/python" -m zipfile --extract "$work"/*.whl "$work/unpacked"
+  "$work/tools/bin/mypy" --cache-dir "$work/mypy" "$work/unpacked/cubesvd" apps/bench/*.py
   # The program of `newest` reads Parquet, so the two can be compared.
   if [[ -x build-newest/bin/cubesvd ]]; then
     export CUBESVD_PROGRAM=$PWD/build-newest/bin/cubesvd CUBESVD_HAS_PARQUET=1

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # A module may include those before it.
-set(modules base linalg spectral tensor decomp data io postgres parquet analysis recommend eval model store
+set(modules base linalg spectral tensor decomp data io postgres parquet analysis rank eval model store
   serving tasks reports commands mpi capi)
 set(only_in_linalg "^(cblas|lapack|f77blas|cs\\.h|suitesparse/)")
 set(only_in_spectral "^(Eigen|Spectra)/")

@@ -12,7 +12,7 @@ cubesvd_precompile_headers(cubesvd)
 cubesvd_unite(cubesvd
   tasks "/src/(eval|model|store|tasks|reports|commands|capi)/[a-z_/]+\\.cpp$|/(boosting|list_cell)\\.cpp$"
   input "/src/(data|io)/[a-z_/]+\\.cpp$"
-  ranking "/src/(analysis|recommend)/[a-z_/]+\\.cpp$")
+  ranking "/src/(analysis|rank)/[a-z_/]+\\.cpp$")
 cubesvd_optimize_group(cubesvd tasks -O1)
 cubesvd_optimize_group(cubesvd input -O2)
 # This lets the loops of gradient training be vectorised, and changes no value.

@@ -28,6 +28,8 @@ endforeach()
 cubesvd_unite(cubesvd-tests ${groups})
 target_link_libraries(cubesvd-tests
   PRIVATE cubesvd_test_support cubesvd::serving third_party::openblas third_party::zip)
+# The trees and the softmax have no public interface, so their tests use the private headers.
+target_include_directories(cubesvd-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 cubesvd_precompile_headers(cubesvd-tests <boost/test/unit_test.hpp> <nlohmann/json.hpp>)
 if(CUBESVD_UNITY)
   # GCC takes an included source for a header, where a private fixture would be a fault.

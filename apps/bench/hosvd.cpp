@@ -46,7 +46,7 @@ Command hosvd_benchmark() {
                        {"rank", "R,...", "the ranks to try (default: 10,50,100)"},
                        {"no-save", "", "write no model, as the baseline writes none"},
                        repeats_option()}}},
-          .examples = {"artigo.tns --baseline scipy_hosvd.py --threads 2"},
+          .examples = {"artigo.tns --baseline apps/bench/scipy_hosvd.py --threads 2"},
           .run = run_hosvd};
 }
 

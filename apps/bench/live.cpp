@@ -23,10 +23,9 @@ constexpr const char* kBenchToken = "for-a-benchmark";
 class Traffic {
  public:
   explicit Traffic(const Call& call) {
-    ModelState state = load_model_state(call.operands()[0], call.context());
-    if (!state.recommender) throw InvalidArgument("the model must come from `cubesvd train`");
-    modes_ = std::move(state.model.modes);
-    rows_ = state.recommender->taggings->tensor().entries();
+    Model model = load_model_without_indexes(call.operands()[0], call.context());
+    rows_ = taggings_of(model).entries();
+    modes_ = std::move(model.modes);
   }
 
   [[nodiscard]] std::string question(Random& random) const {

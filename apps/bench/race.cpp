@@ -93,4 +93,10 @@ void print_results(const Call& call, const Json& rows) {
   table.write(print);
 }
 
+const SparseTensor& taggings_of(const Model& model) {
+  if (!model.engine || !model.holds_taggings())
+    throw InvalidArgument("the model must come from `cubesvd train` on taggings");
+  return *model.engine->table().rows.cells;
+}
+
 }  // namespace cubesvd::app

@@ -6,6 +6,7 @@
 #include "bench/harness/process.hpp"
 #include "common/command.hpp"
 #include "common/json.hpp"
+#include "cubesvd/model/model.hpp"
 
 namespace cubesvd::app {
 
@@ -40,5 +41,9 @@ void print_results(const Call& call, const Json& rows);
 /// Our own side of a race, which prints JSON.
 [[nodiscard]] CommandLine decomposing(const std::string& input, const std::string& method,
                                       Index rank, const CommandLine& options = {});
+
+/// The taggings that a model was trained on.
+/// @throws InvalidArgument if it is another kind of model.
+[[nodiscard]] const SparseTensor& taggings_of(const Model& model);
 
 }  // namespace cubesvd::app

@@ -44,7 +44,7 @@ const std::array<std::pair<const char*, Ask>, 7> kQuestions{{
 
 // Labels are drawn as often as they are used, so the busiest are asked about most.
 std::vector<double> sorted_query_seconds(const Model& model, Ask ask, std::uint64_t seed) {
-  const SparseTensor& taggings = model.recommender->taggings().tensor();
+  const SparseTensor& taggings = taggings_of(model);
   Random random(seed);
   std::vector<double> seconds(kQueries);
   for (double& taken : seconds) {

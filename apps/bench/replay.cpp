@@ -3,7 +3,7 @@
 
 #include "benchmarks.hpp"
 #include "cubesvd/data/dataset_builder.hpp"
-#include "cubesvd/eval/metrics.hpp"
+#include "cubesvd/eval/split.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/model/live_model.hpp"
 #include "cubesvd/model/queries.hpp"
@@ -12,9 +12,11 @@
 namespace cubesvd::app {
 namespace {
 
+constexpr Count kListLength = 5;
+
 using PostRows = std::vector<Tagging>;
 
-// In the order of their first taggings.
+// The posts, in the order of their first taggings.
 std::vector<PostRows> posts_in(const Dataset& data) {
   std::map<std::pair<Index, Index>, PostRows> by_cell;
   for (Count entry = 0; entry < data.times().size(); ++entry) {
@@ -45,13 +47,12 @@ Model trained_on(std::span<const PostRows> posts, const Vocabularies& modes, con
 struct Hits {
   void ask(const Snapshot& model, const PostRows& post) {
     const ModeSpec& tags = model.base().modes[kTag].spec();
-    double hits = 0;
-    for (const Suggestion& tag :
-         recommend(model, {post[0].user, post[0].item}, kListLength, Hints::none).results)
-      hits += std::ranges::any_of(
-                  post, [&](const Tagging& one) { return tags.key(one.tag) == tags.key(tag.id); })
-                  ? 1
-                  : 0;
+    const Answer answer = recommend(model, {post[0].user, post[0].item}, kListLength, Hints::none);
+    const auto is_in_post = [&](const Suggestion& tag) {
+      return std::ranges::any_of(
+          post, [&](const Tagging& one) { return tags.key(one.tag) == tags.key(tag.id); });
+    };
+    const auto hits = static_cast<double>(std::ranges::count_if(answer.results, is_in_post));
     precision += hits / kListLength;
     recall += hits / static_cast<double>(post.size());
     ++posts;
@@ -92,10 +93,9 @@ void run_replay(const Call& call) {
                    : trained_on(std::span(posts).first(start_of(round)), data.modes(), call);
     LiveModel both(retrained, options);
     for (Count i = start_of(round); i < start_of(round + 1); ++i) {
-      for (Count k = 0;
-           const Snapshot& model : {Snapshot(frozen), Snapshot(retrained), live.snapshot(),
-                                    unfolded.snapshot(), both.snapshot()})
-        hits.at(k++).ask(model, posts[i]);
+      const std::array models{Snapshot(frozen), Snapshot(retrained), live.snapshot(),
+                              unfolded.snapshot(), both.snapshot()};
+      for (Count k = 0; k < models.size(); ++k) hits[k].ask(models[k], posts[i]);
       for (LiveModel* model : {&live, &unfolded, &both}) model->add(posts[i]);
       if (i % kPostsPerFold != 0) continue;
       live.fold();

@@ -27,21 +27,19 @@ function done(all, latency)
     latency:percentile(50) / 1000, latency:percentile(99) / 1000))
 end)";
 
-// Users and items are drawn as often as they post, so the busiest are asked about most.
+// Users and items are drawn as often as they are used, so the busiest are asked about most.
 void write_paths(const Call& call, const std::string& file) {
   constexpr Count kPaths = 20'000;
   const Model model = load_model(call.operands()[0], call.context());
-  if (!model.recommender) throw InvalidArgument("the model must come from `cubesvd train`");
-  const auto& posts = model.recommender->taggings().posts();
+  const SparseTensor& taggings = taggings_of(model);
   Random random(call.seed());
   std::ofstream paths(file);
-  for (Count i = 0; i < kPaths; ++i) {
-    paths << "/recommend?user="
-          << percent_encoded(model.modes[kUser].label(posts[random.below(posts.size())].user))
-          << "&item="
-          << percent_encoded(model.modes[kItem].label(posts[random.below(posts.size())].item))
-          << '\n';
-  }
+  const auto draw = [&](Mode mode) {
+    const Index label = taggings.coordinates(mode)[random.below(taggings.size())];
+    return percent_encoded(model.modes[mode].label(label));
+  };
+  for (Count i = 0; i < kPaths; ++i)
+    paths << "/recommend?user=" << draw(kUser) << "&item=" << draw(kItem) << '\n';
 }
 
 void run_serve(const Call& call) {

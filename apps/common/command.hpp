@@ -11,9 +11,11 @@
 #include "cubesvd/base/context.hpp"
 #include "cubesvd/base/report.hpp"
 #include "cubesvd/commands/arguments.hpp"
+#include "cubesvd/commands/option_table.hpp"
 
 namespace cubesvd::app {
 
+/// An option as the parser of the command line takes it.
 struct Option {
   /// The long name, and perhaps a letter after a comma, as in "output,o".
   std::string name;
@@ -27,6 +29,11 @@ struct OptionGroup {
   std::string title;
   std::vector<Option> options;
 };
+
+/// A section of the library's option table, as flags.
+[[nodiscard]] OptionGroup option_group(const OptionSection& section);
+/// All options of one of the library's commands, but for the general ones.
+[[nodiscard]] std::vector<OptionGroup> option_groups(std::string_view command);
 
 class Call;
 
@@ -53,15 +60,15 @@ class Call : public Arguments {
   /// The same call, in which the operands after the first are the values of `option`.
   [[nodiscard]] Call with_operands_as(const std::string& option) const;
 
-  /// Throws if an option of `group` is given, which would have no effect without `needed`.
-  void refuse_without(const OptionGroup& group, std::string_view needed) const;
+  /// Throws if an option of `section` is given, because it would have no effect without `needed`.
+  void refuse_without(const OptionSection& section, std::string_view needed) const;
 
   [[nodiscard]] const Context& context() const { return context_; }
   /// Tells the user, on standard error, unless `--quiet` is given.
   void notify(std::span<const std::string> notices) const;
   void notify(const std::string& notice) const { notify({&notice, 1}); }
 
-  /// Tells a result's notices, and returns its value.
+  /// Prints a result's notices, and returns its value.
   template <class T>
   T take(Result<T> result) const {
     notify(result.report.notices);

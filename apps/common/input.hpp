@@ -9,9 +9,6 @@
 
 namespace cubesvd::app {
 
-/// The options of every command that takes INPUT, or `only` some of them.
-[[nodiscard]] OptionGroup input_option_group(const std::vector<std::string>& only = {});
-
 /// Files, folders, or the rows of `--query` from a database, which stay open while this lives.
 class OpenInput {
  public:

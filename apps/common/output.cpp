@@ -36,7 +36,7 @@ Sources sources_of(const Call& call, Count replaceable = 0) {
 void check_output(const Call& call, const std::string& path, Count replaceable) {
   if (path == "-") return;
   require_not_a_source(path, sources_of(call, replaceable));
-  // The check makes a folder for a moment.
+  // The check creates a temporary folder, which a signal must not leave behind.
   const DeferredSignals signals;
   require_writable(path);
 }

@@ -11,21 +11,25 @@ namespace cubesvd::app {
 /// @param replaceable how many of the first operands it may replace all the same.
 void check_output(const Call& call, const std::string& path, Count replaceable = 0);
 
-/// The same for the files that these options name, no two of which may be one.
+/// Checks the files that these options name in the same way, and that they are all different.
 void check_output_options(const Call& call, const std::vector<std::string_view>& options);
 
-/// Checks all of them, writes all or none, and tells the user which files were written.
+/// Writes all of the files or none of them, and tells the user which were written.
 void write_outputs(const Call& call, const Outputs& outputs);
 
 /// Prints a result as JSON or as text, as the call asks.
 template <class T>
 void print_report(const Call& call, const T& result) {
-  call.has("json") ? write_json(print, result) : write_text(print, result);
+  if (call.has("json")) {
+    write_json(print, result);
+  } else {
+    write_text(print, result);
+  }
 }
 
-/// Runs a command of the library, and tells its notices.
+/// Runs a command of the library, and prints its notices.
 [[nodiscard]] Outcome run_in_library(std::string_view name, const Call& call, Operands operands);
-/// Writes its files and any page, and prints its report if standard output is free for that.
+/// Writes the outcome's files and page. It prints the report unless a file goes to standard output.
 void deliver(const Call& call, const Outcome& outcome);
 
 /// As `check_output`, for the model that `--output` names, if it is given.

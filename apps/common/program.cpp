@@ -23,20 +23,9 @@ namespace po = boost::program_options;
 
 constexpr unsigned kHelpWidth = 100;
 
-OptionGroup general_options() {
-  return {"General",
-          {{"json", "", "print one JSON object"},
-           {"threads", "N", "threads to use (default: all cores that are allowed)"},
-           {"seed", "N", "seed of all random choices (default: 1)"},
-           {"memory", "SIZE",
-            "refuse a job that needs more, such as 2G (default: 80% of what is allowed)"},
-           {"quiet,q", "", "no progress and no notices"},
-           {"help,h", "", "show this help"}}};
-}
-
 po::options_description describe(const Command& command) {
   std::vector<OptionGroup> groups = command.groups;
-  groups.push_back(general_options());
+  groups.push_back(option_group(general_section()));
   po::options_description all(kHelpWidth);
   for (const OptionGroup& group : groups) {
     po::options_description part(group.title, kHelpWidth);
@@ -101,7 +90,7 @@ void run_command(const std::string& title, const Command& command,
     throw InvalidArgument(
         fmt::format("an argument is missing; usage: {} {}", title, command.usage));
   }
-  // The program's own code takes a part, so a smaller limit is left to the estimates.
+  // The program itself needs some memory, so a lower limit is enforced by the estimates alone.
   constexpr Count kLeastCap = Count{64} << 20U;
   cap_resident_memory(std::max(call.context().memory_budget(), kLeastCap));
   command.run(call);
@@ -134,7 +123,8 @@ void dispatch(const Program& program, std::vector<std::string> words) {
   run_command(program.name + ' ' + command->name, *command, {words.begin() + 1, words.end()});
 }
 
-// A destructor that needs memory, as that of a JSON tree does, cannot pass a refusal on.
+// Some destructors allocate, such as that of a JSON tree. If the memory cap refuses them, the
+// exception ends in std::terminate. This handler turns that into an error message and status 1.
 [[noreturn]] void end_after_escape() noexcept {
   try {
     if (const auto escaped = std::current_exception()) std::rethrow_exception(escaped);
@@ -151,7 +141,7 @@ int run_program(const Program& program, std::span<char* const> arguments) noexce
   std::set_terminate(end_after_escape);
   const auto end_with = [&](int status, const char* error) {
     const Ending ending = program.agree ? program.agree(status) : Ending{status};
-    if (status != 0 && ending.tells_its_error)
+    if (status != 0 && ending.prints_error)
       print_message("error", without_passwords(error, arguments));
     return ending.status;
   };

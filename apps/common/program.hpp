@@ -12,7 +12,7 @@ namespace cubesvd::app {
 /// How a program ends.
 struct Ending {
   int status = 0;
-  bool tells_its_error = true;
+  bool prints_error = true;
 };
 
 struct Program {
@@ -20,7 +20,7 @@ struct Program {
   std::string summary;
   /// If the only one has no name, the program takes no command.
   std::vector<Command> commands;
-  /// For one process among several: takes its own exit status, and agrees with the others.
+  /// Set for MPI. It takes this process's exit status, and returns the ending that all agree on.
   std::function<Ending(int)> agree;
 };
 

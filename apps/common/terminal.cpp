@@ -62,9 +62,11 @@ void flush_output() {
   if (std::fflush(stdout) != 0) fail_to_print();
 }
 
+std::string with_flags(std::string_view text) { return spell_options(text, as_flag); }
+
 void print_message(std::string_view kind, std::string_view message) noexcept {
   erase_bar();
-  to_standard_error(std::string(kind) + ": " + printable(spell_options(message, as_flag)) + '\n');
+  to_standard_error(std::string(kind) + ": " + printable(with_flags(message)) + '\n');
 }
 
 void show_progress(const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <string>
 #include <string_view>
 
 #include "cubesvd/base/context.hpp"
@@ -13,6 +14,9 @@ namespace cubesvd::app {
 void print(std::string_view text);
 /// @throws IoError
 void flush_output();
+
+/// Spells each option that the library mentions in `text` as a flag.
+[[nodiscard]] std::string with_flags(std::string_view text);
 
 /// Writes one line, "kind: message", to standard error. Options are spelled as flags.
 void print_message(std::string_view kind, std::string_view message) noexcept;

@@ -2,7 +2,7 @@
 
 #include "common/command.hpp"
 
-// One file each.
+// Each command has a file of its own. Its options are in the library's option table.
 namespace cubesvd::app {
 
 Command cluster_command();

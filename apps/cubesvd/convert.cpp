@@ -1,4 +1,3 @@
-
 #include "commands.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
@@ -18,12 +17,7 @@ Command convert_command() {
           .usage = "INPUT... -o FILE [--to FORMAT]",
           .summary = "Write data as .tns, sptensor, Matrix Market, .npy or CSV",
           .most_operands = Command::kAny,
-          .groups = {{"Options",
-                      {{"output,o", "FILE",
-                        "labels that the format cannot hold go to FILE.mode1.csv and so on"},
-                       {"to", "FORMAT",
-                        "table, tns, sptensor, mtx or npy (default: by the file's name)"}}},
-                     input_option_group()},
+          .groups = option_groups("convert"),
           .examples = {"tags.csv -o tags.tns.gz", "links.csv --columns source,target -o links.mtx",
                        "cube.npy --to sptensor -o cube.tns"},
           .run = run_convert};

@@ -23,7 +23,7 @@ Command decompose_command() {
       .usage = "INPUT... [--method hosvd|hooi|cp|poisson] [--rank R | --energy E] [-o MODEL]",
       .summary = "Decompose data into one factor per mode, by HO-SVD, Tucker-ALS, CP or Poisson CP",
       .most_operands = Command::kAny,
-      .groups = {decompose_option_group(), input_option_group()},
+      .groups = option_groups("decompose"),
       .examples = {"tags.csv --rank 10 -o model.npz", "cube.npy --energy 0.99",
                    "sales.csv --columns product --bin when=week --method poisson --html sales.html",
                    "big.tns.gz --method hooi --rank 20,50,50 --json",

@@ -1,4 +1,3 @@
-
 #include "commands.hpp"
 #include "common/output.hpp"
 #include "cubesvd/store/model_file.hpp"
@@ -16,19 +15,13 @@ void run_export(const Call& call) {
 }  // namespace
 
 Command export_command() {
-  return {
-      .name = "export",
-      .usage = "MODEL [--mode M] [--to csv|npy] [-o FILE | -o FOLDER]",
-      .summary = "Write a model's factors as labelled CSV or as NumPy arrays",
-      .groups = {{"Options",
-                  {{"mode", "M", "only this mode's factor"},
-                   {"to", "FORMAT", "csv or npy (default: csv, unless the name ends in .npy)"},
-                   {"output,o", "PATH",
-                    "a .csv or .npy file, or a folder for each factor, the core and the singular "
-                    "values (default: standard output)"}}}},
-      .examples = {"model.npz > factors.csv", "model.npz --mode tag -o tags.csv",
-                   "model.npz --to npy -o parts"},
-      .run = run_export};
+  return {.name = "export",
+          .usage = "MODEL [--mode M] [--to csv|npy] [-o FILE | -o FOLDER]",
+          .summary = "Write a model's factors as labelled CSV or as NumPy arrays",
+          .groups = option_groups("export"),
+          .examples = {"model.npz > factors.csv", "model.npz --mode tag -o tags.csv",
+                       "model.npz --to npy -o parts"},
+          .run = run_export};
 }
 
 }  // namespace cubesvd::app

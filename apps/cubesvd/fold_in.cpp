@@ -26,10 +26,7 @@ Command fold_in_command() {
           .summary = "Add new users, items or other labels to a model without training it again",
           .least_operands = 2,
           .most_operands = 2,
-          .groups = {{"Options",
-                      {{"output,o", "MODEL", "where to save the result; it may be the same file"}}},
-                     {"Input, only where it differs from the model's own",
-                      input_option_group().options}},
+          .groups = option_groups("fold-in"),
           .examples = {"model.npz today.csv -o model.npz",
                        "model.npz other.csv --columns store,sku,week --value sold -o more.npz"},
           .run = run_fold_in};

@@ -18,23 +18,14 @@ void run_forget(const Call& call) {
 }  // namespace
 
 Command forget_command() {
-  return {
-      .name = "forget",
-      .usage = "MODEL --mode M LABEL... -o MODEL",
-      .summary = "Take users or other labels, and their rows, out of a model",
-      .least_operands = 2,
-      .most_operands = Command::kAny,
-      .groups = {{"Options",
-                  {{"mode", "M", "the labels' mode, by name or number"},
-                   {"by", "id|name",
-                    "what the labels are (default: ids, and one that is only a display name is an "
-                    "error)"},
-                   {"keep-orphans", "",
-                    "for a decomposition that does not record who had which label: go on, though "
-                    "labels that only these users had stay"},
-                   {"output,o", "MODEL", "where to save the result; it may be the same file"}}}},
-      .examples = {"model.npz --mode user ada ben -o model.npz"},
-      .run = run_forget};
+  return {.name = "forget",
+          .usage = "MODEL --mode M LABEL... -o MODEL",
+          .summary = "Take users or other labels, and their rows, out of a model",
+          .least_operands = 2,
+          .most_operands = Command::kAny,
+          .groups = option_groups("forget"),
+          .examples = {"model.npz --mode user ada ben -o model.npz"},
+          .run = run_forget};
 }
 
 }  // namespace cubesvd::app

@@ -14,13 +14,7 @@ Command generate_command() {
           .summary = "Write synthetic taggings, heavy-tailed and with topics",
           .least_operands = 0,
           .most_operands = 0,
-          .groups = {{"Options",
-                      {{"like", "NAME",
-                        "artigo: 1794 users x 23013 pictures x 78016 tags, 1739054 taggings"},
-                       {"scale", "S", "multiplies each of those numbers (default: 1)"},
-                       {"entries", "N", "the number of taggings, if it is not to follow the scale"},
-                       {"output,o", "FILE",
-                        "indices if it ends in .tns, else labelled CSV; .gz compresses it"}}}},
+          .groups = option_groups("generate"),
           .examples = {"--like artigo -o artigo.tns", "--like artigo --scale 0.05 -o tags.csv"},
           .run = run_generate};
 }

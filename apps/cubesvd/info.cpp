@@ -10,7 +10,7 @@ void run_info(const Call& call) {
   const std::string& path = call.operands()[0];
   if (call.operands().size() > 1 || !is_model_file(path))
     return deliver(call, run_on_input("info", call));
-  call.refuse_without(input_option_group(), "data as the input, and this is a model");
+  call.refuse_without(input_section(), "data as the input, and this is a model");
   print_report(call, load_model(path, call.context()));
 }
 
@@ -21,7 +21,7 @@ Command info_command() {
           .usage = "INPUT...|MODEL",
           .summary = "Give the modes, shape, entries and norm of data or of a model",
           .most_operands = Command::kAny,
-          .groups = {input_option_group()},
+          .groups = option_groups("info"),
           .examples = {"tags.csv", "sales.csv --columns shop,product,week --value units",
                        "model.npz --json"},
           .run = run_info};

@@ -18,10 +18,7 @@ Command query_command() {
           .summary = "Search one mode by labels or words of another",
           .least_operands = 2,
           .most_operands = Command::kAny,
-          .groups = {{"Options",
-                      {{"mode", "M", "the mode of the labels given"},
-                       {"for", "M2", "the mode to search (default for a matrix: the other)"},
-                       {"count,n", "N", "how many (default: 10)"}}}},
+          .groups = option_groups("query"),
           .examples = {"docs.npz --mode term --for document photo camera",
                        "links.npz --mode anchor --for target java"},
           .run = run_query};

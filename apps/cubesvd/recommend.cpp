@@ -1,40 +1,40 @@
 #include "commands.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/store/model_file.hpp"
 
 namespace cubesvd::app {
 namespace {
 
-void run_recommend(const Call& call) {
-  const Count count = call.integer("count").value_or(5);
-  const Question question = question_of(call);
-  const AnswerOptions options = answer_options(call);
+// These checks come first, because loading a large model takes a while.
+void check_question(const Call& call) {
   for (const char* option : {"user", "item", "tag", "given", "at"})
     call.require_apart(option, "batch");
-  if (!call.has("batch")) require_valid(question);
-  if (call.has("batch") && !call.has("json"))
-    call.refuse_without({"", {{"explain"}}}, "--json, in a batch");
-  if (!call.has("batch") && !call.has("fold-in"))
-    call.refuse_without(input_option_group(), "--batch or --fold-in");
-
-  Model model = load_model(call.operands()[0], call.context());
-  if (call.has("fold-in"))
-    model = call.take(fold_in(model, OpenInput(call, call.texts("fold-in")).get(),
-                              input_options(call), call.context()));
-  if (call.has("batch") && (call.has("for") || (model.predictor && !model.recommender)))
-    return deliver(call, run_in_library("recommend", call,
-                                        {&model, OpenInput(call, call.texts("batch")).get()}));
-  if (const auto batch = call.text("batch")) {
-    AnswerWriter writer(print, call.has("json"));
-    call.notify(recommend_batch(model, *batch, input_options(call), count, std::ref(writer),
-                                call.context(), options)
-                    .notices);
-    return writer.finish();
+  std::ignore = call.integer("count");
+  if (call.has("batch")) {
+    if (call.has("explain") && !call.has("json"))
+      throw InvalidArgument("--explain needs --json, in a batch");
+    return;
   }
-  const Answer answer = ask(model, question, count, options);
-  call.notify(answer.notices);
-  print_report(call, answer);
+  require_valid(question_of(call));
+  if (!call.has("fold-in")) call.refuse_without(input_section(), "--batch or --fold-in");
+}
+
+void run_recommend(const Call& call) {
+  check_question(call);
+  Model model = load_model(call.operands()[0], call.context());
+  if (call.has("fold-in")) {
+    const OpenInput rows(call, call.texts("fold-in"));
+    model = call.take(fold_in(model, rows.get(), input_options(call), call.context()));
+  }
+  if (!call.has("batch")) return deliver(call, run_in_library("recommend", call, {&model}));
+
+  const OpenInput batch(call, call.texts("batch"));
+  AnswerWriter writer(print, call.has("json"));
+  std::ignore = run_in_library(
+      "recommend", call, {.model = &model, .input = batch.get(), .on_answer = std::ref(writer)});
+  writer.finish();
 }
 
 }  // namespace
@@ -46,24 +46,7 @@ Command recommend_command() {
           "MODEL (--user U --item I [--given TAG,...] | --tag T | --at LABEL,?,... | --batch FILE) "
           "[-n N]",
       .summary = "Suggest tags for a post, or rank any mode given the others",
-      .groups = {{"Options",
-                  {{"user", "U", "who is tagging"},
-                   {"item", "I", "what is tagged"},
-                   {"given", "TAG,...", "the tags that the post has already", true},
-                   {"count,n", "N", "how many (default: 5)"},
-                   {"batch", "FILE",
-                    "a table of user, item and perhaps given (tags between |), or with --for or a "
-                    "model of --predict any whose header names modes; prints CSV"},
-                   {"fold-in", "FILE", "first add these taggings, such as a new user's"},
-                   {"tag", "T",
-                    "rank items for this and perhaps --user, or users for this and --item"},
-                   {"for", "MODE", "the mode to rank, as in --user ada --for item"},
-                   {"at", "LABEL,?,...", "a label per mode, * for any, and ? for the mode to rank"},
-                   {"prefix", "TEXT", "only the labels that start so, in any letter case"},
-                   {"exclude", "LABEL,...", "leave these out", true},
-                   {"keep-known", "", "list the answers that the data holds already, first"},
-                   {"explain", "", "give each result's main reasons"}}},
-                 input_option_group()},
+      .groups = option_groups("recommend"),
       .examples = {"model.npz --user ada --item photo7",
                    "model.npz --user ada --item photo7 --given sea,boat -n 3",
                    "model.npz --user newcomer --item photo7 --fold-in newcomer.csv",

@@ -7,12 +7,6 @@
 namespace cubesvd::app {
 namespace {
 
-OptionGroup batch_options() {
-  return {"Input of --batch", input_option_group({"columns", "query", "encoding", "delimiter",
-                                                  "header", "no-header", "quoting", "no-quoting"})
-                                  .options};
-}
-
 template <class Values>
 void deliver_values(const Call& call, const Values& values) {
   const auto path = call.text("output");
@@ -25,7 +19,7 @@ void run_reconstruct(const Call& call) {
   call.require_apart("at", "batch");
   if (!call.has("output") && !call.has("at") && !call.has("batch"))
     throw InvalidArgument("give --at LABEL,LABEL,..., --batch FILE or -o FILE.npy");
-  if (!call.has("batch")) call.refuse_without(batch_options(), "--batch");
+  if (!call.has("batch")) call.refuse_without(input_section(), "--batch");
   check_output_options(call, {"output"});
 
   const Units units = call.has("model-scale") ? Units::model : Units::user;
@@ -41,21 +35,14 @@ void run_reconstruct(const Call& call) {
 }  // namespace
 
 Command reconstruct_command() {
-  return {
-      .name = "reconstruct",
-      .usage = "MODEL (--at LABEL,LABEL,... | --batch FILE | -o FILE.npy)",
-      .summary =
-          "Compute a cell, a fiber, a slice or the whole of the approximation, in your units",
-      .groups = {{"Options",
-                  {{"at", "LABEL,...", "one label per mode, or : for all of that mode"},
-                   {"batch", "FILE", "a table whose header names the modes; each row gets a value"},
-                   {"model-scale", "", "leave the values weighted and standardised"},
-                   {"output,o", "FILE",
-                    "write a NumPy array, or labelled rows if the name ends in .csv"}}},
-                 batch_options()},
-      .examples = {"model.npz --at ada,photo7,sunset", "model.npz --at ada,photo7,:",
-                   "model.npz --batch cells.csv", "model.npz -o approximation.npy"},
-      .run = run_reconstruct};
+  return {.name = "reconstruct",
+          .usage = "MODEL (--at LABEL,LABEL,... | --batch FILE | -o FILE.npy)",
+          .summary =
+              "Compute a cell, a fiber, a slice or the whole of the approximation, in your units",
+          .groups = option_groups("reconstruct"),
+          .examples = {"model.npz --at ada,photo7,sunset", "model.npz --at ada,photo7,:",
+                       "model.npz --batch cells.csv", "model.npz -o approximation.npy"},
+          .run = run_reconstruct};
 }
 
 }  // namespace cubesvd::app

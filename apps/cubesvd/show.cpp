@@ -20,13 +20,7 @@ Command show_command() {
       .name = "show",
       .usage = "MODEL [--html FILE]",
       .summary = "List a model's components with their top labels",
-      .groups = {{"Options",
-                  {{"count,n", "N", "labels per component (default: 5, or 10 in a page)"},
-                   {"html", "FILE", "write a page with curves, bars and the core"},
-                   {"lines", "MODE,...",
-                    "draw these modes as lines (default: times, and numbers along which the factor "
-                    "is smooth)"},
-                   {"components", "N", "components per mode (default: 10, or all with --json)"}}}},
+      .groups = option_groups("show"),
       .examples = {"model.npz", "model.npz -n 10 --components 3", "model.npz --html model.html"},
       .run = run_show};
 }

@@ -18,11 +18,7 @@ Command similar_command() {
           .summary = "Find the labels nearest to one, in any mode",
 
           .most_operands = 2,
-          .groups = {{"Options",
-                      {{"mode", "M", "the label's mode, by name or number"},
-                       {"pairs", "", "list the likeliest synonyms"},
-                       {"cosine", "", "use the plain cosine of the factor rows"},
-                       {"count,n", "N", "how many (default: 10)"}}}},
+          .groups = option_groups("similar"),
           .examples = {"model.npz --mode tag sunset", "model.npz --mode tag --pairs -n 50",
                        "model.npz --mode 1 -n 3 -- -a-label-with-a-dash"},
           .run = run_similar};

@@ -1,8 +1,6 @@
 #include "commands.hpp"
-#include "common/decomposing.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
-#include "training.hpp"
 
 namespace cubesvd::app {
 namespace {
@@ -18,18 +16,15 @@ void run_train(const Call& call) {
 }  // namespace
 
 Command train_command() {
-  return {
-      .name = "train",
-      .usage = "INPUT... [--predict COL | --method M] -o MODEL",
-      .summary = "Learn to suggest tags and items, or to predict any column of a table",
-      .most_operands = Command::kAny,
-      .groups = {training_option_group({{"method", "M", method_help(recommender_methods(), "auto")},
-                                        {"output,o", "MODEL", "where to save it"}}),
-                 input_option_group()},
-      .examples = {"tags.csv -o model.npz",
-                   "facts.csv --columns head,relation,tail --predict tail -o model.npz",
-                   "tags.csv --method hosvd --rank auto -o model.npz"},
-      .run = run_train};
+  return {.name = "train",
+          .usage = "INPUT... [--predict COL | --method M] -o MODEL",
+          .summary = "Learn to suggest tags and items, or to predict any column of a table",
+          .most_operands = Command::kAny,
+          .groups = option_groups("train"),
+          .examples = {"tags.csv -o model.npz",
+                       "facts.csv --columns head,relation,tail --predict tail -o model.npz",
+                       "tags.csv --method hosvd --rank auto -o model.npz"},
+          .run = run_train};
 }
 
 }  // namespace cubesvd::app

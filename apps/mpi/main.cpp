@@ -10,7 +10,7 @@
 namespace cubesvd::app {
 namespace {
 
-// The first process speaks and writes for all.
+// Only the first process prints and writes files.
 void run(mpi::Job& job, const Call& call) {
   const Stopwatch stopwatch;
   const bool is_first = job.rank() == 0;
@@ -39,8 +39,8 @@ Command decompose_command(mpi::Job& job) {
           "Decompose .tns files, of which each process reads a part; {rank} in a path is the "
           "number of the process",
       .most_operands = Command::kAny,
-      .groups = {decompose_option_group(),
-                 input_option_group({"missing", "aggregate", "names", "encoding"})},
+      .groups = {option_groups("decompose").front(),
+                 option_group(input_section({"missing", "aggregate", "names", "encoding"}))},
       .examples = {"big.tns --rank 10 -o model.npz",
                    "'shard{rank}.tns.gz' --method cp --rank 32 -o model.npz"},
       .run = [&job](const Call& call) { run(job, call); }};

@@ -14,7 +14,7 @@
 namespace cubesvd::app {
 namespace {
 
-// Every thread inherits the block, so these reach only the one that waits for them.
+// New threads inherit the signal mask, so these signals reach only the thread that calls sigwait.
 sigset_t block_signals() {
   sigset_t signals;
   sigemptyset(&signals);
@@ -60,7 +60,7 @@ void run(const Call& call) {
   const std::string host = call.text("host").value_or("127.0.0.1");
   if (host.empty()) throw InvalidArgument("--host is empty; 0.0.0.0 stands for all addresses");
   const auto asked_port = static_cast<int>(call.integer("port", 0, 65535).value_or(8080));
-  // A limit on the size of files then fails a write as a full disk does.
+  // With SIGXFSZ ignored, a file size limit makes a write fail, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
   // The service goes on when the reader of its log has gone.
   std::signal(SIGPIPE, SIG_IGN);
@@ -76,8 +76,11 @@ void run(const Call& call) {
   }
   HttpServer server(service, host, asked_port, call.context().thread_count());
   const int port = server.port();
-  call.has("json") ? print_json({{"host", host}, {"port", port}})
-                   : print(fmt::format("listening on {} port {}\n", host, port));
+  if (call.has("json")) {
+    print_json({{"host", host}, {"port", port}});
+  } else {
+    print(fmt::format("listening on {} port {}\n", host, port));
+  }
   flush_output();
 
   std::exception_ptr failure;
@@ -89,7 +92,8 @@ void run(const Call& call) {
       ::kill(::getpid(), SIGTERM);
     }
   });
-  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) reload(call, service);
+  int signal = 0;
+  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) reload(call, service);
   server.drain();
   network.join();
   if (failure) std::rethrow_exception(failure);
@@ -119,7 +123,8 @@ int main(int argc, char** argv) {
               "where to keep the writes; it is made at the first start, and needs --token-file"},
              {"max-journal", "N",
               "the most taggings in the journal that the model lacks (default: 5000000)"},
-             {"max-backlog", "N", "the most that wait to be folded in (default: 200000)"}}}},
+             {"max-backlog", "N",
+              "the most taggings that wait to be merged into the model (default: 200000)"}}}},
       .examples = {"model.npz --port 8080", "model.npz --host 0.0.0.0 --public",
                    "model.npz --journal journal.db --token-file token"},
       .run = run};

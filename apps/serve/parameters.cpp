@@ -6,7 +6,9 @@
 #include <sstream>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/commands/option_table.hpp"
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/model/queries.hpp"
 
 namespace cubesvd::app {
 namespace {
@@ -14,8 +16,23 @@ namespace {
 constexpr Count kMaxRepeats = 100;
 constexpr Count kMaxListed = 1000;
 
+const std::vector<OptionSpec>& served_options() {
+  static const std::vector<OptionSpec> served = [] {
+    std::vector<OptionSpec> options = command_spec("recommend").sections.front().options;
+    std::erase_if(options, [](const OptionSpec& option) { return !option.has(kServed); });
+    return options;
+  }();
+  return served;
+}
+
+const OptionSpec* served_option(std::string_view name) {
+  const auto found = std::ranges::find(served_options(), name, &OptionSpec::id);
+  return found == served_options().end() ? nullptr : &*found;
+}
+
 bool may_repeat(std::string_view name) {
-  return name == "given" || name == "exclude" || name == "ids" || name == "names";
+  if (const OptionSpec* option = served_option(name)) return option->has(kRepeats);
+  return name == "given" || name == "ids" || name == "names";
 }
 
 }  // namespace
@@ -66,11 +83,15 @@ Parameters take(Parameters& parameters, const std::vector<std::string_view>& nam
   return own;
 }
 
-Mode mode_named(const Model& model, std::string_view name) {
-  constexpr std::array<std::string_view, 3> kRoles{"user", "item", "tag"};
-  const Count role = std::ranges::find(kRoles, name) - kRoles.begin();
-  const bool is_own = std::ranges::count(model.modes, name, &Vocabulary::name) > 0;
-  return model.recommender && role < kRoles.size() && !is_own ? role : find_mode(model.modes, name);
+Arguments take_served_options(Parameters& parameters) {
+  Arguments::Values values;
+  for (const OptionSpec& option : served_options()) {
+    if (!parameters.contains(option.id)) continue;
+    const Parameters own = take(parameters, {option.id});
+    if (option.type != OptionType::flag || is_set(own, option.id))
+      values[option.id] = values_of(own, option.id);
+  }
+  return {std::move(values), Arguments::Source::program};
 }
 
 LabelKinds take_kinds(Parameters& parameters, const Model& model) {
@@ -79,7 +100,7 @@ LabelKinds take_kinds(Parameters& parameters, const Model& model) {
     const LabelKind kind = name == "ids" ? LabelKind::id : LabelKind::name;
     std::istringstream modes(list);
     for (std::string mode; std::getline(modes, mode, ',');) {
-      LabelKind& own = kinds.at(mode_named(model, trim(mode)));
+      LabelKind& own = kinds.at(mode_named(model, std::string(trim(mode))));
       if (own != LabelKind::either && own != kind)
         throw InvalidArgument(in_quotes(mode) + " is in both ids and names");
       own = kind;
@@ -96,7 +117,8 @@ nlohmann::json parse_body(const std::string& body) {
 
 std::string text_of(const std::string& name, const nlohmann::json& value) {
   if (value.is_string()) return value.get<std::string>();
-  const bool is_flag = value.is_boolean() && (name == "explain" || name == "keep-known");
+  const OptionSpec* option = served_option(name);
+  const bool is_flag = value.is_boolean() && option != nullptr && option->type == OptionType::flag;
   // Unlike an id, a time may have a fraction.
   const bool is_time = value.is_number() && name == "time";
   if (!value.is_number_integer() && !is_flag && !is_time)

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "common/json.hpp"
+#include "cubesvd/commands/arguments.hpp"
 #include "cubesvd/model/snapshot.hpp"
 #include "serve/http.hpp"
 
 // A request's named values. Each function throws InvalidArgument, with the cause.
 namespace cubesvd::app {
 
-/// It checks their number and their encoding too.
+/// Refuses a parameter that is not among `names`, is given too often, or is not UTF-8.
 void require_known(const Parameters& parameters, const std::vector<std::string_view>& names);
 
 /// Empty if it is not given.
@@ -17,12 +18,12 @@ void require_known(const Parameters& parameters, const std::vector<std::string_v
                                                  const std::string& name);
 [[nodiscard]] bool is_set(const Parameters& parameters, const std::string& name);
 
-/// Takes those with these names out of `parameters`.
+/// Moves the parameters with these names out of `parameters`, and returns them.
 [[nodiscard]] Parameters take(Parameters& parameters, const std::vector<std::string_view>& names);
-/// Takes out "ids" and "names", which list the modes whose labels are given so.
+/// Takes out "ids" and "names", which list the modes whose labels are ids or display names.
 [[nodiscard]] LabelKinds take_kinds(Parameters& parameters, const Model& model);
-/// By its own name, or in taggings as "user", "item" or "tag".
-[[nodiscard]] Mode mode_named(const Model& model, std::string_view name);
+/// Takes out the options that the option table marks as served, such as "prefix".
+[[nodiscard]] Arguments take_served_options(Parameters& parameters);
 
 [[nodiscard]] nlohmann::json parse_body(const std::string& body);
 /// A JSON value as the parameter of this name would spell it.

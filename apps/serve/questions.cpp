@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "cubesvd/base/error.hpp"
+#include "cubesvd/commands/options.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/reports/reports.hpp"
 #include "serve/parameters.hpp"
@@ -16,6 +16,9 @@ namespace cubesvd::app {
 namespace {
 
 constexpr Count kMaxResults = 100;
+// "at.n=7" gives a label of the column "n", whose bare name is a parameter's.
+constexpr std::string_view kColumnPrefix = "at.";
+
 Count count_of(const Parameters& parameters, Count usual) {
   if (!parameters.contains("n")) return usual;
   const double count = to_number(value_of(parameters, "n")).value_or(0);
@@ -24,100 +27,138 @@ Count count_of(const Parameters& parameters, Count usual) {
   return static_cast<Count>(count);
 }
 
-// Takes them out of `parameters`.
-AnswerOptions take_answer_options(Parameters& parameters) {
-  const Parameters own = take(parameters, {"prefix", "exclude", "explain", "keep-known"});
-  return {value_of(own, "prefix"), values_of(own, "exclude"), is_set(own, "keep-known"),
-          is_set(own, "explain")};
-}
-
-std::pair<Request, Count> request_of(const Parameters& parameters, Count usual_count) {
+Question post_question(const Parameters& parameters) {
   require_known(parameters, {"user", "item", "given", "n"});
-  Request request{value_of(parameters, "user"), value_of(parameters, "item"),
-                  values_of(parameters, "given")};
-  if (request.user.empty() && request.item.empty() && request.given.empty())
-    throw InvalidArgument("one of given, user or item is required");
-  return {std::move(request), count_of(parameters, usual_count)};
+  Question question{value_of(parameters, "user"), value_of(parameters, "item"),
+                    values_of(parameters, "given")};
+  if (question.empty()) throw InvalidArgument("one of given, user or item is required");
+  return question;
 }
 
-void count_labels(const Snapshot& model, std::string_view user, std::string_view item,
-                  ServiceMetrics& metrics) {
-  if (!model.base().recommender) return;
-  for (const auto& [mode, label] : {std::pair(kUser, user), {kItem, item}}) {
-    if (!label.empty()) metrics.count_label(mode, model.has_label(mode, label));
+// Every name under which /predict takes a label or a setting.
+std::vector<std::string> prediction_parameters(const Model& model, const Parameters& given) {
+  std::vector<std::string> columns = names_of(model.modes);
+  for (const char* role : {"user", "item", "tag"}) {
+    if (model.holds_taggings() && std::ranges::count(columns, role) == 0)
+      columns.emplace_back(role);
   }
+  std::vector<std::string> names = columns;
+  for (const std::string& column : columns) {
+    const std::string prefixed = std::string(kColumnPrefix) + column;
+    if (given.contains(prefixed)) names.push_back(prefixed);
+  }
+  names.insert(names.end(), {"mode", "n", "given"});
+  return names;
+}
+
+Question prediction_question(const Model& model, const Parameters& parameters) {
+  const Mode ranked = mode_named(model, required(parameters, "mode"));
+  const std::vector<std::string> names = prediction_parameters(model, parameters);
+  require_known(parameters, {names.begin(), names.end()});
+  const auto is_column = [&](const std::string& name) {
+    return std::ranges::count(model.modes, name, &Vocabulary::name) > 0;
+  };
+  Question question{.at = std::vector<std::string>(model.modes.size()), .ranked = ranked};
+  if (!is_column("given")) question.given = values_of(parameters, "given");
+  for (const auto& [name, label] : parameters) {
+    if (name == "mode" || name == "n" || (name == "given" && !is_column(name))) continue;
+    const bool is_prefixed = name.starts_with(kColumnPrefix) && !is_column(name);
+    const std::string column = is_prefixed ? name.substr(kColumnPrefix.size()) : name;
+    const Mode mode = mode_named(model, column);
+    if (mode == ranked || !question.at[mode].empty())
+      throw InvalidArgument(
+          fmt::format("{} is the mode to rank, or has two labels", in_quotes(column)));
+    // Under a column's bare name, * leaves the column open. With the prefix it is a label.
+    if (is_prefixed || label != "*") question.at[mode] = label;
+  }
+  return question;
+}
+
+// Moves the object "at" of a body into its other members, each with the prefix of a column.
+void flatten_labels(nlohmann::json& request) {
+  if (!request.is_object() || !request.contains("at")) return;
+  const nlohmann::json labels = std::move(request["at"]);
+  request.erase("at");
+  if (!labels.is_object()) throw InvalidArgument(R"("at" must be an object, like {"user": "ada"})");
+  for (const auto& [column, label] : labels.items())
+    request[std::string(kColumnPrefix) + column] = label;
+}
+
+void count_known_labels(const Snapshot& model, const Question& question, ServiceMetrics& metrics) {
+  if (!model.base().holds_taggings()) return;
+  const bool is_by_role = question.at.empty();
+  const std::string& user = is_by_role ? question.user : question.at[kUser];
+  const std::string& item = is_by_role ? question.item : question.at[kItem];
+  if (!user.empty()) metrics.count_label(kUser, model.has_label(kUser, user));
+  if (!item.empty()) metrics.count_label(kItem, model.has_label(kItem, item));
+}
+
+Question question_for(Endpoint endpoint, const Model& model, const Parameters& parameters) {
+  return endpoint == Endpoint::recommend ? post_question(parameters)
+                                         : prediction_question(model, parameters);
 }
 
 }  // namespace
 
-std::string answer_recommend(const Snapshot& current, Parameters parameters,
-                             ServiceMetrics& metrics) {
+std::string answer_question(Endpoint endpoint, const Snapshot& current, Parameters parameters,
+                            ServiceMetrics& metrics) {
   const Snapshot model = current.reading(take_kinds(parameters, current.base()));
-  const AnswerOptions options = take_answer_options(parameters);
-  const auto [request, count] = request_of(parameters, 5);
-  count_labels(model, request.user, request.item, metrics);
-  return json_of(recommend(model, request, count, Hints::spelling, options));
-}
-
-std::string answer_predict(const Snapshot& current, Parameters parameters,
-                           ServiceMetrics& metrics) {
-  const Model& base = current.base();
-  const Snapshot model = current.reading(take_kinds(parameters, base));
-  const AnswerOptions options = take_answer_options(parameters);
-  const Mode mode = mode_named(base, required(parameters, "mode"));
-  const std::vector<std::string> own_names = names_of(base.modes);
-  std::vector<std::string_view> names(own_names.begin(), own_names.end());
-  for (const char* role : {"user", "item", "tag"}) {
-    if (base.recommender && std::ranges::count(names, role) == 0) names.emplace_back(role);
-  }
-  names.insert(names.end(), {"mode", "n"});
-  require_known(parameters, names);
-  std::vector<std::string> at(base.modes.size());
-  for (const auto& [name, label] : parameters) {
-    if (name == "mode" || name == "n") continue;
-    const Mode given = mode_named(base, name);
-    if (given == mode || !at[given].empty())
-      throw InvalidArgument(
-          fmt::format("{} is the mode to rank, or has two labels", in_quotes(name)));
-    at[given] = label;
-  }
-  count_labels(model, at[kUser] == "*" ? "" : at[kUser], at[kItem] == "*" ? "" : at[kItem],
-               metrics);
-  return json_of(rank_labels(model, mode, at, count_of(parameters, 5), Hints::spelling, options));
+  const AnswerOptions options = answer_options(take_served_options(parameters));
+  const Question question = question_for(endpoint, model.base(), parameters);
+  const Count count = count_of(parameters, kUsualAnswers);
+  count_known_labels(model, question, metrics);
+  return json_of(ask(model, question, count, options));
 }
 
 std::string answer_similar(const Snapshot& current, Parameters parameters) {
   const Snapshot model = current.reading(take_kinds(parameters, current.base()));
   require_known(parameters, {"mode", "label", "n"});
   const Mode mode = mode_named(model.base(), required(parameters, "mode"));
-  return json_of(similar(model, mode, required(parameters, "label"), count_of(parameters, 10)));
+  return json_of(
+      similar(model, mode, required(parameters, "label"), count_of(parameters, kUsualMatches)));
 }
 
-Batch::Batch(const Snapshot& current, const Parameters& parameters, const std::string& body,
-             ServiceMetrics& metrics)
-    : recommender_(current) {
-  auto [requests, shared] = ListBody(
-      body, "requests", R"({"requests": [{"user": "ada", "item": "photo7"}], "n": 5})", parameters);
+std::optional<Parameters> single_prediction(const Parameters& in_url, const std::string& body) {
+  nlohmann::json request = parse_body(body);
+  if (request.contains("requests")) return std::nullopt;
+  flatten_labels(request);
+  Parameters parameters = parameters_of(request);
+  parameters.insert(in_url.begin(), in_url.end());
+  return parameters;
+}
+
+Batch::Batch(Endpoint endpoint, const Snapshot& current, const Parameters& parameters,
+             const std::string& body, ServiceMetrics& metrics)
+    : batch_(current) {
+  const bool is_prediction = endpoint == Endpoint::predict;
+  const std::string_view example =
+      is_prediction ? R"({"mode": "item", "requests": [{"at": {"user": "ada"}}]})"
+                    : R"({"requests": [{"user": "ada", "item": "photo7"}], "n": 5})";
+  auto [requests, shared] = ListBody(body, "requests", example, parameters);
   const Snapshot model = current.reading(take_kinds(shared, current.base()));
-  recommender_ = BatchRecommender(model, take_answer_options(shared));
+  batch_ = QuestionBatch(model, answer_options(take_served_options(shared)));
+  const Parameters usual_mode = is_prediction ? take(shared, {"mode"}) : Parameters{};
   require_known(shared, {"n"});
-  const Count count = count_of(shared, 5);
-  for (const nlohmann::json& request : requests) {
+  const Count usual_count = count_of(shared, kUsualAnswers);
+  for (nlohmann::json& request : requests) {
     try {
-      requests_.push_back(request_of(parameters_of(request), count));
+      if (is_prediction) flatten_labels(request);
+      Parameters own = parameters_of(request);
+      if (!own.contains("mode")) own.insert(usual_mode.begin(), usual_mode.end());
+      requests_.emplace_back(question_for(endpoint, model.base(), own), count_of(own, usual_count));
     } catch (const InvalidArgument& error) {
       throw InvalidArgument(fmt::format("request {}: {}", requests_.size() + 1, error.what()));
     }
   }
-  for (const auto& [request, own_count] : requests_)
-    count_labels(model, request.user, request.item, metrics);
+  for (const auto& [question, count] : requests_) count_known_labels(model, question, metrics);
 }
 
 std::optional<std::string> Batch::step() {
   if (answered_ == requests_.size()) return std::move(json_.append("]}\n"));
-  const auto& [request, count] = requests_[answered_];
-  json_.append(answered_++ > 0 ? "," : "")
-      .append(trim(json_of(recommender_.answer(request, count))));
+  const auto& [question, count] = requests_[answered_];
+  if (answered_ > 0) json_ += ',';
+  json_ += trim(json_of(batch_.answer(question, count)));
+  ++answered_;
   return std::nullopt;
 }
 

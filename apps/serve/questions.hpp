@@ -10,25 +10,30 @@
 // malformed or past a limit, and DataError if it needs a label that is unknown.
 namespace cubesvd::app {
 
-[[nodiscard]] std::string answer_recommend(const Snapshot& current, Parameters parameters,
-                                           ServiceMetrics& metrics);
-[[nodiscard]] std::string answer_predict(const Snapshot& current, Parameters parameters,
-                                         ServiceMetrics& metrics);
+/// /recommend asks for the tags of a post, and /predict for any mode.
+enum class Endpoint { recommend, predict };
+
+[[nodiscard]] std::string answer_question(Endpoint endpoint, const Snapshot& current,
+                                          Parameters parameters, ServiceMetrics& metrics);
 [[nodiscard]] std::string answer_similar(const Snapshot& current, Parameters parameters);
 
-/// The requests of one POST, to be answered one at a time.
+/// The parameters of a POST to /predict whose body is one question. Nothing if it is a batch.
+[[nodiscard]] std::optional<Parameters> single_prediction(const Parameters& in_url,
+                                                          const std::string& body);
+
+/// The questions of one POST. They are answered one at a time, so that other requests get a turn.
 class Batch {
  public:
-  Batch(const Snapshot& current, const Parameters& parameters, const std::string& body,
-        ServiceMetrics& metrics);
+  Batch(Endpoint endpoint, const Snapshot& current, const Parameters& parameters,
+        const std::string& body, ServiceMetrics& metrics);
 
-  /// Answers one more request. After the last, it gives the JSON of all.
+  /// Answers one more question. After the last one, it returns the JSON of all answers.
   [[nodiscard]] std::optional<std::string> step();
 
  private:
-  BatchRecommender recommender_;
-  /// Each with its number of results.
-  std::vector<std::pair<Request, Count>> requests_;
+  QuestionBatch batch_;
+  /// Each question with its number of results.
+  std::vector<std::pair<Question, Count>> requests_;
   Count answered_ = 0;
   std::string json_ = R"({"results":[)";
 };

@@ -20,7 +20,7 @@ struct Route {
 const std::vector<Route>& routes() {
   static const std::vector<Route> all{
       {"/recommend", Audience::public_questions, {"GET", "HEAD", "POST"}},
-      {"/predict", Audience::public_questions},
+      {"/predict", Audience::public_questions, {"GET", "HEAD", "POST"}},
       {"/similar", Audience::public_questions},
       {"/taggings", Audience::owner, {"POST", "PUT", "DELETE"}},
       {"/backup", Audience::owner, {"POST"}},
@@ -133,9 +133,13 @@ std::optional<HttpResponse> Service::take_step(HttpRequest& request, std::option
         access_.trusts(request) ? model_.snapshot() : model_.snapshot().for_public();
     const Parameters& parameters = request.parameters;
     if (request.path == "/similar") return ok(answer_similar(model, parameters));
-    if (request.path == "/predict") return ok(answer_predict(model, parameters, metrics_));
-    if (request.method != "POST") return ok(answer_recommend(model, parameters, metrics_));
-    batch.emplace(model, parameters, std::exchange(request.body, {}), metrics_);
+    const Endpoint endpoint = request.path == "/predict" ? Endpoint::predict : Endpoint::recommend;
+    if (request.method != "POST") return ok(answer_question(endpoint, model, parameters, metrics_));
+    if (endpoint == Endpoint::predict) {
+      if (const auto single = single_prediction(parameters, request.body))
+        return ok(answer_question(endpoint, model, *single, metrics_));
+    }
+    batch.emplace(endpoint, model, parameters, std::exchange(request.body, {}), metrics_);
   }
   auto json = batch->step();
   return json ? std::optional(ok(std::move(*json))) : std::nullopt;

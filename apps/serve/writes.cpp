@@ -9,7 +9,7 @@ namespace {
 
 std::optional<double> time_in(const Parameters& fields, const Model& model) {
   const std::string time = value_of(fields, "time");
-  return time.empty() ? std::nullopt : std::optional(read_time(model, time));
+  return time.empty() ? std::nullopt : std::optional(read_time(model.schema, time));
 }
 
 Tagging tagging_of(const nlohmann::json& object, const Model& model) {

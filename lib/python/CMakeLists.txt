@@ -20,8 +20,20 @@ set_target_properties(cubesvd_python PROPERTIES OUTPUT_NAME cubesvd LINKER_LANGU
 target_link_libraries(cubesvd_python PRIVATE
   ${lapacke_ARCHIVE} ${openblas_ARCHIVE} ${gfortran_LIBRARY} ${others})
 target_link_options(cubesvd_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+
+# The keywords of each call, with their types and their help, come from the option table.
+add_executable(cubesvd_write_options write_options.cpp)
+cubesvd_compile_options(cubesvd_write_options)
+set_target_properties(cubesvd_write_options PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cubesvd_write_options PRIVATE cubesvd fmt::fmt)
+add_custom_command(OUTPUT ${package}/options.py
+  COMMAND cubesvd_write_options ${package}/options.py DEPENDS cubesvd_write_options cubesvd)
+add_custom_target(cubesvd_python_options DEPENDS ${package}/options.py)
+add_dependencies(cubesvd_python cubesvd_python_options)
+
 if(SKBUILD)
   install(TARGETS cubesvd_python LIBRARY DESTINATION cubesvd)
+  install(FILES ${package}/options.py DESTINATION cubesvd)
 endif()
 
 # In a build tree, this folder can then go on PYTHONPATH.

@@ -110,8 +110,8 @@ BOOST_AUTO_TEST_CASE(any_column_of_a_small_table) {
   BOOST_CHECK(
       cli_fails({"train", facts, "--columns", "drug,does,to", "--predict", "dose", "-o", trained},
                 2, {"dose"}));
-  BOOST_CHECK(cli_fails({"train", facts, "--predict", "to", "--method", "mix", "-o", trained}, 2,
-                        {"--predict"}));
+  BOOST_CHECK(cli_fails({"train", facts, "--predict", "to", "--method", "folkrank", "-o", trained},
+                        2, {"--predict"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -13,10 +13,9 @@ namespace cubesvd::test {
 namespace {
 
 // The tags a to f, in this order of popularity.
-Metrics popular_on(const std::string& test) {
+MethodScores popular_on(const std::string& test) {
   const Dataset data = taggings_of("u p a, u q a, u r a, u p b, u q b, u p c, u p d, u p e, u p f");
-  return measure(train_recommender(data.sparse(), {}, {"popular"}).value,
-                 test_posts(data.modes(), taggings_of(test)));
+  return tag_scores({"popular"}, data, taggings_of(test));
 }
 
 }  // namespace
@@ -24,21 +23,21 @@ Metrics popular_on(const std::string& test) {
 BOOST_AUTO_TEST_SUITE(protocol_test)
 
 BOOST_AUTO_TEST_CASE(one_test_tag_found_in_the_top_five) {
-  const Metrics metrics = popular_on("v p c");
-  BOOST_CHECK(near(metrics.precision[4].value, 0.2));
-  BOOST_CHECK(near(metrics.recall[4].value, 1));
-  BOOST_CHECK(near(metrics.f1[4].value, 1.0 / 3));
-  BOOST_CHECK_EQUAL(metrics.f1[1].value, 0);
-  BOOST_CHECK(near(metrics.ndcg.value, 0.5));
-  BOOST_CHECK(near(metrics.mean_average_precision.value, 1.0 / 3));
+  const MethodScores metrics = popular_on("v p c");
+  BOOST_CHECK(near(metrics.at("precision", 5).value, 0.2));
+  BOOST_CHECK(near(metrics.at("recall", 5).value, 1));
+  BOOST_CHECK(near(metrics.at("f1", 5).value, 1.0 / 3));
+  BOOST_CHECK_EQUAL(metrics.at("f1", 2).value, 0);
+  BOOST_CHECK(near(metrics.at("ndcg").value, 0.5));
+  BOOST_CHECK(near(metrics.at("map").value, 1.0 / 3));
 }
 
 BOOST_AUTO_TEST_CASE(unknown_tags_count_and_f1_is_of_the_means) {
-  const Metrics metrics = popular_on("v x A, v x unseen, v x unheard, w y unseen");
-  BOOST_CHECK(near(metrics.precision[0].value, 0.5));
-  BOOST_CHECK(near(metrics.precision[0].margin, 1.96 * 0.5));
-  BOOST_CHECK(near(metrics.recall[0].value, 1.0 / 6));
-  BOOST_CHECK(near(metrics.f1[0].value, 0.25));
+  const MethodScores metrics = popular_on("v x A, v x unseen, v x unheard, w y unseen");
+  BOOST_CHECK(near(metrics.at("precision", 1).value, 0.5));
+  BOOST_CHECK(near(metrics.at("precision", 1).margin, 1.96 * 0.5));
+  BOOST_CHECK(near(metrics.at("recall", 1).value, 1.0 / 6));
+  BOOST_CHECK(near(metrics.at("f1", 1).value, 0.25));
 }
 
 BOOST_AUTO_TEST_CASE(a_tenth_is_held_out) {
@@ -99,11 +98,9 @@ BOOST_AUTO_TEST_CASE(the_rank_search_scores_what_training_would_give) {
   }));
 
   const auto [train, test] = split(data, SplitKind::random);
-  const Metrics direct =
-      measure(train_recommender(train.sparse(), {}, {"hosvd", choice.ranks}).value,
-              test_posts(train.modes(), test));
+  const MethodScores direct = tag_scores({"hosvd", choice.ranks}, train, test);
   double score = 0;
-  for (const Estimate& f1 : direct.f1) score += f1.value / 5;
+  for (Count length = 1; length <= 5; ++length) score += direct.at("f1", length).value / 5;
   BOOST_CHECK(near(score, best.score, 1e-2));
 }
 

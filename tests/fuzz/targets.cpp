@@ -15,8 +15,8 @@
 #include "cubesvd/io/csv.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/model/queries.hpp"
-#include "cubesvd/model/requests.hpp"
 #include "cubesvd/store/model_file.hpp"
+#include "cubesvd/tasks/recommend.hpp"
 
 namespace cubesvd::fuzz {
 namespace {
@@ -102,8 +102,8 @@ void read_table(std::string_view bytes) {
       checked_read(kTaggings, "tags.csv", {.names = {{"user", file_with(text, "in.csv")}}});
       break;
     case 6:
-      std::ignore = read_requests(file_with(text, "in.csv"),
-                                  checked_read(kTaggings, "tags.csv", {}).modes(), {}, small());
+      std::ignore = read_questions(Model{.modes = checked_read(kTaggings, "tags.csv", {}).modes()},
+                                   file_with(text, "in.csv"), {}, {}, small());
       break;
     default:
       std::ignore = split_csv_line(text);

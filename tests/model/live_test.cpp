@@ -56,19 +56,19 @@ class RandomWrites {
   }
 
   [[nodiscard]] Model batch_model() const {
-    ModelState state = state_of(trained_);
+    Model remaining = trained_;
     const Context context = LiveOptions{}.context;
-    forget(state, removed_, context);
+    forget(remaining, removed_, context);
     std::string rows;
     for (const auto& [cell, time] : added_)
       rows += fmt::format("{}{} {} {} {:.0f}", rows.empty() ? "" : ",", cell[0], cell[1], cell[2],
                           time);
-    return fold_in(indexed(std::move(state), context), taggings_of(rows), context).value;
+    return fold_in(remaining, taggings_of(rows), context).value;
   }
 
  private:
   std::string label(Mode mode) {
-    const SparseTensor& rows = trained_.recommender.value().taggings().tensor();
+    const SparseTensor& rows = *trained_.engine.value().table().rows.cells;
     const std::string& known =
         trained_.modes[mode].label(rows.coordinates(mode)[random_.below(rows.size())]);
     return random_.below(4) == 0 || known.find(' ') != std::string::npos
@@ -101,8 +101,8 @@ double largest_difference(const Answer& live, const Answer& batch) {
 double largest_tag_difference(const Snapshot& live, const Model& batch) {
   double largest = 0;
   for (Index i = 0; i < batch.modes[kItem].size(); ++i) {
-    const Request request{batch.modes[kUser].label(i % batch.modes[kUser].size()),
-                          batch.modes[kItem].label(i)};
+    const Question request{batch.modes[kUser].label(i % batch.modes[kUser].size()),
+                           batch.modes[kItem].label(i)};
     largest = std::max(
         largest, largest_difference(recommend(live, request, 999), recommend(batch, request, 999)));
   }
@@ -113,7 +113,7 @@ double largest_tag_difference(const Snapshot& live, const Model& batch) {
 void check_counts(const Snapshot& live, const Model& batch) {
   BOOST_CHECK_EQUAL(live.entries(), batch.entries);
   BOOST_CHECK(live.shape() == shape_of(batch.modes));
-  const SparseTensor& rows = batch.recommender.value().taggings().tensor();
+  const SparseTensor& rows = *batch.engine.value().table().rows.cells;
   for (Count entry = 0; entry < rows.size(); entry += 7) {
     const Strings at{"", batch.modes[kItem].label(rows.coordinates(kItem)[entry]),
                      batch.modes[kTag].label(rows.coordinates(kTag)[entry])};
@@ -170,8 +170,8 @@ BOOST_AUTO_TEST_CASE(the_default_counts_as_the_batch_path_does_before_any_fold) 
     for (Count step = 0; step < 60; ++step) writes.make_one(live);
     const Model batch = writes.batch_model();
     for (Index i = 0; i < batch.modes[kItem].size(); ++i) {
-      const Request request{batch.modes[kUser].label(i % batch.modes[kUser].size()),
-                            batch.modes[kItem].label(i)};
+      const Question request{batch.modes[kUser].label(i % batch.modes[kUser].size()),
+                             batch.modes[kItem].label(i)};
       BOOST_CHECK(near(scores_of(recommend(live.snapshot(), request, 1)),
                        scores_of(recommend(batch, request, 1)), 1e-5));
     }

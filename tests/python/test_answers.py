@@ -1,3 +1,5 @@
+import inspect
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,3 +68,33 @@ def test_reports(sales):
     assert cubesvd.info("sales.tns")["norm"] == pytest.approx(
         cubesvd.info(sales, **reading)["norm"]
     )
+
+
+def test_any_text_is_a_label_and_no_label_leaves_a_column_open():
+    rows = [(f"p{k}", "x", "common") for k in range(12)] + [("q", "y", "common")]
+    rows += [(f"p{k}", "*", "star") for k in range(4)] + [("?", "z", "asked")] * 3
+    model = cubesvd.train(
+        pd.DataFrame(rows, columns=["a", "b", "c"]), columns=["a", "b", "c"], predict="c"
+    )
+    assert model.recommend(at={"a": "q"}, target="c").label[0] == "common"
+    assert model.recommend(at={"a": "q", "b": "*"}, target="c").label[0] == "star"
+    assert model.recommend(at={"a": "?"}, target="c").label[0] == "asked"
+
+
+def test_help_lists_each_keyword_with_its_type_and_meaning():
+    parameters = inspect.signature(cubesvd.decompose).parameters
+    assert {"data", "rank", "ridge", "time_zone", "threads"} <= set(parameters)
+    assert "options" not in parameters
+    assert str(parameters["ridge"].annotation) == "float | None"
+    assert "with missing='ignore', the penalty" in cubesvd.decompose.__doc__
+    assert inspect.signature(cubesvd.track).parameters["over"].default is inspect.Parameter.empty
+
+
+def test_validation_rows_may_be_a_frame():
+    def frame(*rows):
+        return pd.DataFrame([list(row) for row in rows], columns=["user", "item"])
+
+    train = frame("ap", "bp", "cp", "aq", "bq", "ar", "xs")
+    options = dict(columns=["user", "item"], predict="item", test=frame("xq"), n=1)
+    assert cubesvd.evaluate(train, **options).mrr["popular"] == 0.5
+    assert cubesvd.evaluate(train, validation=frame("xp"), **options).mrr["popular"] == 1

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <thread>
@@ -42,6 +43,29 @@ BOOST_AUTO_TEST_CASE(each_released_format_gives_its_recorded_answers) {
           BOOST_CHECK(holds_all_of(cli_json(call), question.at("answer")));
         }
       }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(released_trees_get_the_features_that_they_were_trained_on) {
+  const Json recorded =
+      Json::parse(read_whole_file(CUBESVD_SOURCE_DIR "/tests/store/features.json"));
+  BOOST_CHECK_GE(recorded.size(), 5);
+  for (const Json& question : recorded) {
+    const std::filesystem::path name = question.at("model").get<std::string>();
+    BOOST_TEST_INFO_SCOPE(name << ' ' << question.at("at").dump());
+    Query query{.mode = question.at("mode"), .chosen = question.value("given", Shape{})};
+    for (const Json& label : question.at("at"))
+      query.labels.push_back(label.is_null() ? std::nullopt : std::optional(label.get<Index>()));
+    const Model model = load_model(stored_model(name.parent_path(), name.filename()));
+    const Candidates found = model.engine.value().candidates(query);
+    BOOST_CHECK(std::ranges::is_permutation(found.labels, question.at("candidates").get<Shape>()));
+    for (const auto& [label, expected] : question.at("features").items()) {
+      const auto place = std::ranges::find(found.labels, std::stoul(label));
+      BOOST_REQUIRE(place != found.labels.end());
+      const std::vector<float>& features = found.features[place - found.labels.begin()];
+      BOOST_CHECK(
+          each_near(Values(features.begin(), features.end()), expected.get<Values>(), 1e-4));
     }
   }
 }

@@ -6,6 +6,7 @@
 #include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/data/generator.hpp"
 #include "cubesvd/io/csv.hpp"
+#include "cubesvd/rank/training.hpp"
 
 namespace cubesvd::test {
 namespace {
@@ -38,6 +39,16 @@ Dataset generated_taggings(Count count) {
                 1, row.time);
   });
   return std::move(builder).build().value;
+}
+
+Query post_query(std::optional<Index> user, std::optional<Index> item, std::vector<Index> given) {
+  return {.mode = kTag, .labels = {user, item, std::nullopt}, .chosen = std::move(given)};
+}
+
+MethodScores tag_scores(const RecommenderOptions& options, const Dataset& train,
+                        const Dataset& test) {
+  return measure(train_engine(train, options, Purpose::evaluation).value,
+                 held_out_questions(train.modes(), test, kTag));
 }
 
 Strings labels_of(const Answer& answer) {

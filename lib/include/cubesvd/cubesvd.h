@@ -195,11 +195,14 @@ cubesvd_status cubesvd_call_new(const char* command, cubesvd_call** call);
 cubesvd_status cubesvd_call_set(cubesvd_call* call, const char* option, const char* value);
 /* As the option "names", for a table from a stream or from columns. The call borrows it. */
 cubesvd_status cubesvd_call_set_names(cubesvd_call* call, const char* mode, cubesvd_input* table);
+/* Gives the rows of an option that takes a table, such as "validation". The call borrows them. */
+cubesvd_status cubesvd_call_set_table(cubesvd_call* call, const char* option, cubesvd_input* table);
 /* Each operand that the command does not take is NULL. The result may borrow the model. */
 cubesvd_status cubesvd_call_run(cubesvd_call* call, const cubesvd_model* model,
                                 cubesvd_input* input, cubesvd_input* test, cubesvd_result** result);
-/* Another thread may call these two while it runs. The second returns the share that is done of
- * the stage, whose name it copies to `size` bytes. */
+/* Another thread may call these two while the command runs. The second copies the name of the
+ * current stage into `stage`, which holds `size` bytes, and returns the share of it that is done.
+ */
 void cubesvd_call_cancel(cubesvd_call* call);
 double cubesvd_call_progress(cubesvd_call* call, char* stage, size_t size);
 /* What the user should be told of its last run, whether or not that failed. NULL past the last. */
@@ -211,9 +214,9 @@ void cubesvd_call_free(cubesvd_call* call);
 cubesvd_status cubesvd_result_report(cubesvd_result* result, const char* form, const char** text);
 /* Writes the page to a file, unless the command has read that file. */
 cubesvd_status cubesvd_result_save_page(const cubesvd_result* result, const char* path);
-/* That of decompose, train or fold-in. */
+/* The model that decompose, train, fold-in or forget made. */
 cubesvd_status cubesvd_result_model(const cubesvd_result* result, cubesvd_model** model);
-/* Those of reconstruct, or else NULL. */
+/* The values that reconstruct computed, or else NULL. */
 const double* cubesvd_result_values(const cubesvd_result* result, size_t* count);
 void cubesvd_result_free(cubesvd_result* result);
 

@@ -4,7 +4,7 @@ import ctypes
 import json
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -14,23 +14,10 @@ from numpy.typing import NDArray
 from . import _native, _worker, errors
 from ._frames import FrameColumns
 from ._inputs import open_input
+from ._keywords import Option
 from ._labels import LabelType, label_text
 from ._native import Handle, library
-
-_OPTION_IDS = {"n": "count", "target": "for"}
-_NEGATABLE = {"header", "quoting"}
-_FLAGS = {
-    "cosine",
-    "explain",
-    "keep_case",
-    "keep_known",
-    "keep_orphans",
-    "model_scale",
-    "nonnegative",
-    "pairs",
-    "stem",
-}
-_COLUMN_OPTIONS = {"bin", "columns", "list", "time", "value", "words"}
+from .options import OPTIONS
 
 
 def is_several(value: object) -> TypeGuard[Iterable[object]]:
@@ -38,7 +25,7 @@ def is_several(value: object) -> TypeGuard[Iterable[object]]:
 
 
 def _items(value: object, are_columns: bool = False) -> list[str]:
-    """The name of a column may be a tuple."""
+    """A keyword's value as texts. An item may be a tuple only if it names a column."""
     if isinstance(value, os.PathLike):
         return [os.fsdecode(value)]
     if isinstance(value, Mapping):
@@ -59,19 +46,43 @@ def _flag(keyword: str, value: object) -> bool:
     return bool(value)
 
 
-def _options(keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+def _option(command: str, keyword: str) -> Option:
+    """The keyword's row of the option table. The library refuses a keyword that it cannot use."""
+    for option in OPTIONS.get(command, []):
+        if option.keyword == keyword:
+            return option
+    return Option(keyword, keyword.replace("_", "-"), "value", "", "", "", [], False, False, False)
+
+
+def _settings(option: Option, value: object) -> list[tuple[str, str]]:
+    """The pairs of an id and a text that tell the library this value."""
+    if option.kind == "flag" or (option.has_negation and value is False):
+        if _flag(option.keyword, value):
+            return [(option.id, "")]
+        return [("no-" + option.id, "")] if option.has_negation else []
+    if option.kind == "words" and isinstance(value, list | tuple | set | frozenset):
+        return [("stop-word", word) for word in _items(value)] or [(option.id, "none")]
+    return [(option.id, item) for item in _items(value, option.names_columns)]
+
+
+def _set_options(
+    call: Handle, command: str, keywords: Mapping[str, object], data: object
+) -> dict[str, object]:
+    """Passes the keywords to the library, but returns those that are tables, by their ids."""
+    tables = {}
     for keyword, value in keywords.items():
-        option = _OPTION_IDS.get(keyword, keyword.replace("_", "-"))
         if value is None:
             continue
-        if keyword in _FLAGS:
-            yield from [(option, "")] if _flag(keyword, value) else []
-        elif keyword in _NEGATABLE or (keyword == "time" and value is False):
-            yield option if _flag(keyword, value) else "no-" + option, ""
-        elif keyword == "stop_words" and isinstance(value, list | tuple | set | frozenset):
-            yield from [("stop-word", word) for word in _items(value)] or [(option, "none")]
-        else:
-            yield from ((option, item) for item in _items(value, option in _COLUMN_OPTIONS))
+        option = _option(command, keyword)
+        if option.kind == "table" and not (isinstance(value, str) and value in option.choices):
+            tables[option.id] = _as_columns(value)
+            continue
+        for option_id, text in _settings(option, value):
+            if option_id == option.id and option.names_columns and isinstance(data, FrameColumns):
+                column, mark, rest = text.partition("=")
+                text = data.position_of(column) + mark + rest
+            _native.check(library.cubesvd_call_set(call, option_id.encode(), _native.encode(text)))
+    return tables
 
 
 def _as_columns(data: object) -> object:
@@ -111,7 +122,7 @@ def _take_name_tables(options: dict[str, object]) -> dict[str, object]:
 
 
 class Outcome:
-    """What a command gave. It keeps the model that it borrows."""
+    """The result of a command. It keeps alive the model that it borrows."""
 
     def __init__(self, handle: Handle) -> None:
         self.handle = handle
@@ -142,7 +153,6 @@ def run(
     *,
     model: Handle | None = None,
     data: object = None,
-    test: object = None,
 ) -> Outcome:
     options = dict(keywords)
     is_quiet = _flag("quiet", options.pop("quiet", None) or False)
@@ -152,22 +162,21 @@ def run(
     if isinstance(data, np.ma.MaskedArray):
         options.setdefault("missing", "ignore")
     call = Handle("call", "call_new", command.encode())
-    data, test = _as_columns(data), _as_columns(test)
-    for option, value in _options(options):
-        if option in _COLUMN_OPTIONS and isinstance(data, FrameColumns):
-            column, mark, rest = value.partition("=")
-            value = data.position_of(column) + mark + rest
-        _native.check(library.cubesvd_call_set(call, option.encode(), _native.encode(value)))
+    data = _as_columns(data)
+    tables = _set_options(call, command, options, data)
 
     def work() -> Handle:
-        inputs = [None if one is None else open_input(one) for one in (data, test)]
+        rows = None if data is None else open_input(data)
         names = {mode: open_input(table) for mode, table in name_tables.items()}
+        others = {option: open_input(table) for option, table in tables.items()}
         for mode, table in names.items():
             _native.check(library.cubesvd_call_set_names(call, _native.encode(mode), table))
+        for option, table in others.items():
+            _native.check(library.cubesvd_call_set_table(call, option.encode(), table))
         try:
-            return Handle("result", "call_run", call, model, *inputs, keep=model)
+            return Handle("result", "call_run", call, model, rows, None, keep=model)
         except errors.DataError as error:
-            for one in [*inputs, *names.values()]:
+            for one in [rows, *others.values(), *names.values()]:
                 if one and isinstance(one.kept, FrameColumns) and one.kept.failure:
                     raise errors.DataError(f"{error}: {one.kept.failure}") from one.kept.failure
             raise

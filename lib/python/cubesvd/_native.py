@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import errors
+from .options import OPTIONS
 
 
 class Column(ctypes.Structure):
@@ -44,6 +45,7 @@ LABELS, VALUES, TIMES = range(3)
 library = ctypes.CDLL(str(Path(__file__).with_name("libcubesvd.so")))
 
 _P, _N, _S = c_void_p, c_size_t, c_char_p
+# For each function, the type of its result and then those of its arguments.
 _SIGNATURES: dict[str, list[Any]] = {
     "version": [_S],
     "last_error": [_S],
@@ -56,6 +58,7 @@ _SIGNATURES: dict[str, list[Any]] = {
     "call_new": [c_int, _S, _P],
     "call_set": [c_int, _P, _S, _S],
     "call_set_names": [c_int, _P, _S, _P],
+    "call_set_table": [c_int, _P, _S, _P],
     "call_run": [c_int, _P, _P, _P, _P, _P],
     "call_cancel": [None, _P],
     "call_progress": [c_double, _P, _P, _N],
@@ -81,7 +84,8 @@ _ERRORS = {
     4: errors.LimitExceeded,
     5: errors.NumericalError,
 }
-_KEYWORDS = {"count": "n", "for": "target", "stop-word": "stop_words"}
+_KEYWORDS = {option.id: option.keyword for options in OPTIONS.values() for option in options}
+_KEYWORDS["stop-word"] = "stop_words"
 
 
 def spell(message: bytes) -> str:
@@ -92,9 +96,12 @@ def spell(message: bytes) -> str:
         if option.startswith("no-"):
             return option[3:] + "=False"
         keyword = _KEYWORDS.get(option, option.replace("-", "_"))
-        column, is_setting, setting = (value or "").partition("=")
-        typed = {column: setting} if is_setting else column.split(",") if "," in column else column
-        return f"{keyword}={typed!r}" if value else keyword + "="
+        if not value:
+            return keyword + "="
+        if "=" in value:
+            column, setting = value.split("=", 1)
+            return f"{keyword}={ {column: setting}!r}"
+        return f"{keyword}={value.split(',') if ',' in value else value!r}"
 
     return re.sub(r"`([a-z-]+)(?:=([^`]*))?`", as_keyword, message.decode(errors="replace"))
 

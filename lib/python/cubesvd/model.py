@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path as FilePath
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,20 @@ from numpy.typing import NDArray
 
 from . import _native, _worker, errors
 from ._command import is_several, run
+from ._keywords import Path
 from ._labels import LabelType, time_text
 from ._native import Handle, library
-from .options import Answering, General, Path, Reading
+from ._signatures import with_keywords_of
+from .options import (
+    ExportKeywords,
+    FoldInKeywords,
+    ForgetKeywords,
+    QueryKeywords,
+    RecommendKeywords,
+    ReconstructKeywords,
+    ShowKeywords,
+    SimilarKeywords,
+)
 from .report import Report, in_frame
 
 Array = NDArray[np.float64]
@@ -75,12 +86,12 @@ class Model:
 
     @property
     def weights(self) -> Array | None:
-        """Of a CP model's components."""
+        """The weights of a CP model's components. A Tucker model has none."""
         return np.array(self.info["weights"]) if "weights" in self.info else None
 
     @property
     def core(self) -> Array | None:
-        """Of a Tucker model."""
+        """The core of a Tucker model. A CP model has none."""
         first = library.cubesvd_model_core(self._handle)
         return np.ctypeslib.as_array(first, self.rank).copy() if first else None
 
@@ -103,9 +114,8 @@ class Model:
             frame["id"] = own.ids([one.get("id", one["label"]) for one in results]).array
         return frame
 
-    def _per_mode(
-        self, at: Sequence[object] | Mapping[str, object], open_label: str
-    ) -> list[object]:
+    def _per_mode(self, at: Sequence[object] | Mapping[str, object]) -> list[object]:
+        """A label for each mode, in their order. An empty label leaves its mode open."""
         if isinstance(at, str) or len(at) == 0:
             raise errors.InvalidArgument(f"at= takes a label for each of {self.modes}")
         if isinstance(at, pd.Series):
@@ -114,45 +124,43 @@ class Model:
             if unknown := [mode for mode in at if mode not in self.modes]:
                 raise errors.InvalidArgument(f"at= names {unknown}, and the modes are {self.modes}")
             at = [at.get(mode) for mode in self.modes]
-        labels = [open_label if label is None else label for label in at]
+        labels = ["" if label is None else label for label in at]
         for position, own in enumerate(list(self._types.values())[: len(labels)]):
             if own.is_binned and isinstance(labels[position], datetime):
                 labels[position] = time_text(labels[position])
         return labels
 
+    def _mode_to_rank(self, at: Sequence[object] | Mapping[str, object]) -> str | None:
+        """The one mode that a dict leaves out, unless a "?" in it marks another."""
+        if not isinstance(at, Mapping):
+            return None
+        left_out = [mode for mode in self.modes if mode not in at]
+        is_marked = any(str(label) == "?" for label in at.values())
+        return left_out[0] if len(left_out) == 1 and not is_marked else None
+
+    @with_keywords_of("recommend")
     def recommend(
-        self,
-        user: object = None,
-        item: object = None,
-        *,
-        tag: object = None,
-        given: object = None,
-        at: Sequence[object] | Mapping[str, object] | None = None,
-        target: str | None = None,
-        batch: object = None,
-        n: int = 5,
-        **options: Unpack[Answering],
+        self, user: object = None, item: object = None, **options: Unpack[RecommendKeywords]
     ) -> pd.DataFrame:
         """The likeliest labels, with the columns `label` and `score`.
 
-        Give a `user` and an `item` for tags, or a `tag` for items. Of any table, give `at`, with
-        "?" for the mode to rank or with that as `target`. A `batch` is a frame with a column for
-        each mode that is given; each result then has its question's index, and a `rank`.
+        Give a `user` and an `item` for tags, or a `tag` for items. For any other table, give the
+        known labels as `at`, a dict or a list, and the mode to rank as `target`. Without `target`,
+        a "?" in `at` marks that mode. A `batch` is a frame with a column for each mode that is
+        given; each result then has its question's index, and a `rank`.
         """
+        keywords: dict[str, Any] = dict(options, user=user, item=item)
+        batch = keywords.pop("batch", None)
         if isinstance(user, pd.DataFrame):
-            user, batch = None, user
-        if isinstance(at, Mapping) and target and str(at.get(target)) not in ("None", "?"):
-            raise errors.InvalidArgument(
-                f"at= gives labels of {target!r}, which is the mode to rank; leave them out of the "
-                "answer with exclude=, or for tags pass given="
-            )
-        if isinstance(at, Mapping) and not any(str(label) == "?" for label in at.values()):
-            left = [target] if target else [mode for mode in self.modes if mode not in at]
-            at, target = {**at, **dict.fromkeys(left, "?")}, None
-        labels = None if at is None else self._per_mode(at, "*")
-        keywords = dict(
-            options, user=user, item=item, tag=tag, given=given, at=labels, target=target, n=n
-        )
+            batch, keywords["user"] = user, None
+        if (at := options.get("at")) is not None:
+            target = options.get("target") or self._mode_to_rank(at)
+            if isinstance(at, Mapping) and str(at.get(target)) not in ("None", "?"):
+                raise errors.InvalidArgument(
+                    f"at= gives labels of {target!r}, which is the mode to rank; leave them out of "
+                    "the answer with exclude=, or for tags pass given="
+                )
+            keywords.update(at=self._per_mode(at), target=target)
         answer = run("recommend", keywords, model=self._handle, data=batch).json()
         if batch is None:
             return self._frame(answer["mode"], answer["results"])
@@ -166,20 +174,11 @@ class Model:
             return pd.DataFrame(columns=["rank", "label", "score"])
         return self._frame(answers[0]["mode"], results, index)
 
-    def similar(
-        self,
-        label: object = None,
-        *,
-        mode: str,
-        pairs: bool = False,
-        cosine: bool = False,
-        n: int = 10,
-        **options: Unpack[General],
-    ) -> pd.DataFrame:
+    @with_keywords_of("similar")
+    def similar(self, label: object = None, **options: Unpack[SimilarKeywords]) -> pd.DataFrame:
         """The labels of `mode` that are most like one, or with `pairs` the likeliest synonyms."""
-        keywords = dict(options, label=label, mode=mode, pairs=pairs, cosine=cosine, n=n)
-        answer = run("similar", keywords, model=self._handle).json()
-        if not pairs:
+        answer = run("similar", dict(options, label=label), model=self._handle).json()
+        if not options.get("pairs"):
             return self._frame(answer["mode"], answer["results"])
         own = self._type_of(answer["mode"])
         for pair in answer["pairs"]:
@@ -188,27 +187,17 @@ class Model:
             pair["labels"] = own.shown(pair["labels"]).tolist()
         return pd.DataFrame(answer["pairs"])
 
-    def query(
-        self,
-        labels: object,
-        *,
-        mode: str,
-        target: str | None = None,
-        n: int = 10,
-        **options: Unpack[General],
-    ) -> pd.DataFrame:
+    @with_keywords_of("query")
+    def query(self, labels: object, **options: Unpack[QueryKeywords]) -> pd.DataFrame:
         """Searches the mode `target` by one or more labels or texts of `mode`."""
-        keywords = dict(options, label=labels, mode=mode, target=target, n=n)
-        answer = run("query", keywords, model=self._handle).json()
+        answer = run("query", dict(options, label=labels), model=self._handle).json()
         return self._frame(answer["mode"], answer["results"])
 
+    @with_keywords_of("reconstruct")
     def reconstruct(
         self,
         at: Sequence[object] | Mapping[str, object] | None = None,
-        *,
-        batch: object = None,
-        model_scale: bool = False,
-        **options: Unpack[Reading],
+        **options: Unpack[ReconstructKeywords],
     ) -> Any:
         """The model's values, in the units of the input.
 
@@ -216,10 +205,12 @@ class Model:
         series, a slice a frame, and anything larger an array, as the whole is without `at`.
         A `batch`, a frame with a column for each mode, gets a series with a value for each row.
         """
+        keywords: dict[str, Any] = dict(options)
+        batch = keywords.pop("batch", None)
         if isinstance(at, pd.DataFrame):
             at, batch = None, at
-        labels = None if at is None else self._per_mode(at, "")
-        keywords = dict(options, at=labels, model_scale=model_scale)
+        labels = None if at is None else self._per_mode(at)
+        keywords["at"] = labels
         values = run("reconstruct", keywords, model=self._handle, data=batch).values()
         if batch is not None:
             return pd.Series(
@@ -239,38 +230,31 @@ class Model:
             return pd.DataFrame(values, axes[0], axes[1])
         return values if axes else float(values)
 
-    def fold_in(self, data: object, **options: Unpack[Reading]) -> "Model":
+    @with_keywords_of("fold-in")
+    def fold_in(self, data: object, **options: Unpack[FoldInKeywords]) -> "Model":
         """A new model with these rows too, which are read as the model's own were."""
         outcome = run("fold-in", options, model=self._handle, data=data)
         return Model(outcome.model(), outcome.json())
 
-    def forget(
-        self,
-        *labels: object,
-        mode: str,
-        by: Literal["id", "name"] | None = None,
-        keep_orphans: bool = False,
-    ) -> "Model":
+    @with_keywords_of("forget")
+    def forget(self, *labels: object, **options: Unpack[ForgetKeywords]) -> "Model":
         """A new model without these labels of a mode, their rows, and the labels only they had.
 
         The labels are ids unless `by="name"`. They may also be given as one list.
         """
         named = labels[0] if len(labels) == 1 and is_several(labels[0]) else labels
-        keywords = dict(mode=mode, label=named, by=by, keep_orphans=keep_orphans)
-        outcome = run("forget", keywords, model=self._handle)
+        outcome = run("forget", dict(options, label=named), model=self._handle)
         return Model(outcome.model(), outcome.json())
 
-    def show(
-        self, *, n: int | None = None, components: int | None = None, lines: Sequence[str] = ()
-    ) -> Report:
+    @with_keywords_of("show")
+    def show(self, **options: Unpack[ShowKeywords]) -> Report:
         """The components with their top labels, as text and as a page."""
-        return Report(
-            run("show", dict(n=n, components=components, lines=lines), model=self._handle)
-        )
+        return Report(run("show", options, model=self._handle))
 
-    def export(self, output: Path, *, mode: str | None = None, to: str | None = None) -> None:
+    @with_keywords_of("export")
+    def export(self, output: Path, **options: Unpack[ExportKeywords]) -> None:
         """Writes the factors as CSV or as NumPy arrays, to a file or to a folder."""
-        run("export", dict(output=output, mode=mode, to=to), model=self._handle)
+        run("export", dict(options, output=output), model=self._handle)
 
     def save(self, path: Path) -> None:
         """Writes the model file, which the programs open too. It replaces only a model."""

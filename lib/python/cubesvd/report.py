@@ -8,8 +8,8 @@ import pandas as pd
 
 from . import _native
 from ._command import Outcome
+from ._keywords import Path
 from ._labels import LabelType
-from .options import Path
 
 
 def in_frame(page: str) -> str:

@@ -4,57 +4,59 @@ Data is a path or a list of paths, a pandas frame, anything with `__arrow_c_stre
 array, a SciPy sparse matrix, or `(coordinates, values)` with perhaps a shape as a third item.
 """
 
-from collections.abc import Sequence
 from typing import Any, Unpack
 
 import pandas as pd
 
 from ._command import run
+from ._keywords import Path
+from ._signatures import with_keywords_of
 from .model import Model
-from .options import Decomposing, General, Names, Path, Reading, Training
+from .options import (
+    ClusterKeywords,
+    ConvertKeywords,
+    DecomposeKeywords,
+    EvaluateKeywords,
+    GenerateKeywords,
+    InfoKeywords,
+    OutliersKeywords,
+    TrackKeywords,
+    TrainKeywords,
+)
 from .report import Report
 
 
-def info(data: object, **options: Unpack[Reading]) -> dict[str, Any]:
+@with_keywords_of("info")
+def info(data: object, **options: Unpack[InfoKeywords]) -> dict[str, Any]:
     """The modes, shape, entries and norm of data, or the summary of a model."""
     return data.info if isinstance(data, Model) else dict(run("info", options, data=data).json())
 
 
-def decompose(data: object, **options: Unpack[Decomposing]) -> Model:
+@with_keywords_of("decompose")
+def decompose(data: object, **options: Unpack[DecomposeKeywords]) -> Model:
     """Decomposes data into one factor per mode."""
     outcome = run("decompose", options, data=data)
     return Model(outcome.model(), outcome.json())
 
 
-def train(data: object, **options: Unpack[Training]) -> Model:
+@with_keywords_of("train")
+def train(data: object, **options: Unpack[TrainKeywords]) -> Model:
     """Learns to suggest tags and items, or to `predict` any columns of a table."""
     outcome = run("train", options, data=data)
     return Model(outcome.model(), outcome.json())
 
 
-def evaluate(
-    data: object,
-    *,
-    test: object = None,
-    split: Names | None = None,
-    ridge: float | None = None,
-    **options: Unpack[Training],
-) -> pd.DataFrame:
+@with_keywords_of("evaluate")
+def evaluate(data: object, **options: Unpack[EvaluateKeywords]) -> pd.DataFrame:
     """A row of scores for each method, on `test` data or on a `split` that is held out."""
-    outcome = run("evaluate", dict(options, split=split, ridge=ridge), data=data, test=test)
+    outcome = run("evaluate", options, data=data)
     return pd.DataFrame(outcome.json()["results"]).set_index("method")
 
 
-def outliers(
-    data: object,
-    *,
-    n: int = 10,
-    method: str | None = None,
-    rank: int | Sequence[int] | None = None,
-    **options: Unpack[Reading],
-) -> Report:
+@with_keywords_of("outliers")
+def outliers(data: object, **options: Unpack[OutliersKeywords]) -> Report:
     """The `cells` and the `slices` that the rest of the data explains worst."""
-    outcome = run("outliers", dict(options, n=n, method=method, rank=rank), data=data)
+    outcome = run("outliers", options, data=data)
     report = Report(outcome)
     levels = [
         own.shown([cell["labels"][position] for cell in report.json["cells"]])
@@ -64,41 +66,16 @@ def outliers(
     return report
 
 
-def track(
-    data: object,
-    *,
-    over: str,
-    window: int,
-    step: int = 1,
-    n: int = 5,
-    **options: Unpack[Decomposing],
-) -> Report:
+@with_keywords_of("track")
+def track(data: object, **options: Unpack[TrackKeywords]) -> Report:
     """Decomposes a sliding window. The report has the `windows`, the `worst` and any `outliers`."""
-    return Report(run("track", dict(options, over=over, window=window, step=step, n=n), data=data))
+    return Report(run("track", options, data=data))
 
 
-def cluster(
-    data: object,
-    *,
-    groups: int | Sequence[int],
-    restarts: int | None = None,
-    iterations: int | None = None,
-    output: Path | None = None,
-    approximation: Path | None = None,
-    members: Path | None = None,
-    **options: Unpack[Reading],
-) -> Report:
+@with_keywords_of("cluster")
+def cluster(data: object, **options: Unpack[ClusterKeywords]) -> Report:
     """Groups the labels of all modes at once. `groups[mode]` is each label's group, from 1."""
-    keywords = dict(
-        options,
-        groups=groups,
-        restarts=restarts,
-        iterations=iterations,
-        output=output,
-        approximation=approximation,
-        members=members,
-    )
-    outcome = run("cluster", keywords, data=data)
+    outcome = run("cluster", options, data=data)
     found = outcome.json()
     group_of = {}
     for (mode, own), lists in zip(outcome.label_types().items(), found["groups"], strict=True):
@@ -108,20 +85,13 @@ def cluster(
     return Report(outcome, groups=group_of)
 
 
-def convert(
-    data: object, output: Path, *, to: str | None = None, **options: Unpack[Reading]
-) -> None:
+@with_keywords_of("convert")
+def convert(data: object, output: Path, **options: Unpack[ConvertKeywords]) -> None:
     """Writes data as .tns, sptensor, Matrix Market, .npy or CSV."""
-    run("convert", dict(options, output=output, to=to), data=data)
+    run("convert", dict(options, output=output), data=data)
 
 
-def generate(
-    output: Path,
-    *,
-    like: str = "artigo",
-    scale: float = 1,
-    entries: int | None = None,
-    **options: Unpack[General],
-) -> None:
+@with_keywords_of("generate")
+def generate(output: Path, **options: Unpack[GenerateKeywords]) -> None:
     """Writes synthetic taggings."""
-    run("generate", dict(options, output=output, like=like, scale=scale, entries=entries))
+    run("generate", dict(options, output=output))

@@ -7,10 +7,10 @@ cubesvd_status cubesvd_recommend(const cubesvd_model* model, const char* user, c
                                  const char* const* given, size_t given_count, size_t count,
                                  cubesvd_answer** answer) {
   return make(answer, [&] {
-    Request request{user == nullptr ? "" : user, item == nullptr ? "" : item};
+    Question question{user == nullptr ? "" : user, item == nullptr ? "" : item};
     for (const char* tag : array(given, given_count, "given"))
-      request.given.emplace_back(required(tag, "a given tag"));
-    return recommend(required(model, "model")->value, request, count);
+      question.given.emplace_back(required(tag, "a given tag"));
+    return recommend(required(model, "model")->value, question, count);
   });
 }
 

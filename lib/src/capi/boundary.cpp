@@ -6,14 +6,17 @@
 namespace cubesvd::capi {
 namespace {
 
-// Of a fixed size, so that keeping a message cannot fail.
+// The buffer has a fixed size, so that keeping a message needs no allocation and cannot fail.
 thread_local std::array<char, 2048> last_error{};
 thread_local bool is_unknown_label = false;
 
 cubesvd_status failed(cubesvd_status status, std::string_view message) noexcept {
   Count length = std::min(message.size(), last_error.size() - 1);
-  while (length > 0 && length < message.size() && (message[length] & 0xC0) == 0x80) --length;
-  *std::copy_n(message.begin(), length, last_error.begin()) = '\0';
+  // A message that is too long must not be cut inside a UTF-8 character.
+  const auto is_continuation_byte = [](char byte) { return (byte & 0xC0) == 0x80; };
+  while (length > 0 && length < message.size() && is_continuation_byte(message[length])) --length;
+  std::copy_n(message.begin(), length, last_error.begin());
+  last_error[length] = '\0';
   return status;
 }
 

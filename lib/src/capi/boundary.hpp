@@ -30,10 +30,11 @@ struct cubesvd_input {
 };
 // NOLINTEND(readability-identifier-naming)
 
-// What keeps exceptions and null pointers from crossing to the other side.
+// These helpers keep C++ exceptions from reaching C, and null pointers from reaching C++.
 namespace cubesvd::capi {
 
-/// The status for the exception that is being handled, whose message it keeps for this thread.
+/// Returns the status for the exception that is being handled, and keeps its message for this
+/// thread.
 cubesvd_status current_failure() noexcept;
 
 template <class Action>

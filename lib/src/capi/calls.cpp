@@ -13,9 +13,10 @@ struct cubesvd_call {
   std::string command;
   Arguments::Values options;
   std::vector<NamesFile> names;
+  std::map<std::string, cubesvd_input*> tables;
   std::vector<std::string> notices;
   std::stop_source stop;
-  /// It guards the progress.
+  /// Guards `stage` and `fraction`, which another thread reads.
   std::unique_ptr<std::mutex> mutex = std::make_unique<std::mutex>();
   std::string stage;
   double fraction = 0;
@@ -32,6 +33,7 @@ namespace {
 Outcome run_and_write(cubesvd_call& call, Operands operands) {
   call.notices.clear();
   operands.names = call.names;
+  for (const auto& [option, table] : call.tables) operands.tables.emplace(option, table->get());
   operands.notify = [&](std::span<const std::string> notices) {
     std::ranges::copy(notices, std::back_inserter(call.notices));
   };
@@ -72,16 +74,22 @@ cubesvd_status cubesvd_call_set_names(cubesvd_call* call, const char* mode, cube
   });
 }
 
+cubesvd_status cubesvd_call_set_table(cubesvd_call* call, const char* option,
+                                      cubesvd_input* table) {
+  return guarded([&] {
+    required(call, "call")->tables[required(option, "option")] = required(table, "table");
+  });
+}
+
 cubesvd_status cubesvd_call_run(cubesvd_call* call, const cubesvd_model* model,
                                 cubesvd_input* input, cubesvd_input* test,
                                 cubesvd_result** result) {
-  const auto opened = [](const cubesvd_input* given) {
-    return given == nullptr ? std::nullopt : std::optional(given->get());
-  };
   return make(result, [&] {
-    return cubesvd_result{
-        run_and_write(*required(call, "call"),
-                      {model == nullptr ? nullptr : &model->value, opened(input), opened(test)})};
+    Operands operands;
+    if (model != nullptr) operands.model = &model->value;
+    if (input != nullptr) operands.input = input->get();
+    if (test != nullptr) operands.tables.emplace("test", test->get());
+    return cubesvd_result{run_and_write(*required(call, "call"), std::move(operands))};
   });
 }
 
@@ -92,7 +100,10 @@ void cubesvd_call_cancel(cubesvd_call* call) {
 double cubesvd_call_progress(cubesvd_call* call, char* stage, size_t size) {
   if (call == nullptr) return 0;
   const std::scoped_lock lock(*call->mutex);
-  if (stage != nullptr && size > 0) stage[call->stage.copy(stage, size - 1)] = '\0';
+  if (stage != nullptr && size > 0) {
+    const size_t length = call->stage.copy(stage, size - 1);
+    stage[length] = '\0';
+  }
   return call->fraction;
 }
 
@@ -107,9 +118,8 @@ cubesvd_status cubesvd_result_report(cubesvd_result* result, const char* form, c
   return guarded([&] {
     *required(text, "text") = nullptr;
     const Outcome& outcome = required(result, "result")->outcome;
-    const Outcome::Writer& write =
-        *std::array{&outcome.json, &outcome.text, &outcome.page,
-                    &outcome.label_types}[to_choice("form", required(form, "form"), kForms)];
+    const std::array writers{&outcome.json, &outcome.text, &outcome.page, &outcome.label_types};
+    const Outcome::Writer& write = *writers[to_choice("form", required(form, "form"), kForms)];
     if (!write) throw InvalidArgument(std::string("this result has no ") + form);
     result->report.clear();
     write([&](std::string_view piece) { result->report += piece; });

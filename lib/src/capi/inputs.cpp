@@ -40,12 +40,13 @@ class FetchedColumns final : public BatchSource {
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
     for (Count k = fetched_.size(); k < requests.size(); ++k) fetch_column(requests[k]);
-    // Each batch looks up the texts of its dictionaries anew, so large ones pay.
+    // Every batch looks up its whole dictionaries again, so coded columns come in larger batches.
     const bool has_codes =
         std::ranges::any_of(fetched_, [](const auto& own) { return own.first.codes != nullptr; });
     const Count most_rows = Count{1} << (has_codes ? 20U : 17U);
     first_ += last_rows_;
-    ColumnBatch batch{last_rows_ = std::min(rows_ - first_, most_rows)};
+    last_rows_ = std::min(rows_ - first_, most_rows);
+    ColumnBatch batch{last_rows_};
     for (auto& [column, dictionary] : fetched_) {
       if (column.codes == nullptr && column.texts != nullptr) {
         dictionary = texts_of(column, first_, batch.rows);

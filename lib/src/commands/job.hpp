@@ -10,7 +10,7 @@ namespace cubesvd {
 
 /// One call of a command.
 struct Job {
-  // Each of these is for a command that has read all of its options.
+  // `model` and `input` refuse any option that has not been read yet, so read all options first.
   [[nodiscard]] const Model& model() const {
     call.finish();
     if (operands.model == nullptr) throw InvalidArgument("this command needs a model");
@@ -26,12 +26,20 @@ struct Job {
     options.names.insert(options.names.end(), operands.names.begin(), operands.names.end());
     return options;
   }
+  /// The rows of an option that takes a table. The front end may have opened them already.
+  [[nodiscard]] std::optional<Input> table(std::string_view option,
+                                           const std::optional<std::string>& path) const {
+    if (const auto open = operands.tables.find(option); open != operands.tables.end())
+      return open->second;
+    if (path) return Input(*path);
+    return std::nullopt;
+  }
   [[nodiscard]] Dataset data(const DecomposeOptions& method = {}) const {
     const InputOptions options = suited_to(method, reading());
     return take(read_dataset(input(), options, context));
   }
 
-  /// Tells a result's notices, and returns its value.
+  /// Passes on a result's notices, and returns its value.
   template <class T>
   [[nodiscard]] T take(Result<T> result) const {
     operands.notify(result.report.notices);
@@ -71,7 +79,7 @@ Outcome run_evaluate(const Job& job);
 Outcome run_convert(const Job& job);
 Outcome run_generate(const Job& job);
 
-// Those that ask a model.
+// The commands that ask a model.
 Outcome run_show(const Job& job);
 Outcome run_labels(const Job& job);
 Outcome run_similar(const Job& job);

@@ -19,21 +19,46 @@ Outcome with_label_types(Outcome outcome, const Dataset& data) {
   return outcome;
 }
 
-template <class Options, class Task>
-Outcome evaluated(const Job& job, Options options, const Task& task) {
-  for (const std::string& name : job.call.list("split"))
+// Reads the options that every kind of evaluation has.
+template <class Options>
+Options with_splits_and_methods(const Arguments& call, Options options) {
+  for (const std::string& name : call.list("split"))
     options.splits.push_back(static_cast<SplitKind>(to_choice("split", name, kSplitNames)));
-  if (job.call.has("method")) options.methods = job.call.list("method");
+  options.cut = call.text("cut");
+  if (call.has("method")) options.methods = call.list("method");
+  return options;
+}
+
+std::shared_ptr<const Dataset> read_validation_rows(const Job& job, const InputOptions& reading) {
+  const std::optional<Input> rows = job.table("validation", validation_file(job.call));
+  if (!rows) return nullptr;
+  return std::make_shared<const Dataset>(job.take(read_held_out(*rows, reading, job.context)));
+}
+
+Outcome run_evaluate_completion(const Job& job) {
+  const Arguments& call = job.call;
+  for (const char* option : {"without", "validation", "predict", "together", "count"})
+    call.require_apart("missing", option);
+  if (job.operands.tables.contains("validation"))
+    throw InvalidArgument("give `missing` or `validation`, not both");
+  const RecommenderOptions training = recommender_options(call);
+  const CompletionOptions options = with_splits_and_methods(
+      call, CompletionOptions{.decomposition = {.ranks = training.ranks,
+                                                .seed = training.seed,
+                                                .ridge = call.number("ridge")}});
   const InputOptions reading = job.reading();
-  return outcome_of(job.take(task(job.input(), job.operands.test, reading, options, job.context)));
+  const std::optional<Input> test = job.table("test", call.text("test"));
+  return outcome_of(
+      job.take(evaluate_completion(job.input(), test, reading, options, job.context)));
 }
 
 }  // namespace
 
 Outcome run_info(const Job& job) {
-  if (job.operands.model != nullptr)
-    return outcome_of(std::shared_ptr<const Model>(std::shared_ptr<void>(), &job.model()));
-  return outcome_of(job.data());
+  if (job.operands.model == nullptr) return outcome_of(job.data());
+  const Model& model = job.model();
+  return {.json = [&model](const Sink& sink) { write_json(sink, model); },
+          .text = [&model](const Sink& sink) { write_text(sink, model); }};
 }
 
 Outcome run_decompose(const Job& job) {
@@ -45,16 +70,10 @@ Outcome run_train(const Job& job) {
   RecommenderOptions options = recommender_options(job.call);
   options.method = job.call.text("method").value_or(options.method);
   require_valid(options);
-  InputOptions reading = job.reading();
-  reading.columns.are_taggings = options.predicted.empty();
-  if (reading.columns.are_taggings && !reading.columns.modes.empty() &&
-      reading.columns.modes.size() + reading.columns.words.size() + reading.columns.lists.size() ==
-          2)
-    throw InvalidArgument(
-        "taggings have three modes; for another table, name a column with `predict`");
-  reading.needs_counts = !options.predicted.empty();
-  return outcome_of_made(
-      job, train(job.take(read_dataset(job.input(), reading, job.context)), options, job.context));
+  const InputOptions reading = suited_to(options, job.reading());
+  const Dataset data = job.take(read_dataset(job.input(), reading, job.context));
+  options.validation_rows = read_validation_rows(job, reading);
+  return outcome_of_made(job, train(data, options, job.context));
 }
 
 Outcome run_fold_in(const Job& job) {
@@ -118,21 +137,17 @@ Outcome run_cluster(const Job& job) {
 
 Outcome run_evaluate(const Job& job) {
   const Arguments& call = job.call;
-  const RecommenderOptions training = recommender_options(call);
-  if (call.text("missing") == "ignore") {
-    for (const char* option : {"without", "validation", "predict", "together"})
-      call.require_apart("missing", option);
-    return evaluated(job,
-                     CompletionOptions{.decomposition = {.ranks = training.ranks,
-                                                         .seed = training.seed,
-                                                         .ridge = call.number("ridge")}},
-                     evaluate_completion);
-  }
+  if (call.text("missing") == "ignore") return run_evaluate_completion(job);
   if (call.has("ridge")) throw InvalidArgument("`ridge` needs `missing=ignore`");
-  if (!training.predicted.empty())
-    return evaluated(job, EvaluateOptions{.training = training}, evaluate_prediction);
-  return evaluated(job, EvaluateOptions{.training = training},
-                   [](const auto&... arguments) { return evaluate(arguments...); });
+  EvaluateOptions options =
+      with_splits_and_methods(call, EvaluateOptions{.training = recommender_options(call)});
+  options.list_length = call.integer("count");
+  const InputOptions reading = job.reading();
+  const std::optional<Input> test = job.table("test", call.text("test"));
+  const Input& input = job.input();
+  options.training.validation_rows =
+      read_validation_rows(job, suited_to(options.training, reading));
+  return outcome_of(job.take(evaluate(input, test, reading, options, job.context)));
 }
 
 Outcome run_convert(const Job& job) {
@@ -149,7 +164,8 @@ Outcome run_generate(const Job& job) {
   const Arguments& call = job.call;
   std::ignore = call.choice<Count>("like", kLikes);
   const GeneratorOptions options{call.number("scale").value_or(1),
-                                 call.integer("entries", 1, ~Count{0}), call.seed()};
+                                 call.integer("entries", 1, std::numeric_limits<Count>::max()),
+                                 call.seed()};
   const std::string path = call.required("output");
   call.finish();
   const GeneratedFile generated = generate(options, path, job.context);

@@ -3,7 +3,6 @@
 #include "commands/job.hpp"
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/tasks/export.hpp"
-#include "io/tables/open_table.hpp"
 
 namespace cubesvd {
 namespace {
@@ -13,6 +12,33 @@ Outcome outcome_of_answer(const Job& job, Answer answer) {
   return outcome_of(std::move(answer));
 }
 
+Outcome run_batch(const Job& job, Count count, const AnswerOptions& options) {
+  const std::optional<ModeRef> ranked = job.call.text("for");
+  const InputOptions reading = job.reading();
+  const auto answer_all =
+      [&](const std::function<void(const Question&, const Answer&)>& on_answer) {
+        const Report report = recommend_batch(job.model(), job.input(), reading, count, on_answer,
+                                              job.context, options, ranked);
+        job.operands.notify(report.notices);
+      };
+  if (job.operands.on_answer) {
+    answer_all(job.operands.on_answer);
+    return {};
+  }
+  const auto answered = std::make_shared<std::vector<std::pair<Question, Answer>>>();
+  answer_all([&](const Question& question, const Answer& answer) {
+    answered->emplace_back(question, answer);
+  });
+  const auto writer_of = [answered](bool as_json) -> Outcome::Writer {
+    return [answered, as_json](const Sink& sink) {
+      AnswerWriter writer(sink, as_json);
+      for (const auto& [question, answer] : *answered) writer(question, answer);
+      writer.finish();
+    };
+  };
+  return {.json = writer_of(true), .text = writer_of(false)};
+}
+
 }  // namespace
 
 Outcome run_show(const Job& job) {
@@ -20,13 +46,16 @@ Outcome run_show(const Job& job) {
   const auto count = job.call.integer("count");
   const std::vector<std::string> lines = job.call.list("lines");
   const Model& model = job.model();
-  const ShowOptions text{components.value_or(ShowOptions{}.components),
-                         count.value_or(ShowOptions{}.labels)};
-  const ShowOptions json{components.value_or(~Count{0}), text.labels};
-  const ShowOptions page{text.components, count.value_or(10), {lines.begin(), lines.end()}};
-  return {[&model, json](const Sink& sink) { write_json(sink, show(model, json)); },
-          [&model, text](const Sink& sink) { write_text(sink, show(model, text)); },
-          outcome_of(show(model, page)).page};
+  ShowOptions text;
+  text.components = components.value_or(text.components);
+  text.labels = count.value_or(text.labels);
+  const ShowOptions json{.components = components.value_or(std::numeric_limits<Count>::max()),
+                         .labels = text.labels};
+  const ShowOptions page{
+      text.components, count.value_or(ShowOptions::kLabelsInPage), {lines.begin(), lines.end()}};
+  return {.json = [&model, json](const Sink& sink) { write_json(sink, show(model, json)); },
+          .text = [&model, text](const Sink& sink) { write_text(sink, show(model, text)); },
+          .page = outcome_of(show(model, page)).page};
 }
 
 Outcome run_labels(const Job& job) {
@@ -36,7 +65,7 @@ Outcome run_labels(const Job& job) {
 
 Outcome run_similar(const Job& job) {
   const std::string mode = job.call.required("mode");
-  const Count count = job.call.integer("count").value_or(10);
+  const Count count = job.call.integer("count").value_or(kUsualMatches);
   const auto label = job.call.text("label");
   if (job.call.has("pairs") == label.has_value())
     throw InvalidArgument("give either a label or `pairs`");
@@ -47,25 +76,18 @@ Outcome run_similar(const Job& job) {
 
 Outcome run_query(const Job& job) {
   const std::string mode = job.call.required("mode");
-  const Count count = job.call.integer("count").value_or(10);
+  const Count count = job.call.integer("count").value_or(kUsualMatches);
   const std::vector<std::string> labels = job.call.texts("label");
   const std::optional<ModeRef> target = job.call.text("for");
   return outcome_of_answer(job, search(job.model(), mode, labels, target, count));
 }
 
 Outcome run_recommend(const Job& job) {
-  const Count count = job.call.integer("count").value_or(5);
+  const Count count = job.call.integer("count").value_or(kUsualAnswers);
   const AnswerOptions options = answer_options(job.call);
-  if (!job.operands.input) {
-    const Question question = question_of(job.call);
-    return outcome_of_answer(job, ask(job.model(), question, count, options));
-  }
-  const std::optional<ModeRef> ranked = job.call.text("for");
-  const InputOptions reading = job.reading();
-  const OpenTable table(
-      job.input(), reading, [](Record) { return true; }, job.context);
-  return outcome_of(
-      job.take(ask_rows(job.model(), table.rows(), ranked, count, options, job.context)));
+  if (job.operands.input) return run_batch(job, count, options);
+  const Question question = question_of(job.call);
+  return outcome_of_answer(job, ask(job.model(), question, count, options));
 }
 
 Outcome run_reconstruct(const Job& job) {

@@ -38,10 +38,12 @@ TableOptions table_options(const Arguments& call) {
 }
 
 void add_bins(const std::string& text, std::vector<BinnedColumn>& bins) {
-  const Count at = text.rfind('=');
-  for (const std::string& unit : split_csv_line(text.substr(at + 1)))
-    bins.push_back({at == std::string::npos ? "" : text.substr(0, at),
-                    static_cast<TimeUnit>(to_choice("bin", unit, kTimeUnitNames))});
+  const Count sign = text.rfind('=');
+  const bool names_column = sign != std::string::npos;
+  const std::string column = names_column ? text.substr(0, sign) : "";
+  const std::string units = names_column ? text.substr(sign + 1) : text;
+  for (const std::string& unit : split_csv_line(units))
+    bins.push_back({column, static_cast<TimeUnit>(to_choice("bin", unit, kTimeUnitNames))});
 }
 
 void add_word_options(const Arguments& call, ColumnOptions& columns) {
@@ -66,7 +68,8 @@ ColumnOptions column_options(const Arguments& call) {
                         .time_zone = call.text("time-zone").value_or("")};
   call.require_apart("time", "no-time");
   constexpr std::array<std::string_view, 2> kMarks{"point", "comma"};
-  if (const auto mark = call.choice<Count>("decimal", kMarks)) columns.decimal_mark = ".,"[*mark];
+  if (const auto is_comma = call.choice<bool>("decimal", kMarks))
+    columns.decimal_mark = *is_comma ? ',' : '.';
   for (const std::string& text : call.texts("list")) {
     const auto [column, separator] = split_setting("list", text, "COL=SEP");
     columns.lists.push_back({column, separator_named(separator)});
@@ -102,11 +105,18 @@ Format format_option(const Arguments& call, std::string_view option) {
   return call.choice<Format>(option, kFormatNames).value_or(Format::automatic);
 }
 
+std::optional<std::string> validation_file(const Arguments& call) {
+  const auto text = call.text("validation");
+  const bool names_split = text && std::ranges::count(kSplitNames, *text) > 0;
+  return names_split ? std::nullopt : text;
+}
+
 Sources option_sources(const Arguments& call) {
   std::vector<std::string> paths;
   for (const char* option : {"test", "batch", "fold-in"})
     std::ranges::copy(call.texts(option), std::back_inserter(paths));
   if (const auto file = call.text("stop-words"); file && file != "none") paths.push_back(*file);
+  if (const auto file = validation_file(call)) paths.push_back(*file);
   for (const std::string& text : call.texts("names"))
     paths.push_back(split_setting("names", text, "COL=FILE").second);
   return sources_at(paths);
@@ -152,19 +162,26 @@ RecommenderOptions recommender_options(const Arguments& call) {
           .without = call.list("without"),
           .seed = call.seed(),
           .searches_rank = searches_rank,
-          .validation = call.choice<SplitKind>("validation", kSplitNames),
+          .validation = validation_file(call) ? std::nullopt
+                                              : call.choice<SplitKind>("validation", kSplitNames),
           .predicted = call.list("predict"),
           .together = call.text("together")};
 }
 
 Question question_of(const Arguments& call) {
-  return {call.text("user"),  call.text("item"), call.text("tag"),
-          call.list("given"), call.list("at"),   call.text("for")};
+  return {.user = call.text("user").value_or(""),
+          .item = call.text("item").value_or(""),
+          .given = call.list("given"),
+          .tag = call.text("tag").value_or(""),
+          .at = call.list("at"),
+          .ranked = call.text("for")};
 }
 
 AnswerOptions answer_options(const Arguments& call) {
-  return {call.text("prefix").value_or(""), call.list("exclude"), call.has("keep-known"),
-          call.has("explain")};
+  return {.prefix = call.text("prefix").value_or(""),
+          .excluded = call.list("exclude"),
+          .keeps_known = call.has("keep-known"),
+          .explains = call.has("explain")};
 }
 
 }  // namespace cubesvd

@@ -30,7 +30,7 @@ Outcome run_command(std::string_view name, const Arguments& arguments, const Ope
     };
   }
   if (operands.input) outcome.sources.add(operands.input->sources());
-  if (operands.test) outcome.sources.add(operands.test->sources());
+  for (const auto& [option, table] : operands.tables) outcome.sources.add(table.sources());
   for (const NamesFile& table : operands.names) outcome.sources.add(table.input().sources());
   return outcome;
 }

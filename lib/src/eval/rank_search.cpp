@@ -8,6 +8,7 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/eval/metrics.hpp"
+#include "cubesvd/rank/training.hpp"
 
 namespace cubesvd {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 constexpr std::array<Index, 14> kRanks{1, 2, 3, 4, 6, 8, 10, 13, 16, 20, 25, 32, 45, 64};
 constexpr Count kMostPosts = 2000;
 
-std::vector<TestPost> even_sample(const std::vector<TestPost>& posts) {
-  std::vector<TestPost> sample(std::min(posts.size(), kMostPosts));
+std::vector<HeldOutQuestion> even_sample(const std::vector<HeldOutQuestion>& posts) {
+  std::vector<HeldOutQuestion> sample(std::min(posts.size(), kMostPosts));
   for (Count i = 0; i < sample.size(); ++i) sample[i] = posts[i * posts.size() / sample.size()];
   return sample;
 }
@@ -27,7 +28,7 @@ class RankSearch {
       : train_(halves.train),
         options_(std::move(options)),
         context_(context),
-        posts_(even_sample(test_posts(halves.train.modes(), halves.test))) {}
+        posts_(even_sample(held_out_questions(halves.train.modes(), halves.test, kTag))) {}
 
   RankChoice by_training() && {
     const Index longest = std::ranges::max(train_.shape());
@@ -36,43 +37,49 @@ class RankSearch {
     return std::move(choice_);
   }
 
+  // One HO-SVD serves all trials, since its leading components are the HO-SVD at lower ranks.
   RankChoice by_truncation() && {
-    const RecommenderState whole = trained_at(kRanks.back()).state();
-    for (const Index rank : kRanks) attempt(whole, {rank, rank, rank});
-    // `svd` uses only the tag factor.
-    for (Shape before; whole.method != "svd" && before != choice_.ranks;) {
+    const RankingEngine whole = trained_at(kRanks.back());
+    for (const Index rank : kRanks) try_truncation(whole, {rank, rank, rank});
+    // `svd` uses only the tag factor, so unequal ranks would change nothing.
+    if (options_.method == "svd") return std::move(choice_);
+    Shape before;
+    while (before != choice_.ranks) {
       before = choice_.ranks;
-      for (const Mode mode : {kTag, kItem, kUser}) vary(whole, mode);
+      for (const Mode mode : {kTag, kItem, kUser}) try_ranks_of_mode(whole, mode);
     }
     return std::move(choice_);
   }
 
  private:
-  Recommender trained_at(Index rank) {
+  RankingEngine trained_at(Index rank) {
     options_.ranks = {rank};
-    return train_recommender(train_.sparse(), train_.times(), options_, context_).value;
+    return train_engine(train_, options_, Purpose::evaluation, context_).value;
   }
 
-  void vary(const RecommenderState& whole, Mode mode) {
+  void try_ranks_of_mode(const RankingEngine& whole, Mode mode) {
     Shape ranks = choice_.ranks;
     for (const Index rank : kRanks) {
       ranks[mode] = rank;
-      attempt(whole, ranks);
+      try_truncation(whole, ranks);
     }
   }
 
-  void attempt(RecommenderState state, Shape ranks) {
-    std::ranges::transform(ranks, state.decomposition->ranks(), ranks.begin(), std::ranges::min);
+  void try_truncation(const RankingEngine& whole, Shape ranks) {
+    TrainedTable table = whole.table();
+    const Decomposition& hosvd = *whole.table().learned.decomposition;
+    std::ranges::transform(ranks, hosvd.ranks(), ranks.begin(), std::ranges::min);
     if (std::ranges::count(choice_.trials, ranks, &RankTrial::ranks) > 0) return;
-    state.decomposition =
-        std::make_shared<const Decomposition>(truncate(*state.decomposition, ranks));
-    record(std::move(ranks), Recommender(std::move(state), context_));
+    table.learned.decomposition = std::make_shared<const Decomposition>(truncate(hosvd, ranks));
+    record(std::move(ranks), RankingEngine(std::move(table), whole.index()));
   }
 
-  void record(Shape ranks, const Recommender& recommender) {
+  void record(Shape ranks, const RankingEngine& engine) {
+    constexpr Count kListLength = 5;
+    const MethodScores scores = measure(engine, posts_, kListLength, context_);
     double score = 0;
-    for (const Estimate& f1 : measure(recommender, posts_, context_).f1)
-      score += f1.value / kListLength;
+    for (Count length = 1; length <= kListLength; ++length)
+      score += scores.at("f1", length).value / kListLength;
     if (score > best_) {
       best_ = score;
       choice_.ranks = ranks;
@@ -83,7 +90,7 @@ class RankSearch {
   const Dataset& train_;
   RecommenderOptions options_;
   const Context& context_;
-  std::vector<TestPost> posts_;
+  std::vector<HeldOutQuestion> posts_;
   RankChoice choice_;
   double best_ = -1;
 };
@@ -101,8 +108,11 @@ RankChoice search_ranks(const Dataset& train, const RecommenderOptions& options,
 
 Result<std::vector<RankTrial>> settle_ranks(const Dataset& train, RecommenderOptions& options,
                                             SplitKind validation, const Context& context) {
-  if (!std::exchange(options.searches_rank, false)) return {};
-  validation = std::exchange(options.validation, std::nullopt).value_or(validation);
+  if (!options.searches_rank) return {};
+  validation = options.validation.value_or(validation);
+  if (validation == SplitKind::last) validation = SplitKind::last_post;
+  options.searches_rank = false;
+  options.validation.reset();
   RankChoice choice = search_ranks(train, options, validation, context);
   options.ranks = choice.ranks;
   const std::string notice =

@@ -6,111 +6,135 @@
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/random.hpp"
 #include "cubesvd/data/filters.hpp"
-#include "data/matching.hpp"
+#include "decomp/completion/hold_out.hpp"
+#include "rank/table_rows.hpp"
 
 namespace cubesvd {
 namespace {
 
-const SparseTensor& taggings_of(const Dataset& data) {
-  if (data.sparse().order() != 3)
-    throw InvalidArgument("taggings have three modes: a user, an item and a tag");
-  return data.sparse();
-}
-
+// Each function tells, for each event, whether it is held out.
 class Splitter {
  public:
-  Splitter(const Dataset& data, std::uint64_t seed)
-      : x_(data.sparse()), times_(data.times()), seed_(seed) {}
+  Splitter(const EventTable& events, const SplitOptions& options)
+      : events_(events), labels_(events.rows().coordinates), options_(options) {}
 
-  [[nodiscard]] std::vector<bool> random_tenth() const {
-    return last_tenth([&](Count entry) { return Random(seed_, entry).next(); });
+  [[nodiscard]] std::vector<bool> at_random() const {
+    if (options_.together)
+      return hold_out_groups(events_.rows(), options_.together, 0.1, options_.seed);
+    return last_tenth_by([&](Count event) { return Random(options_.seed, event).next(); });
   }
 
-  // Among equal times, the taggings of a post stay together.
-  [[nodiscard]] std::vector<bool> newest_tenth() const {
-    if (times_.empty())
+  [[nodiscard]] std::vector<bool> by_time() const {
+    if (events_.times().empty())
       throw DataError("a temporal split needs times; name their column with `time`");
-    return last_tenth(
-        [&](Count entry) { return std::pair(lateness(entry), Random(seed_, entry).next()); });
+    if (!options_.cut) {
+      return last_tenth_by([&](Count event) {
+        return std::pair(post_order(event), Random(options_.seed, event).next());
+      });
+    }
+    std::vector<bool> is_held_out;
+    for (const double time : events_.times()) is_held_out.push_back(time >= *options_.cut);
+    return is_held_out;
   }
 
   [[nodiscard]] std::vector<bool> last_posts() const {
-    const auto users = x_.coordinates(kUser);
-    const auto items = x_.coordinates(kItem);
-    std::vector<bool> is_test(x_.size(), false);
-    for (Count begin = 0, end = 0; begin < x_.size(); begin = end) {
-      Count latest = begin;
-      for (; end < x_.size() && users[end] == users[begin]; ++end) {
-        if (lateness(end) > lateness(latest)) latest = end;
-      }
-      if (items[begin] == items[end - 1]) continue;
-      for (Count entry = begin; entry < end; ++entry)
-        is_test[entry] = items[entry] == items[latest];
-    }
-    return is_test;
+    if (labels_.size() != 3)
+      throw InvalidArgument("`split=last-post` needs a user, an item and a tag; use `split=last`");
+    return last_of_each_user(
+        kUser, [&](Count event) { return post_order(event); },
+        [&](Count event, Count other) { return labels_[kItem][event] == labels_[kItem][other]; });
+  }
+
+  [[nodiscard]] std::vector<bool> last_baskets() const {
+    const auto order_of = [&](Count event) { return basket_order(event); };
+    return last_of_each_user(options_.users, order_of, [&](Count event, Count other) {
+      return order_of(event) == order_of(other);
+    });
   }
 
  private:
-  [[nodiscard]] std::pair<double, std::uint64_t> lateness(Count entry) const {
-    const Count post = Count{x_.coordinates(kUser)[entry]} << 32U | x_.coordinates(kItem)[entry];
-    return {times_.empty() ? 0 : times_[entry], Random(~seed_, post).next()};
+  /// A time, and a random number to order equal times.
+  using Order = std::pair<double, std::uint64_t>;
+
+  // Among equal times, the rows of a post stay side by side.
+  [[nodiscard]] Order post_order(Count event) const {
+    const Count post = Count{labels_[kUser][event]} << 32U | labels_[kItem][event];
+    return {events_.times().empty() ? 0 : events_.times()[event],
+            Random(~options_.seed, post).next()};
+  }
+
+  // A basket is a user's rows of one time. Without times, it is the rows that come together.
+  [[nodiscard]] Order basket_order(Count event) const {
+    if (!events_.times().empty()) return {events_.times()[event], 0};
+    Shape group(labels_.size());
+    events_.rows().read_cell(event, group);
+    if (options_.together) group[*options_.together] = 0;
+    return {0, cell_hash(options_.seed, group)};
   }
 
   template <class Key>
-  [[nodiscard]] std::vector<bool> last_tenth(const Key& key) const {
-    std::vector<Count> order(x_.size());
+  [[nodiscard]] std::vector<bool> last_tenth_by(const Key& key) const {
+    std::vector<Count> order(events_.size());
     std::iota(order.begin(), order.end(), Count{0});
-    const auto first_test = order.end() - static_cast<std::ptrdiff_t>((x_.size() + 5) / 10);
-    std::ranges::nth_element(order, first_test, {}, key);
-    std::vector<bool> is_test(x_.size(), false);
-    std::for_each(first_test, order.end(), [&](Count entry) { is_test[entry] = true; });
-    return is_test;
+    const auto first_held_out = order.end() - static_cast<std::ptrdiff_t>((order.size() + 5) / 10);
+    std::ranges::nth_element(order, first_held_out, {}, key);
+    std::vector<bool> is_held_out(order.size(), false);
+    std::for_each(first_held_out, order.end(), [&](Count event) { is_held_out[event] = true; });
+    return is_held_out;
   }
 
-  const SparseTensor& x_;
-  std::span<const double> times_;
-  std::uint64_t seed_;
+  // The events that belong with each user's latest one, unless those are all that the user has.
+  template <class OrderOf, class BelongTogether>
+  [[nodiscard]] std::vector<bool> last_of_each_user(Mode users, const OrderOf& order_of,
+                                                    const BelongTogether& belong_together) const {
+    const Buffer<Index>& user_of = labels_.at(users);
+    std::vector<std::optional<Count>> latest(events_.shape()[users]);
+    for (Count event = 0; event < events_.size(); ++event) {
+      std::optional<Count>& own = latest[user_of[event]];
+      if (!own || order_of(event) > order_of(*own)) own = event;
+    }
+    std::vector<bool> is_held_out(events_.size());
+    std::vector<bool> has_earlier(latest.size(), false);
+    for (Count event = 0; event < events_.size(); ++event) {
+      is_held_out[event] = belong_together(event, latest[user_of[event]].value());
+      if (!is_held_out[event]) has_earlier[user_of[event]] = true;
+    }
+    for (Count event = 0; event < events_.size(); ++event) {
+      if (!has_earlier[user_of[event]]) is_held_out[event] = false;
+    }
+    return is_held_out;
+  }
+
+  const EventTable& events_;
+  const std::vector<Buffer<Index>>& labels_;
+  const SplitOptions& options_;
 };
+
+std::vector<bool> held_out_events(const EventTable& events, const SplitOptions& options) {
+  const Splitter splitter(events, options);
+  if (options.kind == SplitKind::random) return splitter.at_random();
+  if (options.kind == SplitKind::temporal) return splitter.by_time();
+  return options.kind == SplitKind::last_post ? splitter.last_posts() : splitter.last_baskets();
+}
+
+const char* why_nothing_is_held_out(const SplitOptions& options) {
+  if (options.kind == SplitKind::last_post) return "no user has two posts, so none can be held out";
+  if (options.kind == SplitKind::last)
+    return "no user has rows of two times, so none can be held out";
+  return options.cut ? "no row is as late as `cut`"
+                     : "there are too few entries to hold out a tenth";
+}
 
 }  // namespace
 
-Split split(const Dataset& data, SplitKind kind, std::uint64_t seed, const Context& context) {
-  if (kind == SplitKind::last_post) taggings_of(data);
-  const Splitter splitter(data, seed);
-  std::vector<bool> chosen = kind == SplitKind::random     ? splitter.random_tenth()
-                             : kind == SplitKind::temporal ? splitter.newest_tenth()
-                                                           : splitter.last_posts();
-  if (std::ranges::count(chosen, true) == 0) {
-    throw DataError(kind == SplitKind::last_post ? "no user has two posts, so none can be held out"
-                                                 : "there are too few entries to hold out a tenth");
-  }
-  Dataset test = select_entries(data, chosen, context);
-  chosen.flip();
-  return {select_entries(data, chosen, context), std::move(test)};
-}
-
-std::vector<TestPost> test_posts(const Vocabularies& training, const Dataset& test) {
-  const Taggings taggings(taggings_of(test), {});
-  std::vector<std::vector<std::optional<Index>>> places;
-  for (const Mode mode : {kUser, kItem, kTag})
-    places.push_back(match_labels(training.at(mode), test.modes()[mode]).value);
-  const auto known = [&](Mode mode, Index index) { return places[mode][index]; };
-
-  std::vector<TestPost> posts;
-  for (const Post& post : taggings.posts()) {
-    const auto tags = taggings.post_tags().indices(posts.size());
-    TestPost& asked = posts.emplace_back(
-        TestPost{{known(kUser, post.user), known(kItem, post.item)}, {}, tags.size()});
-    for (const Index tag : tags) {
-      if (const auto index = known(kTag, tag)) asked.known_tags.push_back(*index);
-    }
-    // A tag may be there twice, by its id and by its name.
-    std::ranges::sort(asked.known_tags);
-    const auto repeats = std::ranges::unique(asked.known_tags);
-    asked.tag_count -= repeats.size();
-    asked.known_tags.erase(repeats.begin(), repeats.end());
-  }
-  return posts;
+Split split(const Dataset& data, const SplitOptions& options, const Context& context) {
+  std::vector<bool> is_held_out = held_out_events(*events_of(data, context), options);
+  if (std::ranges::count(is_held_out, true) == 0) throw DataError(why_nothing_is_held_out(options));
+  if (options.cut && std::ranges::count(is_held_out, false) == 0)
+    throw DataError("no row is before `cut`");
+  Dataset test = select_events(data, is_held_out, context);
+  is_held_out.flip();
+  return {select_events(data, is_held_out, context), std::move(test)};
 }
 
 }  // namespace cubesvd

@@ -12,7 +12,7 @@ namespace cubesvd {
 namespace {
 
 bool holds_people(const Model& model, Mode mode) {
-  return names_people(model.modes[mode].name()) || (model.recommender && mode == kUser);
+  return names_people(model.modes[mode].name()) || (model.holds_taggings() && mode == kUser);
 }
 
 }  // namespace
@@ -21,8 +21,8 @@ bool may_show(const Snapshot& snapshot, Mode mode) {
   if (!snapshot.is_public()) return true;
   const Model& model = snapshot.base();
   if (holds_people(model, mode)) return false;
-  if (model.recommender) return true;
-  if (model.predictor) return model.predictor->is_trained_for(mode);
+  if (model.holds_taggings()) return true;
+  if (model.engine) return model.engine->is_trained_for(mode);
   // If no name tells which mode of a decomposition holds people, any could.
   return std::ranges::any_of(model.modes, names_people, &Vocabulary::name);
 }
@@ -42,18 +42,34 @@ std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::st
   // person's rows.
   if (snapshot.is_public() && holds_people(snapshot.base(), mode)) {
     if (!trim(label).empty())
-      answer.notices.push_back(
-          fmt::format("a public answer does without the {}", printable(labels.name())));
+      add_notice(answer, "a person's label",
+                 "a public answer does without the " + printable(labels.name()));
     return std::nullopt;
   }
   const auto index = labels.find(label);
   if (!may_show(snapshot, mode)) return index;
   const bool suggests = hints == Hints::spelling && answer.notices.size() < kMostSpellingHints;
   if (!index && !trim(label).empty())
-    answer.notices.push_back(labels.describe_unknown(label, suggests) +
-                             "; the answer does without it");
-  if (auto doubt = labels.describe_doubt(label)) answer.notices.push_back(std::move(*doubt));
+    add_notice(answer, "an unknown " + printable(labels.name()),
+               labels.describe_unknown(label, suggests) + "; the answer does without it");
+  if (auto doubt = labels.describe_doubt(label))
+    add_notice(answer, "a label that could be an id or a name", std::move(*doubt));
   return index;
+}
+
+Ranking allowed_known_answers(const RankingEngine& engine, const Query& query) {
+  Ranking known = engine.known_answers(query);
+  std::erase_if(known,
+                [&](const Scored& answer) { return !is_allowed(query.allowed, answer.index); });
+  for (Scored& answer : known) answer.score = std::max(answer.score, 1.0);
+  return known;
+}
+
+Ranking rank_with_known_first(const RankingEngine& engine, const Query& query, Count count) {
+  if (engine.repeats_known(query.mode)) return engine.rank(query, count);
+  Ranking all = allowed_known_answers(engine, query);
+  std::ranges::copy(engine.rank(query, count), std::back_inserter(all));
+  return all;
 }
 
 void add_results(const LiveLabels& labels, const Ranking& ranking, Answer& answer) {
@@ -61,52 +77,33 @@ void add_results(const LiveLabels& labels, const Ranking& ranking, Answer& answe
     answer.results.push_back({labels.shown(index), score, labels.label(index)});
 }
 
-std::string outside_components(const Model& model, Mode mode, Index index) {
-  return fmt::format("the model's components say nothing of the {} {}; a higher rank may",
-                     model.modes[mode].name(), in_quotes(model.modes[mode].shown(index)));
+void notify_outside_components(const Model& model, Mode mode, Index index, Answer& answer) {
+  const Vocabulary& labels = model.modes[mode];
+  add_notice(answer, fmt::format("a {} outside the model's components", printable(labels.name())),
+             fmt::format("the model's components say nothing of the {} {}; a higher rank may",
+                         labels.name(), in_quotes(labels.shown(index))));
 }
 
-std::string describe_reason(const Snapshot& snapshot, const Prediction& question,
-                            const Reason& reason) {
+std::string describe_reason(const Snapshot& snapshot, const Query& query, const Reason& reason) {
   const Model& model = snapshot.base();
-  const LiveLabels labels(snapshot, reason.mode);
-  const bool is_own_mode = reason.mode == question.mode;
-  const auto label = is_own_mode ? std::nullopt : question.given[reason.mode];
-  const std::string asked =
-      label ? fmt::format("the {} {}", labels.name(), in_quotes(labels.shown(*label)))
-      : model.recommender && question.mode == kTag ? "the post's tags"
-                                                   : "this question";
+  std::string label =
+      model.holds_taggings() && query.mode == kTag ? "the post's tags" : "this question";
+  if (const auto given = query.labels[reason.mode]; given && reason.mode != query.mode) {
+    const LiveLabels labels(snapshot, reason.mode);
+    label = fmt::format("the {} {}", labels.name(), in_quotes(labels.shown(*given)));
+  }
+
   const auto& columns = model.schema.columns;
   const bool counts_rows =
-      model.recommender || (columns && columns->values.empty() && !model.schema.weight);
+      model.holds_taggings() || (columns && columns->values.empty() && !model.schema.weight);
   const std::string amount = counts_rows
                                  ? "is in " + counted(static_cast<Count>(reason.count), "row")
                                  : fmt::format("has a total of {:.4g}", reason.count);
-  switch (reason.kind) {
-    case Reason::Kind::popular:
-      return fmt::format("it {} overall", amount);
-    case Reason::Kind::counted:
-      return fmt::format("it {} with {}", amount, asked);
-    case Reason::Kind::like_label:
-      return reason.example ? fmt::format("it goes with {}, which is like {}",
-                                          in_quotes(labels.shown(*reason.example)), asked)
-                            : fmt::format("it goes with others like {}", asked);
-    case Reason::Kind::like_answer:
-      return reason.example
-                 ? fmt::format(
-                       "it is like {}, which goes with {}",
-                       in_quotes(LiveLabels(snapshot, question.mode).shown(*reason.example)), asked)
-                 : fmt::format("it is like others that go with {}", asked);
-    case Reason::Kind::mirrored:
-      return fmt::format("the data links it with {} the other way round", asked);
-    case Reason::Kind::pattern:
-      return "it fits the patterns that the tensor models found";
-    case Reason::Kind::recent:
-      return "the user gave it lately";
-    case Reason::Kind::habit:
-      return "the user often takes up this tag where others gave it";
-  }
-  return {};
+  const std::string example =
+      reason.example ? in_quotes(LiveLabels(snapshot, reason.example_mode).shown(*reason.example))
+                     : "";
+  return fmt::format(fmt::runtime(reason.wording), fmt::arg("label", label),
+                     fmt::arg("amount", amount), fmt::arg("example", example));
 }
 
 }  // namespace cubesvd

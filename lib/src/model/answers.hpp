@@ -16,18 +16,25 @@ void require_may_show(const Snapshot& snapshot, Mode mode);
 std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::string_view label,
                                     Answer& answer, Hints hints = Hints::spelling);
 
-/// Which modes are the user, the item and the tag.
-/// @throws InvalidArgument unless there are three.
-[[nodiscard]] inline std::array<Mode, 3> tagging_modes(const Model& model) {
-  return model.recommender ? std::array{kUser, kItem, kTag} : tagging_order(names_of(model.modes));
+/// @param kind the words under which a batch counts it.
+inline void add_notice(Answer& answer, std::string kind, std::string text) {
+  answer.notice_kinds.push_back(std::move(kind));
+  answer.notices.push_back(std::move(text));
 }
+
+/// The allowed answers that the data holds, each with a score of at least 1.
+[[nodiscard]] Ranking allowed_known_answers(const RankingEngine& engine, const Query& query);
+/// Those, and then the `count` likeliest others.
+[[nodiscard]] Ranking rank_with_known_first(const RankingEngine& engine, const Query& query,
+                                            Count count);
 
 void add_results(const LiveLabels& labels, const Ranking& ranking, Answer& answer);
 
-[[nodiscard]] std::string outside_components(const Model& model, Mode mode, Index index);
+/// Tells that the label shares nothing with the components of the model.
+void notify_outside_components(const Model& model, Mode mode, Index index, Answer& answer);
 
 /// A reason in plain words, with the question's own labels.
-[[nodiscard]] std::string describe_reason(const Snapshot& snapshot, const Prediction& question,
+[[nodiscard]] std::string describe_reason(const Snapshot& snapshot, const Query& query,
                                           const Reason& reason);
 
 }  // namespace cubesvd

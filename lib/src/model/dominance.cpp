@@ -45,7 +45,7 @@ Dominant dominant_in(const Model& model, Index j) {
 }  // namespace
 
 std::optional<std::string> describe_dominance(const Model& model) {
-  if (model.predictor || model.decomposition->norm() == 0) return std::nullopt;
+  if (model.engine || model.decomposition->norm() == 0) return std::nullopt;
   const Index rank = std::ranges::max(model.decomposition->ranks());
   Count dominated = 0;
   Dominant first;

@@ -7,57 +7,16 @@
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
-#include "cubesvd/data/dataset_builder.hpp"
 #include "cubesvd/data/text.hpp"
+#include "cubesvd/data/value_scale.hpp"
 #include "cubesvd/model/model.hpp"
+#include "cubesvd/rank/training.hpp"
 #include "io/read_for_model.hpp"
 #include "model/new_entries.hpp"
-#include "model/prediction.hpp"
-#include "model/taggings_input.hpp"
-#include "recommend/label_parts.hpp"
+#include "rank/table_rows.hpp"
 
 namespace cubesvd {
 namespace {
-
-// Taggings without a time count as the newest.
-std::shared_ptr<const Taggings> merge(const Taggings& old, const Vocabularies& modes,
-                                      Entries entries, std::span<const double> new_times,
-                                      const Context& context) {
-  std::vector<double> times;
-  if (!old.times().empty()) {
-    times.assign(new_times.begin(), new_times.end());
-    times.resize(entries.size(), std::ranges::max(old.times()));
-    times.insert(times.end(), old.times().begin(), old.times().end());
-  }
-  for (Mode mode = 0; mode < modes.size(); ++mode)
-    std::ranges::copy(old.tensor().coordinates(mode),
-                      std::back_inserter(entries.coordinates[mode]));
-  for (double& value : entries.values) value = value == 0 ? 0 : 1;
-  entries.values.resize(entries.size() + old.size(), 1.0);
-  const Dataset all = make_dataset(modes, std::move(entries), Repeats::sum, times, context).value;
-  return std::make_shared<const Taggings>(all.sparse(), all.times(), context);
-}
-
-std::shared_ptr<const SparseTensor> merge_rows(const Model& model, const SparseTensor& old,
-                                               const Vocabularies& modes, Entries entries,
-                                               const Context& context) {
-  const ValueScale scale(model.schema.weight, modes);
-  Shape cell(modes.size());
-  for (Count entry = 0; entry < entries.size(); ++entry) {
-    entries.read_cell(entry, cell);
-    entries.values[entry] = scale.weigh(cell, entries.values[entry]);
-  }
-
-  for (Count entry = 0; entry < old.size(); ++entry) {
-    old.entries().read_cell(entry, cell);
-    entries.add(cell, old.values()[entry]);
-  }
-  SparseTensor all(shape_of(modes), std::move(entries), context);
-  const bool is_binary =
-      model.schema.repeats == Repeats::count_once || model.schema.weight == Weight::binary;
-  const auto rows = rows_to_learn({modes, std::move(all)}, context);
-  return is_binary ? std::make_shared<const SparseTensor>(SparseTensor(*rows).pattern()) : rows;
-}
 
 // In tiny data the held-out error says more of the holding out than of the values.
 double noise_of(const Model& model, double held_out_rmse) {
@@ -106,8 +65,8 @@ void require_user_units(const Model& model, const Dataset& more) {
   require_same_weight(model.schema, more.schema().weight);
 }
 
-void describe_fold(const Model& before, const Model& after, const NewEntries& placed,
-                   std::vector<std::string>& notices) {
+void describe_fold_in(const Model& before, const Model& after, const NewEntries& placed,
+                      std::vector<std::string>& notices) {
   const auto entries = [](Count count) { return counted(count, "entry", "entries"); };
   std::vector<std::string> additions;
   for (Mode mode = 0; mode < after.modes.size(); ++mode)
@@ -118,14 +77,12 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
   notices.push_back(
       fmt::format("folded in {}; new labels: {}", entries(added), fmt::join(additions, ", ")));
 
-  if (after.predictor) {
-    if (!after.recommender && added < placed.entries.size())
-      notices.push_back(fmt::format("the model had {} already, and counts the new rows there",
-                                    entries(placed.entries.size() - added)));
-    if (after.recommender && added < placed.entries.size())
-      notices.push_back(fmt::format("the model had {} already, or the value was 0",
-                                    entries(placed.entries.size() - added)));
+  if (after.engine) {
     const Count known_before = placed.entries.size() - added;
+    if (known_before > 0)
+      notices.push_back(fmt::format(
+          "the model had {} already, {}", entries(known_before),
+          after.holds_taggings() ? "or the value was 0" : "and counts the new rows there"));
     if (const Count unfitted = placed.all_known + placed.new_twice; unfitted > known_before)
       notices.push_back(
           fmt::format("the model stores {} with no new label or with several, but its factors take "
@@ -145,45 +102,41 @@ void describe_fold(const Model& before, const Model& after, const NewEntries& pl
                     counted(placed.new_twice, "entry was", "entries were")));
 }
 
-Result<Model> fold_into(const ModelView& known, const Dataset& more, const Context& context) {
-  const auto& [model, recommender, predictor] = known;
+}  // namespace
+
+Result<Model> fold_in(const Model& model, const Dataset& more, const Context& context) {
   const Stopwatch stopwatch;
   require_user_units(model, more);
-  if (predictor != nullptr) require_taggings(more);
+  if (model.engine) require_trainable(more);
   const bool is_partial =
       model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
   if (is_partial && model.counts_events())
     throw InvalidArgument(
         "a Poisson model takes an absent cell for 0, so it cannot take `missing=ignore`");
-  auto [placed, report] = place_entries(known, more, context);
+  auto [placed, report] = place_entries(model, more, context);
   const SparseTensor slices =
       scaled_slices(model, placed, is_partial, more.schema().weight.has_value(), context);
 
   Model result = model;
   result.schema.sources.add(more.schema().sources);
-  result.modes = std::move(placed.modes);
+  result.modes = placed.modes;
   result.decomposition = std::make_shared<const Decomposition>(
       fold_in(*model.decomposition, slices, *method_named(model.decomposition_method).objective,
               row_fitting_of(model, is_partial), context));
   Count added = slices.size();
-  if (recommender != nullptr) {
-    auto taggings =
-        merge(*recommender->taggings, result.modes, placed.entries, placed.times, context);
-    added = taggings->size() - recommender->taggings->size();
-    result.recommender = extend(*recommender, std::move(taggings), result.decomposition, context);
-  }
-  if (predictor != nullptr) {
-    const auto rows = recommender != nullptr ? nullptr
-                                             : merge_rows(model, *predictor->rows, result.modes,
-                                                          placed.entries, context);
-    if (rows) added = rows->size() - predictor->rows->size();
-    result.predictor = extend(*predictor, predictor_state(result, rows), context);
-    result.usage =
-        usage_of(*result.predictor->state().rows, result.predictor->state().roles.users, context);
+  if (model.engine) {
+    const TrainedTable& old = model.engine->table();
+    const TableRows rows = merged_rows(model, old.rows, placed, context);
+    added = rows.cells->size() - old.rows.cells->size();
+    result.engine = extend(old, rows, result.decomposition, context);
+    result.usage = usage_of(*rows.cells, rows.roles.users, context);
   } else if (!model.usage.empty()) {
     result.usage = with_new_labels(model.usage, usage_of(slices, users_mode(model.modes), context));
   }
   if (result.owners) result.owners->add(slices, context);
+  if (model.known_cells)
+    result.known_cells = std::make_shared<const SparseTensor>(
+        merged_known_cells(*model.known_cells, placed, context));
   result.entries += added;
   result.folded_entries += added;
 
@@ -192,19 +145,9 @@ Result<Model> fold_into(const ModelView& known, const Dataset& more, const Conte
         "the model was saved in format 1, which does not record lists, bins, standardising or any "
         "weight but tf-idf, so only those given now were applied; make it again to have them kept");
   }
-  describe_fold(model, result, placed, report.notices);
+  describe_fold_in(model, result, placed, report.notices);
   report.seconds = stopwatch.seconds();
   return {std::move(result), std::move(report)};
-}
-
-}  // namespace
-
-Result<Model> fold_in(const Model& model, const Dataset& more, const Context& context) {
-  return fold_into(ModelView(model), more, context);
-}
-
-Result<Model> fold_in(const ModelState& state, const Dataset& more, const Context& context) {
-  return fold_into(ModelView(state), more, context);
 }
 
 Result<Model> fold_in(const Model& model, const Input& more, InputOptions options,
@@ -220,14 +163,13 @@ Result<Model> fold_in(const Model& model, const Input& more, InputOptions option
     if (ValueScale({}, model.modes).standardized_mode() != find_mode(model.modes, *mode))
       refuse_scale("standardize");
   }
-  if (!model.recommender || model.recommender->taggings().times().empty())
-    options.columns.finds_time = false;
+  if (!model.holds_times()) options.columns.finds_time = false;
+  options.keeps_events = model.holds_times() && !model.holds_taggings();
 
   options.needs_counts = model.counts_events();
   Report reading;
-  const Dataset data =
-      reading.take(read_for_model(more, {model.modes, model.schema, model.recommender.has_value()},
-                                  std::move(options), context));
+  const Dataset data = reading.take(read_for_model(
+      more, {model.modes, model.schema, model.holds_taggings()}, std::move(options), context));
   Result<Model> result = fold_in(model, data, context);
   result.report.notices.insert(result.report.notices.begin(), reading.notices.begin(),
                                reading.notices.end());

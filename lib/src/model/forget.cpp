@@ -7,9 +7,9 @@
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/text.hpp"
 #include "model/label_to_change.hpp"
-#include "model/prediction.hpp"
 #include "model/tagging_filters.hpp"
-#include "recommend/label_parts.hpp"
+#include "rank/parts.hpp"
+#include "rank/table_rows.hpp"
 
 namespace cubesvd {
 namespace {
@@ -23,33 +23,66 @@ Staying all_staying(const Vocabularies& modes) {
   return staying;
 }
 
-// A tag that only one user gave may say as much as the user's name.
-void mark_orphans(const SparseTensor& rows, const std::vector<bool>& keep, Staying& staying) {
-  for (Mode mode = 0; mode < rows.order(); ++mode) {
-    for (const bool is_kept : {false, true}) {
-      for (Count entry = 0; entry < rows.size(); ++entry) {
-        if (keep[entry] == is_kept) staying[mode][rows.coordinates(mode)[entry]] = is_kept;
-      }
+// A label goes with its last row, since a tag that only one user gave may say as much as the user's
+// name.
+void mark_orphans(const SparseTensor& cells, const std::vector<bool>& keep, Staying& staying) {
+  for (Mode mode = 0; mode < cells.order(); ++mode) {
+    const auto labels = cells.coordinates(mode);
+    for (Count entry = 0; entry < cells.size(); ++entry) {
+      if (!keep[entry]) staying[mode][labels[entry]] = false;
+    }
+    for (Count entry = 0; entry < cells.size(); ++entry) {
+      if (keep[entry]) staying[mode][labels[entry]] = true;
     }
   }
 }
 
-void drop_labels(ModelState& state, const Staying& staying) {
-  Model& model = state.model;
+std::vector<Index> staying_labels(const std::vector<bool>& stays) {
+  std::vector<Index> labels;
+  for (Index label = 0; label < stays.size(); ++label) {
+    if (stays[label]) labels.push_back(label);
+  }
+  if (labels.empty()) throw DataError(kNothingLeft);
+  return labels;
+}
+
+// For each mode, the index that each staying label will have.
+std::vector<std::vector<Index>> new_indices(const Staying& staying) {
+  std::vector<std::vector<Index>> indices;
+  for (const std::vector<bool>& stays : staying) {
+    std::vector<Index>& own = indices.emplace_back(stays.size());
+    std::exclusive_scan(stays.begin(), stays.end(), own.begin(), Index{0});
+  }
+  return indices;
+}
+
+// The cells whose labels all stay, in the new indices.
+std::shared_ptr<const SparseTensor> staying_cells(const SparseTensor& cells, const Staying& staying,
+                                                  const Shape& new_shape, const Context& context) {
+  std::vector<bool> keep(cells.size(), true);
+  for (Mode mode = 0; mode < cells.order(); ++mode) {
+    for (Count entry = 0; entry < cells.size(); ++entry) {
+      if (!staying[mode][cells.coordinates(mode)[entry]]) keep[entry] = false;
+    }
+  }
+  Entries entries = select_entries(cells, keep);
+  const std::vector<std::vector<Index>> moves_to = new_indices(staying);
+  for (Mode mode = 0; mode < cells.order(); ++mode) {
+    for (Index& label : entries.coordinates[mode]) label = moves_to[mode][label];
+  }
+  return std::make_shared<const SparseTensor>(new_shape, std::move(entries), context);
+}
+
+// Takes the other labels out of all of the model but its engine.
+void drop_labels(Model& model, const Staying& staying, const Context& context) {
   if (model.owners) model.owners = model.owners->subset(staying);
   std::vector<Matrix> factors;
   for (Mode mode = 0; mode < staying.size(); ++mode) {
-    std::vector<Index> kept;
-    for (Index label = 0; label < staying[mode].size(); ++label) {
-      if (staying[mode][label]) kept.push_back(label);
-    }
-    if (kept.empty()) throw DataError(kNothingLeft);
+    const std::vector<Index> kept = staying_labels(staying[mode]);
     const Matrix& old = model.decomposition->factor(mode);
     Matrix& factor = factors.emplace_back(kept.size(), old.columns());
     for (Count row = 0; row < kept.size(); ++row)
       std::ranges::copy(old.row(kept[row]), factor.row(row).begin());
-    if (state.recommender) keep_labels(*state.recommender, mode, model.modes[mode].size(), kept);
-    if (state.predictor) keep_labels(*state.predictor, mode, model.modes[mode].size(), kept);
     model.modes[mode] = model.modes[mode].subset(kept);
     if (model.usage.empty()) continue;
     for (std::vector<double>* counts :
@@ -60,6 +93,8 @@ void drop_labels(ModelState& state, const Staying& staying) {
   }
   model.decomposition =
       std::make_shared<const Decomposition>(model.decomposition->with_factors(std::move(factors)));
+  if (model.known_cells)
+    model.known_cells = staying_cells(*model.known_cells, staying, shape_of(model.modes), context);
 }
 
 void count_removed(Model& model, Count entries) {
@@ -67,30 +102,30 @@ void count_removed(Model& model, Count entries) {
   model.folded_entries = std::min(model.folded_entries, model.entries);
 }
 
-void drop_rows(ModelState& state, PredictorState& predictor, const std::vector<bool>& keep,
-               Staying staying, const Context& context) {
-  Entries entries = select_entries(*predictor.rows, keep);
-  if (entries.size() == 0) throw DataError(kNothingLeft);
-  count_removed(state.model, keep.size() - entries.size());
-  mark_orphans(*predictor.rows, keep, staying);
-  drop_labels(state, staying);
-  for (Mode mode = 0; mode < staying.size(); ++mode) {
-    std::vector<Index> places(staying[mode].size());
-    std::exclusive_scan(staying[mode].begin(), staying[mode].end(), places.begin(), Index{0});
-    for (Index& index : entries.coordinates[mode]) index = places[index];
-  }
-  const auto rows = std::make_shared<const SparseTensor>(shape_of(state.model.modes),
-                                                         std::move(entries), context);
-  if (auto& tags = state.recommender) {
-    tags->taggings = std::make_shared<const Taggings>(
-        *rows, select_items(tags->taggings->times(), keep), context);
-    if (tags->decomposition) tags->decomposition = state.model.decomposition;
-  }
-  Parts parts = std::move(predictor.parts);
-  predictor = state.recommender ? predictor_state(state.model, *state.recommender)
-                                : predictor_state(state.model, rows);
-  predictor.parts = std::move(parts);
-  state.model.usage = usage_of(*predictor.rows, predictor.roles.users, context);
+// Takes the other cells out of a trained model, with the labels that only those had.
+void drop_cells(Model& model, const std::vector<bool>& keep, Staying staying,
+                const Context& context) {
+  TrainedTable table = model.engine.value().table();
+  const TableRows kept = table.rows.select(keep, context);
+  if (kept.cells->size() == 0) throw DataError(kNothingLeft);
+  count_removed(model, keep.size() - kept.cells->size());
+  mark_orphans(*table.rows.cells, keep, staying);
+  for (Mode mode = 0; mode < staying.size(); ++mode)
+    keep_label_rows(table.learned.parts, mode, model.modes[mode].size(),
+                    staying_labels(staying[mode]));
+  drop_labels(model, staying, context);
+
+  const Shape shape = shape_of(model.modes);
+  TableRows& rows = table.rows;
+  rows.cells = staying_cells(*kept.cells, staying, shape, context);
+  if (kept.events)
+    rows.events = std::make_shared<const EventTable>(
+        EventTable(*kept.events).renumbered(shape, new_indices(staying)));
+  if (!rows.roles.are_taggings)
+    rows.roles = roles_of_table(model.modes, model.schema, model.options);
+  table.learned.decomposition = model.decomposition;
+  model.usage = usage_of(*rows.cells, rows.roles.users, context);
+  model.engine = RankingEngine(std::move(table));
 }
 
 // For a decomposition that does not know which users had which label.
@@ -115,7 +150,7 @@ std::string describe_loss(const Model& before, const Model& after) {
                                  after.modes[mode].name()));
   return fmt::format(
       "took out {}labels: {}; what was learned from them stays until the model is made again",
-      after.predictor ? counted(before.entries - after.entries, "entry", "entries") + ", and " : "",
+      after.engine ? counted(before.entries - after.entries, "entry", "entries") + ", and " : "",
       fmt::join(losses, ", "));
 }
 
@@ -145,36 +180,35 @@ Result<Model> forget(const Model& model, const ModeRef& mode,
   }
   if (std::ranges::count(staying[position], false) == 0) throw UnknownLabel(report.notices[0]);
 
-  ModelState state = state_of(model);
-  if (state.predictor) {
+  Model result = model;
+  if (model.engine) {
     std::vector<bool> keep;
-    for (const Index label : state.predictor->rows->coordinates(position))
+    for (const Index label : model.engine->table().rows.cells->coordinates(position))
       keep.push_back(staying[position][label]);
-    drop_rows(state, *state.predictor, keep, std::move(staying), context);
+    drop_cells(result, keep, std::move(staying), context);
+    result.engine.value().prepare(context);
   } else {
     if (model.owners && model.owners->users == position) {
       model.owners->mark_orphans(staying);
     } else if (!options.keeps_orphans) {
       require_no_orphans(model, position, labels.size());
     }
-    count_removed(state.model, static_cast<Count>(entries));
-    drop_labels(state, staying);
+    count_removed(result, static_cast<Count>(entries));
+    drop_labels(result, staying, context);
   }
-  Model result = indexed(std::move(state), context);
   report.notices.push_back(describe_loss(model, result));
   report.seconds = stopwatch.seconds();
   return {std::move(result), std::move(report)};
 }
 
-Count forget(ModelState& state, std::span<const TaggingFilter> filters, const Context& context) {
-  require_trained_on_taggings(state);
-  if (filters.empty() || !state.predictor) return 0;
-  const Vocabularies& modes = state.model.modes;
+Count forget(Model& model, std::span<const TaggingFilter> filters, const Context& context) {
+  const SparseTensor& rows = *taggings_of(model).cells;
+  if (filters.empty()) return 0;
+  const Vocabularies& modes = model.modes;
   FilterSet removed(modes);
   for (const TaggingFilter& filter : filters) removed.add(filter);
   std::vector<bool> is_named;
   for (const std::string& user : modes[kUser].labels()) is_named.push_back(removed.names(user));
-  const SparseTensor& rows = *state.predictor->rows;
   std::vector<bool> keep(rows.size());
   for (Count entry = 0; entry < rows.size(); ++entry)
     keep[entry] = !is_named[rows.coordinates(kUser)[entry]] || !removed.covers(rows, entry);
@@ -187,7 +221,7 @@ Count forget(ModelState& state, std::span<const TaggingFilter> filters, const Co
   }
   const auto count = static_cast<Count>(std::ranges::count(keep, false));
   if (count > 0 || std::ranges::count(staying[kUser], false) > 0)
-    drop_rows(state, *state.predictor, keep, std::move(staying), context);
+    drop_cells(model, keep, std::move(staying), context);
   return count;
 }
 

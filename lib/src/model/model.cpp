@@ -5,7 +5,7 @@
 #include "base/parallel.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/value_scale.hpp"
-#include "model/prediction.hpp"
+#include "rank/table_rows.hpp"
 
 namespace cubesvd {
 namespace {
@@ -65,6 +65,9 @@ Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
     result.value.usage = usage_of(*sparse, users_mode(data.modes()), context);
     result.value.owners = Owners{people_mode(data.modes()).value_or(0)};
     result.value.owners->add(*sparse, context);
+    if (data.is_partial())
+      result.value.known_cells =
+          std::make_shared<const SparseTensor>(SparseTensor(*sparse).pattern());
   }
   // Standardised slices each have ends of their own.
   if (data.is_partial() && options.ridge != 0 && !data.values().empty() &&

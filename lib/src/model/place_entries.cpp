@@ -14,21 +14,21 @@ namespace {
 using Places = std::vector<std::optional<Index>>;
 
 // For each of the model's modes, that of `more`.
-std::vector<Mode> match_modes(const Model& model, bool are_taggings, const Dataset& more) {
+std::vector<Mode> match_modes(const Model& model, const Dataset& more) {
   const std::vector<std::string> names = names_of(model.modes);
   if (more.modes().size() != names.size())
     throw InvalidArgument(
         fmt::format("what is folded in needs the model's modes: {}", fmt::join(names, ", ")));
   std::vector<Mode> modes;
-  for (const auto place :
-       match_names(names, roles_of(model.modes, are_taggings), names_of(more.modes()), true))
+  for (const auto place : match_names(names, roles_of(model.modes, model.holds_taggings()),
+                                      names_of(more.modes()), true))
     modes.push_back(*place);
   return modes;
 }
 
-// Appends the new labels that `indices` use, and renumbers those from `more` to the result.
-Vocabulary extend_labels(const Vocabulary& known, const Vocabulary& more, Places places,
-                         std::span<Index> indices) {
+// Appends the new labels of `more` that `indices` use, and adds their new indices to `places`.
+Vocabulary extend_labels(const Vocabulary& known, const Vocabulary& more, Places& places,
+                         std::span<const Index> indices) {
   std::vector is_used(more.size(), false);
   for (const Index index : indices) is_used[index] = true;
   std::vector<std::string> labels = known.labels();
@@ -47,23 +47,24 @@ Vocabulary extend_labels(const Vocabulary& known, const Vocabulary& more, Places
   for (std::vector<double>* numbers : {&details.weights, &details.means, &details.deviations}) {
     if (!numbers->empty()) numbers->resize(labels.size(), 0.0);
   }
-  for (Index& index : indices) index = *places[index];
   return {known.spec(), std::move(labels), std::move(details)};
+}
+
+Buffer<Index> renumbered(Buffer<Index> indices, const Places& places) {
+  for (Index& index : indices) index = places[index].value();
+  return indices;
 }
 
 }  // namespace
 
-Result<NewEntries> place_entries(const ModelView& known, const Dataset& more,
-                                 const Context& context) {
-  const Model& model = known.model;
-  const std::vector<Mode> order = match_modes(model, known.recommender != nullptr, more);
+Result<NewEntries> place_entries(const Model& model, const Dataset& more, const Context& context) {
+  const std::vector<Mode> order = match_modes(model, more);
   std::optional<SparseTensor> from_array;
   // Where absent cells are unknown, the zeros of an array are not absent.
+  const bool is_partial =
+      model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
   if (const auto* array = std::get_if<DenseTensor>(&more.tensor()))
-    from_array = to_sparse(
-        *array, context,
-        model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore ? NAN
-                                                                                            : 0);
+    from_array = to_sparse(*array, context, is_partial ? NAN : 0);
   const SparseTensor& x = from_array ? *from_array : more.sparse();
 
   Result<NewEntries> result;
@@ -78,17 +79,26 @@ Result<NewEntries> place_entries(const ModelView& known, const Dataset& more,
     Count new_labels = 0;
     for (Mode mode = 0; mode < order.size(); ++mode)
       new_labels += places[mode][x.coordinates(order[mode])[entry]] ? 0 : 1;
-    if (new_labels != 1) ++(new_labels == 0 ? placed.all_known : placed.new_twice);
-    is_used[entry] = new_labels == 1 || known.predictor != nullptr;
+    if (new_labels == 0) ++placed.all_known;
+    if (new_labels > 1) ++placed.new_twice;
+    is_used[entry] = new_labels == 1 || model.engine;
   }
 
   placed.entries.values = select_items(x.values(), is_used);
   placed.times = select_items(more.times(), is_used);
+  const bool takes_rows = model.holds_times() && more.events();
+  if (takes_rows) {
+    placed.rows.values = more.events()->rows().values;
+    placed.row_times.assign(more.events()->times().begin(), more.events()->times().end());
+  }
   for (Mode mode = 0; mode < order.size(); ++mode) {
-    auto& indices =
-        placed.entries.coordinates.emplace_back(select_items(x.coordinates(order[mode]), is_used));
-    placed.modes.push_back(extend_labels(model.modes[mode], more.modes()[order[mode]],
-                                         std::move(places[mode]), indices));
+    Buffer<Index> indices = select_items(x.coordinates(order[mode]), is_used);
+    placed.modes.push_back(
+        extend_labels(model.modes[mode], more.modes()[order[mode]], places[mode], indices));
+    placed.entries.coordinates.push_back(renumbered(std::move(indices), places[mode]));
+    if (takes_rows)
+      placed.rows.coordinates.push_back(
+          renumbered(more.events()->rows().coordinates[order[mode]], places[mode]));
   }
   return result;
 }

@@ -4,229 +4,152 @@
 
 #include <algorithm>
 
-#include "analysis/best_of.hpp"
 #include "cubesvd/analysis/similarity.hpp"
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "model/answers.hpp"
+#include "model/filled_values.hpp"
+#include "model/placed_question.hpp"
 
 namespace cubesvd {
 namespace {
 
-std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& schema,
-                                       const std::vector<std::string>& texts) {
-  const auto& rules = known.spec().words;
-  if (!rules) return {texts.begin(), texts.end()};
-  std::vector<std::string> common = schema.columns && schema.columns->stop_words
-                                        ? *schema.columns->stop_words
-                                        : stop_words(rules->language);
-  std::ranges::transform(common, common.begin(), word_key);
-  std::vector<std::string_view> terms;
-  for (const std::string& text : texts) {
-    if (!is_utf8(text)) throw DataError(in_quotes(text) + " is not UTF-8");
-    // A model from format 1 may have kept words that are on the list.
-    std::ranges::copy_if(split_words(text), std::back_inserter(terms), [&](std::string_view word) {
-      const auto index = known.find(word);
-      return std::ranges::count(common, word_key(word)) == 0 ||
-             (index && word_key(known.label(*index)) == word_key(word));
-    });
-  }
-  return terms;
+bool fills_in_cells(const Model& model) { return model.schema.missing == Missing::ignore; }
+
+bool suggests_tags(const Model& model, const Query& query) {
+  return model.holds_taggings() && query.mode == kTag;
 }
 
-// One question, put to whichever part of the model answers it best.
-class Asker {
- public:
-  /// @param present labels that the question has already, as a post has tags.
-  Asker(Snapshot snapshot, Prediction question, std::vector<Index> present = {})
-      : snapshot_(std::move(snapshot)),
-        model_(snapshot_.base()),
-        question_(std::move(question)),
-        present_(std::move(present)) {}
-
-  [[nodiscard]] Ranking ranking(Count count) const {
-    if (suggests_tags()) return snapshot_.recommender()->recommend(post(), count);
-    if (model_.predictor) return snapshot_.predictor()->predict(question_, count);
-    Conditions conditions;
-    for (const auto label : question_.given) conditions.push_back(label ? Shape{*label} : Shape{});
-    return rank_indices(*model_.decomposition, question_.mode, conditions, count,
-                        question_.allowed);
-  }
-
-  // Those that the data holds, and then the likeliest others.
-  [[nodiscard]] Ranking with_known(Count count) const {
-    Ranking all = known();
-    std::ranges::copy(ranking(count), std::back_inserter(all));
-    return all;
-  }
-
-  void answer(Count count, const AnswerOptions& options, Answer& result) {
-    require_may_show(snapshot_, question_.mode);
-    if (snapshot_.is_public() && (options.keeps_known || options.explains))
-      throw Forbidden(
-          "keep-known and explain tell which rows the data holds, so neither is public");
-    question_.leaves_out_known = !snapshot_.is_public();
-    const LiveLabels labels(snapshot_, question_.mode);
-    if (!options.prefix.empty()) question_.allowed = labels.starting_with(options.prefix);
-    std::vector<Index> blocked = present_;
-    for (const std::string& label : options.excluded)
-      std::ranges::copy(labels.find_all(label), std::back_inserter(blocked));
-    std::ranges::sort(blocked);
-    count = std::min<Count>(count, labels.size());
-    const Count wanted = count + blocked.size() - (suggests_tags() ? present_.size() : 0);
-    Ranking best = options.keeps_known ? with_known(wanted) : ranking(wanted);
-    std::erase_if(
-        best, [&](const Scored& one) { return std::ranges::binary_search(blocked, one.index); });
-    best.resize(std::min(best.size(), count));
-    result.mode = labels.name();
-    add_results(labels, best, result);
-    for (Count i = 0; options.explains && i < best.size(); ++i)
-      result.results[i].reasons = reasons_for(best[i].index);
-    const bool tells_of_known =
-        question_.leaves_out_known && !options.keeps_known && !suggests_tags();
-    if (const Count held = tells_of_known ? known().size() : 0)
-      result.notices.push_back(
-          fmt::format("left out {} that the data holds already; `keep-known` lists such",
-                      counted(held, "answer")));
-    if (model_.predictor && !model_.recommender &&
-        !snapshot_.predictor()->is_trained_for(question_.mode))
-      result.notices.push_back(fmt::format(
-          "the model was not trained with `predict={}`, so this answer comes from counting alone",
-          printable(labels.name())));
-  }
-
- private:
-  [[nodiscard]] bool suggests_tags() const { return model_.recommender && question_.mode == kTag; }
-  [[nodiscard]] Query post() const {
-    return {question_.given[kUser], question_.given[kItem], present_, question_.allowed};
-  }
-
-  [[nodiscard]] Ranking known() const {
-    Ranking held = model_.predictor ? snapshot_.predictor()->known_answers(question_) : Ranking{};
-    std::erase_if(held,
-                  [&](const Scored& one) { return !is_allowed(question_.allowed, one.index); });
-    for (Scored& one : held) one.score = std::max(one.score, 1.0);
-    return held;
-  }
-
-  [[nodiscard]] std::vector<std::string> reasons_for(Index answer) const {
-    if (!model_.predictor) return {"the decomposition has this value there"};
-    if (std::ranges::count(known(), answer, &Scored::index) > 0)
-      return {"the data holds it already"};
-    std::vector<std::string> texts;
-    for (const Reason& reason : suggests_tags() ? snapshot_.recommender()->explain(post(), answer)
-                                                : snapshot_.predictor()->explain(question_, answer))
-      texts.push_back(describe_reason(snapshot_, question_, reason));
-    if (!texts.empty()) return texts;
-    if (suggests_tags() && model_.method != "auto" && model_.method != "mix")
-      return {fmt::format("it has this score by {}: {}", model_.method,
-                          recommender_named(model_.method).summary)};
-    return {"nothing in particular speaks for it"};
-  }
-
-  Snapshot snapshot_;
-  const Model& model_;
-  Prediction question_;
-  std::vector<Index> present_;
-};
-
-Prediction find_labels(const Snapshot& snapshot, Mode ranked, const std::vector<std::string>& at,
-                       Hints hints, Answer& answer) {
+// The question in indices. Each label that is unknown gets a notice in `answer`.
+Query to_query(const Snapshot& snapshot, const Question& question, Hints hints, Answer& answer) {
   const Model& model = snapshot.base();
-  Prediction question{ranked, std::vector<std::optional<Index>>(at.size())};
-  for (Mode mode = 0; mode < at.size(); ++mode) {
-    if (mode == ranked || (at[mode] == "*" && !snapshot.has_label(mode, at[mode]))) continue;
-    std::optional<Index>& index = question.given[mode] =
-        find_or_notify(snapshot, mode, at[mode], answer, hints);
-    if (model.predictor || !index || !says_nothing_of(*model.decomposition, mode, *index)) continue;
-    if (may_show(snapshot, mode)) answer.notices.push_back(outside_components(model, mode, *index));
-    index.reset();
+  const PlacedQuestion placed = place_question(model, question);
+  Query query{placed.ranked, std::vector<std::optional<Index>>(placed.labels.size())};
+  for (Mode mode = 0; mode < placed.labels.size(); ++mode) {
+    if (placed.labels[mode].empty()) continue;
+    const std::optional<Index> label =
+        find_or_notify(snapshot, mode, placed.labels[mode], answer, hints);
+    const bool goes_by_factors = !model.engine && !fills_in_cells(model);
+    if (label && goes_by_factors && says_nothing_of(*model.decomposition, mode, *label)) {
+      if (may_show(snapshot, mode)) notify_outside_components(model, mode, *label, answer);
+      continue;
+    }
+    query.labels[mode] = label;
   }
-  return question;
+  for (const std::string& given : question.given) {
+    const std::vector<Index> labels = LiveLabels(snapshot, query.mode).find_all(given);
+    query.chosen.insert(query.chosen.end(), labels.begin(), labels.end());
+    // Several labels that share the display name are all chosen, which needs no notice.
+    if (labels.size() < 2) find_or_notify(snapshot, query.mode, given, answer, hints);
+  }
+  return query;
 }
 
-Ranking search_by_training(const Model& model, Mode from, const Ranking& terms, Mode target,
-                           Count count) {
-  constexpr Count kLeastPerTerm = 200;
-  std::map<Index, double> sums;
-  double weights = 0;
-  for (const auto [term, weight] : terms) {
-    Prediction question{target, std::vector<std::optional<Index>>(model.modes.size())};
-    question.given[from] = term;
-    const Count wanted = terms.size() == 1 ? count : std::max(count, kLeastPerTerm);
-    for (const auto [label, score] : from == target ? model.predictor->similar(from, term, wanted)
-                                                    : Asker(model, question).with_known(wanted))
-      sums[label] += weight * score;
-    weights += weight;
+void notify_left_out(Count known, Answer& answer) {
+  if (known == 0) return;
+  add_notice(answer, "answers that the data holds already",
+             fmt::format("left out {} that the data holds already; `keep-known` lists those too",
+                         counted(known, "answer")));
+}
+
+Ranking rank_by_engine(const Snapshot& snapshot, const Query& query, Count count, bool keeps_known,
+                       Answer& answer) {
+  const Model& model = snapshot.base();
+  const RankingEngine& engine = *snapshot.engine();
+  // That a post's own tags are left out goes without saying.
+  if (query.leaves_out_known && !keeps_known && !suggests_tags(model, query) &&
+      !engine.repeats_known(query.mode))
+    notify_left_out(allowed_known_answers(engine, query).size(), answer);
+  if (!model.holds_taggings() && !engine.is_trained_for(query.mode))
+    add_notice(
+        answer, "a mode that was not trained for",
+        fmt::format(
+            "the model was not trained with `predict={}`, so this answer comes from counting alone",
+            printable(model.modes[query.mode].name())));
+  return keeps_known ? rank_with_known_first(engine, query, count) : engine.rank(query, count);
+}
+
+Ranking rank_by_decomposition(const Model& model, const Query& query, Count count, bool keeps_known,
+                              Answer& answer) {
+  if (!fills_in_cells(model)) {
+    Conditions conditions;
+    for (const auto label : query.labels) conditions.push_back(label ? Shape{*label} : Shape{});
+    return rank_indices(*model.decomposition, query.mode, conditions, count, query.allowed);
   }
-  BestOf best(count);
-  for (const auto& [label, sum] : sums) best.offer({label, weights > 0 ? sum / weights : 0});
-  return std::move(best).ranking();
+  std::vector<bool> is_known(model.modes[query.mode].size(), false);
+  if (query.leaves_out_known && !keeps_known) is_known = mark_known_cells(model, query);
+  Count left_out = 0;
+  for (Index label = 0; label < is_known.size(); ++label) {
+    if (is_known[label] && is_allowed(query.allowed, label)) ++left_out;
+  }
+  notify_left_out(left_out, answer);
+  return rank_filled_values(model, query, is_known, count);
+}
+
+std::vector<std::string> reasons_for(const Snapshot& snapshot, const Query& query, Index label) {
+  const Model& model = snapshot.base();
+  const RankingEngine* engine = snapshot.engine();
+  if (engine == nullptr) return {"the decomposition has this value there"};
+  if (std::ranges::count(engine->known_answers(query), label, &Scored::index) > 0)
+    return {"the data holds it already"};
+  std::vector<std::string> texts;
+  for (const Reason& reason : engine->explain(query, label))
+    texts.push_back(describe_reason(snapshot, query, reason));
+  if (!texts.empty()) return texts;
+  if (engine->is_trained_for(query.mode) && model.method != "auto" && model.method != "mix")
+    return {fmt::format("it has this score by {}: {}", model.method,
+                        recommender_named(model.method).summary)};
+  return {"nothing in particular speaks for it"};
 }
 
 }  // namespace
 
-Answer recommend(const Snapshot& snapshot, const Request& request, Count count, Hints hints,
+Answer recommend(const Snapshot& snapshot, const Question& question, Count count, Hints hints,
                  const AnswerOptions& options) {
   const Model& model = snapshot.base();
-  const std::array modes = tagging_modes(model);
-  std::vector<std::string> at(3);
-  at[modes[kUser]] = request.user;
-  at[modes[kItem]] = request.item;
   Answer answer;
-  Prediction question = find_labels(snapshot, modes[kTag], at, hints, answer);
-  std::vector<Index> present;
-  for (const std::string& given : request.given) {
-    const std::vector<Index> tags = LiveLabels(snapshot, modes[kTag]).find_all(given);
-    present.insert(present.end(), tags.begin(), tags.end());
-    // Several tags that share the name are all given, which needs no notice.
-    if (tags.size() < 2) find_or_notify(snapshot, modes[kTag], given, answer, hints);
+  Query query = to_query(snapshot, question, hints, answer);
+  require_may_show(snapshot, query.mode);
+  if (snapshot.is_public() && (options.keeps_known || options.explains))
+    throw Forbidden("keep-known and explain tell which rows the data holds, so neither is public");
+  query.leaves_out_known = !snapshot.is_public();
+  const LiveLabels labels(snapshot, query.mode);
+  if (!options.prefix.empty()) query.allowed = labels.starting_with(options.prefix);
+
+  // Excluded labels are taken out of a longer list, so that they change no other label's score.
+  std::vector<Index> excluded;
+  for (const std::string& label : options.excluded)
+    std::ranges::copy(labels.find_all(label), std::back_inserter(excluded));
+  count = std::min<Count>(count, labels.size());
+  const Count wanted = count + excluded.size();
+  Ranking best = model.engine ? rank_by_engine(snapshot, query, wanted, options.keeps_known, answer)
+                              : rank_by_decomposition(model, query, wanted + query.chosen.size(),
+                                                      options.keeps_known, answer);
+  excluded.insert(excluded.end(), query.chosen.begin(), query.chosen.end());
+  std::ranges::sort(excluded);
+  std::erase_if(best,
+                [&](const Scored& one) { return std::ranges::binary_search(excluded, one.index); });
+  best.resize(std::min(best.size(), count));
+
+  add_results(labels, best, answer);
+  if (options.explains) {
+    for (Count i = 0; i < best.size(); ++i)
+      answer.results[i].reasons = reasons_for(snapshot, query, best[i].index);
   }
-  Asker(snapshot, std::move(question), std::move(present)).answer(count, options, answer);
-  if (model.recommender) answer.mode = "tag";
-  if (!model.predictor)
-    answer.notices.emplace_back(
-        "a decomposition holds no taggings, so it may suggest tags that the post has; a trained "
-        "model does not");
+  const bool is_for_post =
+      question.at.empty() && !question.ranked && query.mode == mode_of_role(model, kTag);
+  answer.mode = is_for_post && model.holds_taggings() ? "tag" : labels.name();
+  if (is_for_post && !model.engine && !model.known_cells)
+    add_notice(answer, "a model without taggings",
+               "a decomposition holds no taggings, so it may suggest tags that the post has; a "
+               "trained model does not");
   return answer;
 }
 
-Answer search(const Model& model, const ModeRef& from, const std::vector<std::string>& labels,
-              const std::optional<ModeRef>& target, Count count) {
-  const Mode given = from.in(model.modes);
-  if (!target && model.modes.size() > 2) throw InvalidArgument("`for` is required");
-  const Mode searched = target ? target->in(model.modes) : 1 - given;
-  if (labels.empty()) throw InvalidArgument("a search needs a label");
-
-  const Vocabulary& known = model.modes[given];
-  const std::vector<double>& idf = known.details().weights;
-  const std::vector<std::string_view> asked = terms_of(known, model.schema, labels);
-  Answer answer{.mode = model.modes[searched].name()};
-  Ranking terms;
-  for (const std::string_view term : asked) {
-    if (const auto index = find_or_notify(model, given, term, answer))
-      terms.push_back({*index, idf.empty() ? 1 : idf[*index]});
-  }
-  if (terms.empty())
-    throw UnknownLabel(known.describe_unknown(asked.empty() ? labels[0] : asked[0]));
-  add_results({model, searched},
-              model.predictor ? search_by_training(model, given, terms, searched, count)
-                              : search_indices(*model.decomposition, given, terms, searched, count),
-              answer);
-  if (answer.results.empty() && count > 0 && !model.predictor)
-    answer.notices.push_back(outside_components(model, given, terms[0].index));
-  return answer;
-}
-
-Answer rank_labels(const Snapshot& snapshot, const ModeRef& mode,
-                   const std::vector<std::string>& at, Count count, Hints hints,
-                   const AnswerOptions& options) {
-  const Model& model = snapshot.base();
-  if (at.size() != model.modes.size()) throw InvalidArgument("each mode needs one label");
-  Answer answer;
-  Asker(snapshot, find_labels(snapshot, mode.in(model.modes), at, hints, answer))
-      .answer(count, options, answer);
-  return answer;
+Answer ask(const Snapshot& snapshot, const Question& question, Count count,
+           const AnswerOptions& options, Hints hints) {
+  require_valid(question);
+  return recommend(snapshot, question, count, hints, options);
 }
 
 }  // namespace cubesvd

@@ -19,8 +19,8 @@ const Usage* discount_of(const Model& model, Mode mode, Similarity similarity) {
 Ranking nearest_labels(const Snapshot& snapshot, Mode mode, Index label, Count count,
                        Similarity similarity) {
   const Model& model = snapshot.base();
-  if (model.predictor && similarity == Similarity::usual)
-    return snapshot.predictor()->similar(mode, label, count);
+  if (model.engine && similarity == Similarity::usual)
+    return snapshot.engine()->similar(mode, label, count);
   if (label >= model.modes[mode].size()) return {};
   Ranking nearest = similar_indices(*model.decomposition, mode, label, count,
                                     discount_of(model, mode, similarity));
@@ -33,13 +33,23 @@ Ranking nearest_labels(const Snapshot& snapshot, Mode mode, Index label, Count c
 Suggestion with_count(const Snapshot& snapshot, Mode mode, Scored label) {
   const LiveLabels labels(snapshot, mode);
   Suggestion result{labels.shown(label.index), label.score, labels.label(label.index)};
-  if (const Predictor* predictor = snapshot.predictor()) {
-    if (const auto rows = predictor->revised_rows(mode, label.index))
-      result.count = static_cast<Count>(*rows);
-  }
-  if (const auto& usage = snapshot.base().usage; !result.count && !usage.empty())
+  const std::vector<Usage>& usage = snapshot.base().usage;
+  if (const RankingEngine* engine = snapshot.engine()) {
+    result.count = static_cast<Count>(engine->index().entries(mode)[label.index]);
+  } else if (!usage.empty()) {
     result.count = static_cast<Count>(usage[mode].entries[label.index]);
+  }
   return result;
+}
+
+// Whether few users have the label, in a table where other labels have many.
+bool is_rare_label(const Snapshot& snapshot, Mode mode, Index label) {
+  constexpr double kFewUsers = 2;
+  const std::vector<double>& trained_counts = snapshot.base().usage[mode].user_counts;
+  const RankingEngine* engine = snapshot.engine();
+  const double users =
+      engine != nullptr ? engine->index().user_count(mode, label) : trained_counts[label];
+  return users <= kFewUsers && std::ranges::max(trained_counts) > 10 * kFewUsers;
 }
 
 }  // namespace
@@ -58,20 +68,18 @@ Answer similar(const Snapshot& snapshot, const ModeRef& mode, std::string_view l
   find_or_notify(snapshot, position, label, answer);
   for (const Scored& other : nearest_labels(snapshot, position, index, count, similarity))
     answer.results.push_back(with_count(snapshot, position, other));
-  constexpr double kFewWitnesses = 2;
-  if (!is_cosine &&
-      (model.predictor ? snapshot.predictor()->witnesses(position, index)
-                       : model.usage[position].user_counts[index]) <= kFewWitnesses &&
-      std::ranges::max(model.usage[position].user_counts) > 10 * kFewWitnesses)
-    answer.notices.push_back(
-        fmt::format("the data says little of {}, so these may be like it by chance",
-                    in_quotes(labels.shown(index))));
-  if (answer.results.empty() && count > 0)
-    answer.notices.push_back((model.predictor && !is_cosine) ||
-                                     index >= model.modes[position].size()
-                                 ? fmt::format("no other {} is used like {}", labels.name(),
-                                               in_quotes(labels.shown(index)))
-                                 : outside_components(model, position, index));
+  const std::string shown = in_quotes(labels.shown(index));
+  if (!is_cosine && is_rare_label(snapshot, position, index))
+    add_notice(answer, "a rare label",
+               fmt::format("the data says little of {}, so these may be like it by chance", shown));
+  if (!answer.results.empty() || count == 0) return answer;
+  const bool went_by_factors = (!model.engine || is_cosine) && index < model.modes[position].size();
+  if (went_by_factors) {
+    notify_outside_components(model, position, index, answer);
+  } else {
+    add_notice(answer, "a label like no other",
+               fmt::format("no other {} is used like {}", labels.name(), shown));
+  }
   return answer;
 }
 
@@ -96,11 +104,12 @@ SimilarPairs similar_pairs(const Model& model, const ModeRef& mode, Count count,
       16);
 
   std::map<std::pair<Index, Index>, double> scores;
-  for (Count i = 0; const auto [one, uses] : searched) {
-    // Each label of a pair is discounted.
-    for (const auto [other, score] : nearest[i++])
-      scores[std::minmax(one, other)] =
-          score * (discount != nullptr ? discount->confidence(one) : 1);
+  for (Count i = 0; i < searched.size(); ++i) {
+    // The score is discounted for the neighbour already, and now for this label too.
+    const Index label = searched[i].index;
+    const double confidence = discount != nullptr ? discount->confidence(label) : 1;
+    for (const auto [neighbour, score] : nearest[i])
+      scores[std::minmax(label, neighbour)] = score * confidence;
   }
   std::vector<std::pair<std::pair<Index, Index>, double>> ranked(scores.begin(), scores.end());
   std::ranges::stable_sort(ranked, std::greater{}, [](const auto& pair) { return pair.second; });

@@ -7,7 +7,7 @@
 
 namespace cubesvd {
 
-/// Filters, ready to be held against many taggings.
+/// A set of filters, which tells quickly whether any of them matches a tagging.
 class FilterSet {
  public:
   /// It borrows `modes`, whose rules say which spellings are one label.
@@ -17,6 +17,7 @@ class FilterSet {
     users_.insert(key(kUser, filter.user));
     keys_.insert({key(kUser, filter.user), key(kItem, filter.item), key(kTag, filter.tag)});
   }
+  /// Whether any filter is for this user.
   [[nodiscard]] bool names(std::string_view user) const {
     return !users_.empty() && users_.contains(key(kUser, user));
   }
@@ -45,10 +46,12 @@ class FilterSet {
   std::set<std::array<std::string, 3>> keys_;
 };
 
-inline void require_trained_on_taggings(const ModelState& state) {
-  if (!state.recommender || !state.predictor)
+/// @throws InvalidArgument unless the model was trained on taggings.
+inline const TableRows& taggings_of(const Model& model) {
+  if (!model.engine || !model.holds_taggings())
     throw InvalidArgument(
         "only a model that was trained on taggings can take or lose them one by one");
+  return model.engine->table().rows;
 }
 
 inline constexpr const char* kNothingLeft =

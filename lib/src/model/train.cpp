@@ -1,65 +1,55 @@
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/data/filters.hpp"
 #include "cubesvd/eval/rank_search.hpp"
-#include "model/prediction.hpp"
-#include "model/taggings_input.hpp"
+#include "cubesvd/model/model.hpp"
+#include "cubesvd/rank/training.hpp"
+#include "rank/table_rows.hpp"
 
 namespace cubesvd {
-namespace {
 
-Report add_tag_recommender(Model& model, const Dataset& data, RecommenderOptions options,
-                           const Context& context) {
-  const Report search = settle_ranks(data, options, SplitKind::random, context).report;
-  auto [recommender, report] =
-      train_recommender(data.sparse(), data.times(),
-                        accepted_by(recommender_named(options.method), options), context);
-  report.notices.insert(report.notices.begin(), search.notices.begin(), search.notices.end());
-  model.options = settings_of(options);
-  model.fits = report.fits;
-  model.decomposition = recommender.state().decomposition;
-  if (model.decomposition) model.decomposition_method = decomposition_for(options.method);
-  if (!model.decomposition) model.decomposition = hosvd_to_blend(data.sparse(), options, context);
-  model.recommender = std::move(recommender);
-  return std::move(report);
-}
-
-}  // namespace
-
-void require_valid(const RecommenderOptions& options) {
-  MethodInfo method = recommender_named(options.method);
-  method.options.emplace_back("rank");
-  require_valid(options, {&method, 1});
+InputOptions suited_to(const RecommenderOptions& training, InputOptions reading) {
+  ColumnOptions& columns = reading.columns;
+  columns.are_taggings = training.predicted.empty();
+  const Count named_modes = columns.modes.size() + columns.words.size() + columns.lists.size();
+  if (columns.are_taggings && !columns.modes.empty() && named_modes == 2)
+    throw InvalidArgument(
+        "taggings have three modes; for another table, name a column with `predict`");
+  reading.needs_counts = !columns.are_taggings;
+  // A tagging has only its latest time, so its rows are not needed.
+  reading.keeps_events = !columns.are_taggings && columns.time;
+  return reading;
 }
 
 Result<Model> train(const Dataset& data, const RecommenderOptions& options,
                     const Context& context) {
   require_valid(options);
-  require_taggings(data);
+  require_trainable(data);
   if (std::holds_alternative<DenseTensor>(data.tensor()))
     return train(as_sparse(data, context), options, context);
 
   const Stopwatch stopwatch;
-  std::vector<Mode> predicted = predicted_modes(data.modes(), options);
-  Result<Model> result{{.method = options.method,
-                        .options = settings_of(options),
-                        .modes = data.modes(),
-                        .entries = data.values().size(),
-                        .decomposition_method = "hosvd",
-                        .schema = data.schema()}};
-  Model& model = result.value;
-  std::shared_ptr<const SparseTensor> rows;
-  if (predicted.empty()) {
-    result.report = add_tag_recommender(model, data, options, context);
-    if (recommender_named(options.method).accepts("predict")) predicted = {kItem};
-  } else {
-    rows = rows_to_learn(data, context);
-    model.decomposition = hosvd_to_blend(*rows, options, context);
-  }
-  model.predictor = train_predictor(predictor_state(model, rows), predicted, options.seed, context);
-  model.usage =
-      usage_of(*model.predictor->state().rows, model.predictor->state().roles.users, context);
-  result.report.seconds = stopwatch.seconds();
-  return result;
+  RecommenderOptions settled = options;
+  const Report search = settle_ranks(data, settled, SplitKind::random, context).report;
+  auto [engine, report] = train_engine(data, settled, Purpose::serving, context);
+  report.notices.insert(report.notices.begin(), search.notices.begin(), search.notices.end());
+
+  const TrainedTable& table = engine.table();
+  const std::string_view own_decomposition = decomposition_for(options.method);
+  Model model{
+      .method = options.method,
+      .options = settings_of(settled),
+      .modes = data.modes(),
+      .entries = data.values().size(),
+      .decomposition = table.learned.decomposition,
+      .engine = engine,
+      .fits = report.fits,
+      .decomposition_method = std::string(own_decomposition.empty() ? "hosvd" : own_decomposition),
+      .schema = data.schema(),
+      .usage = usage_of(*table.rows.cells, table.rows.roles.users, context)};
+  if (options.validation_rows) model.schema.sources.add(options.validation_rows->schema().sources);
+  report.seconds = stopwatch.seconds();
+  return {std::move(model), std::move(report)};
 }
 
 }  // namespace cubesvd

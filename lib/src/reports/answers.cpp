@@ -30,26 +30,14 @@ void write_text(const Sink& sink, const Answer& answer) {
   const bool has_counts = !answer.results.empty() && answer.results[0].count;
   const bool has_reasons = !answer.results.empty() && !answer.results[0].reasons.empty();
   TextTable table(has_counts ? "lr" : "lrl");
-  table.add({answer.mode, answer.measure, has_counts ? "count" : has_reasons ? "because" : ""});
+  std::string last_heading;
+  if (has_reasons) last_heading = "because";
+  if (has_counts) last_heading = "count";
+  table.add({answer.mode, answer.measure, last_heading});
   for (const auto& [label, score, id, count, reasons] : answer.results)
     table.add({label, fmt::format("{:#.4g}", score),
                count ? fmt::to_string(*count) : fmt::format("{}", fmt::join(reasons, "; "))});
   table.write(sink);
-}
-
-void write_text(const Sink& sink, const std::vector<Answer>& answers) {
-  sink(fmt::format("row,rank,{},score\n", csv_field(answers.empty() ? "label" : answers[0].mode)));
-  for (Count row = 0; row < answers.size(); ++row) {
-    for (Count rank = 0; const Suggestion& result : answers[row].results)
-      sink(
-          fmt::format("{},{},{},{:.6g}\n", row + 1, ++rank, csv_field(result.label), result.score));
-  }
-}
-
-void write_json(const Sink& sink, const std::vector<Answer>& answers) {
-  sink(R"({"results":[)");
-  for (Count i = 0; i < answers.size(); ++i) write_item(sink, i, answer_json(answers[i]));
-  sink("]}\n");
 }
 
 void write_json(const Sink& sink, const SimilarPairs& similar) {
@@ -75,27 +63,39 @@ void write_text(const Sink& sink, const SimilarPairs& similar) {
   table.write(sink);
 }
 
-// Not before there is something to write, so that a batch that cannot be read prints nothing.
-void AnswerWriter::start() {
-  if (!std::exchange(has_started_, true))
-    sink_(as_json_ ? R"({"results":[)" : "user,item,rank,tag,score\n");
+void AnswerWriter::start(bool is_for_posts, std::string_view mode) {
+  if (as_json_) {
+    sink_(R"({"results":[)");
+  } else if (is_for_posts) {
+    sink_("user,item,rank,tag,score\n");
+  } else {
+    sink_(fmt::format("row,rank,{},score\n", csv_field(mode)));
+  }
 }
 
-void AnswerWriter::operator()(const Request& request, const Answer& answer) {
-  if (as_json_ && has_started_) sink_(",");
-  start();
+void AnswerWriter::operator()(const Question& question, const Answer& answer) {
+  const bool is_for_post = question.at.empty();
+  // Nothing is written before the first answer, so a batch that cannot be read prints nothing.
+  if (written_ == 0) start(is_for_post, answer.mode);
   if (as_json_) {
-    Json json{{"user", request.user}, {"item", request.item}};
+    Json json =
+        is_for_post ? Json{{"user", question.user}, {"item", question.item}} : Json::object();
     json.update(answer_json(answer));
-    return sink_(json_text(json));
+    write_item(sink_, written_, json);
+  } else {
+    const std::string asked = is_for_post
+                                  ? csv_field(question.user) + ',' + csv_field(question.item)
+                                  : fmt::to_string(written_ + 1);
+    for (Count i = 0; i < answer.results.size(); ++i) {
+      const Suggestion& result = answer.results[i];
+      sink_(fmt::format("{},{},{},{:.6g}\n", asked, i + 1, csv_field(result.label), result.score));
+    }
   }
-  for (Count rank = 0; const Suggestion& tag : answer.results)
-    sink_(fmt::format("{},{},{},{},{:.6g}\n", csv_field(request.user), csv_field(request.item),
-                      ++rank, csv_field(tag.label), tag.score));
+  ++written_;
 }
 
 void AnswerWriter::finish() {
-  start();
+  if (written_ == 0) start(true, "label");
   if (as_json_) sink_("]}\n");
 }
 

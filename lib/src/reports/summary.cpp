@@ -87,6 +87,7 @@ Json summary_json(const Model& model) {
   Json json = tensor_json(model.modes, model.entries, result.norm());
   if (model.folded_entries > 0) json["folded_entries"] = model.folded_entries;
   json.update({{"method", model.method}, {"rank", result.ranks()}, {"fit", result.fit()}});
+  if (model.engine) json["has_times"] = model.holds_times();
   if (!model.fits.empty()) json["fits"] = model.fits;
   for (const auto [rank, error] : model.rank_curve)
     json["rank_search"].push_back({{"rank", rank}, {"error", error}});
@@ -102,7 +103,7 @@ std::vector<std::string> summary_lines(const Model& model) {
   std::vector lines{
       size_line(model.modes, model.entries, result.norm()),
       fmt::format("{}{} at rank {}, fit {:.6g}{}",
-                  model.predictor ? printable(model.method) + " recommender, with factors of " : "",
+                  model.engine ? printable(model.method) + " recommender, with factors of " : "",
                   model.decomposition_method, fmt::join(result.core_shape(), ","), result.fit(),
                   model.fits.empty() ? "" : " after " + counted(model.fits.size(), "sweep"))};
   if (model.folded_entries > 0)
@@ -137,7 +138,7 @@ std::vector<std::string> trust_lines(const Model& model) {
     lines.push_back(fmt::format("{} (agreement {:.2f} of 1)",
                                 describe_agreement(*agreement, "components"), *agreement));
   } else if (model.decomposition->form() == Form::cp && model.decomposition->ranks()[0] > 1 &&
-             model.schema.is_recorded && !model.predictor) {
+             model.schema.is_recorded && !model.engine) {
     lines.emplace_back("there was one random start; restarts show whether others find the same");
   }
   return lines;
@@ -244,24 +245,20 @@ void write_json(const Sink& sink, const Result<Model>& made) {
 
 void write_text(const Sink& sink, const Result<Model>& made) {
   const auto& [model, report] = made;
-  if (model.predictor && !model.recommender) {
-    std::vector<std::string> predicted;
-    for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-      if (model.predictor->is_trained_for(mode))
-        predicted.push_back(printable(model.modes[mode].name()));
-    }
-    return sink(fmt::format("trained to predict {} on {} ({}) in {:.1f} s\n",
-                            fmt::join(predicted, " and "),
-                            counted(model.entries, "entry", "entries"),
-                            fmt::join(shape_of(model.modes), " x "), report.seconds));
-  }
   // Shares of events can be read at once.
-  if (!model.recommender)
+  if (!model.engine)
     return model.counts_events() ? write_text(sink, show(model)) : write_text(sink, model);
-  sink(fmt::format("trained {} on {} taggings ({}, {} times) in {:.1f} s\n",
-                   printable(model.method), model.entries, fmt::join(shape_of(model.modes), " x "),
-                   model.recommender->taggings().times().empty() ? "without" : "with",
-                   report.seconds));
+
+  const std::string size = fmt::format("{}, {} times", fmt::join(shape_of(model.modes), " x "),
+                                       model.holds_times() ? "with" : "without");
+  if (model.holds_taggings())
+    return sink(fmt::format("trained {} on {} taggings ({}) in {:.1f} s\n", printable(model.method),
+                            model.entries, size, report.seconds));
+  std::vector<std::string> predicted;
+  for (const auto& [mode, layout] : model.engine->table().rankers)
+    predicted.push_back(printable(model.modes[mode].name()));
+  sink(fmt::format("trained to predict {} on {} ({}) in {:.1f} s\n", fmt::join(predicted, " and "),
+                   counted(model.entries, "entry", "entries"), size, report.seconds));
 }
 
 }  // namespace cubesvd

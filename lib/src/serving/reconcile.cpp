@@ -9,7 +9,7 @@
 
 #include "model/live/write_times.hpp"
 #include "model/tagging_filters.hpp"
-#include "recommend/live/live_taggings.hpp"
+#include "rank/index/post_index.hpp"
 #include "serving/digests.hpp"
 
 namespace cubesvd {
@@ -18,7 +18,7 @@ namespace {
 // The time that stands for a row of a model without times. It is before every deletion.
 constexpr double kUndated = -std::numeric_limits<double>::infinity();
 
-// A journal's deletions, ready to be held against many rows.
+// A journal's deletions, indexed to be matched against many rows.
 class DeletionIndex {
  public:
   DeletionIndex(Journal& journal, double model_written)
@@ -64,10 +64,10 @@ class DeletionIndex {
 };
 
 std::vector<TaggingFilter> taggings_under(const DeletionIndex& deletions, Journal& journal,
-                                          const ModelState& state) {
-  if (deletions.empty() || !state.recommender) return {};
-  const Vocabularies& modes = state.model.modes;
-  const LiveTaggings taggings(*state.recommender->taggings);
+                                          const Model& model) {
+  if (deletions.empty() || !model.holds_taggings()) return {};
+  const Vocabularies& modes = model.modes;
+  const PostIndex posts(taggings_of(model));
   std::vector<TaggingFilter> filters;
   for (Index user = 0; user < modes[kUser].size(); ++user) {
     const std::string& id = modes[kUser].label(user);
@@ -75,14 +75,14 @@ std::vector<TaggingFilter> taggings_under(const DeletionIndex& deletions, Journa
     if (!deletions.names(kUser, user_key)) continue;
     std::vector<TaggingFilter> own;
     bool keeps_some = false;
-    for (const Index post : taggings.user_posts(user)) {
-      const std::string& item = modes[kItem].label(taggings.post(post).item);
+    for (const Index post : posts.of_user(user)) {
+      const std::string& item = modes[kItem].label(posts.post(post).item);
       const std::string post_key = user_key + journal.digest(modes[kItem], item);
-      const SparseRow tags = taggings.post_tags(post);
+      const SparseRow tags = posts.tags(post);
       for (Count i = 0; i < tags.size(); ++i) {
         const std::string& tag = modes[kTag].label(tags.indices[i]);
         const std::string key = post_key + journal.digest(modes[kTag], tag);
-        const double time = taggings.has_times() ? tags.values[i] : kUndated;
+        const double time = posts.has_times() ? tags.values[i] : kUndated;
         if (deletions.covers(key, time) && !journal.has_row(key)) {
           own.push_back({id, item, tag});
         } else {
@@ -99,15 +99,15 @@ std::vector<TaggingFilter> taggings_under(const DeletionIndex& deletions, Journa
 
 // Nothing if the model lacks the row.
 std::optional<double> time_in_model(const JournalRow& row, const Vocabularies& modes,
-                                    const LiveTaggings& taggings) {
+                                    const PostIndex& posts) {
   const auto user = modes[kUser].find_label(row.labels.at(kUser));
   const auto item = modes[kItem].find_label(row.labels.at(kItem));
   const auto tag = modes[kTag].find_label(row.labels.at(kTag));
   if (!user || !item || !tag) return std::nullopt;
-  const SparseRow tags = taggings.post_tags(taggings.find_post(*user, *item));
+  const SparseRow tags = posts.tags(posts.find(*user, *item));
   const Count place = tags.find(*tag);
   if (place == tags.size()) return std::nullopt;
-  return taggings.has_times() ? tags.values[place] : kUndated;
+  return posts.has_times() ? tags.values[place] : kUndated;
 }
 
 RowStatus status_under_model(const StoredRow& stored, std::optional<double> model_time,
@@ -125,17 +125,19 @@ RowStatus status_under_model(const StoredRow& stored, std::optional<double> mode
 }
 
 // The latest time of the taggings for which `counts` is true. Times in the future are left out.
-double newest_among(const Taggings& taggings, const std::function<bool(Count)>& counts) {
+double newest_among(const TableRows& taggings, const std::function<bool(Count)>& counts) {
+  if (!taggings.events) return 0;
+  const std::span<const double> times = taggings.events->times();
   const double latest_true_time = unix_time_now() + kMostClockOffset;
   double newest = 0;
-  for (Count entry = 0; entry < taggings.times().size(); ++entry) {
-    const double time = taggings.times()[entry];
+  for (Count entry = 0; entry < times.size(); ++entry) {
+    const double time = times[entry];
     if (time > newest && time <= latest_true_time && counts(entry)) newest = time;
   }
   return newest;
 }
 
-LoadedModel describe_loaded(const Model& model, const Taggings& taggings) {
+LoadedModel describe_loaded(const Model& model, const TableRows& taggings) {
   return {digest_of(fmt::format("{} {} {}", model.decomposition->norm(),
                                 model.decomposition->singular_values(), model.folded_entries)),
           model.entries, newest_among(taggings, [](Count) { return true; })};
@@ -143,29 +145,28 @@ LoadedModel describe_loaded(const Model& model, const Taggings& taggings) {
 
 // Whether the model was made from the last one by `forget`, or from a later export. What it lacks
 // of the last one's rows was then left out on purpose.
-bool is_successor(const Reconciliation& found, const LoadedModel& last, const ModelState& state) {
+bool is_successor(const Reconciliation& found, const LoadedModel& last, const Model& model) {
   if (found.model.fingerprint == last.fingerprint) return found.model.entries < last.entries;
   // An older export may have later rows, if those were deleted since.
-  FilterSet deleted(state.model.modes);
+  FilterSet deleted(model.modes);
   for (const TaggingFilter& filter : found.history.removals) deleted.add(filter);
-  const Taggings& taggings = *state.recommender.value().taggings;
-  const auto is_kept = [&](Count entry) { return !deleted.covers(taggings.tensor(), entry); };
+  const TableRows& taggings = taggings_of(model);
+  const auto is_kept = [&](Count entry) { return !deleted.covers(*taggings.cells, entry); };
   return last.newest > 0 && newest_among(taggings, is_kept) > last.newest;
 }
 
 }  // namespace
 
-std::vector<TaggingFilter> deleted_taggings(Journal& journal, const ModelState& state,
-                                            double written) {
-  return taggings_under(DeletionIndex(journal, written), journal, state);
+std::vector<TaggingFilter> deleted_taggings(Journal& journal, const Model& model, double written) {
+  return taggings_under(DeletionIndex(journal, written), journal, model);
 }
 
-Reconciliation reconcile(Journal& journal, const ModelState& state, double written,
+Reconciliation reconcile(Journal& journal, const Model& model, double written,
                          const ServingOptions& options) {
   const DeletionIndex deletions(journal, written);
-  const Taggings& trained = *state.recommender.value().taggings;
-  Reconciliation result{{taggings_under(deletions, journal, state)},
-                        describe_loaded(state.model, trained)};
+  const TableRows& trained = taggings_of(model);
+  Reconciliation result{{taggings_under(deletions, journal, model)},
+                        describe_loaded(model, trained)};
 
   // A row leaves the journal only when a second model has it too, so that one step back is safe.
   const LoadedModel last = journal.loaded_model();
@@ -176,7 +177,7 @@ Reconciliation reconcile(Journal& journal, const ModelState& state, double writt
     return is_another_model && held_since > 0 &&
            (is_crowded || now - held_since >= options.retention_seconds);
   };
-  const bool follows_last = is_successor(result, last, state);
+  const bool follows_last = is_successor(result, last, model);
   // If a deletion matches the row, the last model may have held only the deleted one. A later
   // export that lacks it then says nothing of the row that was added again.
   const auto was_dropped = [&](const StoredRow& stored) {
@@ -184,11 +185,11 @@ Reconciliation reconcile(Journal& journal, const ModelState& state, double writt
            (!is_another_model || !deletions.covers(stored.key, kUndated));
   };
 
-  const LiveTaggings taggings(trained);
+  const PostIndex posts(trained);
   journal.visit_rows([&](StoredRow& stored) {
     auto& [labels, names, time, is_dated] = stored.row;
     if (labels.empty()) return;
-    const auto model_time = time_in_model(stored.row, state.model.modes, taggings);
+    const auto model_time = time_in_model(stored.row, model.modes, posts);
     if (!model_time && was_dropped(stored))
       return result.changes.push_back({stored.key, stored.write});
     const bool is_covered = model_time && deletions.covers(stored.key, *model_time);

@@ -9,7 +9,7 @@ namespace cubesvd {
 /// The model's taggings that were deleted: a deletion matches them, they were made before it, and
 /// they have not been added again. Without times, each counts as made before.
 /// @param written when the model's file was written, in Unix seconds.
-[[nodiscard]] std::vector<TaggingFilter> deleted_taggings(Journal& journal, const ModelState& state,
+[[nodiscard]] std::vector<TaggingFilter> deleted_taggings(Journal& journal, const Model& model,
                                                           double written);
 
 struct Reconciliation {
@@ -20,7 +20,7 @@ struct Reconciliation {
   std::vector<StatusChange> changes;
 };
 
-[[nodiscard]] Reconciliation reconcile(Journal& journal, const ModelState& state, double written,
+[[nodiscard]] Reconciliation reconcile(Journal& journal, const Model& model, double written,
                                        const ServingOptions& options);
 
 }  // namespace cubesvd

@@ -42,11 +42,11 @@ void require_room_to_rebuild(Count resident_without_model, const Context& contex
 
 class ServedModel::Writable {
  public:
-  Writable(std::string path, ServingOptions options, ModelState state, double written)
+  Writable(std::string path, ServingOptions options, Model trained, double written)
       : path_(std::move(path)),
         options_(std::move(options)),
-        journal_(options_.journal, path_, state.model.modes),
-        live_(start(std::move(state), written)),
+        journal_(options_.journal, path_, trained.modes),
+        live_(start(std::move(trained), written)),
         eraser_([this](std::stop_token stop) { erase(std::move(stop)); },
                 options_.live.on_background_work) {}
 
@@ -66,11 +66,11 @@ class ServedModel::Writable {
 
   void reload(ServingStatus& file) {
     const std::scoped_lock lock(using_file_);
-    ModelState state = load_described(path_, load_model_state, options_.live.context, file);
-    require_trained_on_taggings(state);
-    journal_.require_same_rules(state.model.modes);
+    Model trained = load_described(path_, load_model_without_indexes, options_.live.context, file);
+    std::ignore = taggings_of(trained);
+    journal_.require_same_rules(trained.modes);
     Reconciliation found;
-    live_.replace(std::move(state), [&](const ModelState& fresh) {
+    live_.replace(std::move(trained), [&](const Model& fresh) {
       found = reconcile(journal_, fresh, file.written, options_);
       return std::exchange(found.history, {});
     });
@@ -85,13 +85,13 @@ class ServedModel::Writable {
   [[nodiscard]] std::string back_up_journal() { return journal_.back_up(); }
 
  private:
-  LiveModel start(ModelState state, double written) {
-    journal_.require_same_rules(state.model.modes);
+  LiveModel start(Model trained, double written) {
+    journal_.require_same_rules(trained.modes);
     // This finds a file that a deletion could not be erased from, and clears a draft that was left.
     { const AtomicFile trial(path_, true); }
-    at_start_ = reconcile(journal_, state, written, options_);
-    forget(state, at_start_.history.removals, options_.live.context);
-    return LiveModel(std::move(state), options_.live, std::move(at_start_.history.additions));
+    at_start_ = reconcile(journal_, trained, written, options_);
+    forget(trained, at_start_.history.removals, options_.live.context);
+    return LiveModel(std::move(trained), options_.live, std::move(at_start_.history.additions));
   }
 
   void store(const Write& write) {
@@ -144,14 +144,14 @@ class ServedModel::Writable {
   bool erase_from_model_file(const Context& context) {
     const std::scoped_lock lock(using_file_);
     const FileVersion version(path_);
-    ModelState state = load_model_state(path_, context);
-    journal_.require_same_rules(state.model.modes);
+    Model trained = load_model_without_indexes(path_, context);
+    journal_.require_same_rules(trained.modes);
     const std::vector<TaggingFilter> removals =
-        deleted_taggings(journal_, state, version.written_seconds());
+        deleted_taggings(journal_, trained, version.written_seconds());
     if (removals.empty()) return true;
-    forget(state, removals, context);
+    forget(trained, removals, context);
     const AtomicFile file(path_, true);
-    save_model(state, file.draft(), context);
+    save_model(trained, file.draft(), context);
     // The file's age goes on telling when it was trained.
     const std::array times{version.written(), version.written()};
     ::utimensat(AT_FDCWD, file.draft().c_str(), times.data(), 0);
@@ -180,9 +180,9 @@ ServedModel::ServedModel(std::string path, ServingOptions options)
     return;
   }
   const Count resident_without_model = resident_memory();
-  ModelState state = load_described(path_, load_model_state, options_.live.context, file_);
-  require_trained_on_taggings(state);
-  writable_ = std::make_unique<Writable>(path_, options_, std::move(state), file_.written);
+  Model trained = load_described(path_, load_model_without_indexes, options_.live.context, file_);
+  std::ignore = taggings_of(trained);
+  writable_ = std::make_unique<Writable>(path_, options_, std::move(trained), file_.written);
   require_room_to_rebuild(resident_without_model, options_.live.context);
   writable_->commit_start();
 }

@@ -64,11 +64,15 @@ void ArchiveWriter::add_array(const std::string& name, const Shape& shape,
   add(name, npy_header(shape), bytes_of(values));
 }
 
-void ArchiveWriter::add_indices(const std::string& name, std::span<const Index> indices) {
-  add(name, npy_header(Shape{narrow<Index>(indices.size())}, "<u4"), bytes_of(indices));
+void ArchiveWriter::add_indices(const std::string& name, std::span<const Index> indices,
+                                Compression compression) {
+  add(name, npy_header(Shape{narrow<Index>(indices.size())}, "<u4"), bytes_of(indices),
+      compression);
 }
 
-void ArchiveWriter::add(const std::string& name, std::string head, std::string_view borrowed) {
+void ArchiveWriter::add(const std::string& name, std::string head, std::string_view borrowed,
+                        Compression compression) {
+  constexpr zip_uint32_t kFastestLevel = 1;
   constexpr zip_uint16_t kFirstDosDate = 0x21;  // 1980-01-01
   const std::array fragments{fragment(owned_.emplace_back(std::move(head))), fragment(borrowed)};
   zip_source_t* source =
@@ -76,7 +80,10 @@ void ArchiveWriter::add(const std::string& name, std::string head, std::string_v
   if (source == nullptr) fail();
   const zip_int64_t index = zip_file_add(zip_.get(), name.c_str(), source, 0);
   if (index < 0) zip_source_free(source);
-  if (index < 0 || zip_set_file_compression(zip_.get(), index, ZIP_CM_STORE, 0) != 0 ||
+  const bool deflates = compression == Compression::deflate;
+  if (index < 0 ||
+      zip_set_file_compression(zip_.get(), index, deflates ? ZIP_CM_DEFLATE : ZIP_CM_STORE,
+                               deflates ? kFastestLevel : 0) != 0 ||
       zip_file_set_dostime(zip_.get(), index, 0, kFirstDosDate, 0) != 0) {
     fail();
   }

@@ -16,7 +16,10 @@ namespace cubesvd {
 
 using ZipHandle = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-/// Members are stored without compression, which would gain little on doubles, and without times.
+enum class Compression { none, deflate };
+
+/// Members have no dates, so equal models give equal bytes. Doubles are not compressed, since that
+/// would gain little.
 class ArchiveWriter {
  public:
   explicit ArchiveWriter(const std::string& path);
@@ -24,11 +27,13 @@ class ArchiveWriter {
   void add_text(const std::string& name, std::string text);
   /// `values` is borrowed until `commit`.
   void add_array(const std::string& name, const Shape& shape, std::span<const double> values);
-  void add_indices(const std::string& name, std::span<const Index> indices);
+  void add_indices(const std::string& name, std::span<const Index> indices,
+                   Compression compression = Compression::none);
   void commit(bool is_private, const Context& context);
 
  private:
-  void add(const std::string& name, std::string head, std::string_view borrowed);
+  void add(const std::string& name, std::string head, std::string_view borrowed,
+           Compression compression = Compression::none);
   [[noreturn]] void fail() const;
 
   std::string path_;

@@ -2,58 +2,16 @@
 #include "cubesvd/data/value_scale.hpp"
 #include "cubesvd/io/output_file.hpp"
 #include "cubesvd/store/model_file.hpp"
-#include "model/prediction.hpp"
 #include "store/archive.hpp"
 #include "store/manifest.hpp"
 #include "store/members.hpp"
+#include "store/trained_table.hpp"
 
 namespace cubesvd {
 namespace {
 
 void require(bool holds, std::string_view fault) {
   if (!holds) throw DataError(std::string(fault));
-}
-
-Parts read_parts(ArchiveReader& archive, const Manifest& description) {
-  Parts parts;
-  for (const std::string& name : description.at("parts").get<std::vector<std::string>>())
-    parts[name] = archive.array(part_name(name));
-  return parts;
-}
-
-// Without `values`, each is 1.
-SparseTensor read_rows(ArchiveReader& archive, const Shape& shape,
-                       std::string (*name_of_mode)(Mode), std::optional<Buffer<double>> values,
-                       const Context& context) {
-  Entries entries;
-  for (Mode mode = 0; mode < shape.size(); ++mode)
-    entries.coordinates.push_back(archive.indices(name_of_mode(mode)));
-  entries.values = values ? std::move(*values) : Buffer<double>(entries.coordinates[0].size(), 1.0);
-  SparseTensor x(shape, entries, context);
-  require(x.entries() == entries, "its rows are not sorted and distinct");
-  return x;
-}
-
-RecommenderState read_recommender(ArchiveReader& archive, const Manifest& description,
-                                  const Model& model, const Context& context) {
-  const SparseTensor x = read_rows(archive, shape_of(model.modes), taggings_name, {}, context);
-  const Buffer<double> times =
-      description.at("has_times").get<bool>() ? archive.array(kTimes).release() : Buffer<double>{};
-  return {model.method, std::make_shared<const Taggings>(x, times, context), model.decomposition,
-          read_parts(archive, description)};
-}
-
-// A recommender from format 1 has no parts for it, and ranks other modes by counting.
-PredictorState read_predictor(ArchiveReader& archive, const Manifest& manifest,
-                              const ModelState& read, const Context& context) {
-  PredictorState state =
-      read.recommender
-          ? predictor_state(read.model, *read.recommender)
-          : predictor_state(read.model, std::make_shared<const SparseTensor>(read_rows(
-                                            archive, shape_of(read.model.modes), rows_name,
-                                            archive.array(kRowCounts).release(), context)));
-  if (manifest.contains("predictor")) state.parts = read_parts(archive, manifest.at("predictor"));
-  return state;
 }
 
 std::vector<double> read_numbers(ArchiveReader& archive, const std::string& member) {
@@ -159,8 +117,21 @@ Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) 
   return schema;
 }
 
-ModelState read_model(ArchiveReader& archive, const Manifest& manifest, bool wants_training,
-                      const Context& context) {
+std::vector<Usage> read_usage(ArchiveReader& archive, const Vocabularies& modes) {
+  std::vector<Usage> usage;
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    const auto& [entries, user_counts] = usage.emplace_back(Usage{
+        read_numbers(archive, usage_name(mode)), read_numbers(archive, user_counts_name(mode))});
+    require(entries.size() == modes[mode].size() && user_counts.size() == entries.size() &&
+                std::ranges::min(user_counts) >= 0 && std::ranges::min(entries) >= 0 &&
+                std::ranges::max(entries) < 0x1p53,
+            "each label needs its usage");
+  }
+  return usage;
+}
+
+// All but the rows.
+Model read_factors(ArchiveReader& archive, const Manifest& manifest) {
   Model model{manifest.at("method").get<std::string>(), read_settings(manifest.at("options")),
               read_modes(archive, manifest),
               manifest.at("entries").get_ref<const Manifest::number_unsigned_t&>()};
@@ -178,35 +149,31 @@ ModelState read_model(ArchiveReader& archive, const Manifest& manifest, bool wan
   for (const auto& [name, member] : kNamedMeasures) {
     if (manifest.contains(name)) model.measures.*member = manifest.at(name).get<double>();
   }
-  for (Mode mode = 0; manifest.value("has_usage", false) && mode < model.modes.size(); ++mode) {
-    const auto& [entries, witnesses] = model.usage.emplace_back(Usage{
-        read_numbers(archive, usage_name(mode)), read_numbers(archive, witnesses_name(mode))});
-    require(entries.size() == model.modes[mode].size() && witnesses.size() == entries.size() &&
-                std::ranges::min(witnesses) >= 0 && std::ranges::min(entries) >= 0 &&
-                std::ranges::max(entries) < 0x1p53,
-            "each label needs its usage");
-  }
+  if (manifest.value("has_usage", false)) model.usage = read_usage(archive, model.modes);
   if (manifest.contains("owners_mode"))
     model.owners = read_owners(archive, manifest.at("owners_mode"), shape_of(model.modes));
-  ModelState state{std::move(model)};
-  if (!wants_training || !(manifest.contains("recommender") || manifest.contains("predictor")))
-    return state;
-  if (manifest.contains("recommender"))
-    state.recommender = read_recommender(archive, manifest.at("recommender"), state.model, context);
-  const PredictorState& predictor =
-      state.predictor.emplace(read_predictor(archive, manifest, state, context));
-  if (state.model.usage.empty())
-    state.model.usage = usage_of(*predictor.rows, predictor.roles.users, context);
-  return state;
+  return model;
 }
+
+void read_rows(ArchiveReader& archive, const Manifest& manifest, Model& model,
+               const Context& context) {
+  if (manifest.value("has_known_cells", false))
+    model.known_cells = std::make_shared<const SparseTensor>(
+        read_known_cells(archive, shape_of(model.modes), context));
+  if (!manifest.contains("trained")) return;
+  const RankingEngine& engine =
+      model.engine.emplace(read_trained_table(archive, manifest.at("trained"), model, context));
+  const TableRows& rows = engine.table().rows;
+  if (model.usage.empty()) model.usage = usage_of(*rows.cells, rows.roles.users, context);
+}
+
+enum class Extent { factors, rows, indexes };
 
 [[noreturn]] void reject(const std::string& path, const std::exception& cause) {
   throw DataError(fmt::format("{} is not a valid model: {}", path, cause.what()));
 }
 
-// What `finish` finds wrong is a fault of the file too.
-template <class Finish>
-auto load(const std::string& path, bool wants_training, const Context& context, Finish finish) {
+Model load(const std::string& path, Extent extent, const Context& context) {
   Manifest::number_unsigned_t version = 0;
   try {
     ArchiveReader archive(path, context);
@@ -215,9 +182,12 @@ auto load(const std::string& path, bool wants_training, const Context& context, 
     require(version > 0, "its format version is 0");
     if (version <= kModelFormatVersion) {
       migrate(manifest);
-      ModelState state = read_model(archive, manifest, wants_training, context);
-      state.model.schema.sources = sources_at({&path, 1});
-      return finish(std::move(state));
+      Model model = read_factors(archive, manifest);
+      model.schema.sources = sources_at({&path, 1});
+      if (extent != Extent::factors) read_rows(archive, manifest, model, context);
+      // What building the indexes finds wrong is a fault of the file too.
+      if (extent == Extent::indexes && model.engine) model.engine->prepare(context);
+      return model;
     }
   } catch (const Manifest::exception& cause) {
     reject(path, cause);
@@ -234,16 +204,15 @@ auto load(const std::string& path, bool wants_training, const Context& context, 
 }  // namespace
 
 Model load_model(const std::string& path, const Context& context) {
-  return load(path, true, context,
-              [&](ModelState state) { return indexed(std::move(state), context); });
+  return load(path, Extent::indexes, context);
 }
 
-ModelState load_model_state(const std::string& path, const Context& context) {
-  return load(path, true, context, [](ModelState state) { return state; });
+Model load_model_without_indexes(const std::string& path, const Context& context) {
+  return load(path, Extent::rows, context);
 }
 
 Model load_decomposition(const std::string& path, const Context& context) {
-  return load(path, false, context, [](ModelState state) { return std::move(state.model); });
+  return load(path, Extent::factors, context);
 }
 
 }  // namespace cubesvd

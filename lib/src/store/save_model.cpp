@@ -2,10 +2,10 @@
 
 #include "cubesvd/base/checked.hpp"
 #include "cubesvd/store/model_file.hpp"
-#include "model/model_view.hpp"
 #include "store/archive.hpp"
 #include "store/manifest.hpp"
 #include "store/members.hpp"
+#include "store/trained_table.hpp"
 
 namespace cubesvd {
 namespace {
@@ -41,7 +41,7 @@ Manifest manifest_of(const Model& model) {
   return manifest;
 }
 
-// Each of these returns what the manifest must say of what it wrote.
+// Returns what the manifest must say of the mode's labels.
 Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& labels,
                       const LabelType& recorded_type) {
   const auto& [names, weights, means, deviations] = labels.details();
@@ -65,35 +65,9 @@ Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& label
   return rules;
 }
 
-Manifest write_parts(ArchiveWriter& archive, const Parts& parts) {
-  Manifest names = Manifest::array();
-  for (const auto& [name, array] : parts) {
-    archive.add_array(part_name(name), array.shape(), array.values());
-    names.push_back(name);
-  }
-  return names;
-}
+}  // namespace
 
-Manifest write_recommender(ArchiveWriter& archive, const RecommenderState& state) {
-  const Taggings& taggings = *state.taggings;
-  for (const Mode mode : {kUser, kItem, kTag})
-    archive.add_indices(taggings_name(mode), taggings.tensor().coordinates(mode));
-  if (!taggings.times().empty())
-    archive.add_array(kTimes, {narrow<Index>(taggings.size())}, taggings.times());
-  return {{"has_times", !taggings.times().empty()}, {"parts", write_parts(archive, state.parts)}};
-}
-
-// A recommender's taggings are its predictor's rows.
-Manifest write_predictor(ArchiveWriter& archive, const PredictorState& state, bool has_taggings) {
-  for (Mode mode = 0; !has_taggings && mode < state.rows->order(); ++mode)
-    archive.add_indices(rows_name(mode), state.rows->coordinates(mode));
-  if (!has_taggings)
-    archive.add_array(kRowCounts, {narrow<Index>(state.rows->size())}, state.rows->values());
-  return {{"parts", write_parts(archive, state.parts)}};
-}
-
-void save(const ModelView& saved, const std::string& path, const Context& context) {
-  const auto& [model, recommender, predictor] = saved;
+void save_model(const Model& model, const std::string& path, const Context& context) {
   if (!model.decomposition || model.decomposition->shape() != shape_of(model.modes))
     throw InvalidArgument("each label needs one factor row");
   const Decomposition& result = *model.decomposition;
@@ -102,14 +76,17 @@ void save(const ModelView& saved, const std::string& path, const Context& contex
   require_replaceable_by_model(path);
   ArchiveWriter archive(path);
   Manifest manifest = manifest_of(model);
-  if (recommender != nullptr) manifest["recommender"] = write_recommender(archive, *recommender);
-  if (predictor != nullptr)
-    manifest["predictor"] = write_predictor(archive, *predictor, recommender != nullptr);
+  if (model.engine) manifest["trained"] = write_trained_table(archive, model.engine->table());
+  if (model.known_cells) {
+    write_known_cells(archive, *model.known_cells);
+    manifest["has_known_cells"] = true;
+  }
   if (model.owners) manifest["owners_mode"] = model.owners->users;
   manifest["has_usage"] = !model.usage.empty();
-  for (Mode mode = 0; const auto& [entries, witnesses] : model.usage) {
+  for (Mode mode = 0; mode < model.usage.size(); ++mode) {
+    const auto& [entries, user_counts] = model.usage[mode];
     archive.add_array(usage_name(mode), {narrow<Index>(entries.size())}, entries);
-    archive.add_array(witnesses_name(mode++), {narrow<Index>(witnesses.size())}, witnesses);
+    archive.add_array(user_counts_name(mode), {narrow<Index>(user_counts.size())}, user_counts);
   }
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
     manifest["labels"].push_back(
@@ -122,16 +99,6 @@ void save(const ModelView& saved, const std::string& path, const Context& contex
   archive.add_array(part_name(result.terms().core), result.core_shape(), result.core_values());
   archive.add_text(kManifest, manifest.dump(1) + '\n');
   archive.commit(model.schema.sources.is_private, context);
-}
-
-}  // namespace
-
-void save_model(const Model& model, const std::string& path, const Context& context) {
-  save(ModelView(model), path, context);
-}
-
-void save_model(const ModelState& state, const std::string& path, const Context& context) {
-  save(ModelView(state), path, context);
 }
 
 bool is_model_file(const std::string& path) {

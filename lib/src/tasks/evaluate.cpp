@@ -4,131 +4,238 @@
 
 #include <algorithm>
 
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/filters.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/io/read.hpp"
+#include "cubesvd/model/model.hpp"
+#include "cubesvd/rank/training.hpp"
 #include "data/matching.hpp"
-#include "model/taggings_input.hpp"
+#include "rank/table_rows.hpp"
 #include "tasks/held_out.hpp"
 
 namespace cubesvd {
 namespace {
 
-std::vector<MethodInfo> checked_methods(const EvaluateOptions& options, bool has_test) {
-  require_test_or_splits(has_test, options.splits);
+std::vector<MethodInfo> methods_to_evaluate(const EvaluateOptions& options) {
+  const bool predicts_column = !options.training.predicted.empty();
+  std::vector<std::string> names = options.methods;
+  if (names.size() == 1 && (names[0] == "all" || (names[0] == "auto" && predicts_column)))
+    names = predicts_column ? predictor_names() : recommender_names();
+  if (names.empty()) throw InvalidArgument("`method` needs a name");
   std::vector<MethodInfo> methods;
-  for (const std::string& name :
-       options.methods == std::vector<std::string>{"all"} ? recommender_names() : options.methods)
-    methods.push_back(recommender_named(name));
-  if (methods.empty()) throw InvalidArgument("`method` needs a name");
+  methods.reserve(names.size());
+  for (const std::string& name : names) methods.push_back(recommender_named(name));
   require_valid(options.training, methods);
   return methods;
 }
 
-void require_usable(const Dataset& data, std::span<const MethodInfo> methods) {
-  require_taggings(data);
-  const auto uses_values = [](const MethodInfo& method) {
-    return !decomposition_for(method.name).empty();
-  };
-  if (data.schema().weight && std::ranges::none_of(methods, uses_values))
-    throw InvalidArgument("only the decompositions use the values, so leave out `weight`");
+// The answers of validation rows are true, so they do not count against a test answer.
+void add_true_answers(std::vector<HeldOutQuestion>& questions,
+                      const std::vector<HeldOutQuestion>& validation) {
+  std::map<std::vector<std::optional<Index>>, const HeldOutQuestion*> by_labels;
+  for (const HeldOutQuestion& question : validation) {
+    // Two unknown labels need not be the same label.
+    if (std::ranges::count(question.query.labels, std::optional<Index>()) == 1)
+      by_labels[question.query.labels] = &question;
+  }
+  for (HeldOutQuestion& question : questions) {
+    const auto same = by_labels.find(question.query.labels);
+    if (same == by_labels.end()) continue;
+    for (const RightAnswer& answer : same->second->answers) {
+      if (answer.label) question.also_true.push_back(*answer.label);
+    }
+  }
 }
 
-Count count_seen(const Taggings& training, std::span<const TestPost> posts) {
-  Count seen = 0;
-  for (const TestPost& asked : posts) {
-    const Query& query = asked.query;
-    const auto post =
-        query.user && query.item ? training.find_post(*query.user, *query.item) : std::nullopt;
-    if (!post) continue;
-    seen += std::ranges::count_if(asked.known_tags, [&](Index tag) {
-      return std::ranges::binary_search(training.post_tags().indices(*post), tag);
-    });
+Count count_rows_in_training(const RankingEngine& engine,
+                             std::span<const HeldOutQuestion> questions) {
+  Count rows = 0;
+  for (const HeldOutQuestion& question : questions) {
+    for (const Scored& known : engine.known_answers(question.query)) {
+      const auto answer =
+          std::ranges::find(question.answers, std::optional(known.index), &RightAnswer::label);
+      if (answer != question.answers.end()) rows += answer->rows;
+    }
   }
-  return seen;
+  return rows;
 }
 
-// `kind` is how the halves were made, if that is known. A rank search splits in the same way.
-Result<SplitResult> evaluate_halves(const Split& halves, std::optional<SplitKind> kind,
-                                    std::span<const MethodInfo> methods,
-                                    const RecommenderOptions& training, const Context& context) {
-  const Dataset& data = halves.train;
-  const std::vector<TestPost> posts = test_posts(data.modes(), halves.test);
-  SplitResult result{kind ? name_of(*kind, kSplitNames) : kTestFileSplit, data.shape(),
-                     data.values().size(), posts.size()};
-  Report report;
-  for (const MethodInfo& info : methods) {
-    RecommenderOptions options = accepted_by(info, training);
-    MethodResult method{.method = options.method};
-    method.trials =
-        report.take(settle_ranks(data, options, kind.value_or(SplitKind::random), context));
-    Result<Recommender> trained = train_recommender(data.sparse(), data.times(), options, context);
-    method.train_seconds = trained.report.seconds;
-    const Recommender recommender = report.take(std::move(trained));
-    if (const Count seen = result.methods.empty() ? count_seen(recommender.taggings(), posts) : 0) {
-      report.notices.push_back(
-          fmt::format("{} also in the training data, and can only count as missed",
-                      counted(seen, "test tagging is", "test taggings are")));
-    }
-    const auto& factors = recommender.state().decomposition;
-    if (factors) {
-      method.ranks = factors->ranks();
-    } else if (!options.ranks.empty()) {
-      method.ranks = {std::ranges::max(options.ranks)};
-    }
-    method.metrics = measure(recommender, posts, context);
-    result.methods.push_back(std::move(method));
-  }
-  return {std::move(result), std::move(report)};
+// Those of the decomposition that the method scores by, or else the one that was given or chosen.
+Shape ranks_to_report(const RankingEngine& engine, const RecommenderOptions& options) {
+  if (!decomposition_for(options.method).empty())
+    return engine.table().learned.decomposition->ranks();
+  if (options.ranks.empty() || options.method == "auto") return {};
+  return {std::ranges::max(options.ranks)};
 }
+
+// Scores the methods on one split after the other.
+class RankingEvaluator {
+ public:
+  RankingEvaluator(const EvaluateOptions& options, const Context& context)
+      : options_(options), methods_(methods_to_evaluate(options)), context_(context) {
+    Scorecard& card = result_.value;
+    if (suggests_tags()) {
+      card.title = "Tag recommendation";
+      card.explanation =
+          "Each held-out post gets one list of tags. Precision and recall are means over the "
+          "posts, and F1 is "
+          "their harmonic mean. nDCG and MAP are of the whole list.";
+    } else {
+      card.title = "Predicting a column";
+      card.explanation =
+          "MRR is the mean, over the held-out rows, of one over the right answer's place, and "
+          "hits@3 is the share "
+          "of rows that have it among the first three. Recall and nDCG are means over the "
+          "questions. More is better.";
+    }
+  }
+
+  [[nodiscard]] Report& report() { return result_.report; }
+  [[nodiscard]] Result<Scorecard> result() && { return std::move(result_); }
+
+  void score_splits(const Dataset& data, const SplitPlan& plan, const InputOptions& scaling) {
+    const Roles roles = roles_for(data, options_.training);
+    SplitOptions splitting{.seed = options_.training.seed};
+    // Tags are also suggested for posts that have some, so a random split takes single taggings.
+    if (!suggests_tags()) splitting.together = roles.together;
+    const Mode first_given = ranked_modes(data.modes(), options_.training).front() == 0 ? 1 : 0;
+    splitting.users = people_mode(data.modes()).value_or(first_given);
+    const Report splits =
+        for_each_split(data, plan, splitting, context_, [&](const Split& halves, auto kind) {
+          score(report().take(with_scaled_training(halves, scaling, context_)), kind);
+        });
+    report().notices.insert(report().notices.end(), splits.notices.begin(), splits.notices.end());
+  }
+
+  void score_test_data(const Split& halves) {
+    score(halves, std::nullopt);
+    for (Mode mode = 0; mode < halves.train.modes().size(); ++mode) {
+      const Vocabulary& known = halves.train.modes()[mode];
+      const Vocabulary& tested = halves.test.modes()[mode];
+      if (std::ranges::any_of(report().take(match_labels(known, tested)),
+                              &std::optional<Index>::has_value))
+        continue;
+      report().notices.push_back(fmt::format(
+          "no test {} is known to training: the test starts with {}, and training with {}",
+          known.name(), in_quotes(tested.label(0)), in_quotes(known.label(0))));
+    }
+  }
+
+ private:
+  [[nodiscard]] bool suggests_tags() const { return options_.training.predicted.empty(); }
+
+  void require_usable(const Dataset& data) const {
+    require_trainable(data);
+    const auto uses_values = [](const MethodInfo& method) {
+      return !decomposition_for(method.name).empty();
+    };
+    if (suggests_tags() && data.schema().weight && std::ranges::none_of(methods_, uses_values))
+      throw InvalidArgument("only the decompositions use the values, so leave out `weight`");
+  }
+
+  // Adds an empty SplitScores for the mode, and returns the mode's questions.
+  std::vector<HeldOutQuestion> start_scores(const Split& halves, std::optional<SplitKind> kind,
+                                            Mode mode) {
+    const Vocabularies& labels = halves.train.modes();
+    std::vector<HeldOutQuestion> questions = held_out_questions(labels, halves.test, mode);
+    if (const auto& validation = options_.training.validation_rows)
+      add_true_answers(questions, held_out_questions(labels, *validation, mode));
+    SplitScores& scores = result_.value.splits.emplace_back(
+        SplitScores{split_name(kind), row_count(halves.train), row_count(halves.test)});
+    if (suggests_tags()) {
+      scores.test_posts = questions.size();
+    } else {
+      scores.predicted = labels[mode].name();
+    }
+    return questions;
+  }
+
+  void notify_rows_in_training(Count rows, Count test_rows) {
+    if (rows == 0) return;
+    const std::string noun = suggests_tags() ? "test tagging" : "test row";
+    const std::string subject = counted(rows, noun + " is", noun + "s are");
+    const std::string_view consequence =
+        suggests_tags() ? ", and can only count as missed"
+                        : "; only the method repeat lists such answers, so the others miss them";
+    report().notices.push_back(fmt::format("{}{} also in the training data{}",
+                                           rows == test_rows && rows > 1 ? "all " : "", subject,
+                                           consequence));
+  }
+
+  void score(const Split& halves, std::optional<SplitKind> kind) {
+    require_usable(halves.train);
+    const std::vector<Mode> modes = ranked_modes(halves.train.modes(), options_.training);
+    const Count first_split = result_.value.splits.size();
+    std::vector<std::vector<HeldOutQuestion>> questions;
+    questions.reserve(modes.size());
+    for (const Mode mode : modes) questions.push_back(start_scores(halves, kind, mode));
+
+    for (const MethodInfo& method : methods_) {
+      RecommenderOptions training = accepted_by(method, options_.training);
+      // A search for the rank splits the training rows in the way that the user chose for the test.
+      const std::vector<RankTrial> trials = report().take(
+          settle_ranks(halves.train, training, kind.value_or(SplitKind::random), context_));
+      Result<RankingEngine> trained =
+          train_engine(halves.train, training, Purpose::evaluation, context_);
+      const double seconds = trained.report.seconds;
+      const RankingEngine engine = report().take(std::move(trained));
+      if (&method == &methods_.front())
+        notify_rows_in_training(count_rows_in_training(engine, questions.front()),
+                                row_count(halves.test));
+      for (Count i = 0; i < modes.size(); ++i) {
+        MethodScores scores = measure(engine, questions[i], options_.list_length, context_);
+        scores.method = training.method;
+        scores.ranks = ranks_to_report(engine, training);
+        scores.train_seconds = seconds;
+        scores.trials = trials;
+        result_.value.splits[first_split + i].methods.push_back(std::move(scores));
+      }
+    }
+  }
+
+  const EvaluateOptions& options_;
+  std::vector<MethodInfo> methods_;
+  const Context& context_;
+  Result<Scorecard> result_;
+};
 
 }  // namespace
 
-Result<Evaluation> evaluate(const Dataset& data, const EvaluateOptions& options,
-                            const Context& context) {
-  const std::vector<MethodInfo> methods = checked_methods(options, false);
-  require_usable(data, methods);
-  Result<Evaluation> result;
-  for (const SplitKind kind : options.splits) {
-    if (kind == SplitKind::last_post && data.times().empty())
-      result.report.notices.emplace_back(
-          "there are no times, so each user's last post is one at random");
-    result.value.push_back(
-        result.report.take(evaluate_halves(split(data, kind, options.training.seed, context), kind,
-                                           methods, options.training, context)));
-  }
-  return result;
+Result<Scorecard> evaluate(const Dataset& data, const EvaluateOptions& options,
+                           const Context& context) {
+  const SplitPlan plan(options.splits, options.cut, false);
+  RankingEvaluator evaluator(options, context);
+  evaluator.score_splits(data, plan, {});
+  return std::move(evaluator).result();
 }
 
-Result<Evaluation> evaluate(const Split& halves, const EvaluateOptions& options,
-                            const Context& context) {
-  const std::vector<MethodInfo> methods = checked_methods(options, true);
-  require_usable(halves.train, methods);
-  Report report;
-  SplitResult result =
-      report.take(evaluate_halves(halves, std::nullopt, methods, options.training, context));
-  for (const Mode mode : {kUser, kItem, kTag}) {
-    const Vocabulary& known = halves.train.modes()[mode];
-    const Vocabulary& tested = halves.test.modes()[mode];
-    const auto places = report.take(match_labels(known, tested));
-    if (std::ranges::any_of(places, &std::optional<Index>::has_value)) continue;
-    report.notices.push_back(fmt::format(
-        "no test {} is known to training: the test starts with {}, and training with {}",
-        known.name(), in_quotes(tested.label(0)), in_quotes(known.label(0))));
-  }
-  return {{std::move(result)}, std::move(report)};
+Result<Scorecard> evaluate(const Split& halves, const EvaluateOptions& options,
+                           const Context& context) {
+  const SplitPlan plan(options.splits, options.cut, true);
+  RankingEvaluator evaluator(options, context);
+  evaluator.score_test_data(halves);
+  return std::move(evaluator).result();
 }
 
-Result<Evaluation> evaluate(const Input& input, const std::optional<Input>& test,
-                            const InputOptions& reading, const EvaluateOptions& options,
-                            const Context& context) {
-  checked_methods(options, test.has_value());
-  Report report;
-  Dataset data = report.take(read_taggings(input, reading, context));
-  if (!test) return {report.take(evaluate(data, options, context)), report};
-
-  const Split halves{std::move(data),
-                     report.take(read_taggings(*test, for_test_data(reading), context))};
-  return {report.take(evaluate(halves, options, context)), report};
+Result<Scorecard> evaluate(const Input& input, const std::optional<Input>& test,
+                           InputOptions reading, const EvaluateOptions& options,
+                           const Context& context) {
+  const SplitPlan plan(options.splits, options.cut, test.has_value());
+  RankingEvaluator evaluator(options, context);
+  Report& report = evaluator.report();
+  reading = suited_to(options.training, std::move(reading));
+  Dataset data =
+      as_sparse(report.take(read_dataset(input, before_splitting(reading), context)), context);
+  if (test) {
+    Split halves{std::move(data),
+                 as_sparse(report.take(read_held_out(*test, reading, context)), context)};
+    evaluator.score_test_data(
+        report.take(with_scaled_training(std::move(halves), reading, context)));
+  } else {
+    evaluator.score_splits(data, plan, reading);
+  }
+  return std::move(evaluator).result();
 }
 
 }  // namespace cubesvd

@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include "cubesvd/base/stopwatch.hpp"
-#include "cubesvd/data/weighting.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/tasks/reconstruct.hpp"
 #include "decomp/completion/complete.hpp"
+#include "rank/table_rows.hpp"
 #include "tasks/held_out.hpp"
 
 namespace cubesvd {
@@ -39,36 +39,35 @@ Decomposition constant_mean(const SparseTensor& x) {
   return {CpModel({mean}, std::move(factors)), 0, 0};
 }
 
+// Each test row counts, also where several are of one cell.
 Result<std::vector<Score>> errors_of(const Model& model, const Dataset& test) {
-  auto [cells, report] = reconstruct_cells(model, {test.modes(), test.sparse().entries()});
-  std::vector<double> errors(test.values().size());
-  std::ranges::transform(test.values(), cells.cells.values, errors.begin(),
+  const auto events = events_of(test);
+  auto [cells, report] = reconstruct_cells(model, {test.modes(), events->rows()});
+  std::vector<double> errors(events->size());
+  std::ranges::transform(events->rows().values, cells.cells.values, errors.begin(),
                          [](double value, double guess) { return std::abs(value - guess); });
-  // In units of the largest, so that no square overflows.
+  // The errors are in units of the largest, so that no square overflows.
   const double unit = std::max(std::ranges::max(errors), 1e-300);
   for (double& error : errors) error /= unit;
   const auto [absolute, absolute_margin] = estimate_mean(errors);
   for (double& error : errors) error *= error;
   const auto [squared, margin] = estimate_mean(errors);
+  // The interval of the root comes from that of the mean square, by the delta method.
   const double root = std::sqrt(squared);
   return {{{"rmse", "RMSE", {unit * root, root > 0 ? unit * margin / (2 * root) : 0}},
            {"mae", "MAE", {unit * absolute, unit * absolute_margin}}},
           std::move(report)};
 }
 
-// The weights and scales are fitted to the training half alone.
-Result<SplitScores> complete_halves(std::string name, Split halves, const InputOptions& reading,
+Result<SplitScores> complete_halves(std::string name, const Split& halves,
                                     const CompletionOptions& options, const Context& context) {
   Report report;
-  Dataset& data = halves.train;
-  if (reading.weight) data = report.take(weighted(std::move(data), *reading.weight, context));
-  if (reading.standardize)
-    data = report.take(standardized(std::move(data), *reading.standardize, context));
-  SplitScores scores{std::move(name), data.values().size(), halves.test.values().size()};
+  const Dataset& data = halves.train;
+  SplitScores scores{std::move(name), row_count(data), row_count(halves.test)};
   for (const DecomposeOptions& method : completion_methods(options)) {
     const auto [model, made] = decompose(data, method, context);
     scores.methods.push_back({method.method, model.decomposition->core_shape(),
-                              errors_of(model, halves.test).value, made.seconds});
+                              errors_of(model, halves.test).value, 0, made.seconds});
   }
   for (const std::string_view baseline : kCompletionBaselines) {
     const Stopwatch stopwatch;
@@ -84,7 +83,7 @@ Result<SplitScores> complete_halves(std::string name, Split halves, const InputO
     auto errors = errors_of(model, halves.test);
     // Each method has the same notices, of unknown labels.
     scores.methods.push_back(
-        {std::string(baseline), {}, is_mean ? report.take(errors) : errors.value, seconds});
+        {std::string(baseline), {}, is_mean ? report.take(errors) : errors.value, 0, seconds});
   }
   return {std::move(scores), std::move(report)};
 }
@@ -103,34 +102,35 @@ Dataset known_cells(Dataset data, const Context& context) {
 Result<Scorecard> evaluate_completion(const Input& input, const std::optional<Input>& test,
                                       InputOptions reading, const CompletionOptions& options,
                                       const Context& context) {
-  require_test_or_splits(test.has_value(), options.splits);
+  const SplitPlan plan(options.splits, options.cut, test.has_value());
   std::ignore = completion_methods(options);
   if (reading.weight && reading.weight != Weight::log)
     throw InvalidArgument("this `weight` cannot be undone, so the errors would mean nothing");
 
   reading.missing = Missing::ignore;
-  InputOptions unscaled = reading;
-  unscaled.weight.reset();
-  unscaled.standardize.reset();
   Result<Scorecard> result{
       {"Filling in held-out cells",
        "The errors are in the units of the values, and less is better. RMSE is "
-       "their root mean square, and MAE their mean size."}};
+       "their root mean square, and MAE their mean size.",
+       false}};
   Report& report = result.report;
-  const Dataset data = known_cells(report.take(read_dataset(input, unscaled, context)), context);
+  const Dataset data =
+      known_cells(report.take(read_dataset(input, before_splitting(reading), context)), context);
   if (data.schema().columns && data.schema().columns->values.empty())
     throw InvalidArgument(
         "`missing=ignore` measures how values are filled in, so it needs `value`");
-  const auto add = [&](std::string name, Split halves) {
-    result.value.splits.push_back(report.take(
-        complete_halves(std::move(name), std::move(halves), reading, options, context)));
+  const auto score = [&](const Split& halves, std::optional<SplitKind> kind) {
+    const Split scaled = report.take(with_scaled_training(halves, reading, context));
+    result.value.splits.push_back(
+        report.take(complete_halves(split_name(kind), scaled, options, context)));
   };
   if (test)
-    add(kTestFileSplit,
-        {data,
-         known_cells(report.take(read_dataset(*test, for_test_data(reading), context)), context)});
-  for (const SplitKind kind : options.splits)
-    add(name_of(kind, kSplitNames), split(data, kind, options.decomposition.seed, context));
+    score({data, known_cells(report.take(read_held_out(*test, reading, context)), context)},
+          std::nullopt);
+  const SplitOptions splitting{.seed = options.decomposition.seed,
+                               .users = people_mode(data.modes()).value_or(0)};
+  std::ranges::move(for_each_split(data, plan, splitting, context, score).notices,
+                    std::back_inserter(report.notices));
   return result;
 }
 

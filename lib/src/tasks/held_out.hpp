@@ -1,26 +1,42 @@
 #pragma once
 
-#include "cubesvd/base/error.hpp"
-#include "cubesvd/eval/split.hpp"
-#include "cubesvd/io/input_options.hpp"
+#include <functional>
 
-// What the kinds of evaluation share.
+#include "cubesvd/tasks/evaluate.hpp"
+
+// What every evaluation shares: reading the rows, and dealing them into training and test.
 namespace cubesvd {
 
-inline constexpr const char* kTestFileSplit = "test file";
+/// Which rows to hold out, if there is no test data.
+struct SplitPlan {
+  /// @throws InvalidArgument unless there is either test data or something to hold out.
+  SplitPlan(std::vector<SplitKind> asked, std::optional<std::string> cut_time, bool has_test);
 
-inline void require_test_or_splits(bool has_test, std::span<const SplitKind> splits) {
-  if (has_test != splits.empty())
-    throw InvalidArgument("give either `test=FILE` or `split=random|temporal|last-post`");
-}
+  std::vector<SplitKind> kinds;
+  std::optional<std::string> cut;
+};
 
-/// `reading` for test data, of which nothing may be dropped or rescaled.
-[[nodiscard]] inline InputOptions for_test_data(InputOptions reading) {
-  reading.top = reading.core = std::nullopt;
-  reading.names.clear();
-  reading.weight.reset();
-  reading.standardize.reset();
-  return reading;
-}
+/// Takes the two halves, and how they were made unless the user brought them.
+using TakeSplit = std::function<void(const Split&, std::optional<SplitKind>)>;
+
+/// The rows that a split holds out, in the words of a report.
+[[nodiscard]] std::string split_name(std::optional<SplitKind> kind);
+
+/// Calls `take` with each split of the plan, and returns the notices.
+/// @param options all but the kind and the cut.
+[[nodiscard]] Report for_each_split(const Dataset& data, const SplitPlan& plan,
+                                    SplitOptions options, const Context& context,
+                                    const TakeSplit& take);
+
+/// `reading` for rows that are yet to be split. Their weights and scales are left for later.
+[[nodiscard]] InputOptions before_splitting(InputOptions reading);
+
+/// `halves`, with the weights and scales of `reading` fitted to the training half and applied to
+/// it.
+[[nodiscard]] Result<Split> with_scaled_training(Split halves, const InputOptions& reading,
+                                                 const Context& context);
+
+/// The number of rows that the data was made from.
+[[nodiscard]] Count row_count(const Dataset& data);
 
 }  // namespace cubesvd

@@ -1,86 +1,90 @@
 #include "cubesvd/tasks/recommend.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
-#include "cubesvd/base/error.hpp"
-#include "cubesvd/data/text.hpp"
-#include "cubesvd/model/requests.hpp"
-#include "model/answers.hpp"
+#include "base/parallel.hpp"
 
 namespace cubesvd {
 
-void require_valid(const Question& question) {
-  const auto& [user, item, tag, given, at, ranked] = question;
-  if (question.empty())
-    throw InvalidArgument("give `user` and `item`, `at=LABEL,?,...` or `batch=FILE`");
-  if (!at.empty() && (user || item || tag || ranked || !given.empty()))
-    throw InvalidArgument(
-        "`at` holds all labels, so leave out `user`, `item`, `tag`, `for` and `given`");
-  if ((tag || ranked) && !given.empty())
-    throw InvalidArgument(
-        "`given` is for suggesting tags, so it goes with neither `tag` nor `for`");
-  if (tag && user && item)
-    throw InvalidArgument("`tag` goes with `user`, to rank items, or with `item`, to rank users");
+Hints QuestionBatch::next_hints() const {
+  constexpr Count kMostAnswersWithHints = 5;
+  return with_notices_ < kMostAnswersWithHints ? Hints::spelling : Hints::none;
 }
 
-Answer ask(const Snapshot& snapshot, const Question& question, Count count,
-           const AnswerOptions& options) {
-  const Model& model = snapshot.base();
-  require_valid(question);
-  const auto& [user, item, tag, given, at, ranked] = question;
-  if (!at.empty()) {
-    if (at.size() != model.modes.size() || std::ranges::count(at, "?") != 1) {
-      throw InvalidArgument(
-          fmt::format("`at` takes a label for each of {}, with ? for the one to rank",
-                      fmt::join(names_of(model.modes), ",")));
-    }
-    return rank_labels(snapshot, std::ranges::find(at, "?") - at.begin(), at, count,
-                       Hints::spelling, options);
+void QuestionBatch::count_notices(const Answer& answer) {
+  ++answered_;
+  if (!answer.notices.empty()) ++with_notices_;
+  std::set<std::string_view> counted_kinds;
+  for (Count i = 0; i < answer.notices.size(); ++i) {
+    const std::string& kind = answer.notice_kinds[i];
+    if (!counted_kinds.insert(kind).second) continue;
+    auto count = std::ranges::find(counts_, kind, &NoticeCount::kind);
+    if (count == counts_.end()) count = counts_.insert(count, {kind, answer.notices[i]});
+    ++count->questions;
   }
-  if (!tag && !ranked)
-    return recommend(snapshot, {user.value_or(""), item.value_or(""), given}, count,
-                     Hints::spelling, options);
-
-  const std::array modes = tagging_modes(model);
-  std::vector<std::string> labels(modes.size());
-  labels[modes[kUser]] = user.value_or("");
-  labels[modes[kItem]] = item.value_or("");
-  labels[modes[kTag]] = tag.value_or("");
-  const std::array<std::string_view, 3> roles{"user", "item", "tag"};
-  const Count role = std::ranges::find(roles, ranked.value_or("")) - roles.begin();
-  const Mode mode = !ranked               ? modes[item ? kUser : kItem]
-                    : role < roles.size() ? modes[role]
-                                          : find_mode(model.modes, *ranked);
-  if (!labels[mode].empty()) throw InvalidArgument("`for` names a mode whose label is given");
-  return rank_labels(snapshot, mode, labels, count, Hints::spelling, options);
 }
 
-Answer BatchRecommender::answer(const Request& request, Count count) {
-  Answer result = recommend(model_, request, count,
-                            noticed_ < kMostHinted ? Hints::spelling : Hints::none, options_);
-  noticed_ += result.notices.empty() ? 0 : 1;
+Answer QuestionBatch::answer(const Question& question, Count count) {
+  Answer result = recommend(model_, question, count, next_hints(), options_);
+  count_notices(result);
   return result;
 }
 
-Report recommend_batch(const Model& model, const std::string& path, const InputOptions& reading,
-                       Count count,
-                       const std::function<void(const Request&, const Answer&)>& on_answer,
-                       const Context& context, const AnswerOptions& options) {
-  Report report;
-  BatchRecommender batch(model, options);
-  for (const Request& request : report.take(read_requests(path, model.modes, reading, context))) {
-    context.check_stop();
-    const Answer answer = batch.answer(request, count);
-    if (batch.noticed() <= BatchRecommender::kMostHinted)
-      std::ranges::copy(answer.notices, std::back_inserter(report.notices));
-    on_answer(request, answer);
+std::vector<Answer> QuestionBatch::answer(std::span<const Question> questions, Count count,
+                                          const Context& context) {
+  const ThreadScope threads(context);
+  std::vector<Answer> answers(questions.size());
+  parallel_for(
+      questions.size(),
+      [&](Count i) {
+        context.check_stop();
+        answers[i] = recommend(model_, questions[i], count, Hints::none, options_);
+      },
+      16);
+  // Which answers get hints depends on those before them, so those few are asked again.
+  for (Count i = 0; i < answers.size(); ++i) {
+    if (!answers[i].notices.empty() && next_hints() == Hints::spelling) {
+      answers[i] = answer(questions[i], count);
+    } else {
+      count_notices(answers[i]);
+    }
   }
-  if (batch.noticed() > BatchRecommender::kMostHinted)
-    report.notices.push_back(
-        fmt::format("{} had notices like these", counted(batch.noticed(), "request")));
+  return answers;
+}
+
+std::vector<std::string> QuestionBatch::notices() const {
+  std::vector<std::string> texts;
+  texts.reserve(counts_.size());
+  for (const auto& [kind, first_text, questions] : counts_) {
+    texts.push_back(questions == 1 ? first_text
+                                   : fmt::format("{} of {} questions have {}; for the first, {}",
+                                                 questions, answered_, kind, first_text));
+  }
+  return texts;
+}
+
+Report recommend_batch(const Model& model, const Input& input, const InputOptions& reading,
+                       Count count,
+                       const std::function<void(const Question&, const Answer&)>& on_answer,
+                       const Context& context, const AnswerOptions& options,
+                       const std::optional<ModeRef>& ranked) {
+  // The answers are handed on in pieces, so that they are never all in memory.
+  constexpr Count kResultsPerPiece = 20'000;
+  const Count piece_size = std::max<Count>(kResultsPerPiece / std::max<Count>(count, 1), 64);
+  auto [questions, report] = read_questions(model, input, reading, ranked, context);
+  QuestionBatch batch(model, options);
+  for (Count first = 0; first < questions.size(); first += piece_size) {
+    context.checkpoint("answering",
+                       static_cast<double>(first) / static_cast<double>(questions.size()));
+    const auto piece =
+        std::span(questions).subspan(first, std::min(piece_size, questions.size() - first));
+    const std::vector<Answer> answers = batch.answer(piece, count, context);
+    for (Count i = 0; i < piece.size(); ++i) on_answer(piece[i], answers[i]);
+  }
+  std::ranges::move(batch.notices(), std::back_inserter(report.notices));
   return report;
 }
 

@@ -5,16 +5,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "cubesvd/base/error.hpp"
 #include "cubesvd/data/text.hpp"
 #include "cubesvd/data/value_scale.hpp"
-#include "cubesvd/linalg/vector.hpp"
 #include "data/matching.hpp"
 #include "io/read_for_model.hpp"
 #include "io/times/periods.hpp"
 #include "io/times/time_parser.hpp"
+#include "model/filled_values.hpp"
 
 namespace cubesvd {
 namespace {
@@ -75,13 +74,6 @@ std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& 
   return scale.is_identity() ? std::nullopt : std::optional(scale);
 }
 
-// No rating is above five stars.
-void keep_on_scale(const Model& model, std::span<double> values) {
-  const double floor = model.measures.floor.value_or(-INFINITY);
-  const double ceiling = model.measures.ceiling.value_or(INFINITY);
-  for (double& value : values) value = std::min(std::max(value, floor), ceiling);
-}
-
 void notify_lost_values(std::span<const double> values, Report& report) {
   if (const Count lost =
           std::ranges::count_if(values, [](double value) { return std::isnan(value); })) {
@@ -92,28 +84,15 @@ void notify_lost_values(std::span<const double> values, Report& report) {
   }
 }
 
-// Each mode gets one more label, whose factor row and scales are the means of the others'.
-std::pair<Decomposition, Vocabularies> with_average_labels(const Model& model) {
+// Each mode gets one more factor row, which is the mean of the others.
+Decomposition with_average_rows(const Decomposition& model) {
   std::vector<Matrix> factors;
-  Vocabularies modes;
-  for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    const Matrix& known = model.factor(mode);
-    const auto size = static_cast<double>(known.rows());
+  for (const Matrix& known : model.factors()) {
     Matrix& factor = factors.emplace_back(known.rows() + 1, known.columns());
     std::ranges::copy(known.values(), factor.values().begin());
-    for (Count i = 0; i < known.rows(); ++i)
-      add_scaled(factor.row(known.rows()), 1 / size, known.row(i));
-
-    const LabelDetails& own = model.modes[mode].details();
-    LabelDetails details{{}, own.weights, own.means, own.deviations};
-    for (std::vector<double>* numbers : {&details.weights, &details.means, &details.deviations}) {
-      if (!numbers->empty())
-        numbers->push_back(std::reduce(numbers->begin(), numbers->end()) / size);
-    }
-    modes.push_back(
-        Vocabulary::counting(mode, model.modes[mode].size() + 1).with_details(std::move(details)));
+    std::ranges::copy(average_row(known), factor.row(known.rows()).begin());
   }
-  return {model.decomposition->with_factors(std::move(factors)), std::move(modes)};
+  return model.with_factors(std::move(factors));
 }
 
 // The cells in the model's indices, where an unknown label has the one past the last.
@@ -158,7 +137,7 @@ Result<Reconstruction> reconstruct(const Model& model, const std::vector<std::st
   Report report;
   const Selection selection = select_part(model, at, report);
   Reconstruction part{{}, reconstruct(*model.decomposition, selection, context)};
-  keep_on_scale(model, part.values.values());
+  for (double& value : part.values.values()) value = keep_on_scale(model, value);
   for (Mode mode = 0; mode < selection.size(); ++mode) {
     if (!selection[mode]) part.modes.push_back(model.modes[mode]);
   }
@@ -166,8 +145,11 @@ Result<Reconstruction> reconstruct(const Model& model, const std::vector<std::st
     Shape place(part.modes.size(), 0);
     Shape cell(selection.size());
     for (double& value : part.values.values()) {
-      for (Mode mode = 0, whole = 0; mode < cell.size(); ++mode)
-        cell[mode] = selection[mode] ? *selection[mode] : place[whole++];
+      Count whole_modes = 0;
+      for (Mode mode = 0; mode < cell.size(); ++mode) {
+        cell[mode] = selection[mode] ? *selection[mode] : place[whole_modes];
+        if (!selection[mode]) ++whole_modes;
+      }
       value = scale->to_user_units(cell, value);
       next_cell(place, part.values.shape());
     }
@@ -181,9 +163,9 @@ Result<CellValues> reconstruct_cells(const Model& model, CellValues rows, Units 
     throw InvalidArgument("the cells must have as many modes as the model");
   Report report;
   const Entries cells = place_cells(model, rows, report);
-  const auto [decomposition, modes] = with_average_labels(model);
-  std::vector<double> values = values_at(decomposition, cells);
-  keep_on_scale(model, values);
+  const Vocabularies modes = with_average_scales(model.modes);
+  std::vector<double> values = values_at(with_average_rows(*model.decomposition), cells);
+  for (double& value : values) value = keep_on_scale(model, value);
   const auto scale = scale_to_undo(model, modes, units, report);
   Shape cell(modes.size());
   for (Count row = 0; row < values.size(); ++row) {
@@ -197,8 +179,8 @@ Result<CellValues> reconstruct_cells(const Model& model, CellValues rows, Units 
 Result<CellValues> reconstruct_batch(const Model& model, const Input& input,
                                      const InputOptions& reading, Units units,
                                      const Context& context) {
-  auto [rows, report] = read_label_rows(
-      input, {model.modes, model.schema, model.recommender.has_value()}, reading, context);
+  auto [rows, report] =
+      read_label_rows(input, {model.modes, model.schema, model.holds_taggings()}, reading, context);
   CellValues values =
       report.take(reconstruct_cells(model, {std::move(rows.texts), std::move(rows.cells)}, units));
   return {std::move(values), std::move(report)};

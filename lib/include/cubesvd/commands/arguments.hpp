@@ -25,7 +25,7 @@ class Arguments {
   using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
   enum class Source {
-    /// The ids were checked, and a value may be a list with commas, quoted as in CSV.
+    /// The parser has checked the ids. A value may be a list with commas, quoted as in CSV.
     command_line,
     /// Each value is one item, and `finish` checks the ids.
     program,
@@ -36,7 +36,7 @@ class Arguments {
   [[nodiscard]] bool has(std::string_view option) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view option) const;
   [[nodiscard]] std::string required(std::string_view option) const;
-  /// Each use of an option that repeats.
+  /// One value for each time that the option was given.
   [[nodiscard]] std::vector<std::string> texts(std::string_view option) const;
   /// The items of a list.
   [[nodiscard]] std::vector<std::string> list(std::string_view option) const;
@@ -45,7 +45,7 @@ class Arguments {
                                              Count most = std::numeric_limits<Index>::max()) const;
   /// A list of integers from 1 up.
   [[nodiscard]] Shape sizes(std::string_view option) const;
-  /// The value of an enum, by the `names` that stand beside it.
+  /// The position of the value among `names`, as an enum. With two names it may be a bool.
   template <class Enum>
   [[nodiscard]] std::optional<Enum> choice(std::string_view option,
                                            std::span<const std::string_view> names) const {
@@ -56,11 +56,11 @@ class Arguments {
 
   /// Throws if both are given.
   void require_apart(std::string_view one, std::string_view other) const;
-  /// Throws if one was given that no getter has asked for.
+  /// Throws if an option was given that no getter has asked for.
   void finish() const;
 
   [[nodiscard]] std::uint64_t seed() const;
-  /// With "threads" and "memory".
+  /// A context with the limits of the options "threads" and "memory".
   [[nodiscard]] Context limits() const;
 
  protected:

@@ -3,10 +3,10 @@
 #include "cubesvd/commands/arguments.hpp"
 #include "cubesvd/io/input_options.hpp"
 #include "cubesvd/io/output_file.hpp"
-#include "cubesvd/model/model.hpp"
+#include "cubesvd/model/queries.hpp"
 
-// Each command by its name, for a front end: it reads the options, runs the task and gives the
-// report.
+// The way into the library for a front end. A command reads its options, runs its task, and returns
+// the result in each form that it can be written in.
 namespace cubesvd {
 
 /// What a command works on. The outcome may borrow the model.
@@ -14,11 +14,14 @@ struct Operands {
   const Model* model = nullptr;
   /// The data, or for `recommend` and `reconstruct` a batch of questions.
   std::optional<Input> input;
-  std::optional<Input> test;
+  /// The rows of options that take a table, such as "test" and "validation", by the option's id.
+  std::map<std::string, Input, std::less<>> tables;
   /// Takes the notices as they arise.
   std::function<void(std::span<const std::string>)> notify = [](std::span<const std::string>) {};
   /// Tables of display names that are in memory, beside those of the option "names".
   std::vector<NamesFile> names;
+  /// If it is set, it takes each answer to a batch as it comes, and the outcome has no report.
+  std::function<void(const Question&, const Answer&)> on_answer;
 };
 
 struct Outcome {
@@ -30,18 +33,19 @@ struct Outcome {
   Writer page;
   /// The files that the options asked for, which are not yet written.
   Outputs outputs;
-  /// Of `decompose`, `train`, `fold-in` and `forget`. Its report's notices have been told.
+  /// The model that `decompose`, `train`, `fold-in` or `forget` made. `notify` has had its notices.
   std::shared_ptr<const Result<Model>> made;
-  /// Of `reconstruct`.
+  /// The values that `reconstruct` computed.
   std::shared_ptr<const DenseTensor> values;
   /// The type of each mode's labels, in JSON, if the result has labels.
   Writer label_types;
-  /// All that the command read, for `write_files`.
+  /// The files that the command read. `write_files` refuses to replace them.
   Sources sources;
 };
 
-/// @param name that of a command, or "labels" for those of a model's mode.
-/// @throws InvalidArgument if there is none, or it lacks an operand; and what its task throws.
+/// @param name a command's name, or "labels" to list the labels of one mode of a model.
+/// @throws InvalidArgument if there is no such command or an operand is missing, and whatever the
+/// task throws.
 [[nodiscard]] Outcome run_command(std::string_view name, const Arguments& arguments,
                                   const Operands& operands, const Context& context = {});
 

@@ -27,6 +27,9 @@ class ModeRef {
   /// @throws InvalidArgument if the mode was given by name.
   [[nodiscard]] Mode position() const;
 
+  /// Null if it is a position.
+  [[nodiscard]] const std::string* name() const { return std::get_if<std::string>(&which_); }
+
  private:
   std::variant<Mode, std::string> which_;
 };

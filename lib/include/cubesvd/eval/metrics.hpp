@@ -1,32 +1,26 @@
 #pragma once
 
-#include <array>
 #include <span>
 
-#include "cubesvd/eval/estimate.hpp"
-#include "cubesvd/eval/split.hpp"
+#include "cubesvd/eval/scorecard.hpp"
+#include "cubesvd/rank/held_out.hpp"
 
 namespace cubesvd {
 
-inline constexpr Count kListLength = 5;
-
-/// Each is a mean over posts.
-struct Metrics {
-  /// For the top 1 to the top 5.
-  std::array<Estimate, kListLength> precision;
-  std::array<Estimate, kListLength> recall;
-  /// The harmonic mean of the mean precision and the mean recall.
-  std::array<Estimate, kListLength> f1;
-  /// Of the top 5.
-  Estimate ndcg;
-  Estimate mean_average_precision;
-  /// The median.
-  double query_seconds = 0;
-};
-
-/// Asks for one list per post, over all threads.
-/// @throws InvalidArgument if there are no posts.
-[[nodiscard]] Metrics measure(const Recommender& recommender, std::span<const TestPost> posts,
-                              const Context& context = {});
+/// Asks each question, over all threads, and scores the list that the engine serves. All questions
+/// must be about one mode.
+///
+/// For the tags of posts, the scores are "precision", "recall" and "f1" at each length up to
+/// `list_length`, and "ndcg" and "map" of the whole list. Each is a mean over the questions, but F1
+/// is the harmonic mean of the mean precision and the mean recall.
+///
+/// For a column, they are "mrr" and "hits" at 1, 3 and 10, as means over the held-out rows of their
+/// `filtered_ranks`; and "recall" and "ndcg" of the whole list, as means over the questions.
+/// @param list_length by default 5 for tags, and 10 for a column.
+/// @throws InvalidArgument if there are no questions.
+[[nodiscard]] MethodScores measure(const RankingEngine& engine,
+                                   std::span<const HeldOutQuestion> questions,
+                                   std::optional<Count> list_length = {},
+                                   const Context& context = {});
 
 }  // namespace cubesvd

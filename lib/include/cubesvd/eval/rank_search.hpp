@@ -1,14 +1,10 @@
 #pragma once
 
+#include "cubesvd/base/report.hpp"
+#include "cubesvd/eval/scorecard.hpp"
 #include "cubesvd/eval/split.hpp"
 
 namespace cubesvd {
-
-struct RankTrial {
-  Shape ranks;
-  /// The mean of F1 at 1 to 5, on the validation posts.
-  double score = 0;
-};
 
 struct RankChoice {
   Shape ranks;

@@ -1,44 +1,68 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cubesvd/base/types.hpp"
 #include "cubesvd/eval/estimate.hpp"
 
+// The result of any evaluation.
 namespace cubesvd {
 
 struct Score {
-  /// In JSON, where the scores that share a key make a list.
+  /// Its name in JSON, such as "mrr".
   std::string key;
-  /// In a table.
+  /// Its name in a table, such as "F1@5". It is empty if tables leave the score out.
   std::string heading;
   Estimate estimate;
+  /// Set if the score is one of a list, which has a score for each length of the ranking. In JSON
+  /// the scores of one key then make a list.
+  std::optional<Count> length;
+};
+
+struct RankTrial {
+  Shape ranks;
+  /// The mean of F1 at 1 to 5, on the validation posts.
+  double score = 0;
 };
 
 struct MethodScores {
+  /// @throws InvalidArgument if there is no such score.
+  [[nodiscard]] Estimate at(std::string_view key, std::optional<Count> length = {}) const;
+
   std::string method;
   /// Empty if it has none.
   Shape ranks;
-  /// The main one first.
   std::vector<Score> scores;
+  /// The position of the score to compare methods by.
+  Count main_score = 0;
   double train_seconds = 0;
+  /// The median time of one question, if the method answers questions.
+  std::optional<double> query_seconds;
+  /// The ranks that were tried, if the rank was chosen on a split.
+  std::vector<RankTrial> trials;
 };
 
 struct SplitScores {
   std::string name;
+  /// Rows of the input, and not cells.
   Count train_rows = 0;
   Count test_rows = 0;
   std::vector<MethodScores> methods;
-  /// The mode that was ranked, if any.
+  /// The mode that was ranked, if a column was predicted.
   std::string predicted;
+  /// Set if tags were suggested.
+  std::optional<Count> test_posts;
 };
 
-/// How methods did on the held-out rows of a table.
+/// How methods did on held-out rows.
 struct Scorecard {
   /// What was asked, and how to read the scores.
   std::string title;
   std::string explanation;
+  /// Whether every score is a share, from 0 to 1.
+  bool has_shares = true;
   std::vector<SplitScores> splits;
 };
 

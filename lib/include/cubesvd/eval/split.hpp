@@ -1,11 +1,7 @@
 #pragma once
 
-#include <vector>
+#include "cubesvd/rank/options.hpp"
 
-#include "cubesvd/data/dataset.hpp"
-#include "cubesvd/recommend/recommender.hpp"
-
-// The data sets here are sparse. Those with posts have the modes user, item and tag.
 namespace cubesvd {
 
 struct Split {
@@ -13,21 +9,27 @@ struct Split {
   Dataset test;
 };
 
-/// Equal times are ordered by the seed. Without times, all are equal.
-/// @throws DataError if either side would be empty, or `temporal` finds no times.
-[[nodiscard]] Split split(const Dataset& data, SplitKind kind, std::uint64_t seed = kDefaultSeed,
-                          const Context& context = {});
-
-/// A post of the test data, in the indices of the training data.
-struct TestPost {
-  Query query;
-  /// Its tags that training knows, ascending.
-  std::vector<Index> known_tags;
-  /// All its tags.
-  Count tag_count = 0;
+struct SplitOptions {
+  SplitKind kind = SplitKind::random;
+  /// It also orders rows of equal time. Without times, all are equal.
+  std::uint64_t seed = kDefaultSeed;
+  /// For `random` and `last`: rows that differ only in this mode are held out together.
+  std::optional<Mode> together;
+  /// For `last`.
+  Mode users = 0;
+  /// For `temporal`: hold out the rows from this time on, in place of the newest tenth.
+  std::optional<double> cut;
 };
 
-/// Matches labels. No post or tag is dropped for being unknown.
-[[nodiscard]] std::vector<TestPost> test_posts(const Vocabularies& training, const Dataset& test);
+/// Deals the rows of sparse data into two data sets. If the data has not kept its rows as events,
+/// each entry counts as one row.
+/// @throws DataError if either side would be empty, or `temporal` finds no times.
+[[nodiscard]] Split split(const Dataset& data, const SplitOptions& options,
+                          const Context& context = {});
+
+[[nodiscard]] inline Split split(const Dataset& data, SplitKind kind,
+                                 std::uint64_t seed = kDefaultSeed, const Context& context = {}) {
+  return split(data, SplitOptions{kind, seed}, context);
+}
 
 }  // namespace cubesvd

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cubesvd/model/model_state.hpp"
 #include "cubesvd/model/snapshot.hpp"
 
 // Takes labels and their rows out of a model. A label that is left without a row goes too, with its
@@ -33,11 +32,10 @@ struct TaggingFilter {
   std::string tag;
 };
 
-/// Takes out the taggings that match any filter, and returns their number. If it throws, `state` is
-/// not to be used.
+/// Takes out the taggings that match any filter, and returns their number. It builds no index. If
+/// it throws, `model` is not to be used.
 /// @throws InvalidArgument unless it was trained on taggings.
 /// @throws DataError if nothing would be left.
-Count forget(ModelState& state, std::span<const TaggingFilter> filters,
-             const Context& context = {});
+Count forget(Model& model, std::span<const TaggingFilter> filters, const Context& context = {});
 
 }  // namespace cubesvd

@@ -95,10 +95,7 @@ class LiveModel {
 
   /// @param added earlier writes, which are folded in at once.
   /// @throws InvalidArgument unless it was trained on taggings.
-  explicit LiveModel(ModelState trained, LiveOptions options = {},
-                     std::vector<Addition> added = {});
-  explicit LiveModel(Model trained, LiveOptions options = {})
-      : LiveModel(state_of(std::move(trained)), std::move(options)) {}
+  explicit LiveModel(Model trained, LiveOptions options = {}, std::vector<Addition> added = {});
   ~LiveModel();
   LiveModel(const LiveModel&) = delete;
   LiveModel& operator=(const LiveModel&) = delete;
@@ -126,20 +123,20 @@ class LiveModel {
 
   /// Folds in the writes so far, while others go on.
   void fold();
-  using HistoryFor = std::function<History(const ModelState&)>;
+  using HistoryFor = std::function<History(const Model&)>;
   /// The same with a model that was trained anew. If it throws, the old model stays.
   /// @param history says what all writes that were committed before it is called change in that
   /// model. Those that it leaves out are undone.
-  void replace(ModelState trained, const HistoryFor& history);
+  void replace(Model trained, const HistoryFor& history);
 
  private:
   class Core;
   std::unique_ptr<Core> core_;
 };
 
-/// The Unix seconds of a time as the model's own data wrote them, or in ISO 8601, or as Unix
-/// seconds or milliseconds.
+/// The Unix seconds of a time. It may be written as in the data that `schema` describes, or in ISO
+/// 8601, or as Unix seconds or milliseconds.
 /// @throws InvalidArgument
-[[nodiscard]] double read_time(const Model& model, std::string_view text);
+[[nodiscard]] double read_time(const Schema& schema, std::string_view text);
 
 }  // namespace cubesvd

@@ -5,12 +5,13 @@
 #include <string>
 
 #include "cubesvd/analysis/owners.hpp"
+#include "cubesvd/analysis/usage.hpp"
 #include "cubesvd/data/dataset.hpp"
 #include "cubesvd/decomp/decompose.hpp"
 #include "cubesvd/io/input.hpp"
 #include "cubesvd/io/input_options.hpp"
-#include "cubesvd/recommend/predictor.hpp"
-#include "cubesvd/recommend/recommender.hpp"
+#include "cubesvd/rank/engine.hpp"
+#include "cubesvd/rank/options.hpp"
 
 namespace cubesvd {
 
@@ -22,11 +23,11 @@ struct Model {
   Vocabularies modes;
   /// Of the data that it was made from, and of all that was folded in.
   Count entries = 0;
-  /// Never null. A recommender that has no factors of its own gets an HO-SVD.
+  /// Never null. A trained model whose method has no factors of its own gets an HO-SVD.
   /// Its norm and fit are of the data that it was made from.
   std::shared_ptr<const Decomposition> decomposition;
-  /// Set if the model was trained on taggings.
-  std::optional<Recommender> recommender;
+  /// Set if the model was trained, and not only decomposed.
+  std::optional<RankingEngine> engine;
   /// The fit after each sweep, if the method is iterative.
   std::vector<double> fits;
   Measures measures;
@@ -36,12 +37,20 @@ struct Model {
   Count folded_entries = 0;
   /// The error on held-out data of each rank that was tried, if the rank was chosen so.
   std::vector<RankError> rank_curve;
-  /// Set if the model was trained, and not only decomposed.
-  std::optional<Predictor> predictor;
   /// For each mode. It is empty for a decomposition from format 1, or of a dense array.
   std::vector<Usage> usage;
   /// Set for a decomposition of sparse data, from format 3 on.
   std::optional<Owners> owners;
+  /// The cells that had a value, each with the value 1. It is set for a decomposition that fills in
+  /// missing cells, from format 3 on.
+  std::shared_ptr<const SparseTensor> known_cells;
+
+  /// Whether it was trained on user x item x tag, to suggest tags.
+  [[nodiscard]] bool holds_taggings() const {
+    return engine && engine->table().rows.roles.are_taggings;
+  }
+  /// Whether it was trained on rows with times.
+  [[nodiscard]] bool holds_times() const { return engine && engine->table().rows.events; }
 
   /// Whether each factor column holds shares of a component's events.
   [[nodiscard]] bool counts_events() const {
@@ -69,21 +78,21 @@ struct Model {
 /// `reading`, set to refuse the values that the method cannot take, each with its line.
 [[nodiscard]] InputOptions suited_to(const DecomposeOptions& method, InputOptions reading);
 
+/// `reading`, set to read what `train` learns from with these options.
+/// @throws InvalidArgument if taggings are wanted, and it names only two modes.
+[[nodiscard]] InputOptions suited_to(const RecommenderOptions& training, InputOptions reading);
+
 /// A warning, with the remedy, if the method has spent components on single cells or labels.
 [[nodiscard]] std::optional<std::string> describe_dominance(const Model& model);
 
 /// Learns to predict the modes that `options` name. Without any, the modes must be user, item and
-/// tag, and it learns to suggest tags and, under `auto`, items. Every method takes ranks here,
-/// since one without factors gets an HO-SVD of them. It throws what `train_recommender` throws.
+/// tag, and it learns to suggest tags and, under `auto`, items.
+/// It throws what `train_engine` throws.
 [[nodiscard]] Result<Model> train(const Dataset& data, const RecommenderOptions& options = {},
                                   const Context& context = {});
 
-/// `train` checks this too. Call it first to fail before the data is read.
-/// @throws InvalidArgument if the method is unknown, or would ignore an option.
-void require_valid(const RecommenderOptions& options);
-
 /// The model with more entries, whose new labels go after the known ones. Nothing is trained
-/// again: a recommender counts the new taggings, and each new label gets the factor row that fits
+/// again: a trained model counts the new rows, and each new label gets the factor row that fits
 /// its entries best. Known labels keep their rows. A notice tells of any entries that are not used.
 /// @param more in the user's units, with its times already binned and its texts split. Its modes
 /// are matched by name, then by role, then in order.

@@ -11,6 +11,10 @@
 // a question takes a Snapshot, it takes a Model as well.
 namespace cubesvd {
 
+/// How many labels a question gets, and how many a search gets, unless it asks for another number.
+inline constexpr Count kUsualAnswers = 5;
+inline constexpr Count kUsualMatches = 10;
+
 struct Suggestion {
   /// The display name, if the label has one.
   std::string label;
@@ -33,17 +37,41 @@ struct Answer {
   /// What the results are, and what their scores are, as headings.
   std::string mode = "tag";
   std::string measure = "score";
+  /// For each notice, the words under which a batch counts it, such as "an unknown user".
+  std::vector<std::string> notice_kinds;
 
   bool operator==(const Answer&) const = default;
 };
 
-/// A post that wants tags. The user or the item may be unknown, or empty.
-struct Request {
+/// A question, as every front end puts it. A label that is empty or unknown leaves its mode open.
+///
+/// Give either `at`, or some of `user`, `item` and `tag`. Without `ranked`, those three rank the
+/// tags of a post; with a `tag`, the items, or the users if there is an `item` too; and in another
+/// table, the one mode that is left.
+struct Question {
+  [[nodiscard]] bool empty() const {
+    return user.empty() && item.empty() && tag.empty() && given.empty() && at.empty();
+  }
+
   std::string user;
   std::string item;
-  /// The tags that it has already.
+  /// The tags that the post has already.
   std::vector<std::string> given;
+  std::string tag;
+  /// A label for each mode. With `ranked`, each is taken as it is written, and that of the ranked
+  /// mode is not read. Without it, "?" marks the mode to rank, and "*" an open one.
+  std::vector<std::string> at;
+  /// The mode to rank. "user", "item" and "tag" serve as names where no mode has them.
+  std::optional<ModeRef> ranked;
 };
+
+/// The mode of this name or number, or else the one that holds the users, the items or the tags.
+/// @throws InvalidArgument if there is none.
+[[nodiscard]] Mode mode_named(const Model& model, const ModeRef& name);
+
+/// `ask` checks this too. Call it first to fail before the model is loaded.
+/// @throws InvalidArgument if the question is empty, or mixes its two forms.
+void require_valid(const Question& question);
 
 /// Whether the notice of an unknown label asks "did you mean". That costs more than the answer.
 enum class Hints { spelling, none };
@@ -60,10 +88,25 @@ struct AnswerOptions {
   bool explains = false;
 };
 
-/// The best `count` tags that the post does not have.
-/// @throws InvalidArgument unless the model has three modes.
-[[nodiscard]] Answer recommend(const Snapshot& snapshot, const Request& request, Count count = 5,
-                               Hints hints = Hints::spelling, const AnswerOptions& options = {});
+/// The likeliest labels for a question. A trained model gives their chances, and a decomposition
+/// its values. If every other mode is given, the answers that the data holds already are left out.
+/// @throws InvalidArgument if the question does not suit the model.
+[[nodiscard]] Answer ask(const Snapshot& snapshot, const Question& question,
+                         Count count = kUsualAnswers, const AnswerOptions& options = {},
+                         Hints hints = Hints::spelling);
+
+/// The same, but the question may be empty, and then gets the most used tags.
+[[nodiscard]] Answer recommend(const Snapshot& snapshot, const Question& question,
+                               Count count = kUsualAnswers, Hints hints = Hints::spelling,
+                               const AnswerOptions& options = {});
+
+/// `ask`, for a label of each mode and the mode to rank.
+[[nodiscard]] inline Answer rank_labels(const Snapshot& snapshot, const ModeRef& mode,
+                                        const std::vector<std::string>& at,
+                                        Count count = kUsualAnswers, Hints hints = Hints::spelling,
+                                        const AnswerOptions& options = {}) {
+  return ask(snapshot, {.at = at, .ranked = mode}, count, options, hints);
+}
 
 enum class Similarity {
   /// A trained model compares which labels of the other modes two labels go with, and a
@@ -76,7 +119,8 @@ enum class Similarity {
 /// The labels of `mode` that are nearest to `label`.
 /// @throws DataError, with the nearest spellings, if the label is unknown.
 [[nodiscard]] Answer similar(const Snapshot& snapshot, const ModeRef& mode, std::string_view label,
-                             Count count = 10, Similarity similarity = Similarity::usual);
+                             Count count = kUsualMatches,
+                             Similarity similarity = Similarity::usual);
 
 struct SimilarPairs {
   std::string mode;
@@ -86,7 +130,8 @@ struct SimilarPairs {
 
 /// The likeliest synonyms among the labels of `mode`. One of each pair is among its 5,000 most
 /// used.
-[[nodiscard]] SimilarPairs similar_pairs(const Model& model, const ModeRef& mode, Count count = 10,
+[[nodiscard]] SimilarPairs similar_pairs(const Model& model, const ModeRef& mode,
+                                         Count count = kUsualMatches,
                                          Similarity similarity = Similarity::usual,
                                          const Context& context = {});
 
@@ -97,14 +142,6 @@ struct SimilarPairs {
 /// @throws DataError, with the nearest spellings, if none is known.
 [[nodiscard]] Answer search(const Model& model, const ModeRef& from,
                             const std::vector<std::string>& labels,
-                            const std::optional<ModeRef>& target = {}, Count count = 10);
-
-/// The likeliest labels of `mode`, given the labels in `at`: one per mode, of which that for `mode`
-/// is not read. An empty or unknown one, or "*", stands for any. A decomposition gives its values.
-/// A trained model gives chances, and leaves out what the data holds if every other mode is given.
-/// @throws InvalidArgument unless `at` has a label for each mode.
-[[nodiscard]] Answer rank_labels(const Snapshot& snapshot, const ModeRef& mode,
-                                 const std::vector<std::string>& at, Count count = 5,
-                                 Hints hints = Hints::spelling, const AnswerOptions& options = {});
+                            const std::optional<ModeRef>& target = {}, Count count = kUsualMatches);
 
 }  // namespace cubesvd

@@ -16,8 +16,8 @@ enum class LabelKind {
 /// For each mode.
 using LabelKinds = std::array<LabelKind, kMaxOrder>;
 
-/// A model as it was at one moment: a base, and the writes that a LiveModel has not yet folded in.
-/// It never changes, a copy is cheap, and any number of threads may ask it.
+/// A model as it was at one moment: a base, and the writes that a LiveModel has not yet merged into
+/// it. It never changes, a copy is cheap, and any number of threads may ask it.
 class Snapshot {
  public:
   /// It borrows `model`, so that a question takes either.
@@ -27,9 +27,8 @@ class Snapshot {
       : base_(std::move(model)), changes_(std::move(changes)) {}
 
   [[nodiscard]] const Model& base() const { return *base_; }
-  /// With the writes. Each is null if the model has none.
-  [[nodiscard]] const Recommender* recommender() const;
-  [[nodiscard]] const Predictor* predictor() const;
+  /// With the writes. It is null for a model that was only decomposed.
+  [[nodiscard]] const RankingEngine* engine() const;
   [[nodiscard]] Count entries() const;
   /// How many labels each mode has.
   [[nodiscard]] Shape shape() const;

@@ -39,25 +39,24 @@ void write_page(const Sink& sink, const Components& components);
 void write_json(const Sink& sink, const Answer& answer);
 
 void write_text(const Sink& sink, const Answer& answer);
-void write_json(const Sink& sink, const std::vector<Answer>& answers);
-void write_text(const Sink& sink, const std::vector<Answer>& answers);
 void write_json(const Sink& sink, const SimilarPairs& similar);
 void write_text(const Sink& sink, const SimilarPairs& similar);
 
-/// Writes the answers of `recommend_batch` as they come, as JSON or as CSV.
+/// Writes the answers of `recommend_batch` as they come, as JSON or as CSV. The answer for a post
+/// is marked with its user and item, and any other with the number of its row.
 class AnswerWriter {
  public:
   AnswerWriter(Sink sink, bool as_json) : sink_(std::move(sink)), as_json_(as_json) {}
 
-  void operator()(const Request& request, const Answer& answer);
+  void operator()(const Question& question, const Answer& answer);
   void finish();
 
  private:
-  void start();
+  void start(bool is_for_posts, std::string_view mode);
 
   Sink sink_;
   bool as_json_;
-  bool has_started_ = false;
+  Count written_ = 0;
 };
 
 /// @param file where the values were written, which the JSON then names in their place.
@@ -82,10 +81,6 @@ void write_page(const Sink& sink, const LabelledOutliers& result);
 
 void write_json(const Sink& sink, const Result<Clusters>& result);
 void write_text(const Sink& sink, const Result<Clusters>& result);
-
-void write_json(const Sink& sink, const Evaluation& evaluation);
-void write_text(const Sink& sink, const Evaluation& evaluation);
-void write_page(const Sink& sink, const Evaluation& evaluation);
 
 void write_json(const Sink& sink, const Scorecard& card);
 void write_text(const Sink& sink, const Scorecard& card);

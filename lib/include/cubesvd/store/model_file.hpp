@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cubesvd/model/model_state.hpp"
+#include "cubesvd/model/model.hpp"
 
 // docs/model-file.md describes the format.
 namespace cubesvd {
@@ -14,17 +14,18 @@ inline constexpr int kModelFormatVersion = 3;
 /// @throws InvalidArgument if the file there is not a model.
 /// @throws IoError
 void save_model(const Model& model, const std::string& path, const Context& context = {});
-void save_model(const ModelState& state, const std::string& path, const Context& context = {});
 
 /// @throws IoError if the file cannot be read.
 /// @throws DataError if it is truncated, corrupt, inconsistent, or from a newer release.
 /// @throws LimitExceeded if it is over the memory budget.
 [[nodiscard]] Model load_model(const std::string& path, const Context& context = {});
 
-[[nodiscard]] ModelState load_model_state(const std::string& path, const Context& context = {});
+/// As `load_model`, but the indexes that answer questions are not built yet. They take most of the
+/// time to load and most of the memory, and changing a model or saving it needs none of them.
+[[nodiscard]] Model load_model_without_indexes(const std::string& path,
+                                               const Context& context = {});
 
-/// As `load_model`, but without any recommender or predictor, whose indices take most of the time
-/// to load.
+/// As `load_model`, but with the labels and the factors alone, and without any rows.
 [[nodiscard]] Model load_decomposition(const std::string& path, const Context& context = {});
 
 /// Whether `path` is a zip archive with a manifest.

@@ -7,49 +7,42 @@
 
 namespace cubesvd {
 
-struct MethodResult {
-  std::string method;
-  /// Of the decomposition that it scores by, or else those given or chosen.
-  Shape ranks;
-  std::vector<RankTrial> trials;
-  Metrics metrics;
-  double train_seconds = 0;
-};
-
-struct SplitResult {
-  std::string name;
-  Shape shape;
-  Count train_taggings = 0;
-  Count test_posts = 0;
-  std::vector<MethodResult> methods;
-};
-
-using Evaluation = std::vector<SplitResult>;
-
 struct EvaluateOptions {
-  /// Some of `recommender_methods()`, or only "all".
+  /// Some of `recommender_methods()`, or only "all". When a column is predicted, "auto" alone
+  /// stands for all too.
   std::vector<std::string> methods{"auto"};
-  /// Each method takes those that it accepts. Their own `method` is not read.
+  /// Each method takes the options that it accepts. Their own `method` is not read.
   RecommenderOptions training;
   /// What to hold out, each in turn, if there is no test data.
   std::vector<SplitKind> splits;
+  /// The time from which a temporal split holds out rows, written as in the data or in ISO 8601.
+  /// With it, `splits` may be empty.
+  std::optional<std::string> cut;
+  /// As in `measure`.
+  std::optional<Count> list_length;
 };
 
-// Each of these throws InvalidArgument if no method accepts an option, or unless there are either
-// splits or test data.
+// Each of these trains as `train` would, on the training rows alone, and scores the lists that each
+// method would serve. It suggests tags, unless `options.training` names modes to predict. It throws
+// InvalidArgument if no method accepts an option, or unless there are either splits or test data.
 
-/// Trains on a part of the taggings, and measures the suggestions for the rest.
-[[nodiscard]] Result<Evaluation> evaluate(const Dataset& data, const EvaluateOptions& options,
-                                          const Context& context = {});
+/// Holds out a part of the rows.
+[[nodiscard]] Result<Scorecard> evaluate(const Dataset& data, const EvaluateOptions& options,
+                                         const Context& context = {});
 
 /// Trains on one data set, and tests on the other.
-[[nodiscard]] Result<Evaluation> evaluate(const Split& halves, const EvaluateOptions& options,
-                                          const Context& context = {});
+[[nodiscard]] Result<Scorecard> evaluate(const Split& halves, const EvaluateOptions& options,
+                                         const Context& context = {});
 
-/// Reads the taggings first. `top` and `core` drop nothing of the test data.
-[[nodiscard]] Result<Evaluation> evaluate(const Input& input, const std::optional<Input>& test,
-                                          const InputOptions& reading,
-                                          const EvaluateOptions& options,
-                                          const Context& context = {});
+/// Reads the rows first. `top` and `core` drop nothing of the test data, and weights are fitted to
+/// the training rows alone.
+[[nodiscard]] Result<Scorecard> evaluate(const Input& input, const std::optional<Input>& test,
+                                         InputOptions reading, const EvaluateOptions& options,
+                                         const Context& context = {});
+
+/// Reads test or validation rows that go with data that was read with `reading`. None is dropped or
+/// rescaled.
+[[nodiscard]] Result<Dataset> read_held_out(const Input& input, InputOptions reading,
+                                            const Context& context = {});
 
 }  // namespace cubesvd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cubesvd/base/report.hpp"
 #include "cubesvd/decomp/decompose.hpp"
 #include "cubesvd/eval/scorecard.hpp"
 #include "cubesvd/eval/split.hpp"
@@ -16,6 +17,8 @@ struct CompletionOptions {
   DecomposeOptions decomposition;
   /// What to hold out, each in turn, if there is no test data.
   std::vector<SplitKind> splits;
+  /// As in EvaluateOptions.
+  std::optional<std::string> cut;
 };
 
 /// Fits a part of the known cells, and measures "rmse" and "mae" on the rest, in the user's units.

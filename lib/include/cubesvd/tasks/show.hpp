@@ -7,6 +7,9 @@
 namespace cubesvd {
 
 struct ShowOptions {
+  /// A page has room for more labels per component than a terminal.
+  static constexpr Count kLabelsInPage = 10;
+
   /// How many components of each mode, and how many labels of each component.
   Count components = 10;
   Count labels = 5;

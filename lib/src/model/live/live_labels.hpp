@@ -2,6 +2,7 @@
 
 #include "base/persistent.hpp"
 #include "cubesvd/model/snapshot.hpp"
+#include "rank/index/table_index.hpp"
 
 namespace cubesvd {
 
@@ -12,8 +13,7 @@ struct Snapshot::Changes {
     PersistentMap<std::string, Index> by_key;
   };
 
-  Recommender recommender;
-  Predictor predictor;
+  RankingEngine engine;
   std::array<NewLabels, 3> added;
   /// Without the labels that have gone.
   Shape sizes;
@@ -33,7 +33,7 @@ class LiveLabels {
   /// One past the last index.
   [[nodiscard]] Index size() const;
   [[nodiscard]] bool is_gone(Index i) const {
-    return changes_ != nullptr && changes_->predictor.is_gone(mode_, i);
+    return changes_ != nullptr && changes_->engine.index().is_gone(mode_, i);
   }
   [[nodiscard]] const std::string& label(Index i) const;
   [[nodiscard]] const std::string& shown(Index i) const {

@@ -13,11 +13,21 @@
 
 namespace cubesvd {
 
+namespace {
+
+// Questions go to the snapshots, so the trained model needs no index of its own.
+std::shared_ptr<const Model> kept_without_indexes(Model model) {
+  if (model.engine) model.engine = model.engine->without_indexes();
+  return std::make_shared<const Model>(std::move(model));
+}
+
+}  // namespace
+
 class LiveModel::Core {
  public:
-  Core(ModelState trained, LiveOptions options, std::vector<Addition> added)
+  Core(Model trained, LiveOptions options, std::vector<Addition> added)
       : options_(std::move(options)),
-        trained_(std::make_shared<const ModelState>(std::move(trained))),
+        trained_(kept_without_indexes(std::move(trained))),
         newest_time_(newest_time(*trained_)),
         added_(std::move(added)),
         snapshot_(
@@ -62,7 +72,7 @@ class LiveModel::Core {
   }
 
   // Each base is made from the trained model, so none depends on when the earlier ones were made.
-  void fold(std::optional<ModelState> retrained, const HistoryFor& history = {},
+  void fold(std::optional<Model> retrained, const HistoryFor& history = {},
             std::stop_token stop = {}) {
     const std::scoped_lock lock(folding_);
     Context context = options_.context;
@@ -74,9 +84,13 @@ class LiveModel::Core {
     // Whoever calls for a fold is waiting for it, and a small one holds up no reader.
     const bool yields = is_background && snapshot().entries() > kLargeModel;
     const auto run = [&](const std::function<void()>& work) {
-      yields ? run_when_idle(work) : work();
+      if (yields) {
+        run_when_idle(work);
+      } else {
+        work();
+      }
     };
-    std::shared_ptr<const ModelState> trained = trained_;
+    std::shared_ptr<const Model> trained = trained_;
     std::optional<Reviser> next;
     std::vector<Addition> added_to_retrained;
     run([&] {
@@ -87,12 +101,12 @@ class LiveModel::Core {
         added_to_retrained = std::move(earlier.additions);
       } else {
         removals = removals_in(writes);
-        net_additions(writes, trained->model.modes, added_);
+        net_additions(writes, trained->modes, added_);
       }
       if (is_new || !removals.empty()) {
-        ModelState state = std::move(retrained).value_or(*trained);
+        Model state = std::move(retrained).value_or(*trained);
         forget(state, removals, context);
-        trained = std::make_shared<const ModelState>(std::move(state));
+        trained = kept_without_indexes(std::move(state));
       }
       next.emplace(Snapshot(std::make_shared<const Model>(
           with_additions(*trained, is_new ? added_to_retrained : added_, context))));
@@ -157,12 +171,12 @@ class LiveModel::Core {
   }
 
   void require_something_left(const std::vector<TaggingFilter>& removals) const {
-    FilterSet removed(trained_->model.modes);
+    FilterSet removed(trained_->modes);
     for (const TaggingFilter& filter : removals) removed.add(filter);
     for (const auto& write : writes_) {
       for (const TaggingFilter& filter : write->removed) removed.add(filter);
     }
-    const SparseTensor& rows = *trained_->predictor.value().rows;
+    const SparseTensor& rows = *taggings_of(*trained_).cells;
     for (Count entry = 0; entry < rows.size(); ++entry) {
       if (!removed.covers(rows, entry)) return;
     }
@@ -189,12 +203,15 @@ class LiveModel::Core {
 
   // Of the waiting writes, the first `folded` are in the reviser's base, and `applied` in its
   // snapshot.
-  void install(Reviser& reviser, std::shared_ptr<const ModelState> trained, Count folded,
+  void install(Reviser& reviser, std::shared_ptr<const Model> trained, Count folded,
                Count applied) {
     const std::optional<double> newest = newest_time(*trained);
     std::unique_lock lock(writing_);
     replay({writes_.begin() + static_cast<std::ptrdiff_t>(applied), writes_.end()}, reviser);
-    for (; folded > 0; --folded, writes_.pop_front()) backlog_ -= writes_.front()->size();
+    for (Count i = 0; i < folded; ++i) {
+      backlog_ -= writes_.front()->size();
+      writes_.pop_front();
+    }
     trained_.swap(trained);
     newest_time_ = newest;
     const Snapshot old = publish(reviser.snapshot());
@@ -209,7 +226,7 @@ class LiveModel::Core {
   std::mutex writing_;
   mutable std::mutex reading_;
   /// Less the removals that are folded in. Guarded by `folding_` and `writing_`.
-  std::shared_ptr<const ModelState> trained_;
+  std::shared_ptr<const Model> trained_;
   /// Of `trained_`, and guarded likewise.
   std::optional<double> newest_time_;
   /// Those that are folded in. Guarded by `folding_`.
@@ -222,7 +239,7 @@ class LiveModel::Core {
   std::optional<BackgroundJob> folder_;
 };
 
-LiveModel::LiveModel(ModelState trained, LiveOptions options, std::vector<Addition> added)
+LiveModel::LiveModel(Model trained, LiveOptions options, std::vector<Addition> added)
     : core_(std::make_unique<Core>(std::move(trained), std::move(options), std::move(added))) {}
 
 LiveModel::~LiveModel() = default;
@@ -248,7 +265,7 @@ WriteCounts LiveModel::set_tags(const PostTags& post, const LabelKinds& kinds,
 
 void LiveModel::fold() { core_->fold(std::nullopt); }
 
-void LiveModel::replace(ModelState trained, const HistoryFor& history) {
+void LiveModel::replace(Model trained, const HistoryFor& history) {
   core_->fold(std::move(trained), history);
 }
 

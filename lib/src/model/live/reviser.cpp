@@ -8,7 +8,6 @@
 #include "cubesvd/data/text.hpp"
 #include "model/label_to_change.hpp"
 #include "model/live/write_times.hpp"
-#include "recommend/live/live_taggings.hpp"
 
 namespace cubesvd {
 namespace {
@@ -41,7 +40,7 @@ Addition Reviser::by_ids(const Tagging& tagging, const LabelKinds& kinds) const 
     addition.names.resize(addition.ids.size());
     addition.names[mode] = names[*index];
   }
-  const bool has_times = snapshot_.recommender()->live_taggings().has_times();
+  const bool has_times = table_index().posts().has_times();
   const auto known_time = has_times ? time_of(addition.ids) : std::nullopt;
   addition.time = tagging.time.value_or(known_time.value_or(std::floor(unix_time_now())));
   addition.time = std::max(addition.time, known_time.value_or(addition.time));
@@ -66,22 +65,22 @@ std::optional<double> Reviser::time_of(const std::array<std::string, 3>& ids) co
 }
 
 std::optional<double> Reviser::time_in(const std::array<Index, 3>& cell) const {
-  const LiveTaggings& taggings = snapshot_.recommender()->live_taggings();
-  const SparseRow tags = taggings.post_tags(taggings.find_post(cell[kUser], cell[kItem]));
+  const PostIndex& posts = table_index().posts();
+  const SparseRow tags = posts.tags(posts.find(cell[kUser], cell[kItem]));
   const Count place = tags.find(cell[kTag]);
   if (place == tags.size()) return std::nullopt;
-  // In a model without times, no time is later.
-  return taggings.has_times() ? tags.values[place] : INFINITY;
+  // A model without times must not take any time for a later one.
+  return posts.has_times() ? tags.values[place] : INFINITY;
 }
 
 Snapshot::Changes Reviser::changes() const {
   if (snapshot_.changes_) return *snapshot_.changes_;
-  return {*snapshot_.recommender(), *snapshot_.predictor(), {}, snapshot_.shape()};
+  return {*snapshot_.engine(), {}, snapshot_.shape()};
 }
 
 void Reviser::add(std::span<const Addition> additions) {
   Snapshot::Changes next = changes();
-  Revision revision{next.recommender.live_taggings().shape()};
+  Revision revision{table_index().shape()};
   const auto index_of = [&](Mode mode, const std::string& id) {
     const LiveLabels labels(snapshot_, mode);
     if (const auto known = labels.find_label(id)) return *known;
@@ -103,31 +102,32 @@ void Reviser::add(std::span<const Addition> additions) {
   }
   for (const auto& [cell, time] : latest) {
     const auto held = time_in(cell);
-    if (!held || *held < time) revision.changes.push_back({cell, held ? 0 : 1, time});
+    if (!held || *held < time)
+      revision.changes.push_back({{cell.begin(), cell.end()}, held ? 0.0 : 1.0, time});
   }
   apply(revision, std::move(next));
 }
 
-std::vector<TaggingChange> Reviser::matches(const TaggingFilter& filter) const {
+std::vector<CellChange> Reviser::matches(const TaggingFilter& filter) const {
   const auto user = LiveLabels(snapshot_, kUser).find_label(filter.user);
   const auto item = LiveLabels(snapshot_, kItem).find_label(filter.item);
   const auto tag = LiveLabels(snapshot_, kTag).find_label(filter.tag);
   if (!user || (!item && !filter.item.empty()) || (!tag && !filter.tag.empty())) return {};
-  const LiveTaggings& taggings = snapshot_.recommender()->live_taggings();
-  std::vector<TaggingChange> found;
+  const PostIndex& posts = table_index().posts();
+  std::vector<CellChange> found;
   const auto take_from = [&](std::optional<Index> post) {
-    const SparseRow tags = taggings.post_tags(post);
+    const SparseRow tags = posts.tags(post);
     for (Count i = 0; i < tags.size(); ++i) {
       if (tag && tags.indices[i] != *tag) continue;
-      found.push_back({{*user, taggings.post(*post).item, tags.indices[i]},
+      found.push_back({{*user, posts.post(*post).item, tags.indices[i]},
                        -1,
-                       taggings.has_times() ? tags.values[i] : 0});
+                       posts.has_times() ? tags.values[i] : 0});
     }
   };
   if (item) {
-    take_from(taggings.find_post(*user, *item));
+    take_from(posts.find(*user, *item));
   } else {
-    std::ranges::for_each(taggings.user_posts(user), take_from);
+    std::ranges::for_each(posts.of_user(user), take_from);
   }
   return found;
 }
@@ -135,7 +135,7 @@ std::vector<TaggingChange> Reviser::matches(const TaggingFilter& filter) const {
 Deletion Reviser::deletion_of(const TaggingFilter& filter) const {
   // The clock that dated the taggings may be ahead of ours, and they must be covered all the same.
   double time = unix_time_now();
-  for (const TaggingChange& tagging : matches(filter)) time = std::max(time, tagging.time);
+  for (const CellChange& tagging : matches(filter)) time = std::max(time, tagging.time);
   return {filter, time};
 }
 
@@ -145,7 +145,7 @@ std::vector<TaggingFilter> Reviser::taggings_but(const TaggingFilter& post,
   std::set<std::optional<Index>> kept_tags;
   for (const Addition& addition : kept) kept_tags.insert(tags.find_label(addition.ids[kTag]));
   std::vector<TaggingFilter> others;
-  for (const TaggingChange& tagging : matches(post)) {
+  for (const CellChange& tagging : matches(post)) {
     if (!kept_tags.contains(tagging.cell[kTag]))
       others.push_back({post.user, post.item, tags.label(tagging.cell[kTag])});
   }
@@ -153,16 +153,18 @@ std::vector<TaggingFilter> Reviser::taggings_but(const TaggingFilter& post,
 }
 
 void Reviser::remove(const TaggingFilter& filter) {
-  apply({snapshot_.recommender()->live_taggings().shape(), matches(filter)}, changes());
+  apply({table_index().shape(), matches(filter)}, changes());
 }
 
 void Reviser::apply(const Revision& revision, Snapshot::Changes next) {
   if (revision.changes.empty()) return;
-  next.recommender = next.recommender.after(revision);
-  next.predictor = next.predictor.after(revision);
+  next.engine = next.engine.after(revision);
   for (const Mode mode : {kUser, kItem, kTag}) {
-    for (const auto& [label, step] : steps_by_label(revision, mode))
-      next.sizes[mode] -= next.predictor.is_gone(mode, label) ? 1 : 0;
+    std::set<Index> gone;
+    for (const CellChange& change : revision.changes) {
+      if (next.engine.index().is_gone(mode, change.cell[mode])) gone.insert(change.cell[mode]);
+    }
+    next.sizes[mode] -= static_cast<Index>(gone.size());
   }
   snapshot_.changes_ = std::make_shared<const Snapshot::Changes>(std::move(next));
 }

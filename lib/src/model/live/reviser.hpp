@@ -28,11 +28,12 @@ class Reviser {
   void remove(const TaggingFilter& filter);
 
  private:
+  [[nodiscard]] const TableIndex& table_index() const { return snapshot_.engine()->index(); }
   [[nodiscard]] std::string id_of(Mode mode, const std::string& text,
                                   const LabelKinds& kinds) const;
   [[nodiscard]] std::optional<double> time_in(const std::array<Index, 3>& cell) const;
   /// The taggings under a filter, each as the change that removes it, with its time.
-  [[nodiscard]] std::vector<TaggingChange> matches(const TaggingFilter& filter) const;
+  [[nodiscard]] std::vector<CellChange> matches(const TaggingFilter& filter) const;
   [[nodiscard]] Snapshot::Changes changes() const;
   void apply(const Revision& revision, Snapshot::Changes next);
 

@@ -1,23 +1,17 @@
 #include "cubesvd/data/text.hpp"
 #include "model/live/live_labels.hpp"
-#include "recommend/live/live_taggings.hpp"
 
 namespace cubesvd {
 
-const Recommender* Snapshot::recommender() const {
-  if (changes_) return &changes_->recommender;
-  return base_->recommender ? &*base_->recommender : nullptr;
-}
-
-const Predictor* Snapshot::predictor() const {
-  if (changes_) return &changes_->predictor;
-  return base_->predictor ? &*base_->predictor : nullptr;
+const RankingEngine* Snapshot::engine() const {
+  if (changes_) return &changes_->engine;
+  return base_->engine ? &*base_->engine : nullptr;
 }
 
 Count Snapshot::entries() const {
   if (!changes_) return base_->entries;
-  return base_->entries + changes_->recommender.live_taggings().size() -
-         changes_->recommender.taggings().size();
+  const TableIndex& index = changes_->engine.index();
+  return base_->entries + index.size() - index.rows().cells->size();
 }
 
 Shape Snapshot::shape() const { return changes_ ? changes_->sizes : shape_of(base_->modes); }
@@ -27,7 +21,7 @@ bool Snapshot::has_label(Mode mode, std::string_view text) const {
 }
 
 Index LiveLabels::size() const {
-  return changes_ != nullptr ? changes_->recommender.live_taggings().shape()[mode_] : base_.size();
+  return changes_ != nullptr ? changes_->engine.index().shape()[mode_] : base_.size();
 }
 
 const std::string& LiveLabels::label(Index i) const {

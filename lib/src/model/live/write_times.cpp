@@ -22,9 +22,9 @@ double unix_time_now() {
   return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-std::optional<double> newest_time(const ModelState& trained) {
-  if (!trained.recommender || trained.recommender->taggings->times().empty()) return std::nullopt;
-  return std::ranges::max(trained.recommender->taggings->times());
+std::optional<double> newest_time(const Model& trained) {
+  if (!trained.engine || !trained.holds_times()) return std::nullopt;
+  return std::ranges::max(trained.engine->table().rows.events->times());
 }
 
 void require_plausible_time(double time, std::optional<double> newest) {
@@ -40,8 +40,8 @@ void require_plausible_time(double time, std::optional<double> newest) {
     throw InvalidArgument(fmt::format("the time {} would be before 1980; {}", time, kTimeForms));
 }
 
-double read_time(const Model& model, std::string_view text) {
-  const auto time = TimeParser(model.schema.columns.value_or(ColumnOptions{})).lone_time(text);
+double read_time(const Schema& schema, std::string_view text) {
+  const auto time = TimeParser(schema.columns.value_or(ColumnOptions{})).lone_time(text);
   const double seconds = time.value_or(to_number(text).value_or(NAN));
   if (std::isfinite(seconds)) return seconds;
   throw InvalidArgument(fmt::format("{} is not a time; {}", in_quotes(text), kTimeForms));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cubesvd/model/model_state.hpp"
+#include "cubesvd/model/model.hpp"
 
 // The times that writes carry. All are Unix seconds.
 namespace cubesvd {
@@ -11,7 +11,7 @@ namespace cubesvd {
 inline constexpr double kMostClockOffset = 86'400;
 
 /// That of the model's latest tagging. Nothing if it has no times.
-[[nodiscard]] std::optional<double> newest_time(const ModelState& trained);
+[[nodiscard]] std::optional<double> newest_time(const Model& trained);
 
 /// A mistyped time would make its tagging the most recent one for good, or the oldest.
 /// @param newest as `newest_time` gives it.

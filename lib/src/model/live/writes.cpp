@@ -42,12 +42,18 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
   all.erase(std::ranges::unique(all, {}, &Addition::ids).begin(), all.end());
 }
 
-Model with_additions(const ModelState& trained, std::span<const Addition> additions,
+Model with_additions(const Model& trained, std::span<const Addition> additions,
                      const Context& context) {
-  require_trained_on_taggings(trained);
-  if (additions.empty()) return indexed(trained, context);
+  std::ignore = taggings_of(trained);
+  if (additions.empty()) {
+    // The indexes go to the copy alone, and are freed with it.
+    Model indexed = trained;
+    indexed.engine = indexed.engine.value().without_indexes();
+    indexed.engine->prepare(context);
+    return indexed;
+  }
   std::vector<ModeSpec> specs;
-  for (const Vocabulary& mode : trained.model.modes) specs.push_back(mode.spec());
+  for (const Vocabulary& mode : trained.modes) specs.push_back(mode.spec());
   DatasetBuilder builder(specs, Repeats::count_once, context);
   for (const auto& [ids, time, is_dated, names] : additions)
     builder.add(std::array<std::string_view, 3>{ids[kUser], ids[kItem], ids[kTag]}, 1, time);
@@ -57,8 +63,7 @@ Model with_additions(const ModelState& trained, std::span<const Addition> additi
     const auto has_name = [mode](const Addition& one) {
       return !one.names.empty() && !one.names[mode].empty();
     };
-    if (trained.model.modes[mode].details().names.empty() &&
-        std::ranges::none_of(additions, has_name))
+    if (trained.modes[mode].details().names.empty() && std::ranges::none_of(additions, has_name))
       continue;
     LabelDetails details{.names = std::vector<std::string>(more.modes()[mode].size())};
     for (const Addition& one : additions) {

@@ -23,7 +23,7 @@ void replay(const Writes& writes, Reviser& reviser);
 void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all);
 
 /// @throws InvalidArgument unless it was trained on taggings.
-[[nodiscard]] Model with_additions(const ModelState& trained, std::span<const Addition> additions,
+[[nodiscard]] Model with_additions(const Model& trained, std::span<const Addition> additions,
                                    const Context& context);
 
 }  // namespace cubesvd

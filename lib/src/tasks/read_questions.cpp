@@ -1,0 +1,171 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "cubesvd/base/error.hpp"
+#include "cubesvd/data/text.hpp"
+#include "cubesvd/tasks/recommend.hpp"
+#include "data/matching.hpp"
+#include "io/columns/list_cell.hpp"
+#include "io/tables/open_table.hpp"
+#include "model/placed_question.hpp"
+
+namespace cubesvd {
+namespace {
+
+struct QuestionColumns {
+  [[nodiscard]] Count mode_count() const {
+    return std::ranges::count_if(of_modes, &std::optional<Count>::has_value);
+  }
+
+  /// For each mode, the position of its column.
+  std::vector<std::optional<Count>> of_modes;
+  std::optional<Count> given;
+};
+
+// Whether a post can be asked about: the model holds taggings, or is a decomposition of three
+// modes.
+bool takes_posts(const Model& model) {
+  return model.holds_taggings() || (!model.engine && model.modes.size() == 3);
+}
+
+// The item has no usual name. In a header that names the user, it is found among the other columns.
+std::optional<Count> find_item_column(const std::vector<std::string>& names,
+                                      const QuestionColumns& found) {
+  std::vector<Count> spare;
+  std::vector<std::string> spare_names;
+  for (Count column = 0; column < names.size(); ++column) {
+    const Role role = role_of(names[column]);
+    const bool is_taken = std::ranges::count(found.of_modes, column) > 0 || found.given == column;
+    if (is_taken || names[column].empty() || (role != Role::other && role != Role::term)) continue;
+    spare.push_back(column);
+    spare_names.push_back(names[column]);
+  }
+  const std::optional<Count> item = find_item(spare_names);
+  if (!item) return std::nullopt;
+  return spare[*item];
+}
+
+QuestionColumns find_question_columns(const Model& model, const std::vector<std::string>& names) {
+  const auto column_named = [&](std::string_view name) -> std::optional<Count> {
+    const auto found = std::ranges::find(names, name, fold_case);
+    if (found == names.end()) return std::nullopt;
+    return found - names.begin();
+  };
+  QuestionColumns columns{match_names(names_of(model.modes),
+                                      roles_of(model.modes, model.holds_taggings()), names, false)};
+  const auto is_free = [&](std::optional<Count> column) {
+    return std::ranges::count(columns.of_modes, column) == 0;
+  };
+  if (const auto given = column_named("given"); is_free(given)) columns.given = given;
+  for (const auto& [role, name] : {std::pair(kUser, "user"), {kItem, "item"}, {kTag, "tag"}}) {
+    const std::optional<Mode> mode = mode_of_role(model, role);
+    if (mode && !columns.of_modes[*mode] && is_free(column_named(name)))
+      columns.of_modes[*mode] = column_named(name);
+  }
+  if (!takes_posts(model)) return columns;
+  const Mode users = mode_of_role(model, kUser).value();
+  const Mode items = mode_of_role(model, kItem).value();
+  const Mode tags = mode_of_role(model, kTag).value();
+  if (columns.of_modes[users] && !columns.of_modes[items] && !columns.of_modes[tags])
+    columns.of_modes[items] = find_item_column(names, columns);
+  return columns;
+}
+
+// Makes a question of each row. One about a post has a user and an item, and any other has `at`.
+class QuestionMaker {
+ public:
+  QuestionMaker(const Model& model, QuestionColumns columns, const std::optional<ModeRef>& ranked)
+      : columns_(std::move(columns)),
+        users_(mode_of_role(model, kUser).value_or(0)),
+        items_(mode_of_role(model, kItem).value_or(0)) {
+    std::vector<bool> is_given;
+    for (const std::optional<Count> column : columns_.of_modes)
+      is_given.push_back(column.has_value());
+    ranked_ = ranked ? mode_named(model, *ranked) : evident_mode_to_rank(model, is_given);
+    columns_.of_modes[ranked_].reset();
+    if (ranked_ != mode_of_role(model, kTag)) columns_.given.reset();
+    is_for_posts_ = !ranked && takes_posts(model) && ranked_ == mode_of_role(model, kTag);
+    for (const std::optional<Count> column : columns_.of_modes) {
+      if (column) positions_.push_back(*column);
+    }
+    if (columns_.given) positions_.push_back(*columns_.given);
+  }
+
+  /// The columns to read: those of the modes in their order, and then that of the given tags.
+  [[nodiscard]] const std::vector<Count>& positions() const { return positions_; }
+
+  [[nodiscard]] Question question_of(Record cells, std::string_view list_separator) const {
+    std::vector<std::string> labels(columns_.of_modes.size());
+    Count next = 0;
+    for (Mode mode = 0; mode < labels.size(); ++mode) {
+      if (!columns_.of_modes[mode]) continue;
+      labels[mode] = cells[next];
+      ++next;
+    }
+    Question question = is_for_posts_
+                            ? Question{std::move(labels[users_]), std::move(labels[items_])}
+                            : Question{.at = std::move(labels), .ranked = ranked_};
+    if (columns_.given)
+      question.given =
+          split_list(cells.back(), list_separator).value_or(std::vector<std::string>{});
+    return question;
+  }
+
+ private:
+  QuestionColumns columns_;
+  Mode users_;
+  Mode items_;
+  Mode ranked_ = 0;
+  bool is_for_posts_ = false;
+  std::vector<Count> positions_;
+};
+
+[[noreturn]] void refuse_batch_header(const Model& model, const BatchSource& rows) {
+  throw DataError(
+      fmt::format("{}: a batch needs a header that names a mode to ask with, of {}{}",
+                  rows.where_header(), fmt::join(names_of(model.modes), ", "),
+                  takes_posts(model) ? "; or just a user and an item in each row" : ""));
+}
+
+}  // namespace
+
+Result<std::vector<Question>> read_questions(const Model& model, const Input& input,
+                                             const InputOptions& reading,
+                                             const std::optional<ModeRef>& ranked,
+                                             const Context& context) {
+  const auto is_header = [&](Record row) {
+    const QuestionColumns columns = find_question_columns(model, {row.begin(), row.end()});
+    return columns.mode_count() > 0 || columns.given.has_value();
+  };
+  const OpenTable table(input, reading, is_header, context);
+  const BatchSource& rows = table.rows();
+  const std::vector<std::string_view> first_row(rows.columns().begin(), rows.columns().end());
+
+  QuestionColumns columns = find_question_columns(model, rows.columns());
+  const bool has_header = is_header(first_row);
+  if (!has_header) {
+    if (!takes_posts(model) || ranked || first_row.size() != 2 || !table.is_delimited())
+      refuse_batch_header(model, rows);
+    columns.of_modes[mode_of_role(model, kUser).value()] = 0;
+    columns.of_modes[mode_of_role(model, kItem).value()] = 1;
+  }
+  const QuestionMaker maker(model, columns, ranked);
+  if (maker.positions().empty()) refuse_batch_header(model, rows);
+
+  std::vector<Question> questions;
+  if (!has_header && !reading.table.has_header)
+    questions.push_back({std::string(first_row[0]), std::string(first_row[1])});
+  std::string separator = rows.list_separator(maker.positions().back());
+  if (separator.empty()) separator = "|";
+  table.visit_rows(maker.positions(), [&](Record cells, const Row& /*row*/) {
+    if (questions.size() == questions.capacity())
+      context.require_memory(4.0 * sizeof(Question) * static_cast<double>(questions.size()),
+                             "reading the batch", "split it");
+    questions.push_back(maker.question_of(cells, separator));
+  });
+  return {std::move(questions), {.notices = rows.notices()}};
+}
+
+}  // namespace cubesvd
