@@ -115,7 +115,8 @@ class PatchedLists {
   PatchedLists() = default;
   explicit PatchedLists(const Lists& base) : offsets_(base.offsets), items_(base.items) {}
 
-  [[nodiscard]] std::span<const Index> operator[](std::optional<Index> row) const {
+  [[nodiscard, gnu::always_inline]] std::span<const Index> operator[](
+      std::optional<Index> row) const {
     if (!row) return {};
     if (const auto* changed = changed_.find(*row)) return changed->view;
     if (*row + Count{1} >= offsets_.size()) return {};

@@ -23,16 +23,19 @@ class PostIndex {
   [[nodiscard]] Count size() const { return size_; }
   [[nodiscard]] bool has_times() const { return has_times_; }
 
-  [[nodiscard]] Post post(Index number) const { return posts_[number]; }
+  [[nodiscard, gnu::always_inline]] Post post(Index number) const { return posts_[number]; }
   [[nodiscard]] std::optional<Index> find(Index user, Index item) const;
   /// The values are the times of the taggings, if there are times.
-  [[nodiscard]] SparseRow tags(std::optional<Index> post) const { return tags_[post]; }
+  [[nodiscard, gnu::always_inline]] SparseRow tags(std::optional<Index> post) const {
+    return tags_[post];
+  }
   /// Sorted by item.
   [[nodiscard]] std::span<const Index> of_user(std::optional<Index> user) const {
     return of_users_[user];
   }
   /// Sorted by user.
-  [[nodiscard]] std::span<const Index> of_item(std::optional<Index> item) const {
+  [[nodiscard, gnu::always_inline]] std::span<const Index> of_item(
+      std::optional<Index> item) const {
     return of_items_[item];
   }
   /// The entries of the trained rows that a trained post has are those from here to the next

@@ -19,43 +19,61 @@ struct Lanes {
   alignas(Width * sizeof(float)) Vector values;
 };
 
+// Candidates that go down a tree together, so that they share the loads of its numbers.
+template <Count Width, Count Vectors>
+using Block = std::array<Lanes<Width>, Vectors>;
+
 // Writes the value of the leaf that each candidate reaches from this node. It goes down both sides
 // and then selects, which needs no branch and no lookup by index.
-template <Count Node, class Tree, class Block>
-[[gnu::always_inline]] inline void find_leaves(const Tree& tree, const Block* features,
-                                               Block& leaves) {
+template <Count Node, class Tree, Count Width, Count Vectors>
+[[gnu::always_inline]] inline void find_leaves(const Tree& tree,
+                                               const Block<Width, Vectors>* features,
+                                               Block<Width, Vectors>& leaves) {
   if constexpr (Node >= Forest::kInnerNodes) {
     // Subtracting a vector of zeros copies the number into every lane.
-    leaves.values = tree.leaves[Node - Forest::kInnerNodes] - typename Block::Vector{};
+    for (Lanes<Width>& lanes : leaves)
+      lanes.values = tree.leaves[Node - Forest::kInnerNodes] - typename Lanes<Width>::Vector{};
   } else {
-    Block right{};
+    Block<Width, Vectors> right{};
     find_leaves<2 * Node + 1>(tree, features, leaves);
     find_leaves<2 * Node + 2>(tree, features, right);
-    const auto [feature, threshold] = tree.splits[Node];
-    leaves.values = features[feature].values >= threshold ? right.values : leaves.values;
+    // This must be a reference. With a copy, GCC 12 makes the loop seven times as slow.
+    const auto& split = tree.splits[Node];
+    for (Count v = 0; v < Vectors; ++v)
+      leaves[v].values =
+          features[split.feature][v].values >= split.threshold ? right[v].values : leaves[v].values;
   }
 }
 
-// Adds each tree's leaf to the margins, for `Width` candidates at a time.
+// Adds each tree's leaf to the margins of one block of candidates, which may be partly empty.
+template <Count Width, Count Vectors, class Trees>
+void add_leaves_of_block(const Trees& trees, const FeatureRows& candidates, Count first,
+                         double* margins) {
+  std::vector<Block<Width, Vectors>> features(candidates.width());
+  for (Count i = 0; i < std::min(Width * Vectors, candidates.size() - first); ++i) {
+    const std::span<const float> row = candidates.row(first + i);
+    for (Count k = 0; k < row.size(); ++k) features[k][i / Width].values[i % Width] = row[k];
+  }
+  with_widest_simd([&, sums = margins + first] {
+    for (const auto& tree : trees) {
+      Block<Width, Vectors> leaves{};
+      find_leaves<0>(tree, features.data(), leaves);
+      for (Count v = 0; v < Vectors; ++v) {
+        for (Count i = 0; i < Width; ++i) sums[v * Width + i] += leaves[v].values[i];
+      }
+    }
+  });
+}
+
 template <Count Width, class Trees>
 void add_leaves(const Trees& trees, const FeatureRows& candidates, std::vector<double>& margins) {
-  if (candidates.size() == 0) return;
-  // The last block may be partly empty, and writes past the last candidate.
+  // The last block writes past the last candidate.
   margins.resize(candidates.size() + Width);
-  std::vector<Lanes<Width>> features(candidates.width());
-  for (Count first = 0; first < candidates.size(); first += Width) {
-    for (Count i = 0; i < std::min(Width, candidates.size() - first); ++i) {
-      for (Count k = 0; k < features.size(); ++k)
-        features[k].values[i] = candidates.values[(first + i) * features.size() + k];
-    }
-    with_widest_simd([&, sums = &margins[first]] {
-      for (const auto& tree : trees) {
-        Lanes<Width> leaves{};
-        find_leaves<0>(tree, features.data(), leaves);
-        for (Count i = 0; i < Width; ++i) sums[i] += leaves.values[i];
-      }
-    });
-  }
+  Count first = 0;
+  for (; first + Width < candidates.size(); first += 2 * Width)
+    add_leaves_of_block<Width, 2>(trees, candidates, first, margins.data());
+  if (first < candidates.size())
+    add_leaves_of_block<Width, 1>(trees, candidates, first, margins.data());
   margins.resize(candidates.size());
 }
 

@@ -18,7 +18,7 @@ std::vector<int> count_declined_offers(std::span<const UserPost> history, const 
     const auto longer = has_fewer_tags ? post.item_tags : post.all_tags;
     for (const Index tag : shorter) {
       const Index number = pool.number_of(tag);
-      if (number > 0 && std::ranges::binary_search(longer, tag)) --counts[number];
+      if (number > 0) counts[number] -= has_tag(longer, tag) ? 1 : 0;
     }
   }
   counts.erase(counts.begin());
@@ -36,7 +36,7 @@ void fill_habits(const QueryContext& context, const Pool& pool, FeatureColumns c
   for (const UserPost& post : history) {
     if (post.has_other_taggers) uses_on_items_of_others += static_cast<double>(post.tags.size());
     for (const Index tag : post.tags) {
-      const bool is_shared = std::ranges::binary_search(post.shared_tags, tag);
+      const bool is_shared = has_tag(post.shared_tags, tag);
       if (is_shared) ++all_shared_uses;
       const auto slot = pool.slot_of(tag);
       if (!slot) continue;

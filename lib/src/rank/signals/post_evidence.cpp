@@ -72,8 +72,8 @@ double AskedPost::overlap_with(std::span<const Index> tags) const {
   if (given.empty()) return 0;
   const std::span<const Index> shorter = tags.size() < given.size() ? tags : given;
   const std::span<const Index> longer = tags.size() < given.size() ? given : tags;
-  const auto in_both = std::ranges::count_if(
-      shorter, [&](Index tag) { return std::ranges::binary_search(longer, tag); });
+  const auto in_both =
+      std::ranges::count_if(shorter, [&](Index tag) { return has_tag(longer, tag); });
   return static_cast<double>(in_both) / static_cast<double>(given.size());
 }
 

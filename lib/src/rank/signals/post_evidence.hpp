@@ -8,6 +8,16 @@
 // other posts. Each is worked out once for a question, through `QueryContext::once`.
 namespace cubesvd {
 
+/// Whether an ascending list has the tag. Most lists are short, and a scan without branches is then
+/// faster than a binary search.
+[[nodiscard]] inline bool has_tag(std::span<const Index> ascending, Index tag) {
+  constexpr Count kLongestScan = 64;
+  if (ascending.size() > kLongestScan) return std::ranges::binary_search(ascending, tag);
+  unsigned matches = 0;
+  for (const Index other : ascending) matches += other == tag ? 1 : 0;
+  return matches > 0;
+}
+
 /// The post that wants tags.
 struct AskedPost {
   explicit AskedPost(const QueryContext& context);
@@ -88,11 +98,20 @@ class PostsInPool {
   using Post = typename PostList::Post;
 
   PostsInPool(const PostList& list, const Pool& pool) : posts_(list.posts) {
+    Count most = 0;
+    for (const Post& post : posts_) most += post.tags.size();
+    slots_.items.resize(most);
+    slots_.offsets.reserve(posts_.size() + 1);
+    Count kept = 0;
     for (const Post& post : posts_) {
+      // Whether a tag is a candidate cannot be predicted. So each slot is written without a branch,
+      // and the next one overwrites it if the tag was no candidate.
       for (const Index tag : post.tags) {
-        if (const auto slot = pool.slot_of(tag)) slots_.items.push_back(*slot);
+        const Index number = pool.number_of(tag);
+        slots_.items[kept] = number - 1;
+        kept += number > 0 ? 1 : 0;
       }
-      slots_.offsets.push_back(slots_.items.size());
+      slots_.offsets.push_back(kept);
     }
   }
 

@@ -19,9 +19,16 @@ class ProfileLookup {
 
   /// If this were inlined into its large callers, the sum would not stay in a register.
   [[nodiscard, gnu::noinline]] double cosine_with(const SparseRow& other) const {
-    double sum = 0;
-    for (Count k = 0; k < other.size(); ++k) sum += weight_of(other.indices[k]) * other.values[k];
-    return sum;
+    const auto term = [&](Count k) { return weight_of(other.indices[k]) * other.values[k]; };
+    // With two sums, an addition need not wait for the one before it.
+    double even_sum = 0;
+    double odd_sum = 0;
+    for (Count k = 0; k + 1 < other.size(); k += 2) {
+      even_sum += term(k);
+      odd_sum += term(k + 1);
+    }
+    if (other.size() % 2 == 1) even_sum += term(other.size() - 1);
+    return even_sum + odd_sum;
   }
 
  private:

@@ -17,8 +17,10 @@ void fill_similar_item_share(const QueryContext& context, const Pool& pool,
 void fill_by_item_tags(const QueryContext& context, const Pool& pool, FeatureColumns columns) {
   const auto [very_similar_share, recent_share, greatest, greatest_of_all] = columns.first<4>();
   const auto& history = user_history(context, pool);
-  history.weighted_share(very_similar_share, 1e-4,
-                         [](const UserPost& post) { return std::pow(post.item_similarity, 5); });
+  history.weighted_share(very_similar_share, 1e-4, [](const UserPost& post) {
+    const double squared = post.item_similarity * post.item_similarity;
+    return squared * squared * post.item_similarity;
+  });
   history.weighted_share(recent_share, 0.002, [](const UserPost& post) {
     return post.item_similarity * post.item_similarity * post.decay();
   });
