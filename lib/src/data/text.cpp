@@ -85,7 +85,11 @@ std::string_view trim(std::string_view text) {
   while (!text.empty() && !is_visible_ascii(text.back())) {
     Count last = text.size() - 1;
     while (last > 0 && is_continuation(text[last])) --last;
-    if (!starts_with_space(text.substr(last))) break;
+    std::string_view tail = text.substr(last);
+    if (!starts_with_space(tail)) break;
+    // Stray bytes after a space are not UTF-8. They stay, so that the reader refuses them.
+    take_code_point(tail);
+    if (!tail.empty()) break;
     text = text.substr(0, last);
   }
   return text;

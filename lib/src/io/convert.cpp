@@ -97,7 +97,9 @@ void write_dataset(const Sink& sink, const Dataset& data, Format format, const C
       array != nullptr ? std::optional(to_sparse(*array, context)) : std::nullopt;
   const SparseTensor& x = from_array ? *from_array : data.sparse();
   // In partial data an absent cell is unknown, so padding with zeros would invent values.
-  const bool skips_padding = data.is_partial() || (has_sizes(format) && x.size() > 0);
+  // A row of padding would have no time, either.
+  const bool writes_times = format == Format::table && !data.times().empty();
+  const bool skips_padding = data.is_partial() || writes_times || (has_sizes(format) && x.size() > 0);
   const auto padded = skips_padding ? std::nullopt : with_every_label(x, context);
   write_entries(sink, data, padded ? *padded : x, format);
 }
