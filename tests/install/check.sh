@@ -51,8 +51,8 @@ use_programs() {
 
 cp -r "$source/tests/install/consumer" .
 first_example cpp README.md >consumer/readme.cpp
-first_example cpp docs/cpp-api.md >consumer/cpp_api.cpp
-first_example c docs/c-api.md >consumer/c_api.c
+first_example cpp docs/reference/cpp-api.md >consumer/cpp_api.cpp
+first_example c docs/reference/c-api.md >consumer/c_api.c
 printf '%s\n' user,item,tag ada,photo1,ship ada,photo2,ship bob,photo7,ship bob,photo2,sea >tags.csv
 
 case $kind in
