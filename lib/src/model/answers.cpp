@@ -23,7 +23,7 @@ bool may_show(const Snapshot& snapshot, Mode mode) {
   if (holds_people(model, mode)) return false;
   if (model.holds_taggings()) return true;
   if (model.engine) return model.engine->is_trained_for(mode);
-  // If no name tells which mode of a decomposition holds people, any could.
+  // If no mode's name marks it as holding people, then any mode of the decomposition might.
   return std::ranges::any_of(model.modes, names_people, &Vocabulary::name);
 }
 
@@ -35,7 +35,7 @@ void require_may_show(const Snapshot& snapshot, Mode mode) {
 
 std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::string_view label,
                                     Answer& answer, Hints hints) {
-  // To find near spellings takes a pass over all labels, so only the first few notices have them.
+  // Finding near spellings takes a pass over all labels, so only the first few notices have them.
   constexpr Count kMostSpellingHints = 3;
   const LiveLabels labels(snapshot, mode);
   // Anyone could compare a personal answer with that for an unknown user, and so learn the

@@ -6,17 +6,17 @@
 // What the questions to a model share.
 namespace cubesvd {
 
-/// Whether an answer may name the labels of `mode`. In public, that takes a mode that is known to
-/// hold no people.
+/// Whether an answer may list the labels of `mode`. A public snapshot lists only modes that are
+/// known to hold no people.
 [[nodiscard]] bool may_show(const Snapshot& snapshot, Mode mode);
-/// @throws Forbidden unless it may.
+/// @throws Forbidden unless `may_show` is true.
 void require_may_show(const Snapshot& snapshot, Mode mode);
 
-/// Adds a notice to `answer` if the label is unknown, or could mean two.
+/// Looks up a label, and adds a notice to `answer` if the label is unknown or ambiguous.
 std::optional<Index> find_or_notify(const Snapshot& snapshot, Mode mode, std::string_view label,
                                     Answer& answer, Hints hints = Hints::spelling);
 
-/// @param kind the words under which a batch counts it.
+/// @param kind the category under which a batch counts the notice.
 inline void add_notice(Answer& answer, std::string kind, std::string text) {
   answer.notice_kinds.push_back(std::move(kind));
   answer.notices.push_back(std::move(text));
@@ -24,7 +24,7 @@ inline void add_notice(Answer& answer, std::string kind, std::string text) {
 
 /// The allowed answers that the data holds, each with a score of at least 1.
 [[nodiscard]] Ranking allowed_known_answers(const RankingEngine& engine, const Query& query);
-/// Those, and then the `count` likeliest others.
+/// The allowed known answers, followed by the `count` likeliest others.
 [[nodiscard]] Ranking rank_with_known_first(const RankingEngine& engine, const Query& query,
                                             Count count);
 

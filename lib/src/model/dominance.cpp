@@ -11,7 +11,10 @@
 namespace cubesvd {
 namespace {
 
-// Of one component. Each is empty unless it is over half of that.
+// A component counts as dominated by a label or a cell that holds more than this share of it.
+constexpr double kDominantShare = 0.5;
+
+// Messages about the label and the cell that dominate one component. Each is empty if none does.
 struct Dominant {
   std::string label;
   std::string cell;
@@ -20,23 +23,26 @@ struct Dominant {
 Dominant dominant_in(const Model& model, Index j) {
   // In a short mode, such as the measures of a sensor, one label may well be a finding.
   constexpr Index kLeastLabels = 10;
+  constexpr double kNegligibleEnergy = 1e-9;
   const Decomposition& result = *model.decomposition;
   Dominant dominant;
   std::vector<std::string> cell;
   double cell_share = 1;
   for (Mode mode = 0; mode < result.order(); ++mode) {
-    const Ranking top = j < result.ranks()[mode] && result.energy(mode, j) > 1e-9
-                            ? top_loadings(result.factor(mode), j, 1)
-                            : Ranking{};
+    const bool has_component =
+        j < result.ranks()[mode] && result.energy(mode, j) > kNegligibleEnergy;
+    const Ranking top = has_component ? top_loadings(result.factor(mode), j, 1) : Ranking{};
+    // A loading of a model of counts is a share already. In other models, its square is.
     const double share = top.empty() ? 0 : std::pow(top[0].score, model.counts_events() ? 1 : 2);
     cell_share *= share;
     if (top.empty()) continue;
     cell.push_back(in_quotes(model.modes[mode].shown(top[0].index)));
-    if (dominant.label.empty() && model.modes[mode].size() >= kLeastLabels && share > 0.5)
+    if (dominant.label.empty() && model.modes[mode].size() >= kLeastLabels &&
+        share > kDominantShare)
       dominant.label = fmt::format("component {} is mostly the {} {}", j + 1,
                                    model.modes[mode].name(), cell.back());
   }
-  if (!dominant.label.empty() && cell_share > 0.5)
+  if (!dominant.label.empty() && cell_share > kDominantShare)
     dominant.cell =
         fmt::format("component {} is mostly the one cell {}", j + 1, fmt::join(cell, ", "));
   return dominant;

@@ -2,8 +2,8 @@
 
 #include "cubesvd/model/model.hpp"
 
-// What `reconstruct` and `recommend` share, so that a model which fills in cells gives one value
-// for a cell whichever way it is asked. A label that is unknown or open counts as an average one.
+// Shared by `reconstruct` and `recommend`, so that a completion model gives the same value for a
+// cell through both. An unknown or open label is treated as the average label.
 namespace cubesvd {
 
 /// The mean of a factor's rows.
@@ -13,8 +13,7 @@ namespace cubesvd {
 /// of the others'.
 [[nodiscard]] Vocabularies with_average_scales(const Vocabularies& modes);
 
-/// Keeps a value between the ends of the model's scale, if it has any. No rating is above five
-/// stars.
+/// Clamps a value to the ends of the model's scale, if it has any, such as one and five stars.
 [[nodiscard]] double keep_on_scale(const Model& model, double value);
 
 /// The `count` labels with the highest values in the user's units, for a decomposition of partial
@@ -23,8 +22,8 @@ namespace cubesvd {
 [[nodiscard]] Ranking rank_filled_values(const Model& model, const Query& query,
                                          const std::vector<bool>& is_left_out, Count count);
 
-/// For each label of the ranked mode, whether the data had a value in its cell. None had, if a mode
-/// is open.
+/// For each label of the ranked mode, whether the data had a value in its cell. All are false if
+/// the query leaves a mode open.
 [[nodiscard]] std::vector<bool> mark_known_cells(const Model& model, const Query& query);
 
 }  // namespace cubesvd

@@ -18,7 +18,8 @@
 namespace cubesvd {
 namespace {
 
-// In tiny data the held-out error says more of the holding out than of the values.
+// Estimates the noise in the values. On tiny data the held-out error mostly reflects the loss of
+// the held-out cells, so it is capped at twice the training error.
 double noise_of(const Model& model, double held_out_rmse) {
   const double residual = (1 - model.decomposition->fit()) * model.decomposition->norm() /
                           std::sqrt(static_cast<double>(model.entries));
@@ -28,8 +29,7 @@ double noise_of(const Model& model, double held_out_rmse) {
 // New labels are fitted in the way that the model's own were.
 RowFitting row_fitting_of(const Model& model, bool is_partial) {
   RowFitting fitting{model.options.contains("nonnegative"), is_partial};
-  // Plain least squares would give a label with few cells a wild row, so it is used only on
-  // request.
+  // Unregularised least squares overfits a label with few cells, so it is used only with `ridge=0`.
   const auto ridge = model.options.find("ridge");
   const bool is_plain = ridge != model.options.end() && ridge->second == Setting(0.0);
   if (is_partial && !is_plain && model.measures.held_out_rmse)
@@ -54,8 +54,8 @@ std::vector<Usage> with_new_labels(const std::vector<Usage>& known, std::vector<
 
 // A weight may be named if it is the model's, or if the model does not know its own.
 void require_same_weight(const Schema& schema, std::optional<Weight> weight) {
-  const bool is_open = !schema.is_recorded && !schema.weight && weight != Weight::tfidf;
-  if (weight && weight != schema.weight && !is_open) refuse_scale("weight");
+  const bool may_be_unrecorded = !schema.is_recorded && !schema.weight && weight != Weight::tfidf;
+  if (weight && weight != schema.weight && !may_be_unrecorded) refuse_scale("weight");
 }
 
 void require_user_units(const Model& model, const Dataset& more) {
@@ -83,7 +83,7 @@ void describe_fold_in(const Model& before, const Model& after, const NewEntries&
       notices.push_back(fmt::format(
           "the model had {} already, {}", entries(known_before),
           after.holds_taggings() ? "or the value was 0" : "and counts the new rows there"));
-    if (const Count unfitted = placed.all_known + placed.new_twice; unfitted > known_before)
+    if (const Count unfitted = placed.all_known + placed.several_new; unfitted > known_before)
       notices.push_back(
           fmt::format("the model stores {} with no new label or with several, but its factors take "
                       "those in only when it is trained again",
@@ -95,11 +95,11 @@ void describe_fold_in(const Model& before, const Model& after, const NewEntries&
         fmt::format("{} not used, since all labels are known and known labels keep their rows; "
                     "decompose again to take such entries in",
                     counted(placed.all_known, "entry was", "entries were")));
-  if (placed.new_twice > 0)
+  if (placed.several_new > 0)
     notices.push_back(
         fmt::format("{} not used, since labels are new in several modes; fold in one mode's new "
                     "labels first, or decompose again",
-                    counted(placed.new_twice, "entry was", "entries were")));
+                    counted(placed.several_new, "entry was", "entries were")));
 }
 
 }  // namespace
@@ -154,7 +154,10 @@ Result<Model> fold_in(const Model& model, const Input& more, InputOptions option
                       const Context& context) {
   require_same_weight(model.schema, options.weight);
   if (model.schema.weight) options.weight.reset();
-  if (const auto mode = std::exchange(options.standardize, std::nullopt)) {
+  if (options.standardize) {
+    const auto mode = options.standardize;
+    // The model's own means and deviations are applied later, so the reader must not standardise.
+    options.standardize.reset();
     if (!model.schema.is_recorded) {
       throw InvalidArgument(
           "the model was saved in format 1, which does not record means and deviations; give "

@@ -23,8 +23,7 @@ Staying all_staying(const Vocabularies& modes) {
   return staying;
 }
 
-// A label goes with its last row, since a tag that only one user gave may say as much as the user's
-// name.
+// A label is removed with its last row, since a tag that only one user gave may identify the user.
 void mark_orphans(const SparseTensor& cells, const std::vector<bool>& keep, Staying& staying) {
   for (Mode mode = 0; mode < cells.order(); ++mode) {
     const auto labels = cells.coordinates(mode);
@@ -73,7 +72,7 @@ std::shared_ptr<const SparseTensor> staying_cells(const SparseTensor& cells, con
   return std::make_shared<const SparseTensor>(new_shape, std::move(entries), context);
 }
 
-// Takes the other labels out of all of the model but its engine.
+// Removes the labels that do not stay from every part of the model except its engine.
 void drop_labels(Model& model, const Staying& staying, const Context& context) {
   if (model.owners) model.owners = model.owners->subset(staying);
   std::vector<Matrix> factors;
@@ -102,7 +101,7 @@ void count_removed(Model& model, Count entries) {
   model.folded_entries = std::min(model.folded_entries, model.entries);
 }
 
-// Takes the other cells out of a trained model, with the labels that only those had.
+// Removes the cells that `keep` rejects from a trained model, and the labels left without a cell.
 void drop_cells(Model& model, const std::vector<bool>& keep, Staying staying,
                 const Context& context) {
   TrainedTable table = model.engine.value().table();
@@ -128,7 +127,8 @@ void drop_cells(Model& model, const std::vector<bool>& keep, Staying staying,
   model.engine = RankingEngine(std::move(table));
 }
 
-// For a decomposition that does not know which users had which label.
+// A decomposition without Owners cannot remove the labels that only the forgotten users had. Throws
+// if there may be such labels.
 void require_no_orphans(const Model& model, Mode forgotten, Count users) {
   if (!names_people(model.modes[forgotten].name())) return;
   bool may_have_orphans = model.usage.empty() || users_mode(model.modes) != forgotten;
@@ -169,11 +169,14 @@ Result<Model> forget(const Model& model, const ModeRef& mode,
   for (const std::string& label : labels) {
     const auto index =
         label_to_change(model, position, label, options.kind, "`by=id` or `by=name`");
-    if (!index)
-      report.notices.push_back(
-          known.describe_unknown(label, report.notices.empty() && options.kind != LabelKind::id));
-    if (auto doubt = options.kind == LabelKind::either ? known.describe_doubt(label) : std::nullopt)
-      report.notices.push_back(*doubt + " with `by=name`");
+    if (!index) {
+      const bool suggests = report.notices.empty() && options.kind != LabelKind::id;
+      report.notices.push_back(known.describe_unknown(label, suggests));
+    }
+    if (options.kind == LabelKind::either) {
+      if (const auto doubt = known.describe_doubt(label))
+        report.notices.push_back(*doubt + " with `by=name`");
+    }
     if (!index || !staying[position][*index]) continue;
     staying[position][*index] = false;
     if (!model.usage.empty()) entries += model.usage[position].entries[*index];

@@ -10,16 +10,18 @@
 namespace cubesvd {
 namespace {
 
-// Where many values sit exactly at the least or the greatest, and the model overshoots them, the
-// scale ends there, as ratings do.
+// Detects a bounded scale, such as that of ratings. The smallest or largest value is an end of the
+// scale if many values equal it and the model overshoots it.
 void find_ends_of_scale(const SparseTensor& x, const Decomposition& model, Measures& measures) {
-  const Count many = std::max<Count>(20, x.size() / 100);
+  constexpr Count kLeastRepeats = 20;
+  constexpr double kLeastOvershootShare = 0.01;
+  const Count many = std::max<Count>(kLeastRepeats, x.size() / 100);  // At least 1% of the values.
   const auto [least, greatest] = std::ranges::minmax(x.values());
   const auto [lowest, highest] = std::ranges::minmax(values_at(model, x.entries()));
   const double range = greatest - least;
   const auto is_end = [&](double value, double overshoot) {
     const auto repeats = static_cast<Count>(std::ranges::count(x.values(), value));
-    return range > 0 && repeats >= many && overshoot > 0.01 * range;
+    return range > 0 && repeats >= many && overshoot > kLeastOvershootShare * range;
   };
   if (is_end(least, least - lowest)) measures.floor = least;
   if (is_end(greatest, highest - greatest)) measures.ceiling = greatest;
@@ -57,7 +59,7 @@ Result<Model> decompose(const Dataset& data, const DecomposeOptions& options,
   if (is_partial && options.method.empty() && columns && columns->values.empty())
     throw InvalidArgument("`missing=ignore` fills in values, so name their column with `value`");
   std::unique_ptr<TensorOperator> x = make_operator(data);
-  // An array that happens to have no gap.
+  // A dense array without gaps is marked as partial all the same, by an identity mapping.
   if (is_partial && !data.is_partial())
     x = x->mapped([](auto, double value) { return value; }, true, context);
   Result<Model> result = decompose(*x, data.modes(), options, context, data.schema());

@@ -11,9 +11,10 @@
 namespace cubesvd {
 namespace {
 
+// For each label of the new data, its index in the model, if it has one yet.
 using Places = std::vector<std::optional<Index>>;
 
-// For each of the model's modes, that of `more`.
+// For each of the model's modes, the matching mode of `more`.
 std::vector<Mode> match_modes(const Model& model, const Dataset& more) {
   const std::vector<std::string> names = names_of(model.modes);
   if (more.modes().size() != names.size())
@@ -37,6 +38,7 @@ Vocabulary extend_labels(const Vocabulary& known, const Vocabulary& more, Places
   for (Index i = 0; i < more.size(); ++i) {
     if (places[i] || !is_used[i]) continue;
     places[i] = known.size() + new_keys.intern(known.spec().key(more.label(i)));
+    // An earlier spelling of the same label has been appended already.
     if (*places[i] < labels.size()) continue;
     labels.push_back(more.label(i));
     if (more.details().names.empty()) continue;
@@ -60,7 +62,7 @@ Buffer<Index> renumbered(Buffer<Index> indices, const Places& places) {
 Result<NewEntries> place_entries(const Model& model, const Dataset& more, const Context& context) {
   const std::vector<Mode> order = match_modes(model, more);
   std::optional<SparseTensor> from_array;
-  // Where absent cells are unknown, the zeros of an array are not absent.
+  // If absent cells mean unknown values, an array's zeros are data and only its NaNs are dropped.
   const bool is_partial =
       model.schema.missing == Missing::ignore || more.schema().missing == Missing::ignore;
   if (const auto* array = std::get_if<DenseTensor>(&more.tensor()))
@@ -80,7 +82,7 @@ Result<NewEntries> place_entries(const Model& model, const Dataset& more, const 
     for (Mode mode = 0; mode < order.size(); ++mode)
       new_labels += places[mode][x.coordinates(order[mode])[entry]] ? 0 : 1;
     if (new_labels == 0) ++placed.all_known;
-    if (new_labels > 1) ++placed.new_twice;
+    if (new_labels > 1) ++placed.several_new;
     is_used[entry] = new_labels == 1 || model.engine;
   }
 

@@ -75,6 +75,7 @@ std::optional<Mode> mode_of_role(const Model& model, Mode role) {
   if (modes.size() == 3) return as_user_item_and_tag(modes)[role];
   const std::optional<Mode> people = people_mode(modes);
   if (role == kUser) return people;
+  // In a matrix, the items are the mode that does not hold the people.
   if (role == kItem && people && modes.size() == 2) return 1 - *people;
   return std::nullopt;
 }

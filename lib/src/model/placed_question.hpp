@@ -7,14 +7,14 @@ namespace cubesvd {
 /// A question whose labels have been assigned to the model's modes.
 struct PlacedQuestion {
   Mode ranked = 0;
-  /// For each mode. That of the ranked mode, and of each open one, is empty.
+  /// A label for each mode. It is empty for the ranked mode and for open modes.
   std::vector<std::string> labels;
 };
 
 /// @throws InvalidArgument if the question does not suit the model.
 [[nodiscard]] PlacedQuestion place_question(const Model& model, const Question& question);
 
-/// The mode that plays a part, which is kUser, kItem or kTag, if the model has one.
+/// The mode that has `role`, which is kUser, kItem or kTag, if the model has such a mode.
 [[nodiscard]] std::optional<Mode> mode_of_role(const Model& model, Mode role);
 
 /// The mode to rank when the question does not name one.

@@ -56,7 +56,7 @@ Ranking rank_by_engine(const Snapshot& snapshot, const Query& query, Count count
                        Answer& answer) {
   const Model& model = snapshot.base();
   const RankingEngine& engine = *snapshot.engine();
-  // That a post's own tags are left out goes without saying.
+  // Users expect a post's own tags to be left out, so that case needs no notice.
   if (query.leaves_out_known && !keeps_known && !suggests_tags(model, query) &&
       !engine.repeats_known(query.mode))
     notify_left_out(allowed_known_answers(engine, query).size(), answer);

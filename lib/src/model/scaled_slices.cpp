@@ -27,8 +27,8 @@ void add_absent_cells(const Shape& known, const Shape& grown, Entries& entries,
   }
 }
 
-// A new term's idf counts the documents as they were. If their number is not known, it is as rare
-// as the rarest.
+// A new term's idf uses the model's original number of documents. If that number is unknown, the
+// term gets the idf of the rarest known term.
 void fit_new_idf(const Model& model, const Entries& entries, Vocabularies& modes) {
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     const std::vector<double>& old = model.modes[mode].details().weights;
@@ -66,7 +66,7 @@ SparseTensor scaled_slices(const Model& model, NewEntries& placed, bool is_parti
   const ValueScale scale(is_weighted ? std::nullopt : model.schema.weight, placed.modes);
   const std::optional<Mode> standardized = scale.standardized_mode();
 
-  // A cell can come twice, by an id and by a name.
+  // The same cell can occur twice, once by id and once by display name.
   const bool are_ones =
       std::ranges::count(placed.entries.values, 1.0) == std::ssize(placed.entries.values);
   const Repeats repeats = model.schema.repeats == Repeats::count_once && !are_ones

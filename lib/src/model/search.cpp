@@ -32,7 +32,7 @@ std::vector<std::string_view> terms_of(const Vocabulary& known, const Schema& sc
   return terms;
 }
 
-// The mean, over the weighted terms, of the score that each answer has given one term.
+// Scores each answer by the weighted mean of its scores given each single term.
 Ranking search_by_training(const RankingEngine& engine, Mode from, const Ranking& terms,
                            Mode target, Count count) {
   constexpr Count kLeastPerTerm = 200;

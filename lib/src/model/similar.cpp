@@ -11,7 +11,7 @@
 namespace cubesvd {
 namespace {
 
-// Null if no label is to be discounted.
+// The usage by which labels with little evidence are discounted, or null for no discount.
 const Usage* discount_of(const Model& model, Mode mode, Similarity similarity) {
   return similarity == Similarity::usual && !model.usage.empty() ? &model.usage[mode] : nullptr;
 }
@@ -45,11 +45,12 @@ Suggestion with_count(const Snapshot& snapshot, Mode mode, Scored label) {
 // Whether few users have the label, in a table where other labels have many.
 bool is_rare_label(const Snapshot& snapshot, Mode mode, Index label) {
   constexpr double kFewUsers = 2;
+  constexpr double kManyUsers = 20;
   const std::vector<double>& trained_counts = snapshot.base().usage[mode].user_counts;
   const RankingEngine* engine = snapshot.engine();
   const double users =
       engine != nullptr ? engine->index().user_count(mode, label) : trained_counts[label];
-  return users <= kFewUsers && std::ranges::max(trained_counts) > 10 * kFewUsers;
+  return users <= kFewUsers && std::ranges::max(trained_counts) > kManyUsers;
 }
 
 }  // namespace
@@ -87,6 +88,7 @@ SimilarPairs similar_pairs(const Model& model, const ModeRef& mode, Count count,
                            Similarity similarity, const Context& context) {
   constexpr Count kMostSearched = 5000;
   constexpr Count kNeighbours = 5;
+  constexpr Count kLabelsPerTask = 16;
   const Mode position = mode.in(model.modes);
   const Usage* const discount = discount_of(model, position, similarity);
   const std::vector<double> entries = model.usage.empty()
@@ -101,7 +103,7 @@ SimilarPairs similar_pairs(const Model& model, const ModeRef& mode, Count count,
         context.check_stop();
         nearest[i] = nearest_labels(model, position, searched[i].index, kNeighbours, similarity);
       },
-      16);
+      kLabelsPerTask);
 
   std::map<std::pair<Index, Index>, double> scores;
   for (Count i = 0; i < searched.size(); ++i) {

@@ -27,6 +27,7 @@ class FilterSet {
     const auto has = [&](std::string_view own_item, std::string_view own_tag) {
       return keys_.contains({key(kUser, user), key(kItem, own_item), key(kTag, own_tag)});
     };
+    // An empty item or tag in a filter matches any.
     return has("", "") || has(item, "") || has("", tag) || has(item, tag);
   }
   [[nodiscard]] bool covers(const SparseTensor& taggings, Count entry) const {

@@ -8,16 +8,17 @@
 namespace cubesvd {
 
 struct ForgetOptions {
-  /// A label is a display name only if this says so. If it leaves that open, one that is a name and
-  /// no id is refused.
+  /// Labels are read as display names only with `LabelKind::name`. With `either`, a text that is a
+  /// display name but not an id is refused.
   LabelKind kind = LabelKind::either;
-  /// For a decomposition that does not know its Owners: take out users though labels that only they
-  /// had may stay.
+  /// For a decomposition without Owners: removes users even though labels that only those users had
+  /// may stay in the model.
   bool keeps_orphans = false;
 };
 
-/// The model without these labels of `mode`. A notice tells what went, and names unknown labels.
-/// @throws UnknownLabel if it has none of them.
+/// Returns the model without these labels of `mode`. Notices say what was removed and which labels
+/// are unknown.
+/// @throws UnknownLabel if the model has none of the labels.
 /// @throws InvalidArgument for what `options` do not allow.
 /// @throws DataError if nothing would be left.
 [[nodiscard]] Result<Model> forget(const Model& model, const ModeRef& mode,
@@ -32,9 +33,9 @@ struct TaggingFilter {
   std::string tag;
 };
 
-/// Takes out the taggings that match any filter, and returns their number. It builds no index. If
-/// it throws, `model` is not to be used.
-/// @throws InvalidArgument unless it was trained on taggings.
+/// Removes the taggings that match any filter, and returns their number. No index is built. After
+/// an exception, `model` must not be used.
+/// @throws InvalidArgument unless the model was trained on taggings.
 /// @throws DataError if nothing would be left.
 Count forget(Model& model, std::span<const TaggingFilter> filters, const Context& context = {});
 

@@ -12,11 +12,11 @@ struct Tagging {
   std::string user;
   std::string item;
   std::string tag;
-  /// Unix seconds. Without it, a new tagging is of now, and a known one keeps its time.
+  /// Unix seconds. If unset, a new tagging gets the current time, and a known one keeps its time.
   std::optional<double> time;
 };
 
-/// A tagging that was accepted: by its ids, and with a time.
+/// An accepted tagging, with its labels resolved to ids and its time filled in.
 struct Addition {
   std::array<std::string, 3> ids;
   double time = 0;
@@ -27,7 +27,7 @@ struct Addition {
   std::vector<std::string> names;
 };
 
-/// A deletion that was accepted, by its ids.
+/// An accepted deletion, with its labels resolved to ids.
 struct Deletion {
   TaggingFilter filter;
   /// Unix seconds. It covers the taggings that were made until then, and no later ones.
@@ -51,7 +51,7 @@ struct PostTags {
   std::string user;
   std::string item;
   std::vector<std::string> tags;
-  /// As that of a Tagging, for each tag.
+  /// Applies to each tag, as `Tagging::time` does.
   std::optional<double> time;
 };
 
@@ -70,63 +70,64 @@ class BacklogFull : public LimitExceeded {
 struct LiveOptions {
   /// The most taggings that may wait to be folded into the base.
   Count max_backlog = 200'000;
-  /// If false, only `fold` does it.
+  /// If false, a fold-in runs only when `LiveModel::fold` is called.
   bool folds_in_background = true;
-  /// For folding.
+  /// The context in which fold-ins run.
   Context context{.threads = 1};
-  /// Called after each piece of work in the background, with null or with why it failed. What
-  /// failed is tried again.
+  /// Called after each background task, with null on success or else with the exception. A failed
+  /// task is retried.
   std::function<void(std::exception_ptr)> on_background_work;
 };
 
 /// A model of taggings that takes writes while it answers. Any thread may call any function.
 ///
-/// A write costs time in proportion to the rows of the labels that it names, and is in the next
-/// snapshot's counts, labels and neighbours. Folding then makes the model that `forget` of all
-/// removals and `fold_in` of the remaining additions would make, which gives new labels their
-/// factors too.
+/// A write takes time in proportion to the rows of the labels that it names, and shows in the next
+/// snapshot's counts, labels and neighbours. A later fold-in rebuilds the base model, as `forget`
+/// of all removals followed by `fold_in` of the remaining additions would. That gives new labels
+/// their factor rows too.
 class LiveModel {
  public:
   /// The longest label that a write may introduce, in bytes.
   static constexpr Count kMaxLabel = 1024;
-  /// Is called with a write before it shows, and with no other write in between. If it throws,
-  /// nothing changes.
+  /// Called with a write before the write becomes visible, with no other write in between. If the
+  /// call throws, nothing changes.
   using Commit = std::function<void(const Write&)>;
 
   /// @param added earlier writes, which are folded in at once.
-  /// @throws InvalidArgument unless it was trained on taggings.
+  /// @throws InvalidArgument unless the model was trained on taggings.
   explicit LiveModel(Model trained, LiveOptions options = {}, std::vector<Addition> added = {});
   ~LiveModel();
   LiveModel(const LiveModel&) = delete;
   LiveModel& operator=(const LiveModel&) = delete;
 
-  /// It never waits for a write or a fold.
+  /// Never waits for a write or a fold-in.
   [[nodiscard]] Snapshot snapshot() const;
   /// How many taggings and removals wait to be folded in.
   [[nodiscard]] Count backlog() const;
 
-  /// Adds all or none, and returns how many were new. A known tagging takes a later time.
-  /// @param kinds a label is a display name only if this says so. If it leaves that open, one that
-  /// is a name and no id is refused.
+  /// Adds all taggings or none, and returns how many were new. A known tagging takes the new time
+  /// if that is later.
+  /// @param kinds labels are read as display names only with `LabelKind::name`. With `either`, a
+  /// text that is a display name but not an id is refused.
   /// @throws InvalidArgument if a label is blank, too long or not UTF-8, or if a time is more than
   /// a day ahead or is unlike the model's own.
   /// @throws BacklogFull
   Count add(const std::vector<Tagging>& taggings, const LabelKinds& kinds = {},
             const Commit& commit = {});
-  /// Returns how many taggings went. The filter's labels are read as those of `add` are.
-  /// @throws InvalidArgument likewise, or if none of the taggings of training would be left.
+  /// Returns how many taggings were removed. The filter's labels are read as in `add`.
+  /// @throws InvalidArgument as `add` does, or if none of the training taggings would be left.
   Count remove(const TaggingFilter& filter, const LabelKinds& kinds = {},
                const Commit& commit = {});
   /// Gives a post exactly these tags, in one step. It throws what `add` and `remove` throw.
   WriteCounts set_tags(const PostTags& post, const LabelKinds& kinds = {},
                        const Commit& commit = {});
 
-  /// Folds in the writes so far, while others go on.
+  /// Runs a fold-in of the writes so far. Further writes are accepted meanwhile.
   void fold();
   using HistoryFor = std::function<History(const Model&)>;
-  /// The same with a model that was trained anew. If it throws, the old model stays.
-  /// @param history says what all writes that were committed before it is called change in that
-  /// model. Those that it leaves out are undone.
+  /// Runs a fold-in on top of a retrained model. After an exception, the old model stays.
+  /// @param history returns what the writes committed before its call change in the retrained
+  /// model. Writes that it leaves out are undone.
   void replace(Model trained, const HistoryFor& history);
 
  private:

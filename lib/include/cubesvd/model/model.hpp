@@ -17,23 +17,24 @@ namespace cubesvd {
 
 /// All that a model file holds. No query changes it, so any number of threads may share one.
 struct Model {
-  /// What was asked of `decompose` or `train`.
+  /// The method that was requested of `decompose` or `train`.
   std::string method;
   Settings options;
   Vocabularies modes;
-  /// Of the data that it was made from, and of all that was folded in.
+  /// The number of entries in the original data, plus those that were folded in.
   Count entries = 0;
   /// Never null. A trained model whose method has no factors of its own gets an HO-SVD.
-  /// Its norm and fit are of the data that it was made from.
+  /// Its norm and fit refer to the original data.
   std::shared_ptr<const Decomposition> decomposition;
   /// Set if the model was trained, and not only decomposed.
   std::optional<RankingEngine> engine;
   /// The fit after each sweep, if the method is iterative.
   std::vector<double> fits;
   Measures measures;
-  /// The one of `decomposition_methods()` that made `decomposition`.
+  /// The name, in `decomposition_methods()`, of the method that made `decomposition`.
   std::string decomposition_method;
   Schema schema;
+  /// How many of `entries` came from fold-ins.
   Count folded_entries = 0;
   /// The error on held-out data of each rank that was tried, if the rank was chosen so.
   std::vector<RankError> rank_curve;
@@ -75,11 +76,12 @@ struct Model {
                                       const DecomposeOptions& options = {},
                                       const Context& context = {}, Schema schema = {});
 
-/// `reading`, set to refuse the values that the method cannot take, each with its line.
+/// Returns `reading`, adjusted to reject values that the method cannot take, with their line
+/// numbers.
 [[nodiscard]] InputOptions suited_to(const DecomposeOptions& method, InputOptions reading);
 
-/// `reading`, set to read what `train` learns from with these options.
-/// @throws InvalidArgument if taggings are wanted, and it names only two modes.
+/// Returns `reading`, adjusted to read what `train` needs under these options.
+/// @throws InvalidArgument if taggings are wanted but `reading` names only two modes.
 [[nodiscard]] InputOptions suited_to(const RecommenderOptions& training, InputOptions reading);
 
 /// A warning, with the remedy, if the method has spent components on single cells or labels.
@@ -100,9 +102,9 @@ struct Model {
 [[nodiscard]] Result<Model> fold_in(const Model& model, const Dataset& more,
                                     const Context& context = {});
 
-/// The same for rows, which are read as the model's own were.
-/// @param options only where this input differs from that one, as in the names of its columns.
-/// @throws InvalidArgument if they contradict the model, and what `read_dataset` throws.
+/// The same for rows, which are read in the same way as the model's original input.
+/// @param options only the differences from the original input, such as other column names.
+/// @throws InvalidArgument if the options contradict the model, and what `read_dataset` throws.
 [[nodiscard]] Result<Model> fold_in(const Model& model, const Input& more,
                                     InputOptions options = {}, const Context& context = {});
 

@@ -11,7 +11,7 @@
 // a question takes a Snapshot, it takes a Model as well.
 namespace cubesvd {
 
-/// How many labels a question gets, and how many a search gets, unless it asks for another number.
+/// The default numbers of results of a question and of a search.
 inline constexpr Count kUsualAnswers = 5;
 inline constexpr Count kUsualMatches = 10;
 
@@ -21,9 +21,9 @@ struct Suggestion {
   double score = 0;
   /// The label in the data.
   std::string id;
-  /// Of a similar label: its entries in the data, if the model knows them.
+  /// Set for a similar label: its number of entries in the data, if the model knows it.
   std::optional<Count> count;
-  /// If they were asked for: its main reasons in plain words, strongest first.
+  /// The main reasons for the suggestion in plain words, strongest first. Filled only on request.
   std::vector<std::string> reasons;
 
   bool operator==(const Suggestion&) const = default;
@@ -32,12 +32,12 @@ struct Suggestion {
 struct Answer {
   /// Best first.
   std::vector<Suggestion> results;
-  /// Such as that a label is unknown.
+  /// Remarks for the user, for example that a label is unknown.
   std::vector<std::string> notices;
-  /// What the results are, and what their scores are, as headings.
+  /// The column headings for the results' labels and scores.
   std::string mode = "tag";
   std::string measure = "score";
-  /// For each notice, the words under which a batch counts it, such as "an unknown user".
+  /// The category of each notice, such as "an unknown user". A batch counts notices by category.
   std::vector<std::string> notice_kinds;
 
   bool operator==(const Answer&) const = default;
@@ -45,9 +45,9 @@ struct Answer {
 
 /// A question, as every front end puts it. A label that is empty or unknown leaves its mode open.
 ///
-/// Give either `at`, or some of `user`, `item` and `tag`. Without `ranked`, those three rank the
-/// tags of a post; with a `tag`, the items, or the users if there is an `item` too; and in another
-/// table, the one mode that is left.
+/// Give either `at`, or some of `user`, `item` and `tag`. If `ranked` is unset, the latter decide
+/// what is ranked: without a `tag`, the tags of a post; with a `tag`, the items; with a `tag` and
+/// an `item`, the users. In a table other than taggings, the one remaining mode is ranked.
 struct Question {
   [[nodiscard]] bool empty() const {
     return user.empty() && item.empty() && tag.empty() && given.empty() && at.empty();
@@ -58,8 +58,8 @@ struct Question {
   /// The tags that the post has already.
   std::vector<std::string> given;
   std::string tag;
-  /// A label for each mode. With `ranked`, each is taken as it is written, and that of the ranked
-  /// mode is not read. Without it, "?" marks the mode to rank, and "*" an open one.
+  /// A label for each mode. With `ranked`, the labels are taken literally, and the ranked mode's
+  /// label is ignored. Without `ranked`, "?" marks the mode to rank, and "*" an open mode.
   std::vector<std::string> at;
   /// The mode to rank. "user", "item" and "tag" serve as names where no mode has them.
   std::optional<ModeRef> ranked;
@@ -73,12 +73,12 @@ struct Question {
 /// @throws InvalidArgument if the question is empty, or mixes its two forms.
 void require_valid(const Question& question);
 
-/// Whether the notice of an unknown label asks "did you mean". That costs more than the answer.
+/// Whether the notice of an unknown label suggests spellings, which costs more than the answer.
 enum class Hints { spelling, none };
 
 /// Which answers to give, and what to say of them.
 struct AnswerOptions {
-  /// Only the labels that start so, in any letter case. All labels are searched.
+  /// Keeps only the labels with this prefix, ignoring case. All labels are searched.
   std::string prefix;
   /// Labels to leave out. The others keep their order.
   std::vector<std::string> excluded;

@@ -7,7 +7,7 @@
 namespace cubesvd {
 
 struct Snapshot::Changes {
-  /// A label that has gone and comes again is a new one, with a new index.
+  /// A label that is removed and added again counts as a new label, with a new index.
   struct NewLabels {
     PersistentArray<std::string> by_index;
     PersistentMap<std::string, Index> by_key;
@@ -15,12 +15,12 @@ struct Snapshot::Changes {
 
   RankingEngine engine;
   std::array<NewLabels, 3> added;
-  /// Without the labels that have gone.
+  /// The number of labels in each mode, not counting removed ones.
   Shape sizes;
 };
 
-/// The labels of one mode of a snapshot, which it borrows: those of its base and the new ones,
-/// less those that have gone. The functions are those of a Vocabulary.
+/// The labels of one mode of a snapshot: those of the base model plus the new ones, minus the
+/// removed ones. It borrows the snapshot. The functions mirror those of Vocabulary.
 class LiveLabels {
  public:
   LiveLabels(const Snapshot& snapshot, Mode mode)
@@ -41,7 +41,7 @@ class LiveLabels {
   }
 
   [[nodiscard]] std::optional<Index> find_label(std::string_view id) const;
-  /// In the way that the snapshot reads this mode.
+  /// Reads `text` as an id or a display name, according to the snapshot's LabelKind for this mode.
   [[nodiscard]] std::optional<Index> find(std::string_view text) const;
   /// What `find` gives, or else all labels that share this display name.
   [[nodiscard]] std::vector<Index> find_all(std::string_view text) const;

@@ -33,8 +33,9 @@ class LiveModel::Core {
         snapshot_(
             std::make_shared<const Model>(with_additions(*trained_, added_, options_.context))) {
     if (options_.folds_in_background)
-      folder_.emplace([this](std::stop_token stop) { fold(std::nullopt, {}, std::move(stop)); },
-                      options_.on_background_work);
+      fold_in_job_.emplace(
+          [this](std::stop_token stop) { rebuild_base(std::nullopt, {}, std::move(stop)); },
+          options_.on_background_work);
   }
 
   [[nodiscard]] Snapshot snapshot() const {
@@ -67,21 +68,23 @@ class LiveModel::Core {
     const TaggingFilter whole_post = current.by_ids(TaggingFilter{post.user, post.item}, kinds);
     Write write{current.deletion_of(whole_post), checked_additions(taggings, kinds)};
     // The tags that stay are not taken out in between, so their labels keep their factor rows.
-    std::vector<TaggingFilter> removals = current.taggings_but(whole_post, write.additions);
+    std::vector<TaggingFilter> removals = current.taggings_except(whole_post, write.additions);
     return perform(std::move(write), std::move(removals), commit);
   }
 
-  // Each base is made from the trained model, so none depends on when the earlier ones were made.
-  void fold(std::optional<Model> retrained, const HistoryFor& history = {},
-            std::stop_token stop = {}) {
-    const std::scoped_lock lock(folding_);
+  // Runs a fold-in. Each base is rebuilt from the trained model, so the result does not depend on
+  // when earlier fold-ins ran.
+  void rebuild_base(std::optional<Model> retrained, const HistoryFor& history = {},
+                    std::stop_token stop = {}) {
+    const std::scoped_lock lock(rebuilding_);
     Context context = options_.context;
     const bool is_background = stop.stop_possible();
     if (is_background) context.stop = std::move(stop);
     const Writes writes = writes_from(0);
     const bool is_new = retrained.has_value();
     if (writes.empty() && !is_new) return;
-    // Whoever calls for a fold is waiting for it, and a small one holds up no reader.
+    // A large background fold-in yields the processor to readers. A foreground one has a caller
+    // waiting for it, and a small one delays nobody.
     const bool yields = is_background && snapshot().entries() > kLargeModel;
     const auto run = [&](const std::function<void()>& work) {
       if (yields) {
@@ -111,16 +114,18 @@ class LiveModel::Core {
       next.emplace(Snapshot(std::make_shared<const Model>(
           with_additions(*trained, is_new ? added_to_retrained : added_, context))));
     });
-    // Writes have gone on meanwhile. Writers are held up only for the last few.
+    // Replays the writes that arrived meanwhile, without the lock, so that `install` blocks writers
+    // only for the last few. Only the first rounds may yield, or the replay might never catch up.
     constexpr Count kFewWrites = 16;
     constexpr Count kManyWrites = 1000;
     constexpr int kMostRounds = 16;
+    constexpr int kYieldingRounds = 4;
     Count applied = writes.size();
     for (int round = 0; round < kMostRounds; ++round) {
       const Writes later = writes_from(applied);
       if (later.size() <= kFewWrites) break;
       const auto catch_up = [&] { replay(later, next.value()); };
-      if (later.size() > kManyWrites && round < kMostRounds / 4) {
+      if (later.size() > kManyWrites && round < kYieldingRounds) {
         run(catch_up);
       } else {
         catch_up();
@@ -193,7 +198,7 @@ class LiveModel::Core {
     backlog_ += write.size();
     writes_.push_back(std::make_shared<const PendingWrite>(std::move(write)));
     publish(next);
-    if (folder_) folder_->request();
+    if (fold_in_job_) fold_in_job_->request();
   }
 
   [[nodiscard]] Writes writes_from(Count first) {
@@ -201,8 +206,8 @@ class LiveModel::Core {
     return {writes_.begin() + static_cast<std::ptrdiff_t>(first), writes_.end()};
   }
 
-  // Of the waiting writes, the first `folded` are in the reviser's base, and `applied` in its
-  // snapshot.
+  // Publishes the rebuilt model. The first `folded` pending writes are in the reviser's base, and
+  // the first `applied` are in its snapshot.
   void install(Reviser& reviser, std::shared_ptr<const Model> trained, Count folded,
                Count applied) {
     const std::optional<double> newest = newest_time(*trained);
@@ -216,27 +221,31 @@ class LiveModel::Core {
     newest_time_ = newest;
     const Snapshot old = publish(reviser.snapshot());
     lock.unlock();
-    // Freeing a large model takes a while, which should fall to this thread and not to a reader.
-    if (old.entries() > kLargeModel) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    // Freeing a large model is slow. The pause lets readers release the old snapshot first, so that
+    // this thread is the one to free it.
+    constexpr std::chrono::milliseconds kReaderGracePeriod(100);
+    if (old.entries() > kLargeModel) std::this_thread::sleep_for(kReaderGracePeriod);
   }
 
   LiveOptions options_;
-  // The locks are taken in this order. To change what two of them guard takes both.
-  std::mutex folding_;
+  // The locks are taken in this order. A member guarded by two locks is read under either, and
+  // changed under both.
+  std::mutex rebuilding_;
   std::mutex writing_;
   mutable std::mutex reading_;
-  /// Less the removals that are folded in. Guarded by `folding_` and `writing_`.
+  /// The trained model minus the removals folded in so far. Guarded by `rebuilding_` and
+  /// `writing_`.
   std::shared_ptr<const Model> trained_;
-  /// Of `trained_`, and guarded likewise.
+  /// The latest time in `trained_`. Guarded like `trained_`.
   std::optional<double> newest_time_;
-  /// Those that are folded in. Guarded by `folding_`.
+  /// The additions folded in so far. Guarded by `rebuilding_`.
   std::vector<Addition> added_;
-  /// Those that are not. Guarded by `writing_`.
+  /// The writes that await a fold-in. Guarded by `writing_`.
   std::deque<std::shared_ptr<const PendingWrite>> writes_;
   std::atomic<Count> backlog_ = 0;
   /// Guarded by `writing_` and `reading_`.
   Snapshot snapshot_;
-  std::optional<BackgroundJob> folder_;
+  std::optional<BackgroundJob> fold_in_job_;
 };
 
 LiveModel::LiveModel(Model trained, LiveOptions options, std::vector<Addition> added)
@@ -263,10 +272,10 @@ WriteCounts LiveModel::set_tags(const PostTags& post, const LabelKinds& kinds,
   return core_->set_tags(post, kinds, commit);
 }
 
-void LiveModel::fold() { core_->fold(std::nullopt); }
+void LiveModel::fold() { core_->rebuild_base(std::nullopt); }
 
 void LiveModel::replace(Model trained, const HistoryFor& history) {
-  core_->fold(std::move(trained), history);
+  core_->rebuild_base(std::move(trained), history);
 }
 
 }  // namespace cubesvd

@@ -43,6 +43,7 @@ Addition Reviser::by_ids(const Tagging& tagging, const LabelKinds& kinds) const 
   const bool has_times = table_index().posts().has_times();
   const auto known_time = has_times ? time_of(addition.ids) : std::nullopt;
   addition.time = tagging.time.value_or(known_time.value_or(std::floor(unix_time_now())));
+  // The time of a known tagging never moves back.
   addition.time = std::max(addition.time, known_time.value_or(addition.time));
   addition.is_dated = tagging.time == addition.time;
   return addition;
@@ -69,7 +70,7 @@ std::optional<double> Reviser::time_in(const std::array<Index, 3>& cell) const {
   const SparseRow tags = posts.tags(posts.find(cell[kUser], cell[kItem]));
   const Count place = tags.find(cell[kTag]);
   if (place == tags.size()) return std::nullopt;
-  // A model without times must not take any time for a later one.
+  // In a model without times, infinity keeps any write from counting as more recent.
   return posts.has_times() ? tags.values[place] : INFINITY;
 }
 
@@ -86,6 +87,7 @@ void Reviser::add(std::span<const Addition> additions) {
     if (const auto known = labels.find_label(id)) return *known;
     auto& [by_index, by_key] = next.added[mode];
     const std::string key = snapshot_.base().modes[mode].spec().key(id);
+    // Reuses a label that this call has added. A lower index belongs to a removed label.
     if (const Index* added = by_key.find(key); added != nullptr && *added >= labels.size())
       return *added;
     by_index.set(revision.shape[mode], id);
@@ -102,8 +104,11 @@ void Reviser::add(std::span<const Addition> additions) {
   }
   for (const auto& [cell, time] : latest) {
     const auto held = time_in(cell);
-    if (!held || *held < time)
-      revision.changes.push_back({{cell.begin(), cell.end()}, held ? 0.0 : 1.0, time});
+    const bool is_new_or_later = !held || *held < time;
+    if (!is_new_or_later) continue;
+    // A known tagging only takes the later time.
+    const double added_count = held ? 0.0 : 1.0;
+    revision.changes.push_back({{cell.begin(), cell.end()}, added_count, time});
   }
   apply(revision, std::move(next));
 }
@@ -139,8 +144,8 @@ Deletion Reviser::deletion_of(const TaggingFilter& filter) const {
   return {filter, time};
 }
 
-std::vector<TaggingFilter> Reviser::taggings_but(const TaggingFilter& post,
-                                                 std::span<const Addition> kept) const {
+std::vector<TaggingFilter> Reviser::taggings_except(const TaggingFilter& post,
+                                                    std::span<const Addition> kept) const {
   const LiveLabels tags(snapshot_, kTag);
   std::set<std::optional<Index>> kept_tags;
   for (const Addition& addition : kept) kept_tags.insert(tags.find_label(addition.ids[kTag]));

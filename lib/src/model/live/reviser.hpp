@@ -12,17 +12,17 @@ class Reviser {
 
   [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
 
-  /// Each throws InvalidArgument if the write is malformed.
+  /// Resolve the labels of a write to ids. Both throw InvalidArgument if the write is malformed.
   [[nodiscard]] Addition by_ids(const Tagging& tagging, const LabelKinds& kinds) const;
   [[nodiscard]] TaggingFilter by_ids(const TaggingFilter& filter, const LabelKinds& kinds) const;
   /// The time of a tagging that the snapshot holds.
   [[nodiscard]] std::optional<double> time_of(const std::array<std::string, 3>& ids) const;
 
-  /// A deletion, as of now, of all that the snapshot holds under this filter of ids.
+  /// A deletion, dated now, of all taggings in the snapshot that match this filter of ids.
   [[nodiscard]] Deletion deletion_of(const TaggingFilter& filter) const;
   /// A filter for each tagging of `post` that is not among `kept`.
-  [[nodiscard]] std::vector<TaggingFilter> taggings_but(const TaggingFilter& post,
-                                                        std::span<const Addition> kept) const;
+  [[nodiscard]] std::vector<TaggingFilter> taggings_except(const TaggingFilter& post,
+                                                           std::span<const Addition> kept) const;
 
   void add(std::span<const Addition> additions);
   void remove(const TaggingFilter& filter);

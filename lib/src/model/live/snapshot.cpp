@@ -41,6 +41,7 @@ std::optional<Index> LiveLabels::find(std::string_view text) const {
   const auto by_id = find_label(text);
   if (kind_ == LabelKind::id || (by_id && kind_ == LabelKind::either)) return by_id;
   if (const auto named = if_present(base_.find_name(text))) return named;
+  // A label without a display name goes by its id.
   return by_id && shown(*by_id) == label(*by_id) ? by_id : std::nullopt;
 }
 

@@ -28,7 +28,7 @@ std::optional<double> newest_time(const Model& trained) {
 }
 
 void require_plausible_time(double time, std::optional<double> newest) {
-  // A model whose times only count its rows takes numbers of a like size.
+  // If the model's times are counters and not dates, a write may use a number of similar size.
   constexpr double kMostGrowthOfCounter = 1000;
   if (!(time <= std::max(unix_time_now(), newest.value_or(0)) + kMostClockOffset))
     throw InvalidArgument(fmt::format("the time {} lies in the future; {}", time, kTimeForms));

@@ -10,7 +10,7 @@ namespace cubesvd {
 /// How far the local clock of any zone may be from ours.
 inline constexpr double kMostClockOffset = 86'400;
 
-/// That of the model's latest tagging. Nothing if it has no times.
+/// The time of the model's latest tagging, or nothing if the model has no times.
 [[nodiscard]] std::optional<double> newest_time(const Model& trained);
 
 /// A mistyped time would make its tagging the most recent one for good, or the oldest.

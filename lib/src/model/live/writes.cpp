@@ -5,13 +5,14 @@
 
 namespace cubesvd {
 
-// A run of additions is one revision, which copies each row once.
+// Consecutive additions are applied as one revision, so that each row is copied only once.
 void replay(const Writes& writes, Reviser& reviser) {
   std::vector<Addition> run;
   for (const auto& write : writes) {
     run.insert(run.end(), write->added.begin(), write->added.end());
     if (write->removed.empty()) continue;
-    reviser.add(std::exchange(run, {}));
+    reviser.add(run);
+    run.clear();
     for (const TaggingFilter& filter : write->removed) reviser.remove(filter);
   }
   reviser.add(run);
@@ -29,6 +30,7 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
     return removed.covers(one.ids[kUser], one.ids[kItem], one.ids[kTag]);
   };
   std::vector<Addition> more;
+  // Going backwards, `removed` holds exactly the removals that an addition does not outlast.
   for (Count left = writes.size(); left > 0; --left) {
     const PendingWrite& write = *writes[left - 1];
     for (const TaggingFilter& filter : write.removed) removed.add(filter);
@@ -36,6 +38,7 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
   }
   std::erase_if(all, is_removed);
   std::ranges::move(more, std::back_inserter(all));
+  // Sorts by ids, and equal ids by descending time with dated ones first. `unique` keeps the first.
   std::ranges::sort(all, [](const Addition& a, const Addition& b) {
     return std::tie(a.ids, b.time, b.is_dated) < std::tie(b.ids, a.time, a.is_dated);
   });
@@ -44,7 +47,7 @@ void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<
 
 Model with_additions(const Model& trained, std::span<const Addition> additions,
                      const Context& context) {
-  std::ignore = taggings_of(trained);
+  std::ignore = taggings_of(trained);  // Throws unless the model holds taggings.
   if (additions.empty()) {
     // The indexes go to the copy alone, and are freed with it.
     Model indexed = trained;
@@ -58,7 +61,8 @@ Model with_additions(const Model& trained, std::span<const Addition> additions,
   for (const auto& [ids, time, is_dated, names] : additions)
     builder.add(std::array<std::string_view, 3>{ids[kUser], ids[kItem], ids[kTag]}, 1, time);
   Dataset more = std::move(builder).build().value;
-  // Labels with a list of names, even of empty ones, are never taken for names themselves.
+  // Giving a mode a list of display names, even empty ones, keeps `fold_in` from reading its ids as
+  // display names.
   for (const Mode mode : {kUser, kItem, kTag}) {
     const auto has_name = [mode](const Addition& one) {
       return !one.names.empty() && !one.names[mode].empty();

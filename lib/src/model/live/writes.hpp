@@ -5,8 +5,8 @@
 // What the writes to a LiveModel add up to.
 namespace cubesvd {
 
-/// A write that waits to be folded in. It gives the same result however often it is applied, and
-/// none of its removals covers one of its additions.
+/// A write that awaits a fold-in. It is idempotent, and none of its removals covers one of its
+/// additions.
 struct PendingWrite {
   std::vector<Addition> added;
   std::vector<TaggingFilter> removed;
@@ -19,10 +19,12 @@ void replay(const Writes& writes, Reviser& reviser);
 
 [[nodiscard]] std::vector<TaggingFilter> removals_in(const Writes& writes);
 
-/// Leaves in `all` the additions that no later removal covers, each once and with its latest time.
+/// Merges the additions of `writes` into `all`. Keeps those that no later removal covers, each once
+/// and with its latest time.
 void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all);
 
-/// @throws InvalidArgument unless it was trained on taggings.
+/// Returns `trained` with the additions folded in and its indexes built.
+/// @throws InvalidArgument unless the model was trained on taggings.
 [[nodiscard]] Model with_additions(const Model& trained, std::span<const Addition> additions,
                                    const Context& context);
 
