@@ -18,7 +18,8 @@ namespace {
 // The time that stands for a row of a model without times. It is before every deletion.
 constexpr double kUndated = -std::numeric_limits<double>::infinity();
 
-// A journal's deletions, indexed to be matched against many rows.
+// A journal's deletions, indexed to be matched against many rows. A key is one digest per mode, and
+// a digest of zeros matches any label.
 class DeletionIndex {
  public:
   DeletionIndex(Journal& journal, double model_written)
@@ -43,8 +44,8 @@ class DeletionIndex {
 
   /// Whether a deletion matches the model's row with this key, and is not older than it.
   [[nodiscard]] bool covers(const std::string& key, double time) const {
-    // A row was made before its model, even if it was exported with a local clock that is ahead.
-    // The date of a file may be a tick behind the clock.
+    // No row is newer than its model's file, even if the export used a local clock that runs ahead.
+    // The file's timestamp may lag the clock by one tick.
     constexpr double kTick = 0.05;
     if (time - model_written_ < kMostClockOffset) time = std::min(time, model_written_ + kTick);
     return std::ranges::any_of(masks_, [&](const std::string& mask) {
@@ -97,7 +98,7 @@ std::vector<TaggingFilter> taggings_under(const DeletionIndex& deletions, Journa
   return filters;
 }
 
-// Nothing if the model lacks the row.
+// The time that the model has for a journal row, or nothing if the model lacks the row.
 std::optional<double> time_in_model(const JournalRow& row, const Vocabularies& modes,
                                     const PostIndex& posts) {
   const auto user = modes[kUser].find_label(row.labels.at(kUser));
@@ -110,12 +111,13 @@ std::optional<double> time_in_model(const JournalRow& row, const Vocabularies& m
   return posts.has_times() ? tags.values[place] : kUndated;
 }
 
+// Decides whether the model contains a journal row. An empty status means that the row is pending.
 RowStatus status_under_model(const StoredRow& stored, std::optional<double> model_time,
                              bool is_covered, double now) {
   if (!model_time) return {};
-  // An export may cut a time to whole seconds. If the write had no time, the export has the site's
-  // own, which may be up to a day before ours. A model's row that is older than that, and that a
-  // deletion covers, is the deleted row and not the one that was added again.
+  // An export may truncate times to whole seconds. For an undated write, the export has the site's
+  // own time, which may be up to a day before ours. If the model's row is older than that and a
+  // deletion covers it, it is the deleted row and not the one that was added again.
   const double earliest =
       stored.row.is_dated ? std::floor(stored.row.time) : stored.row.time - kMostClockOffset;
   const bool is_as_recent = *model_time == kUndated || *model_time >= earliest;
@@ -143,8 +145,8 @@ LoadedModel describe_loaded(const Model& model, const TableRows& taggings) {
           model.entries, newest_among(taggings, [](Count) { return true; })};
 }
 
-// Whether the model was made from the last one by `forget`, or from a later export. What it lacks
-// of the last one's rows was then left out on purpose.
+// Whether the model was made from the previously loaded one by `forget`, or from a later export. If
+// so, any rows of the previous model that it lacks were left out on purpose.
 bool is_successor(const Reconciliation& found, const LoadedModel& last, const Model& model) {
   if (found.model.fingerprint == last.fingerprint) return found.model.entries < last.entries;
   // An older export may have later rows, if those were deleted since.
@@ -168,7 +170,8 @@ Reconciliation reconcile(Journal& journal, const Model& model, double written,
   Reconciliation result{{taggings_under(deletions, journal, model)},
                         describe_loaded(model, trained)};
 
-  // A row leaves the journal only when a second model has it too, so that one step back is safe.
+  // A row leaves the journal only once a second model has it too, so that rolling back by one model
+  // loses nothing.
   const LoadedModel last = journal.loaded_model();
   const bool is_another_model = result.model.fingerprint != last.fingerprint;
   const bool is_crowded = journal.status().retained > options.max_journal;
@@ -190,8 +193,10 @@ Reconciliation reconcile(Journal& journal, const Model& model, double written,
     auto& [labels, names, time, is_dated] = stored.row;
     if (labels.empty()) return;
     const auto model_time = time_in_model(stored.row, model.modes, posts);
-    if (!model_time && was_dropped(stored))
-      return result.changes.push_back({stored.key, stored.write});
+    if (!model_time && was_dropped(stored)) {
+      result.changes.push_back({stored.key, stored.write});
+      return;
+    }
     const bool is_covered = model_time && deletions.covers(stored.key, *model_time);
     const RowStatus status = status_under_model(stored, model_time, is_covered, now);
     if (status.held_since > 0 && may_leave(stored.status.held_since)) {

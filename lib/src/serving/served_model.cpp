@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <utility>
+
 #include "base/background_job.hpp"
 #include "base/process_memory.hpp"
 #include "cubesvd/store/model_file.hpp"
@@ -16,7 +18,8 @@
 namespace cubesvd {
 namespace {
 
-// Returns what `load` gives, and describes in `status` the very file that it read.
+// Returns the result of `load`, and describes the file in `status`. Retries if the file is replaced
+// meanwhile, so that both refer to the same version.
 template <class Load>
 auto load_described(const std::string& path, Load load, const Context& context,
                     ServingStatus& status) {
@@ -28,9 +31,10 @@ auto load_described(const std::string& path, Load load, const Context& context,
   }
 }
 
-// A service that could take a deletion but not erase it, or not start again, must not start at all.
+// Refuses to start a service that could accept a deletion but would lack the memory to erase it or
+// to restart.
 void require_room_to_rebuild(Count resident_without_model, const Context& context) {
-  // The peak of a reload, over the size of the model that serves meanwhile.
+  // The peak memory of a reload, as a multiple of the size of the model that serves meanwhile.
   constexpr double kPeakPerModel = 3.2;
   const auto others = static_cast<double>(resident_without_model);
   const double model = std::max(static_cast<double>(resident_memory()) - others, 0.0);
@@ -53,7 +57,8 @@ class ServedModel::Writable {
   /// Until this call, a journal that was there stays as it was found.
   void commit_start() {
     journal_.commit_opening();
-    finish_load(std::exchange(at_start_, {}));
+    finish_load(at_start_);
+    at_start_ = {};
   }
 
   [[nodiscard]] Snapshot snapshot() const { return live_.snapshot(); }
@@ -67,7 +72,7 @@ class ServedModel::Writable {
   void reload(ServingStatus& file) {
     const std::scoped_lock lock(using_file_);
     Model trained = load_described(path_, load_model_without_indexes, options_.live.context, file);
-    std::ignore = taggings_of(trained);
+    std::ignore = taggings_of(trained);  // Throws unless the model holds taggings.
     journal_.require_same_rules(trained.modes);
     Reconciliation found;
     live_.replace(std::move(trained), [&](const Model& fresh) {
@@ -78,7 +83,7 @@ class ServedModel::Writable {
   }
 
   [[nodiscard]] LiveModel& live() { return live_; }
-  /// What makes a write to `live()` durable.
+  /// The callback that makes a write to `live()` durable.
   [[nodiscard]] LiveModel::Commit commit() {
     return [this](const Write& write) { store(write); };
   }
@@ -87,7 +92,8 @@ class ServedModel::Writable {
  private:
   LiveModel start(Model trained, double written) {
     journal_.require_same_rules(trained.modes);
-    // This finds a file that a deletion could not be erased from, and clears a draft that was left.
+    // Fails early if the model file cannot be rewritten, as erasing a deletion requires. It also
+    // removes a leftover draft.
     { const AtomicFile trial(path_, true); }
     at_start_ = reconcile(journal_, trained, written, options_);
     forget(trained, at_start_.history.removals, options_.live.context);
@@ -140,7 +146,8 @@ class ServedModel::Writable {
     unerased_ -= requests;
   }
 
-  // It reads the file anew, and gives up if that changes, since training may have replaced it.
+  // Rewrites the model file without the deleted taggings. Training may replace the file at any
+  // time, so this reads it afresh, and returns false if it changes before the commit.
   bool erase_from_model_file(const Context& context) {
     const std::scoped_lock lock(using_file_);
     const FileVersion version(path_);
@@ -152,7 +159,7 @@ class ServedModel::Writable {
     forget(trained, removals, context);
     const AtomicFile file(path_, true);
     save_model(trained, file.draft(), context);
-    // The file's age goes on telling when it was trained.
+    // Keeps the modification time, which tells when the model was trained.
     const std::array times{version.written(), version.written()};
     ::utimensat(AT_FDCWD, file.draft().c_str(), times.data(), 0);
     // The file keeps the permissions that it has.
@@ -165,8 +172,8 @@ class ServedModel::Writable {
   Journal journal_;
   Reconciliation at_start_;
   LiveModel live_;
-  /// A reload notes which of the journal's rows the file holds, so no erasure may be about to take
-  /// them out.
+  /// Keeps reloading and erasing apart. A reload records which journal rows the file holds, and a
+  /// concurrent erasure could remove them.
   std::mutex using_file_;
   std::atomic<Count> unerased_ = 0;
   BackgroundJob eraser_;
@@ -181,7 +188,7 @@ ServedModel::ServedModel(std::string path, ServingOptions options)
   }
   const Count resident_without_model = resident_memory();
   Model trained = load_described(path_, load_model_without_indexes, options_.live.context, file_);
-  std::ignore = taggings_of(trained);
+  std::ignore = taggings_of(trained);  // Throws unless the model holds taggings.
   writable_ = std::make_unique<Writable>(path_, options_, std::move(trained), file_.written);
   require_room_to_rebuild(resident_without_model, options_.live.context);
   writable_->commit_start();

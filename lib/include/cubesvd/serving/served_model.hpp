@@ -13,14 +13,14 @@ struct ServingOptions {
   std::string journal;
   /// The most taggings in the journal that the model lacks.
   Count max_journal = 5'000'000;
-  /// Its context is for loading too.
+  /// The context in these options is used for loading too.
   LiveOptions live;
   /// How long the journal keeps a tagging that the models have, in case an older one comes back.
   double retention_seconds = 7 * 86'400;
 };
 
 struct JournalStatus {
-  /// Those that the model lacks.
+  /// The number of taggings in the journal that the model lacks.
   Count taggings = 0;
   Count deletions = 0;
   Count bytes = 0;
@@ -39,9 +39,9 @@ struct JournalStatus {
 };
 
 struct ServingStatus {
-  /// Of the file, as it was loaded.
+  /// The digest of the model file, as it was loaded.
   std::string sha256;
-  /// Unix seconds.
+  /// When the file was written and when it was loaded, in Unix seconds.
   double written = 0;
   double loaded = 0;
   std::optional<JournalStatus> journal;
@@ -53,7 +53,7 @@ class ServedModel {
   /// It throws what `load_model` throws.
   /// @throws IoError if the journal is in use, damaged or not the model's own, if the model has one
   /// and it is missing, or if either file cannot be written.
-  /// @throws LimitExceeded if the memory budget leaves no room to fold, erase and reload.
+  /// @throws LimitExceeded if the memory budget leaves no room for fold-ins, erasing and reloading.
   explicit ServedModel(std::string path, ServingOptions options = {});
   ~ServedModel();
   ServedModel(const ServedModel&) = delete;
@@ -86,12 +86,12 @@ class ServedModel {
   ServingOptions options_;
   mutable std::mutex mutex_;
   ServingStatus file_;
-  /// One of the two is set.
+  /// Exactly one of these is set: `writable_` if there is a journal, and else `fixed_`.
   std::shared_ptr<const Model> fixed_;
   std::unique_ptr<Writable> writable_;
 };
 
-/// Whether two secrets are equal, in a time that tells nothing of where they differ.
+/// Compares two secrets in constant time, so that timing does not reveal where they differ.
 [[nodiscard]] bool is_same_secret(std::string_view one, std::string_view other);
 
 }  // namespace cubesvd
