@@ -152,12 +152,16 @@ MethodScores measure(const RankingEngine& engine, std::span<const HeldOutQuestio
                      std::optional<Count> list_length, const Context& context) {
   if (questions.empty()) throw InvalidArgument("there are no test rows");
   const Task task = task_of(engine.table().rows.roles, questions[0].query.mode);
-  const Count length = list_length.value_or(task == Task::post_tags ? 5 : 10);
+  constexpr Count kUsualTagListLength = 5;
+  constexpr Count kUsualColumnListLength = 10;
+  const Count length =
+      list_length.value_or(task == Task::post_tags ? kUsualTagListLength : kUsualColumnListLength);
   if (length == 0) throw InvalidArgument("a list must have room for an answer");
 
   const ThreadScope threads(context);
   std::vector<QuestionOutcome> outcomes(questions.size());
-  const Count parts = part_count(questions.size(), 16);
+  constexpr Count kQuestionsPerPart = 16;
+  const Count parts = part_count(questions.size(), kQuestionsPerPart);
   for_each_part(parts, [&](Count part) {
     for (Count i = part; i < questions.size(); i += parts) {
       // Only part 0 runs on the calling thread, which is where progress is reported.

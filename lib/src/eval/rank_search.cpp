@@ -43,6 +43,7 @@ class RankSearch {
     for (const Index rank : kRanks) try_truncation(whole, {rank, rank, rank});
     // `svd` uses only the tag factor, so unequal ranks would change nothing.
     if (options_.method == "svd") return std::move(choice_);
+    // Coordinate search: tunes one mode's rank at a time until a whole pass changes nothing.
     Shape before;
     while (before != choice_.ranks) {
       before = choice_.ranks;

@@ -12,15 +12,16 @@
 namespace cubesvd {
 namespace {
 
-// Each function tells, for each event, whether it is held out.
+// Each public function returns one flag per event, which is true if the event is held out.
 class Splitter {
  public:
   Splitter(const EventTable& events, const SplitOptions& options)
       : events_(events), labels_(events.rows().coordinates), options_(options) {}
 
   [[nodiscard]] std::vector<bool> at_random() const {
+    constexpr double kHeldOutShare = 0.1;
     if (options_.together)
-      return hold_out_groups(events_.rows(), options_.together, 0.1, options_.seed);
+      return hold_out_groups(events_.rows(), options_.together, kHeldOutShare, options_.seed);
     return last_tenth_by([&](Count event) { return Random(options_.seed, event).next(); });
   }
 
@@ -63,7 +64,8 @@ class Splitter {
             Random(~options_.seed, post).next()};
   }
 
-  // A basket is a user's rows of one time. Without times, it is the rows that come together.
+  // A basket is a user's rows of one time. Without times, it is the rows that differ only in the
+  // mode `together`.
   [[nodiscard]] Order basket_order(Count event) const {
     if (!events_.times().empty()) return {events_.times()[event], 0};
     Shape group(labels_.size());
@@ -76,14 +78,15 @@ class Splitter {
   [[nodiscard]] std::vector<bool> last_tenth_by(const Key& key) const {
     std::vector<Count> order(events_.size());
     std::iota(order.begin(), order.end(), Count{0});
-    const auto first_held_out = order.end() - static_cast<std::ptrdiff_t>((order.size() + 5) / 10);
+    const Count tenth = (order.size() + 5) / 10;  // Rounded to the nearest.
+    const auto first_held_out = order.end() - static_cast<std::ptrdiff_t>(tenth);
     std::ranges::nth_element(order, first_held_out, {}, key);
     std::vector<bool> is_held_out(order.size(), false);
     std::for_each(first_held_out, order.end(), [&](Count event) { is_held_out[event] = true; });
     return is_held_out;
   }
 
-  // The events that belong with each user's latest one, unless those are all that the user has.
+  // Holds out the events that belong with each user's latest event, unless the user has no others.
   template <class OrderOf, class BelongTogether>
   [[nodiscard]] std::vector<bool> last_of_each_user(Mode users, const OrderOf& order_of,
                                                     const BelongTogether& belong_together) const {

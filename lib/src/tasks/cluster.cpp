@@ -15,9 +15,10 @@ namespace {
 void write_members(const Sink& sink, const Vocabularies& modes, const Coclustering& clustering) {
   sink("mode,label,group\n");
   for (Mode mode = 0; mode < modes.size(); ++mode) {
-    for (Index i = 0; const Index group : clustering.groups[mode])
-      sink(fmt::format("{},{},{}\n", csv_field(modes[mode].name()),
-                       csv_field(modes[mode].shown(i++)), group + 1));
+    const auto& groups = clustering.groups[mode];
+    for (Index i = 0; i < groups.size(); ++i)
+      sink(fmt::format("{},{},{}\n", csv_field(modes[mode].name()), csv_field(modes[mode].shown(i)),
+                       groups[i] + 1));
   }
 }
 

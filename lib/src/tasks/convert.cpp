@@ -24,7 +24,8 @@ Result<Outputs> convert(const std::shared_ptr<const Dataset>& data, const std::s
   for (Mode mode = 0; mode < kMaxOrder; ++mode) {
     const std::string labels_path = fmt::format("{}.mode{}.csv", path, mode + 1);
     if (mode >= data->modes().size() || keeps_labels(data->modes()[mode], format)) {
-      // An older conversion's labels would be taken for this one's.
+      // An output without a producer deletes its file. A label file left by an older conversion
+      // would be mistaken for this conversion's.
       if (path != "-" && holds_label_positions(labels_path)) result.value.push_back({labels_path});
     } else if (path == "-") {
       result.report.notices.push_back(

@@ -30,7 +30,8 @@ std::vector<MethodInfo> methods_to_evaluate(const EvaluateOptions& options) {
   return methods;
 }
 
-// The answers of validation rows are true, so they do not count against a test answer.
+// Marks the answers of validation rows as also true, so that the filtered rank of a test answer
+// ignores them.
 void add_true_answers(std::vector<HeldOutQuestion>& questions,
                       const std::vector<HeldOutQuestion>& validation) {
   std::map<std::vector<std::optional<Index>>, const HeldOutQuestion*> by_labels;
@@ -61,7 +62,8 @@ Count count_rows_in_training(const RankingEngine& engine,
   return rows;
 }
 
-// Those of the decomposition that the method scores by, or else the one that was given or chosen.
+// The ranks of the decomposition that the method scores by, or else the one rank that was given or
+// chosen.
 Shape ranks_to_report(const RankingEngine& engine, const RecommenderOptions& options) {
   if (!decomposition_for(options.method).empty())
     return engine.table().learned.decomposition->ranks();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/base/stopwatch.hpp"
 #include "cubesvd/io/read.hpp"
 #include "cubesvd/tasks/reconstruct.hpp"
@@ -39,15 +40,16 @@ Decomposition constant_mean(const SparseTensor& x) {
   return {CpModel({mean}, std::move(factors)), 0, 0};
 }
 
-// Each test row counts, also where several are of one cell.
+// Computes RMSE and MAE. Each test row counts, even if several rows share a cell.
 Result<std::vector<Score>> errors_of(const Model& model, const Dataset& test) {
   const auto events = events_of(test);
   auto [cells, report] = reconstruct_cells(model, {test.modes(), events->rows()});
   std::vector<double> errors(events->size());
   std::ranges::transform(events->rows().values, cells.cells.values, errors.begin(),
                          [](double value, double guess) { return std::abs(value - guess); });
-  // The errors are in units of the largest, so that no square overflows.
-  const double unit = std::max(std::ranges::max(errors), 1e-300);
+  // The errors are divided by the largest, so that no square overflows.
+  constexpr double kLeastUnit = 1e-300;  // Avoids 0 / 0 if the fit is exact.
+  const double unit = std::max(std::ranges::max(errors), kLeastUnit);
   for (double& error : errors) error /= unit;
   const auto [absolute, absolute_margin] = estimate_mean(errors);
   for (double& error : errors) error *= error;
@@ -81,14 +83,14 @@ Result<SplitScores> complete_halves(std::string name, const Split& halves,
         .schema = data.schema()};
     const double seconds = stopwatch.seconds();
     auto errors = errors_of(model, halves.test);
-    // Each method has the same notices, of unknown labels.
+    // All methods give the same notices about unknown labels, so only one method's are kept.
     scores.methods.push_back(
         {std::string(baseline), {}, is_mean ? report.take(errors) : errors.value, 0, seconds});
   }
   return {std::move(scores), std::move(report)};
 }
 
-// An array without a gap is read as dense.
+// An array without gaps is read as dense, so this converts it to a sparse tensor of known cells.
 Dataset known_cells(Dataset data, const Context& context) {
   const auto* dense = std::get_if<DenseTensor>(&data.tensor());
   if (dense == nullptr) return data;
@@ -103,7 +105,7 @@ Result<Scorecard> evaluate_completion(const Input& input, const std::optional<In
                                       InputOptions reading, const CompletionOptions& options,
                                       const Context& context) {
   const SplitPlan plan(options.splits, options.cut, test.has_value());
-  std::ignore = completion_methods(options);
+  std::ignore = completion_methods(options);  // Rejects bad options before the input is read.
   if (reading.weight && reading.weight != Weight::log)
     throw InvalidArgument("this `weight` cannot be undone, so the errors would mean nothing");
 

@@ -40,7 +40,10 @@ void write_all_factors(const Sink& sink, const Model& model) {
 void write_core(const Sink& sink, const Model& model, bool as_array) {
   const auto values = model.decomposition->core_values();
   const DenseTensor core(model.decomposition->core_shape(), {values.begin(), values.end()});
-  if (as_array) return write_npy(sink, core);
+  if (as_array) {
+    write_npy(sink, core);
+    return;
+  }
   const Vocabularies components{Vocabulary({"component"}, {})};
   write_cells_csv(sink, numbered_like(core.order() == 1 ? components : model.modes, core.shape()),
                   core);
@@ -49,16 +52,19 @@ void write_core(const Sink& sink, const Model& model, bool as_array) {
 void write_singular_values(const Sink& sink, const Model& model) {
   sink("mode,component,singular_value\n");
   for (Mode mode = 0; mode < model.modes.size(); ++mode) {
-    for (Count j = 0; const double value : model.decomposition->singular_values()[mode]) {
-      sink(fmt::format("{},{},{}\n", csv_field(model.modes[mode].name()), ++j, value));
-    }
+    const auto& values = model.decomposition->singular_values()[mode];
+    for (Count j = 0; j < values.size(); ++j)
+      sink(fmt::format("{},{},{}\n", csv_field(model.modes[mode].name()), j + 1, values[j]));
   }
 }
 
 Output factor_output(const Model& model, Mode mode, bool as_array, std::string path) {
   return {std::move(path), [&model, mode, as_array](const Sink& sink) {
-            as_array ? write_npy(sink, model.factor(mode))
-                     : write_factor_csv(sink, model.modes[mode], model.factor(mode));
+            if (as_array) {
+              write_npy(sink, model.factor(mode));
+            } else {
+              write_factor_csv(sink, model.modes[mode], model.factor(mode));
+            }
           }};
 }
 
@@ -79,28 +85,38 @@ void add_folder_files(const Model& model, const std::filesystem::path& folder, b
        [&model, as_arrays](const Sink& sink) { write_core(sink, model, as_arrays); }});
 }
 
-// The files of an earlier export of this kind, which are known by their belonging together.
+// Lists the files of an earlier export in this format. They count as an export only if there are
+// factor files for at least kMinOrder modes.
 std::vector<std::string> older_export(const std::filesystem::path& folder, bool as_arrays) {
   const std::string_view extension = as_arrays ? "npy" : "csv";
   std::vector<std::string> paths;
-  const auto take = [&](const std::string& name) {
+  const auto exists = [&](const std::string& name) {
     std::error_code error;
-    const bool is_there = std::filesystem::is_regular_file(folder / name, error);
-    if (is_there) paths.push_back(folder / name);
-    return is_there;
+    return std::filesystem::is_regular_file(folder / name, error);
+  };
+  const auto add_if_present = [&](const std::string& name) {
+    if (exists(name)) paths.push_back(folder / name);
   };
   Mode order = 0;
-  for (; take(fmt::format("factor{}.{}", order, extension)); ++order) {
-    if (as_arrays) take(fmt::format("labels{}.csv", order));
+  for (;; ++order) {
+    const std::string factor = fmt::format("factor{}.{}", order, extension);
+    if (!exists(factor)) break;
+    paths.push_back(folder / factor);
+    if (as_arrays) add_if_present(fmt::format("labels{}.csv", order));
   }
-  take(kSingularValues);
-  if (!take(fmt::format("core.{}", extension)) &&
-      !std::filesystem::exists(folder / kSingularValues))
-    take(fmt::format("weights.{}", extension));
+  add_if_present(kSingularValues);
+  // A Tucker export has a core and singular values. Only a CP export has weights.
+  const std::string core = fmt::format("core.{}", extension);
+  if (exists(core)) {
+    paths.push_back(folder / core);
+  } else if (!std::filesystem::exists(folder / kSingularValues)) {
+    add_if_present(fmt::format("weights.{}", extension));
+  }
   return order >= kMinOrder ? paths : std::vector<std::string>{};
 }
 
-// No file of an older export stays: the other kind is written anew too, and the rest goes.
+// Leaves no stale file behind: an older export in the other format is rewritten too, and any other
+// file of an older export is deleted.
 Outputs folder_outputs(const Model& model, const std::filesystem::path& folder, bool as_arrays) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -110,7 +126,7 @@ Outputs folder_outputs(const Model& model, const std::filesystem::path& folder, 
   std::vector<std::string> older = older_export(folder, !as_arrays);
   add_folder_files(model, folder, as_arrays, outputs);
   if (!older.empty()) add_folder_files(model, folder, !as_arrays, outputs);
-  // A CP model's would repeat its weights.
+  // The singular values of a CP model would only repeat its weights.
   if (model.decomposition->form() == Form::tucker)
     outputs.push_back({folder / kSingularValues,
                        [&model](const Sink& sink) { write_singular_values(sink, model); }});

@@ -4,7 +4,7 @@
 
 #include "cubesvd/tasks/evaluate.hpp"
 
-// What every evaluation shares: reading the rows, and dealing them into training and test.
+// What every evaluation shares: reading the rows, and splitting them into training and test sets.
 namespace cubesvd {
 
 /// Which rows to hold out, if there is no test data.
@@ -16,19 +16,21 @@ struct SplitPlan {
   std::optional<std::string> cut;
 };
 
-/// Takes the two halves, and how they were made unless the user brought them.
+/// Receives the training and test sets, and the kind of split unless the user supplied the test
+/// set.
 using TakeSplit = std::function<void(const Split&, std::optional<SplitKind>)>;
 
 /// The rows that a split holds out, in the words of a report.
 [[nodiscard]] std::string split_name(std::optional<SplitKind> kind);
 
 /// Calls `take` with each split of the plan, and returns the notices.
-/// @param options all but the kind and the cut.
+/// @param options the split options; the plan overrides their kind and cut.
 [[nodiscard]] Report for_each_split(const Dataset& data, const SplitPlan& plan,
                                     SplitOptions options, const Context& context,
                                     const TakeSplit& take);
 
-/// `reading` for rows that are yet to be split. Their weights and scales are left for later.
+/// Returns `reading`, adjusted for rows that are yet to be split: weighting and standardising are
+/// put off, so that they can be fitted to the training rows alone.
 [[nodiscard]] InputOptions before_splitting(InputOptions reading);
 
 /// `halves`, with the weights and scales of `reading` fitted to the training half and applied to

@@ -73,7 +73,8 @@ QuestionColumns find_question_columns(const Model& model, const std::vector<std:
   return columns;
 }
 
-// Makes a question of each row. One about a post has a user and an item, and any other has `at`.
+// Makes a question of each row. A question about a post sets `user` and `item`; any other sets
+// `at`.
 class QuestionMaker {
  public:
   QuestionMaker(const Model& model, QuestionColumns columns, const std::optional<ModeRef>& ranked)

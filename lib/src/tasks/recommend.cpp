@@ -35,6 +35,7 @@ Answer QuestionBatch::answer(const Question& question, Count count) {
 
 std::vector<Answer> QuestionBatch::answer(std::span<const Question> questions, Count count,
                                           const Context& context) {
+  constexpr Count kQuestionsPerTask = 16;
   const ThreadScope threads(context);
   std::vector<Answer> answers(questions.size());
   parallel_for(
@@ -43,8 +44,9 @@ std::vector<Answer> QuestionBatch::answer(std::span<const Question> questions, C
         context.check_stop();
         answers[i] = recommend(model_, questions[i], count, Hints::none, options_);
       },
-      16);
-  // Which answers get hints depends on those before them, so those few are asked again.
+      kQuestionsPerTask);
+  // Whether an answer gets spelling hints depends on the answers before it, so the few
+  // questions that need hints are asked again in order.
   for (Count i = 0; i < answers.size(); ++i) {
     if (!answers[i].notices.empty() && next_hints() == Hints::spelling) {
       answers[i] = answer(questions[i], count);
@@ -73,7 +75,9 @@ Report recommend_batch(const Model& model, const Input& input, const InputOption
                        const std::optional<ModeRef>& ranked) {
   // The answers are handed on in pieces, so that they are never all in memory.
   constexpr Count kResultsPerPiece = 20'000;
-  const Count piece_size = std::max<Count>(kResultsPerPiece / std::max<Count>(count, 1), 64);
+  constexpr Count kLeastQuestionsPerPiece = 64;
+  const Count piece_size =
+      std::max(kResultsPerPiece / std::max<Count>(count, 1), kLeastQuestionsPerPiece);
   auto [questions, report] = read_questions(model, input, reading, ranked, context);
   QuestionBatch batch(model, options);
   for (Count first = 0; first < questions.size(); first += piece_size) {

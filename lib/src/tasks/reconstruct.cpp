@@ -25,7 +25,7 @@ std::optional<Index> find_period(const Model& model, Mode mode, std::string_view
   const TimeParser times(*model.schema.columns);
   if (const auto time = times.lone_time(trim(text)))
     return periods.find_label(period_of(times.zone().clock_time(*time), *unit));
-  // Such as "09" for the hour 9.
+  // A number may be spelt differently from its label, such as "09" for the hour 9.
   const auto number = to_number(trim(text));
   return number ? periods.find_label(fmt::to_string(*number)) : std::nullopt;
 }
@@ -40,7 +40,7 @@ Selection select_part(const Model& model, const std::vector<std::string>& at, Re
   Selection selection(modes.size());
   for (Mode mode = 0; mode < at.size(); ++mode) {
     selection[mode] = modes[mode].find(at[mode]);
-    // No label is empty, so that stands for the whole mode even where ":" is a label.
+    // No label is empty, so an empty text selects the whole mode even if ":" is a label.
     if (!selection[mode] && (at[mode].empty() || at[mode] == ":")) continue;
     if (!selection[mode]) selection[mode] = find_period(model, mode, at[mode]);
     if (!selection[mode]) throw UnknownLabel(modes[mode].describe_unknown(at[mode]));
@@ -52,15 +52,16 @@ Selection select_part(const Model& model, const std::vector<std::string>& at, Re
 
 // A model of missing cells has an answer for one cell even if a label is unknown.
 bool is_cell_to_fill_in(const Model& model, const std::vector<std::string>& at) {
+  if (at.size() != model.modes.size()) return false;
   bool has_unknown = false;
-  for (Mode mode = 0; at.size() == model.modes.size() && mode < at.size(); ++mode) {
+  for (Mode mode = 0; mode < at.size(); ++mode) {
     if (at[mode].empty() || at[mode] == ":") return false;
     has_unknown = has_unknown || !model.modes[mode].find(at[mode]);
   }
   return has_unknown && model.schema.missing == Missing::ignore;
 }
 
-// Nothing if the values stay as they are.
+// The scale that converts the model's values to `units`, or nothing if they need no conversion.
 std::optional<ValueScale> scale_to_undo(const Model& model, const Vocabularies& modes, Units units,
                                         Report& report) {
   if (units == Units::model) return std::nullopt;
@@ -95,7 +96,8 @@ Decomposition with_average_rows(const Decomposition& model) {
   return model.with_factors(std::move(factors));
 }
 
-// The cells in the model's indices, where an unknown label has the one past the last.
+// Converts the cells to the model's indices. An unknown label gets the index of the average row,
+// which is one past the last label.
 Entries place_cells(const Model& model, const CellValues& rows, Report& report) {
   Entries cells = rows.cells;
   std::vector is_unknown(cells.size(), false);
@@ -108,10 +110,10 @@ Entries place_cells(const Model& model, const CellValues& rows, Report& report) 
       if (!places[i] && example.empty())
         example = fmt::format("the {} {}", known.name(), in_quotes(rows.asked[mode].label(i)));
     }
-    for (Count row = 0; Index & index : cells.coordinates[mode]) {
+    for (Count row = 0; row < cells.coordinates[mode].size(); ++row) {
+      Index& index = cells.coordinates[mode][row];
       if (!places[index]) is_unknown[row] = true;
       index = places[index].value_or(known.size());
-      ++row;
     }
   }
   if (const Count unknown = std::ranges::count(is_unknown, true)) {

@@ -25,19 +25,21 @@ bool is_smooth(const Matrix& factor) {
 
 bool seems_ordered(const Vocabulary& labels, const Matrix& factor) {
   if (labels.size() < 3 || !labels.details().names.empty()) return false;
-  return labels.spec().period || std::ranges::all_of(labels.labels(), is_iso_date) ||
-         (std::ranges::all_of(labels.labels(), is_finite_number) &&
-          (role_of(labels.name()) == Role::time || is_smooth(factor)));
+  if (labels.spec().period || std::ranges::all_of(labels.labels(), is_iso_date)) return true;
+  if (!std::ranges::all_of(labels.labels(), is_finite_number)) return false;
+  return role_of(labels.name()) == Role::time || is_smooth(factor);
 }
 
 std::vector<Ranking> distinctive_lists(const Model& model, Mode mode,
                                        const std::vector<Ranking>& top) {
   std::vector<Ranking> lists(top.size());
-  for (Count j = 0; model.counts_events() && j < top.size(); ++j) {
+  if (!model.counts_events()) return lists;
+  for (Count j = 0; j < top.size(); ++j) {
     Ranking own = distinctive_loadings(model.factor(mode), model.decomposition->cp().weights(), j,
                                        top[j].size());
     const Count others = std::ranges::count_if(
         own, [&](const Scored& one) { return std::ranges::count(top[j], one) == 0; });
+    // The list is worth showing only if over a third of it differs from the top list.
     if (3 * others > top[j].size()) lists[j] = std::move(own);
   }
   return lists;

@@ -6,7 +6,7 @@
 
 namespace cubesvd {
 
-/// It borrows `data`.
+/// Converts the values of `data` back to the user's units. The result borrows `data`.
 [[nodiscard]] inline ValueUnits value_units(const Dataset& data) {
   const ValueScale scale(data.schema().weight, data.modes());
   return {scale.standardized_mode(), [scale](std::span<const Index> cell, double value) {

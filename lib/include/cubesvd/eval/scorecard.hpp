@@ -16,8 +16,8 @@ struct Score {
   /// Its name in a table, such as "F1@5". It is empty if tables leave the score out.
   std::string heading;
   Estimate estimate;
-  /// Set if the score is one of a list, which has a score for each length of the ranking. In JSON
-  /// the scores of one key then make a list.
+  /// The length of the ranking, for a score that is measured at several lengths. JSON then lists
+  /// all scores of one key together.
   std::optional<Count> length;
 };
 
@@ -32,7 +32,7 @@ struct MethodScores {
   [[nodiscard]] Estimate at(std::string_view key, std::optional<Count> length = {}) const;
 
   std::string method;
-  /// Empty if it has none.
+  /// Empty if the method has no rank.
   Shape ranks;
   std::vector<Score> scores;
   /// The position of the score to compare methods by.
@@ -46,7 +46,7 @@ struct MethodScores {
 
 struct SplitScores {
   std::string name;
-  /// Rows of the input, and not cells.
+  /// These count rows of the input, and not cells.
   Count train_rows = 0;
   Count test_rows = 0;
   std::vector<MethodScores> methods;

@@ -11,18 +11,18 @@ struct Split {
 
 struct SplitOptions {
   SplitKind kind = SplitKind::random;
-  /// It also orders rows of equal time. Without times, all are equal.
+  /// The seed also breaks ties between rows of equal time. Without times, all rows are tied.
   std::uint64_t seed = kDefaultSeed;
   /// For `random` and `last`: rows that differ only in this mode are held out together.
   std::optional<Mode> together;
-  /// For `last`.
+  /// For `last`: the mode that holds the users.
   Mode users = 0;
   /// For `temporal`: hold out the rows from this time on, in place of the newest tenth.
   std::optional<double> cut;
 };
 
-/// Deals the rows of sparse data into two data sets. If the data has not kept its rows as events,
-/// each entry counts as one row.
+/// Splits the rows of sparse data into training and test sets. If the data has not kept its rows as
+/// events, each entry counts as one row.
 /// @throws DataError if either side would be empty, or `temporal` finds no times.
 [[nodiscard]] Split split(const Dataset& data, const SplitOptions& options,
                           const Context& context = {});

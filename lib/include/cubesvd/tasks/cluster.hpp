@@ -10,8 +10,8 @@ struct ClusterOptions {
   CoclusterOptions clustering;
   /// How many labels of each group a table lists.
   Count listed = 8;
-  /// Where to write the tensor of blocks, the whole as the groups explain it, and each label's
-  /// group.
+  /// Output files for the tensor of blocks, the full tensor as the groups approximate it, and each
+  /// label's group.
   std::optional<std::string> blocks_file;
   std::optional<std::string> approximation_file;
   std::optional<std::string> members_file;

@@ -5,11 +5,12 @@
 
 namespace cubesvd {
 
-/// The format that is asked for, or else the one that the name tells.
-/// @throws InvalidArgument if neither does.
+/// Returns `asked`, or the format that the file's name implies if `asked` is `automatic`.
+/// @throws InvalidArgument if neither gives a format.
 [[nodiscard]] Format output_format(const std::string& path, Format asked = Format::automatic);
 
-/// The file that holds `data`, and after it one for each mode whose labels the format cannot hold.
+/// Returns the output that holds `data`, followed by a label file for each mode whose labels the
+/// format cannot hold.
 [[nodiscard]] Result<Outputs> convert(const std::shared_ptr<const Dataset>& data,
                                       const std::string& path, Format format,
                                       const Context& context = {});

@@ -8,23 +8,24 @@
 namespace cubesvd {
 
 struct EvaluateOptions {
-  /// Some of `recommender_methods()`, or only "all". When a column is predicted, "auto" alone
-  /// stands for all too.
+  /// Names from `recommender_methods()`, or only "all". When a column is predicted, "auto" alone
+  /// also means all methods.
   std::vector<std::string> methods{"auto"};
-  /// Each method takes the options that it accepts. Their own `method` is not read.
+  /// Each method takes those of these options that it accepts. `training.method` is ignored.
   RecommenderOptions training;
-  /// What to hold out, each in turn, if there is no test data.
+  /// The splits to evaluate one after the other, if there is no test data.
   std::vector<SplitKind> splits;
   /// The time from which a temporal split holds out rows, written as in the data or in ISO 8601.
   /// With it, `splits` may be empty.
   std::optional<std::string> cut;
-  /// As in `measure`.
+  /// The length of the scored lists, as in `measure`.
   std::optional<Count> list_length;
 };
 
-// Each of these trains as `train` would, on the training rows alone, and scores the lists that each
-// method would serve. It suggests tags, unless `options.training` names modes to predict. It throws
-// InvalidArgument if no method accepts an option, or unless there are either splits or test data.
+// Each `evaluate` trains as `train` would, on the training rows alone, and scores the lists that
+// each method would serve. The task is tag suggestion, unless `options.training` names modes to
+// predict. Each throws InvalidArgument if no method accepts one of the options, or unless exactly
+// one of splits and test data is given.
 
 /// Holds out a part of the rows.
 [[nodiscard]] Result<Scorecard> evaluate(const Dataset& data, const EvaluateOptions& options,
@@ -40,8 +41,8 @@ struct EvaluateOptions {
                                          InputOptions reading, const EvaluateOptions& options,
                                          const Context& context = {});
 
-/// Reads test or validation rows that go with data that was read with `reading`. None is dropped or
-/// rescaled.
+/// Reads the test or validation rows for training data that was read with `reading`. No row is
+/// dropped or rescaled.
 [[nodiscard]] Result<Dataset> read_held_out(const Input& input, InputOptions reading,
                                             const Context& context = {});
 

@@ -13,11 +13,11 @@ struct CompletionOptions {
   /// Some of "cp" and "hooi", or only "all". The baselines "offsets" and "mean" are always
   /// measured.
   std::vector<std::string> methods{"cp"};
-  /// Its own `method` is not read.
+  /// `decomposition.method` is ignored in favour of `methods`.
   DecomposeOptions decomposition;
-  /// What to hold out, each in turn, if there is no test data.
+  /// The splits to evaluate one after the other, if there is no test data.
   std::vector<SplitKind> splits;
-  /// As in EvaluateOptions.
+  /// The time from which a temporal split holds out rows, as in EvaluateOptions.
   std::optional<std::string> cut;
 };
 

@@ -4,7 +4,7 @@
 
 namespace cubesvd {
 
-/// `evaluate`, by the name that it has for the prediction of a column.
+/// Another name for `evaluate`, for callers that predict a column.
 [[nodiscard]] inline Result<Scorecard> evaluate_prediction(const Input& input,
                                                            const std::optional<Input>& test,
                                                            const InputOptions& reading,

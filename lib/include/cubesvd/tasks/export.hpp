@@ -8,13 +8,16 @@ namespace cubesvd {
 struct ExportOptions {
   /// Only this mode's factor.
   std::optional<ModeRef> mode;
-  /// NumPy arrays or labelled CSV. If not given, arrays where `path` ends in ".npy".
+  /// True for NumPy arrays, and false for labelled CSV. By default, arrays if `path` ends in
+  /// ".npy".
   std::optional<bool> as_arrays;
-  /// A .csv or .npy file, "-", or a folder for each factor, the core and the singular values.
+  /// A .csv or .npy file, "-", or a folder. A folder gets a file for each factor, the core and the
+  /// singular values.
   std::string path = "-";
 };
 
-/// The files that hold a model's factors. They borrow the model. A folder for them is made now.
+/// Returns the outputs that hold a model's factors. They borrow the model. If they go to a folder,
+/// this call creates it.
 /// @throws InvalidArgument if one array would have to hold several factors.
 [[nodiscard]] Outputs export_model(const Model& model, const ExportOptions& options = {});
 void export_model(const Model&& temporary, const ExportOptions& options = {}) = delete;

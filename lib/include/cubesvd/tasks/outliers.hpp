@@ -8,7 +8,7 @@ namespace cubesvd {
 /// Outliers with the labels that their indices stand for, and their values in the user's units.
 struct LabelledOutliers {
   Vocabularies modes;
-  /// The mode that the `unit` of a slice is a label of.
+  /// The standardised mode, if any. A slice's `unit` is a label of this mode.
   std::optional<Mode> unit_mode;
   Outliers outliers;
 };

@@ -6,16 +6,16 @@
 
 namespace cubesvd {
 
-/// Answers the questions of one batch, and counts their notices by kind. Only the first few answers
-/// with notices have hints on spelling, which cost more than an answer. It borrows a Model.
+/// Answers the questions of one batch, and counts their notices by kind. Spelling hints cost more
+/// than an answer, so only the first few answers with notices get them. The batch borrows a Model.
 class QuestionBatch {
  public:
   explicit QuestionBatch(Snapshot model, AnswerOptions options = {})
       : model_(std::move(model)), options_(std::move(options)) {}
 
-  /// On the calling thread.
+  /// Answers one question on the calling thread.
   [[nodiscard]] Answer answer(const Question& question, Count count);
-  /// Over the context's threads. The answers are those that the other function would give in turn.
+  /// Answers in parallel, with the same results as answering the questions one by one.
   [[nodiscard]] std::vector<Answer> answer(std::span<const Question> questions, Count count,
                                            const Context& context);
 

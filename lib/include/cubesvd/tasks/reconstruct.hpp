@@ -2,7 +2,8 @@
 
 #include "cubesvd/model/model.hpp"
 
-// The model's values, in the user's units. Where a mode holds periods, any time stands for its own.
+// Computes a model's values in the user's units. In a mode of periods, any time selects the period
+// that contains it.
 namespace cubesvd {
 
 enum class Units {
@@ -13,15 +14,15 @@ enum class Units {
 };
 
 struct Reconstruction {
-  /// Those taken whole. A single cell has none.
+  /// The modes that are taken whole. A single cell has none.
   Vocabularies modes;
   DenseTensor values;
 };
 
-/// A cell, a fiber, a slice or the whole.
-/// @param at nothing, or a label per mode. An empty one or ":" takes the mode whole.
-/// @throws DataError, with the nearest spellings, if a label is unknown; but a model of missing
-/// cells gives one cell as `reconstruct_cells` does.
+/// Reconstructs a cell, a fiber, a slice or the whole tensor.
+/// @param at nothing, or a label per mode. An empty label or ":" takes the mode whole.
+/// @throws DataError, with the nearest spellings, if a label is unknown. As an exception, a
+/// completion model fills in a single cell as `reconstruct_cells` does.
 [[nodiscard]] Result<Reconstruction> reconstruct(const Model& model,
                                                  const std::vector<std::string>& at = {},
                                                  Units units = Units::user,
@@ -30,13 +31,13 @@ struct Reconstruction {
 struct CellValues {
   /// For each mode, the distinct labels as they were asked.
   Vocabularies asked;
-  /// For each row, its labels' positions in those, and its value.
+  /// For each row, the positions of its labels in `asked`, and its value.
   Entries cells;
 };
 
 /// Fills in the value of each cell. An unknown or empty label gets the value of an average label,
 /// which has the mean of its mode's factor rows.
-/// @throws InvalidArgument unless they have as many modes as the model.
+/// @throws InvalidArgument unless the rows have as many modes as the model.
 [[nodiscard]] Result<CellValues> reconstruct_cells(const Model& model, CellValues rows,
                                                    Units units = Units::user);
 
