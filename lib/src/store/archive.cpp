@@ -42,7 +42,7 @@ class Member final : public ByteSource {
 };
 
 zip_buffer_fragment_t fragment(std::string_view bytes) {
-  // libzip only reads them.
+  // The const_cast is safe, since libzip only reads the bytes.
   return {reinterpret_cast<zip_uint8_t*>(const_cast<char*>(bytes.data())), bytes.size()};
 }
 
@@ -92,7 +92,7 @@ void ArchiveWriter::add(const std::string& name, std::string head, std::string_v
 void ArchiveWriter::commit(bool is_private, const Context& context) {
   context.checkpoint("writing", 0);
   if (zip_close(zip_.get()) != 0) fail();
-  std::ignore = zip_.release();
+  std::ignore = zip_.release();  // zip_close has freed the archive.
   context.checkpoint("writing", 1);
   file_.prepare(is_private);
   file_.commit();
@@ -111,6 +111,7 @@ ArchiveReader::ArchiveReader(const std::string& path, Context context)
 }
 
 std::string ArchiveReader::text(const std::string& name) {
+  // An estimate of the memory that each byte of JSON takes once it is parsed.
   constexpr double kParsedPerByte = 16;
   Member member(zip_.get(), name);
   reserve(kParsedPerByte * member.most_bytes());

@@ -42,8 +42,8 @@ class ArchiveWriter {
   ZipHandle zip_;
 };
 
-/// Each member is checked against its CRC. What is wrong is a DataError that does not name the
-/// file.
+/// Each member is checked against its CRC. A fault throws a DataError whose message does not name
+/// the archive's file.
 class ArchiveReader {
  public:
   ArchiveReader(const std::string& path, Context context);
@@ -54,6 +54,7 @@ class ArchiveReader {
   [[nodiscard]] Buffer<Index> indices(const std::string& name);
 
  private:
+  /// Counts `bytes` against the memory budget, on top of all earlier members.
   void reserve(double bytes);
 
   Context context_;

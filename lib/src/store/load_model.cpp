@@ -19,7 +19,8 @@ std::vector<double> read_numbers(ArchiveReader& archive, const std::string& memb
   return {array.values().begin(), array.values().end()};
 }
 
-// Each text is taken as it is parsed, so the list is never held as JSON too.
+// The parser's callback moves each text out and discards its node, so the list is never held as
+// JSON too.
 std::vector<std::string> read_texts(ArchiveReader& archive, const std::string& member) {
   std::vector<std::string> texts;
   const auto take = [&](int depth, Manifest::parse_event_t event, Manifest& value) {
@@ -98,9 +99,11 @@ Owners read_owners(ArchiveReader& archive, const Manifest& users, const Shape& s
   return owners;
 }
 
-Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) {
+// Reads the schema, and checks that it agrees with the modes.
+Schema read_checked_schema(const Manifest& manifest, const Vocabularies& modes) {
   Schema schema = read_schema(manifest.at("schema"));
   if (schema.columns) {
+    // Several value columns make one more mode, and a binned column makes one mode per time unit.
     Count count = schema.columns->values.size() > 1 ? 1 : 0;
     for (const std::string& column : schema.columns->modes)
       count += std::max<Count>(
@@ -118,19 +121,20 @@ Schema read_fitting_schema(const Manifest& manifest, const Vocabularies& modes) 
 }
 
 std::vector<Usage> read_usage(ArchiveReader& archive, const Vocabularies& modes) {
+  constexpr double kExactIntegerLimit = 0x1p53;
   std::vector<Usage> usage;
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     const auto& [entries, user_counts] = usage.emplace_back(Usage{
         read_numbers(archive, usage_name(mode)), read_numbers(archive, user_counts_name(mode))});
     require(entries.size() == modes[mode].size() && user_counts.size() == entries.size() &&
                 std::ranges::min(user_counts) >= 0 && std::ranges::min(entries) >= 0 &&
-                std::ranges::max(entries) < 0x1p53,
+                std::ranges::max(entries) < kExactIntegerLimit,
             "each label needs its usage");
   }
   return usage;
 }
 
-// All but the rows.
+// Reads every part of the model except its rows and its engine.
 Model read_factors(ArchiveReader& archive, const Manifest& manifest) {
   Model model{manifest.at("method").get<std::string>(), read_settings(manifest.at("options")),
               read_modes(archive, manifest),
@@ -138,7 +142,7 @@ Model read_factors(ArchiveReader& archive, const Manifest& manifest) {
   manifest.at("decomposition").at("method").get_to(model.decomposition_method);
   model.decomposition = std::make_shared<const Decomposition>(read_decomposition(
       archive, manifest, method_named(model.decomposition_method).form, shape_of(model.modes)));
-  model.schema = read_fitting_schema(manifest, model.modes);
+  model.schema = read_checked_schema(manifest, model.modes);
   model.folded_entries =
       manifest.at("folded_entries").get_ref<const Manifest::number_unsigned_t&>();
   model.fits = manifest.value("fits", model.fits);
@@ -167,6 +171,7 @@ void read_rows(ArchiveReader& archive, const Manifest& manifest, Model& model,
   if (model.usage.empty()) model.usage = usage_of(*rows.cells, rows.roles.users, context);
 }
 
+// How much of a model to load. Each extent includes those before it.
 enum class Extent { factors, rows, indexes };
 
 [[noreturn]] void reject(const std::string& path, const std::exception& cause) {
@@ -185,7 +190,7 @@ Model load(const std::string& path, Extent extent, const Context& context) {
       Model model = read_factors(archive, manifest);
       model.schema.sources = sources_at({&path, 1});
       if (extent != Extent::factors) read_rows(archive, manifest, model, context);
-      // What building the indexes finds wrong is a fault of the file too.
+      // Building the indexes may find inconsistencies, which are reported as faults of the file.
       if (extent == Extent::indexes && model.engine) model.engine->prepare(context);
       return model;
     }

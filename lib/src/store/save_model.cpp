@@ -59,7 +59,8 @@ Manifest write_labels(ArchiveWriter& archive, Mode mode, const Vocabulary& label
   if (const auto unit = labels.spec().period) rules["period"] = name_of(*unit, kTimeUnitNames);
   if (const auto& words = labels.spec().words)
     rules["words"] = {{"language", words->language}, {"stems", words->stems}};
-  // A type that the labels show by themselves is left out, so a frame and its CSV give one file.
+  // A type that can be inferred from the labels is left out, so that a data frame and its CSV give
+  // the same file.
   if (const LabelType type = type_of_labels(labels, recorded_type); type != type_of_labels(labels))
     rules["type"] = to_manifest(type);
   return rules;
@@ -105,7 +106,7 @@ bool is_model_file(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return false;
   const ZipHandle zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr), &zip_discard);
-  // A truncated model has lost its directory, and is known only by its name.
+  // A truncated model has lost its zip directory, so only its extension identifies it.
   return zip ? zip_name_locate(zip.get(), kManifest, 0) >= 0 : path.ends_with(".npz");
 }
 

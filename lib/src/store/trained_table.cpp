@@ -21,7 +21,7 @@ void write_numbers(ArchiveWriter& archive, const std::string& member,
   archive.add_array(member, {narrow<Index>(numbers.size())}, numbers);
 }
 
-// Without a member for the values, each is 1.
+// If `values` names no member, each value is 1.
 Entries read_entries(ArchiveReader& archive, Mode order, MemberOfMode member,
                      const char* values = nullptr) {
   Entries entries;
@@ -57,7 +57,7 @@ TableRows read_table_rows(ArchiveReader& archive, const Manifest& description, c
 
   const DenseTensor times = archive.array(kTimes);
   if (times.values().empty()) throw DataError("its times are missing");
-  // Each tagging is one event, so the file holds those only once.
+  // Each tagging is one event, so the file stores no separate coordinates for the events.
   if (are_taggings) {
     rows.events = std::make_shared<const EventTable>(shape, cells, times.values(), context);
     return rows;
@@ -109,7 +109,8 @@ TrainedTable read_trained_table(ArchiveReader& archive, const Manifest& descript
                      {{}, model.decomposition}};
   for (const Manifest& entry : description.at("parts")) {
     const auto name = entry.at("name").get<std::string>();
-    Part& part = table.learned.parts[name] = {archive.array(part_name(name))};
+    Part& part = table.learned.parts[name];
+    part = {archive.array(part_name(name))};
     if (entry.contains("label_mode")) part.label_mode = read_mode(entry.at("label_mode"), model);
   }
   for (const Manifest& entry : description.at("rankers")) {

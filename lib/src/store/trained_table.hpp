@@ -7,11 +7,11 @@
 // The members of a model file that hold rows, and what was learned from them.
 namespace cubesvd {
 
-/// Returns what the manifest must say of those members. It borrows `table` until the archive is
-/// committed.
+/// Adds the table's members to the archive, and returns their description for the manifest. The
+/// archive borrows `table` until it is committed.
 [[nodiscard]] Manifest write_trained_table(ArchiveWriter& archive, const TrainedTable& table);
 
-/// @param model with all but its engine.
+/// @param model must be complete except for its engine.
 [[nodiscard]] TrainedTable read_trained_table(ArchiveReader& archive, const Manifest& description,
                                               const Model& model, const Context& context);
 

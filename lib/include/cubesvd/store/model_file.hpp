@@ -9,8 +9,8 @@ namespace cubesvd {
 
 inline constexpr int kModelFormatVersion = 3;
 
-/// Equal models give equal bytes. It is atomic: a file that was at `path` stays whole until the
-/// new one is on disk. A model of private data, as its Sources tell, is for its owner alone.
+/// Equal models give equal bytes. Saving is atomic: an existing file at `path` stays intact until
+/// the new one is on disk. If the model's Sources are private, only the file's owner may read it.
 /// @throws InvalidArgument if the file there is not a model.
 /// @throws IoError
 void save_model(const Model& model, const std::string& path, const Context& context = {});
