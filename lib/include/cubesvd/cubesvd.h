@@ -32,8 +32,8 @@ typedef struct cubesvd_data cubesvd_data;
 typedef struct cubesvd_model cubesvd_model;
 typedef struct cubesvd_answer cubesvd_answer;
 
-/* A field that is zero takes its default, and so does NULL for the whole. A cubesvd_call has all
- * options, and can set them to 0. */
+/* A field that is zero takes its default, and a NULL pointer to the struct gives all defaults. For
+ * the other options, or to set one to 0, use a cubesvd_call. */
 typedef struct cubesvd_options {
   /* "hosvd", "hooi", "cp" or "poisson" to decompose; a recommender's name to train. */
   const char* method;
@@ -81,7 +81,7 @@ cubesvd_status cubesvd_data_from_labels(size_t order, const char* const* mode_na
                                         const double* times, cubesvd_data** data);
 /* A tensor file, or a table of taggings. */
 cubesvd_status cubesvd_data_read(const char* path, cubesvd_data** data);
-/* What the user should be told of it, such as rows that were skipped. NULL past the last. */
+/* Notices from reading the data, such as of skipped rows. Returns NULL past the last one. */
 const char* cubesvd_data_notice(const cubesvd_data* data, size_t number);
 void cubesvd_data_free(cubesvd_data* data);
 
@@ -91,7 +91,7 @@ cubesvd_status cubesvd_decompose(const cubesvd_data* data, const cubesvd_options
 cubesvd_status cubesvd_train(const cubesvd_data* data, const cubesvd_options* options,
                              cubesvd_model** model);
 cubesvd_status cubesvd_model_load(const char* path, cubesvd_model** model);
-/* It replaces no file but a model. */
+/* Refuses to overwrite a file that is not a model. */
 cubesvd_status cubesvd_model_save(const cubesvd_model* model, const char* path);
 void cubesvd_model_free(cubesvd_model* model);
 
@@ -139,8 +139,9 @@ typedef enum cubesvd_column_use {
 typedef struct cubesvd_column {
   /* NaN is missing. */
   const double* numbers;
-  /* The numbers are Unix seconds; and those are of a zone, and not of a local clock. */
+  /* Nonzero if the numbers are Unix seconds. */
   int is_time;
+  /* Nonzero if those times belong to a time zone, and are not readings of a local clock. */
   int has_zone;
   /* Positions among the texts. A negative one is missing. */
   const int32_t* codes;
@@ -157,12 +158,12 @@ typedef struct cubesvd_column {
   int is_ordered;
 } cubesvd_column;
 
-/* Fills in a column that is needed, which must stay valid until the call ends. Returns 0 if it
- * could. */
+/* Called to fill in each column that is needed. The column's data must stay valid until the
+ * cubesvd_call has run. Returns 0 on success. */
 typedef int (*cubesvd_fetch)(void* user_data, size_t position, cubesvd_column_use use,
                              cubesvd_column* column);
 
-/* An input from a stream or from columns serves one call. */
+/* An input made from a stream or from columns can be used for only one call. */
 cubesvd_status cubesvd_input_from_paths(size_t count, const char* const* paths,
                                         cubesvd_input** input);
 /* Opens a Parquet or an Arrow (Feather) file with the columns at these ascending positions, or with
@@ -174,7 +175,7 @@ typedef const char* (*cubesvd_arrow_decoder)(void* user_data, const char* path, 
 /* With a decoder, the paths and the folders of an input may hold such files. */
 cubesvd_status cubesvd_input_set_arrow_decoder(cubesvd_input* input, cubesvd_arrow_decoder decoder,
                                                void* user_data);
-/* It takes the stream over. */
+/* Takes ownership of the stream. */
 cubesvd_status cubesvd_input_from_arrow(struct ArrowArrayStream* stream, cubesvd_input** input);
 /* is_list may be NULL. Where it is not 0, that column's texts are JSON arrays. */
 cubesvd_status cubesvd_input_from_columns(size_t count, const char* const* names,
@@ -197,15 +198,15 @@ cubesvd_status cubesvd_call_set(cubesvd_call* call, const char* option, const ch
 cubesvd_status cubesvd_call_set_names(cubesvd_call* call, const char* mode, cubesvd_input* table);
 /* Gives the rows of an option that takes a table, such as "validation". The call borrows them. */
 cubesvd_status cubesvd_call_set_table(cubesvd_call* call, const char* option, cubesvd_input* table);
-/* Each operand that the command does not take is NULL. The result may borrow the model. */
+/* Pass NULL for each operand that the command does not take. The result may borrow the model. */
 cubesvd_status cubesvd_call_run(cubesvd_call* call, const cubesvd_model* model,
                                 cubesvd_input* input, cubesvd_input* test, cubesvd_result** result);
-/* Another thread may call these two while the command runs. The second copies the name of the
- * current stage into `stage`, which holds `size` bytes, and returns the share of it that is done.
- */
+/* Another thread may call these two while the command runs. cubesvd_call_progress copies the name
+ * of the current stage into `stage`, which holds `size` bytes, and returns the completed fraction
+ * of that stage. */
 void cubesvd_call_cancel(cubesvd_call* call);
 double cubesvd_call_progress(cubesvd_call* call, char* stage, size_t size);
-/* What the user should be told of its last run, whether or not that failed. NULL past the last. */
+/* Notices from the call's last run, even a failed one. Returns NULL past the last one. */
 const char* cubesvd_call_notice(const cubesvd_call* call, size_t number);
 void cubesvd_call_free(cubesvd_call* call);
 

@@ -67,12 +67,12 @@ cubesvd_status make(Handle** handle, const Produce& produce) noexcept {
   });
 }
 
-/// The labels 0, 1, … for each mode.
+/// Vocabularies with the labels 0, 1, … for each mode.
 Vocabularies index_labels(size_t order, const uint32_t* shape);
-/// Entries with those labels. Without `values`, each is 1.
+/// Sparse entries labelled by their indices. Without `values`, each value is 1.
 Coordinates coordinates_of(size_t order, const uint32_t* shape, size_t count,
                            const uint32_t* indices, const double* values);
-/// An array with those labels.
+/// A dense array labelled by its indices.
 Dataset dense_dataset(size_t order, const uint32_t* shape, const double* values);
 
 inline const char* text_at(const std::vector<std::string>& texts, Count number) {

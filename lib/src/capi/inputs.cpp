@@ -15,7 +15,7 @@ using namespace cubesvd::capi;
 
 namespace {
 
-// Columns that the caller holds whole, and hands over when they are needed.
+// A table whose columns the caller holds in memory, and hands over through a callback on first use.
 class FetchedColumns final : public BatchSource {
  public:
   FetchedColumns(std::vector<std::string> names, std::vector<int> is_list, Count rows,
@@ -43,7 +43,9 @@ class FetchedColumns final : public BatchSource {
     // Every batch looks up its whole dictionaries again, so coded columns come in larger batches.
     const bool has_codes =
         std::ranges::any_of(fetched_, [](const auto& own) { return own.first.codes != nullptr; });
-    const Count most_rows = Count{1} << (has_codes ? 20U : 17U);
+    constexpr Count kCodedBatchRows = Count{1} << 20U;
+    constexpr Count kPlainBatchRows = Count{1} << 17U;
+    const Count most_rows = has_codes ? kCodedBatchRows : kPlainBatchRows;
     first_ += last_rows_;
     last_rows_ = std::min(rows_ - first_, most_rows);
     ColumnBatch batch{last_rows_};
@@ -84,8 +86,9 @@ class FetchedColumns final : public BatchSource {
       throw InvalidArgument("a column without codes needs a text for each row");
     if (count == 0) return {};
     Buffer<std::string_view> views(count);
-    parallel_for(count, [&, texts = required(column.texts, "texts"),
-                         offsets = required(column.offsets, "offsets") + first](Count i) {
+    const char* const texts = required(column.texts, "texts");
+    const int64_t* const offsets = required(column.offsets, "offsets") + first;
+    parallel_for(count, [&views, texts, offsets](Count i) {
       views[i] = {texts + offsets[i], static_cast<Count>(offsets[i + 1] - offsets[i])};
     });
     return views;
@@ -98,7 +101,9 @@ class FetchedColumns final : public BatchSource {
   Count rows_;
   cubesvd_fetch fetch_;
   void* user_data_;
+  /// Each fetched column, with views of its texts.
   std::vector<std::pair<cubesvd_column, Buffer<std::string_view>>> fetched_;
+  /// The first row and the row count of the latest batch.
   Count first_ = 0;
   Count last_rows_ = 0;
 };

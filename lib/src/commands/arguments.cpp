@@ -29,12 +29,14 @@ Count to_integer(std::string_view option, std::string_view text, Count least, Co
 }
 
 Count to_bytes(std::string_view text) {
+  constexpr double kTooManyBytes = 0x1p63;
   const Count digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  // Text that is not UTF-8 cannot be case-folded, so it gets a unit that matches nothing.
   const std::string unit = is_utf8(text) ? fold_case(text.substr(digits)) : "?";
   double bytes = to_number(text.substr(0, digits)).value_or(0);
   for (const std::string prefix : {"", "k", "m", "g", "t"}) {
     const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
-    if (matches && bytes >= 1 && bytes < 0x1p63) return static_cast<Count>(bytes);
+    if (matches && bytes >= 1 && bytes < kTooManyBytes) return static_cast<Count>(bytes);
     bytes *= 1024;
   }
   refuse_value("memory", "a size such as 500M or 2G", text);

@@ -93,7 +93,7 @@ Outcome run_forget(const Job& job) {
 
 Outcome run_track(const Job& job) {
   const Arguments& call = job.call;
-  std::ignore = call.required("window");
+  std::ignore = call.required("window");  // Throws if the option is missing.
   TrackOptions options{.over = call.required("over"),
                        .window = static_cast<Index>(call.integer("window").value_or(1)),
                        .step = static_cast<Index>(call.integer("step").value_or(1))};
@@ -115,16 +115,16 @@ Outcome run_outliers(const Job& job) {
 }
 
 Outcome run_cluster(const Job& job) {
-  constexpr Count kMost = 1'000'000;
+  constexpr Count kMostRepetitions = 1'000'000;
   const Arguments& call = job.call;
-  if (!call.has("groups")) std::ignore = call.required("groups");
+  if (!call.has("groups")) std::ignore = call.required("groups");  // Throws the usual message.
   ClusterOptions options{.clustering = {.groups = call.sizes("groups"),
-                                        .restarts = call.integer("restarts", 1, kMost),
+                                        .restarts = call.integer("restarts", 1, kMostRepetitions),
                                         .seed = call.seed()},
                          .blocks_file = call.text("output"),
                          .approximation_file = call.text("approximation"),
                          .members_file = call.text("members")};
-  if (const auto sweeps = call.integer("iterations", 1, kMost))
+  if (const auto sweeps = call.integer("iterations", 1, kMostRepetitions))
     options.clustering.max_sweeps = static_cast<int>(*sweeps);
   options.listed = call.integer("count").value_or(options.listed);
   const Dataset data = job.data();
@@ -162,7 +162,7 @@ Outcome run_convert(const Job& job) {
 Outcome run_generate(const Job& job) {
   constexpr std::array<std::string_view, 1> kLikes{"artigo"};
   const Arguments& call = job.call;
-  std::ignore = call.choice<Count>("like", kLikes);
+  std::ignore = call.choice<Count>("like", kLikes);  // There is one choice, so this only validates.
   const GeneratorOptions options{call.number("scale").value_or(1),
                                  call.integer("entries", 1, std::numeric_limits<Count>::max()),
                                  call.seed()};

@@ -105,6 +105,7 @@ Outcome run_reconstruct(const Job& job) {
   const auto part = std::make_shared<const Reconstruction>(
       job.take(reconstruct(job.model(), at, units, job.context)));
   Outcome outcome = outcome_of(part);
+  // The aliasing constructor keeps the whole reconstruction alive without a copy of its values.
   outcome.values = {part, &part->values};
   return outcome;
 }

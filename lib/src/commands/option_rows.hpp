@@ -7,13 +7,13 @@
 
 namespace cubesvd {
 
-/// The name of a value that is one of `words`.
+/// The value name for a choice among `words`, such as "sum|mean".
 template <class Words>
 std::string one_of(const Words& words) {
   return fmt::format("{}", fmt::join(words, "|"));
 }
 
-/// The rows of the commands that read data, and of those that ask a model.
+/// The option table's entries for the commands that read data, and for those that ask a model.
 std::vector<CommandSpec> data_command_specs();
 std::vector<CommandSpec> model_command_specs();
 

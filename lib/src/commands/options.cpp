@@ -140,7 +140,7 @@ InputOptions input_options(const Arguments& call) {
 }
 
 DecomposeOptions decompose_options(const Arguments& call, DecomposeOptions defaults) {
-  constexpr Count kMost = 1'000'000'000;
+  constexpr Count kMostRepetitions = 1'000'000'000;
   DecomposeOptions options = std::move(defaults);
   options.method = call.text("method").value_or(options.method);
   options.searches_rank = call.list("rank") == std::vector<std::string>{"auto"};
@@ -149,9 +149,9 @@ DecomposeOptions decompose_options(const Arguments& call, DecomposeOptions defau
   options.energy = call.number("energy");
   options.solver = call.choice<Solver>("solver", kSolverNames).value_or(Solver::automatic);
   options.seed = call.seed();
-  options.stopping = {call.number("tolerance"), call.integer("iterations", 1, kMost)};
+  options.stopping = {call.number("tolerance"), call.integer("iterations", 1, kMostRepetitions)};
   options.nonnegative = call.has("nonnegative");
-  options.restarts = call.integer("restarts", 1, kMost);
+  options.restarts = call.integer("restarts", 1, kMostRepetitions);
   require_valid(options, call.text("missing") == "ignore");
   return options;
 }

@@ -19,7 +19,7 @@ Outcome run_command(std::string_view name, const Arguments& arguments, const Ope
       {"export", run_export},       {"forget", run_forget}};
   const auto found = commands.find(name);
   if (found == commands.end()) throw InvalidArgument("there is no command " + in_quotes(name));
-  // Every command takes a seed.
+  // Every command accepts a seed. Reading it here keeps `finish` from rejecting it as unused.
   std::ignore = arguments.seed();
   Outcome outcome = found->second({arguments, operands, context});
   outcome.sources = option_sources(arguments);

@@ -45,7 +45,7 @@ class Arguments {
                                              Count most = std::numeric_limits<Index>::max()) const;
   /// A list of integers from 1 up.
   [[nodiscard]] Shape sizes(std::string_view option) const;
-  /// The position of the value among `names`, as an enum. With two names it may be a bool.
+  /// The position of the value among `names`, cast to `Enum`. With two names, `Enum` may be bool.
   template <class Enum>
   [[nodiscard]] std::optional<Enum> choice(std::string_view option,
                                            std::span<const std::string_view> names) const {

@@ -43,7 +43,7 @@ enum OptionTraits : unsigned {
   kRepeats = 1U << 1U,
   /// Its value names columns of the input.
   kNamesColumns = 1U << 2U,
-  /// Python does without it.
+  /// Python does not offer the option.
   kCommandLineOnly = 1U << 3U,
   /// Python's function names it, so that it can be given by position.
   kPositional = 1U << 4U,
@@ -60,9 +60,9 @@ struct OptionSpec {
   OptionType type = OptionType::flag;
   /// What stands for the value in help, such as "N" or "sum|mean".
   std::string value_name;
-  /// It mentions other options between backticks, as an error does.
+  /// The help text. Other options are mentioned between backticks, as in error messages.
   std::string help;
-  /// What holds without the option, as help says it. It may be empty.
+  /// The default, as the help describes it. It may be empty.
   std::string usual;
   unsigned traits = 0;
 };

@@ -18,7 +18,7 @@ namespace cubesvd {
 /// @throws InvalidArgument if they do not suit the method.
 [[nodiscard]] DecomposeOptions decompose_options(const Arguments& call,
                                                  DecomposeOptions defaults = {});
-/// It leaves the method and the validation rows to the caller.
+/// The caller sets the method and the validation rows.
 [[nodiscard]] RecommenderOptions recommender_options(const Arguments& call);
 
 [[nodiscard]] Question question_of(const Arguments& call);

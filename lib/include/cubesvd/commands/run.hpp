@@ -20,7 +20,7 @@ struct Operands {
   std::function<void(std::span<const std::string>)> notify = [](std::span<const std::string>) {};
   /// Tables of display names that are in memory, beside those of the option "names".
   std::vector<NamesFile> names;
-  /// If it is set, it takes each answer to a batch as it comes, and the outcome has no report.
+  /// If set, receives each answer of a batch as it is ready, and the outcome has no report.
   std::function<void(const Question&, const Answer&)> on_answer;
 };
 
@@ -33,7 +33,8 @@ struct Outcome {
   Writer page;
   /// The files that the options asked for, which are not yet written.
   Outputs outputs;
-  /// The model that `decompose`, `train`, `fold-in` or `forget` made. `notify` has had its notices.
+  /// The model that `decompose`, `train`, `fold-in` or `forget` made. Its notices have already gone
+  /// to `notify`.
   std::shared_ptr<const Result<Model>> made;
   /// The values that `reconstruct` computed.
   std::shared_ptr<const DenseTensor> values;
