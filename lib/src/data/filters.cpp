@@ -13,7 +13,7 @@
 namespace cubesvd {
 namespace {
 
-// The labels that some rows use, and where each of those moves when the others are dropped.
+// The labels that the rows use, and the new index of each once the unused labels are dropped.
 struct UsedLabels {
   UsedLabels(const Vocabularies& all, const Entries& rows) {
     if (rows.size() == 0) throw DataError("no entry is left");
@@ -34,6 +34,7 @@ struct UsedLabels {
   std::vector<std::vector<Index>> new_index;
 };
 
+// Gives a subset of the data the schema of the whole, and marks it as partial if the whole is.
 Dataset read_like(const Dataset& whole, Dataset part) {
   part = std::move(part).with_schema(whole.schema());
   return whole.is_partial() ? std::move(part).as_partial() : std::move(part);
@@ -58,8 +59,9 @@ Dataset select_or_fail(const Dataset& data, const std::vector<bool>& keep,
   return select_entries(data, keep, context);
 }
 
-// Removes the labels that are in too few posts, and then those that this leaves so. Each entry is
-// visited once for each of its labels, however long the chain of removals is.
+// Finds the p-core by peeling: removes the labels that are in too few posts, then the labels that
+// fall below the level as a result, and so on. Each entry is visited once for each of its labels,
+// however long the chain of removals is.
 class CorePeeler {
  public:
   CorePeeler(const SparseTensor& x, const std::array<Mode, 3>& modes, Count level)
@@ -85,16 +87,17 @@ class CorePeeler {
   std::vector<bool> peel(const Context& context) && {
     for (const Mode role : {kUser, kItem, kTag}) {
       for (Index label = 0; label < labels_[role].posts.size(); ++label) {
-        if (labels_[role].posts[label] < level_) doomed_.emplace_back(role, label);
+        if (labels_[role].posts[label] < level_) to_remove_.emplace_back(role, label);
       }
     }
-    for (; !doomed_.empty(); context.check_stop()) {
-      const auto [role, label] = doomed_.back();
-      doomed_.pop_back();
+    while (!to_remove_.empty()) {
+      const auto [role, label] = to_remove_.back();
+      to_remove_.pop_back();
       const Labels& labels = labels_[role];
       for (const Count entry : std::ranges::equal_range(
                labels.entries, label, {}, [&](Count i) { return labels.of_entry[i]; }))
         remove(entry);
+      context.check_stop();
     }
     return std::move(keep_);
   }
@@ -104,17 +107,24 @@ class CorePeeler {
     std::span<const Index> of_entry;
     /// Sorted by their label.
     Buffer<Count> entries;
+    /// For each label, the number of remaining posts that have it.
     std::vector<Count> posts;
   };
 
   void remove(Count entry) {
     if (!keep_[entry]) return;
     keep_[entry] = false;
-    const bool ends_post = --post_sizes_[post_of_[entry]] == 0;
+    Count& post_size = post_sizes_[post_of_[entry]];
+    --post_size;
+    const bool ends_post = post_size == 0;
     for (const Mode role : {kUser, kItem, kTag}) {
+      // A tag loses a post with each entry. A user or an item loses it with the post's last entry.
+      if (role != kTag && !ends_post) continue;
       const Index label = labels_[role].of_entry[entry];
-      if ((role == kTag || ends_post) && labels_[role].posts[label]-- == level_)
-        doomed_.emplace_back(role, label);
+      Count& posts = labels_[role].posts[label];
+      // A label is queued only once, at the moment when it falls below the level.
+      if (posts == level_) to_remove_.emplace_back(role, label);
+      --posts;
     }
   }
 
@@ -123,7 +133,7 @@ class CorePeeler {
   std::vector<Count> post_of_;
   std::vector<Count> post_sizes_;
   std::vector<bool> keep_;
-  std::vector<std::pair<Mode, Index>> doomed_;
+  std::vector<std::pair<Mode, Index>> to_remove_;
 };
 
 }  // namespace

@@ -27,8 +27,8 @@ std::string bare_name(std::string_view name) {
 bool is_named(std::string_view name, Words words) {
   const std::string bare = bare_name(name);
   return std::ranges::any_of(words, [&](std::string_view word) {
-    const std::string_view ending =
-        bare.starts_with(word) ? std::string_view(bare).substr(word.size()) : "?";
+    if (!bare.starts_with(word)) return false;
+    const std::string_view ending = std::string_view(bare).substr(word.size());
     return ending.empty() || ending == "s" || ending == "id";
   });
 }
@@ -36,6 +36,7 @@ bool is_named(std::string_view name, Words words) {
 }  // namespace
 
 std::optional<Count> find_item(std::span<const std::string> names) {
+  // The position of the one name that suits, or nothing if none or several do.
   const auto only = [&](const auto& suits) -> std::optional<Count> {
     if (std::ranges::count_if(names, suits) != 1) return std::nullopt;
     return std::ranges::find_if(names, suits) - names.begin();
@@ -49,20 +50,18 @@ std::optional<Count> find_item(std::span<const std::string> names) {
   const auto is_vague = [](std::string_view name) {
     return is_named(name, {"id", "title", "name"});
   };
+  const auto is_item = [](std::string_view name) { return is_named(name, {"item", "resource"}); };
   if (names.size() == 1) return 0;
-  if (const auto item = only([](std::string_view name) {
-        return is_named(name, {"item", "resource"});
-      }))
-    return item;
+  if (const auto item = only(is_item)) return item;
   if (const auto item = only(std::not_fn(is_remark)))
     return bare_name(names[*item]) == "id" ? std::nullopt : item;
   const auto item =
       only([&](std::string_view name) { return !is_remark(name) && !is_vague(name); });
-  return item && is_named(names[*item],
-                          {"picture", "photo", "image", "movie", "film", "video", "artist", "track",
-                           "song", "book", "url", "document", "article", "product"})
-             ? item
-             : std::nullopt;
+  if (!item) return std::nullopt;
+  const bool names_thing =
+      is_named(names[*item], {"picture", "photo", "image", "movie", "film", "video", "artist",
+                              "track", "song", "book", "url", "document", "article", "product"});
+  return names_thing ? item : std::nullopt;
 }
 
 Role role_of(std::string_view name) {
@@ -106,10 +105,17 @@ std::array<Mode, 3> tagging_order(std::span<const std::string> names) {
       unplaced.push_back(mode);
     }
   }
+  // The roles that no name claimed take the remaining modes in order.
   std::array<Mode, 3> order{};
   auto next = unplaced.begin();
-  std::ranges::transform(places, order.begin(),
-                         [&](auto place) { return place ? *place : *next++; });
+  for (const Mode role : {kUser, kItem, kTag}) {
+    if (const std::optional<Mode> place = places[role]) {
+      order[role] = *place;
+    } else {
+      order[role] = *next;
+      ++next;
+    }
+  }
   return order;
 }
 

@@ -32,7 +32,7 @@ std::string first_values(const std::vector<double>& values) {
   return first_few(values.size(), [&](Index i) { return fmt::format("{:.6g}", values[i]); });
 }
 
-// What each form has to say, as one overload each.
+// The parts of a report that depend on the form of the decomposition, with one overload per form.
 
 Json form_json(const Model& model, const TuckerModel& form) {
   Json json;
@@ -118,12 +118,15 @@ bool has_cp_diagnosis(const Model& model) {
 }
 
 std::string describe_agreement(double agreement, std::string_view things) {
-  return agreement >= 0.95  ? fmt::format("other random starts find the same {}", things)
-         : agreement >= 0.7 ? fmt::format("other random starts find mostly the same {}", things)
-                            : fmt::format(
-                                  "other random starts find {} different {}, so these are one of "
-                                  "several ways to see the data",
-                                  agreement < 0.2 ? "quite" : "partly", things);
+  constexpr double kSame = 0.95;
+  constexpr double kMostlySame = 0.7;
+  constexpr double kQuiteDifferent = 0.2;
+  if (agreement >= kSame) return fmt::format("other random starts find the same {}", things);
+  if (agreement >= kMostlySame)
+    return fmt::format("other random starts find mostly the same {}", things);
+  return fmt::format(
+      "other random starts find {} different {}, so these are one of several ways to see the data",
+      agreement < kQuiteDifferent ? "quite" : "partly", things);
 }
 
 std::vector<std::string> trust_lines(const Model& model) {
@@ -245,15 +248,23 @@ void write_json(const Sink& sink, const Result<Model>& made) {
 
 void write_text(const Sink& sink, const Result<Model>& made) {
   const auto& [model, report] = made;
-  // Shares of events can be read at once.
-  if (!model.engine)
-    return model.counts_events() ? write_text(sink, show(model)) : write_text(sink, model);
+  if (!model.engine) {
+    // The components of a model of counts are easy to read, so they are listed at once.
+    if (model.counts_events()) {
+      write_text(sink, show(model));
+    } else {
+      write_text(sink, model);
+    }
+    return;
+  }
 
   const std::string size = fmt::format("{}, {} times", fmt::join(shape_of(model.modes), " x "),
                                        model.holds_times() ? "with" : "without");
-  if (model.holds_taggings())
-    return sink(fmt::format("trained {} on {} taggings ({}) in {:.1f} s\n", printable(model.method),
-                            model.entries, size, report.seconds));
+  if (model.holds_taggings()) {
+    sink(fmt::format("trained {} on {} taggings ({}) in {:.1f} s\n", printable(model.method),
+                     model.entries, size, report.seconds));
+    return;
+  }
   std::vector<std::string> predicted;
   for (const auto& [mode, layout] : model.engine->table().rankers)
     predicted.push_back(printable(model.modes[mode].name()));
