@@ -10,11 +10,16 @@
 namespace cubesvd::app {
 namespace {
 
-// A web page can point its own name at 127.0.0.1, but the browser still sends that name as the
-// Host. A request without a Host comes from no browser.
+// Strips the port from a Host header, and the brackets from an IPv6 address.
+std::string_view bare_host_name(std::string_view host) {
+  if (host.starts_with('[')) return host.substr(1, host.find(']') - 1);
+  return host.substr(0, host.find(':'));
+}
+
+// Guards against DNS rebinding: a web page can point its own name at 127.0.0.1, but the browser
+// still sends that name as the Host. Browsers always send a Host, so a request without one is safe.
 bool is_local_host(std::string_view host) {
-  const std::string name = fold_case(printable(
-      host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':'))));
+  const std::string name = fold_case(printable(bare_host_name(host)));
   if (host.empty() || name == "localhost" || name.ends_with(".localhost")) return true;
   boost::system::error_code error;
   const auto address = boost::asio::ip::make_address(name, error);
@@ -39,7 +44,8 @@ std::optional<HttpResponse> Access::check(const HttpRequest& request, Audience a
                    "the Host is not local; start the service with --token-file or --public to "
                    "serve other machines");
   if (audience == Audience::anyone || trusts(request)) return std::nullopt;
-  // A client with a wrong token should hear of that, and not get a public answer in its place.
+  // A client with a wrong token gets an error, so that it does not take a public answer for a
+  // personal one.
   if (!token.empty() && !token_in(request.authorization).empty())
     return needs_token("the token is wrong");
   if (audience == Audience::public_questions && is_public) return std::nullopt;

@@ -11,13 +11,14 @@
 namespace cubesvd::app {
 namespace {
 
+// Returns the text before the first `mark`, and removes both from `text`.
 std::string_view take_until(char mark, std::string_view& text) {
   const std::string_view part = text.substr(0, text.find(mark));
   text.remove_prefix(std::min(part.size() + 1, text.size()));
   return part;
 }
 
-// As browsers write it, with "+" for a space.
+// Decodes application/x-www-form-urlencoded text, in which "+" is a space.
 std::string form_decoded(std::string_view text) {
   std::string spaced(text);
   std::ranges::replace(spaced, '+', ' ');
@@ -65,7 +66,9 @@ std::optional<HttpResponse> unpack_body(HttpRequest& request) {
   if (encoding.empty() || encoding == "identity") return std::nullopt;
   if (encoding != "gzip" && encoding != "deflate")
     return refusal(415, "the body must be plain, or compressed with gzip or deflate");
+  // Added to the window bits, this makes zlib accept both the gzip and the zlib header.
   constexpr int kEitherHeader = 32;
+  // The extra byte reveals a body that is over the limit.
   std::string plain(kMaxBody + 1, '\0');
   z_stream stream{.next_in = reinterpret_cast<Bytef*>(request.body.data()),
                   .avail_in = static_cast<uInt>(request.body.size()),

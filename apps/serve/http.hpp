@@ -10,8 +10,9 @@
 
 namespace cubesvd::app {
 
-// What the routes see of HTTP.
+// Requests and responses as the routes see them, independent of the HTTP library.
 
+// Size limits, in bytes. The head is the request line with the headers.
 inline constexpr Count kMaxUrl = Count{8} << 10U;
 inline constexpr Count kMaxHead = Count{32} << 10U;
 inline constexpr Count kMaxBody = Count{1} << 20U;
@@ -23,9 +24,9 @@ struct HttpRequest {
   std::string path;
   Parameters parameters;
   std::string content_type;
-  /// Whether it says how long its body is, or sends it in chunks.
+  /// Whether the request has a Content-Length or a chunked body.
   bool has_length = false;
-  /// As it came, perhaps compressed.
+  /// The body as received, which may be compressed.
   std::string body;
   std::string content_encoding;
   std::string authorization;
@@ -43,7 +44,7 @@ struct HttpResponse {
 /// The token of an Authorization header. It is empty unless the scheme is Bearer.
 [[nodiscard]] std::string_view token_in(std::string_view authorization);
 
-/// Does a short step of a request's work, and gives the response after the last.
+/// Each call does one short step of a request's work. The last step returns the response.
 using Work = std::function<std::optional<HttpResponse>()>;
 
 /// A response with the JSON {"error": cause}.
@@ -57,7 +58,8 @@ void parse_target(std::string_view target, HttpRequest& request);
 /// that was not escaped, and trimming it would make "c++" the label "c".
 [[nodiscard]] std::optional<HttpResponse> refuse_padded_labels(const Parameters& parameters);
 
-/// Unpacks a compressed body in place. Returns a refusal if that fails or passes the limit.
+/// Unpacks a compressed body in place. Returns a refusal if the body is damaged, has an unknown
+/// encoding, or unpacks to more than kMaxBody.
 [[nodiscard]] std::optional<HttpResponse> unpack_body(HttpRequest& request);
 
 }  // namespace cubesvd::app

@@ -11,13 +11,13 @@
 namespace cubesvd::app {
 
 HttpServer::HttpServer(Service& service, const std::string& host, int port, int threads)
-    : hub_{service, workers_, writer_}, workers_(threads) {
+    : shared_{service, workers_, writer_}, workers_(threads) {
   using Tcp = boost::asio::ip::tcp;
   allow_all_descriptors();
   try {
     const auto addresses =
         Tcp::resolver(network_).resolve(host, std::to_string(port), Tcp::resolver::passive);
-    // Of a name with both kinds of address, such as localhost, IPv4 is the one that always works.
+    // A name such as localhost has both kinds of address. Prefer IPv4, which always works.
     const auto first_v4 = std::find_if(addresses.begin(), addresses.end(), [](const auto& entry) {
       return entry.endpoint().address().is_v4();
     });
@@ -41,7 +41,7 @@ void HttpServer::run() {
 void HttpServer::drain() {
   constexpr std::chrono::seconds kDrainTime(10);
   boost::asio::post(network_, [this, deadline = Session::Clock::now() + kDrainTime] {
-    hub_.is_draining = true;
+    shared_.is_draining = true;
     drain_deadline_ = deadline;
     acceptor_.close();
   });
@@ -51,24 +51,26 @@ void HttpServer::accept() {
   is_accepting_ = true;
   acceptor_.async_accept(
       [this](boost::system::error_code failure, boost::asio::ip::tcp::socket socket) {
-        // With no descriptor left, trying again at once would spin. The next tick tries.
         is_accepting_ = false;
-        hub_.lacks_descriptors = failure == boost::asio::error::no_descriptors;
+        shared_.lacks_descriptors = failure == boost::asio::error::no_descriptors;
+        // With no file descriptor left, an immediate retry would spin, so the next tick retries.
         if (failure) return;
-        std::make_shared<Session>(std::move(socket), hub_)->await_request();
-        if (!hub_.is_draining) accept();
+        std::make_shared<Session>(std::move(socket), shared_)->await_request();
+        if (!shared_.is_draining) accept();
       });
 }
 
-// One timer for all costs less than setting one three times in each request.
+// Checks the deadlines of all sessions. One periodic timer is cheaper than a timer per session,
+// which each request would have to set three times.
 void HttpServer::tick() {
+  constexpr std::chrono::milliseconds kTickInterval(200);
   const auto now = Session::Clock::now();
-  for (Session* session : hub_.sessions) session->check_time(now);
-  if (hub_.is_draining && hub_.sessions.empty() && !is_accepting_) return;
-  hub_.is_overdue = hub_.is_draining && now > drain_deadline_;
-  hub_.lacks_descriptors = false;
-  if (!is_accepting_ && !hub_.is_draining) accept();
-  timer_.expires_after(std::chrono::milliseconds(200));
+  for (Session* session : shared_.sessions) session->enforce_deadline(now);
+  if (shared_.is_draining && shared_.sessions.empty() && !is_accepting_) return;
+  shared_.is_drain_overdue = shared_.is_draining && now > drain_deadline_;
+  shared_.lacks_descriptors = false;
+  if (!is_accepting_ && !shared_.is_draining) accept();
+  timer_.expires_after(kTickInterval);
   timer_.async_wait([this](boost::system::error_code) { tick(); });
 }
 

@@ -7,7 +7,7 @@
 
 namespace cubesvd::app {
 
-/// Accepts connections and keeps their deadlines. One thread does all the waiting on the network.
+/// Accepts connections and enforces their deadlines. One thread does all the network I/O.
 class HttpServer {
  public:
   /// @param port 0 lets the system choose.
@@ -26,8 +26,8 @@ class HttpServer {
   void accept();
   void tick();
 
-  // Sessions that are left pending end with `network_`, and need `hub_` until then.
-  Hub hub_;
+  // Pending sessions are destroyed with `network_` and use `shared_`, so `shared_` comes first.
+  SharedState shared_;
   boost::asio::io_context network_{1};
   boost::asio::ip::tcp::acceptor acceptor_{network_};
   boost::asio::steady_timer timer_{network_};

@@ -38,7 +38,8 @@ std::string read_token(const Call& call) {
     throw InvalidArgument("writing needs both --journal and --token-file");
   if (!path) return {};
   std::string token(trim(read_text(*path)));
-  if (token.empty() || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; }))
+  const auto is_visible_ascii = [](char c) { return c > ' ' && c <= '~'; };
+  if (token.empty() || !std::ranges::all_of(token, is_visible_ascii))
     throw InvalidArgument(*path + " must hold one token, of ASCII letters, digits or punctuation");
   return token;
 }
@@ -49,7 +50,7 @@ ServingOptions serving_options(const Call& call) {
     throw InvalidArgument("--max-journal and --max-backlog need --journal");
   options.max_journal = call.integer("max-journal").value_or(options.max_journal);
   options.live.max_backlog = call.integer("max-backlog").value_or(options.live.max_backlog);
-  // More threads would only take cores from the requests during a reload.
+  // The default is one thread, because more would take cores from the requests during a reload.
   options.live.context = {static_cast<int>(call.integer("threads").value_or(1)),
                           call.context().memory_limit};
   return options;
@@ -89,11 +90,15 @@ void run(const Call& call) {
       server.run();
     } catch (...) {
       failure = std::current_exception();
+      // Wakes the main thread from sigwait.
       ::kill(::getpid(), SIGTERM);
     }
   });
   int signal = 0;
-  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) reload(call, service);
+  while (sigwait(&signals, &signal) == 0) {
+    if (signal != SIGHUP) break;
+    reload(call, service);
+  }
   server.drain();
   network.join();
   if (failure) std::rethrow_exception(failure);

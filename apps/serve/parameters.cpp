@@ -43,7 +43,8 @@ void require_known(const Parameters& parameters, const std::vector<std::string_v
     if (std::ranges::count(names, name) == 0)
       throw InvalidArgument(fmt::format("there is no parameter {}; there are {}", in_quotes(name),
                                         fmt::join(names, ", ")));
-    if (const Count most = may_repeat(name) ? kMaxRepeats : 1; parameters.count(name) > most)
+    const Count most = may_repeat(name) ? kMaxRepeats : 1;
+    if (parameters.count(name) > most)
       throw InvalidArgument(fmt::format("{} may be given {} at most", name, counted(most, "time")));
     if (!is_utf8(value)) throw InvalidArgument(name + " must be UTF-8");
   }
@@ -68,28 +69,29 @@ std::vector<std::string> values_of(const Parameters& parameters, const std::stri
 }
 
 bool is_set(const Parameters& parameters, const std::string& name) {
-  const std::string value = parameters.contains(name) ? value_of(parameters, name) : "false";
+  if (!parameters.contains(name)) return false;
+  const std::string value = value_of(parameters, name);
   if (value.empty() || value == "true" || value == "1") return true;
   if (value != "false" && value != "0") throw InvalidArgument(name + " must be true or false");
   return false;
 }
 
 Parameters take(Parameters& parameters, const std::vector<std::string_view>& names) {
-  Parameters own;
+  Parameters taken;
   for (const std::string_view name : names) {
-    while (auto node = parameters.extract(std::string(name))) own.insert(std::move(node));
+    while (auto node = parameters.extract(std::string(name))) taken.insert(std::move(node));
   }
-  require_known(own, names);
-  return own;
+  require_known(taken, names);
+  return taken;
 }
 
 Arguments take_served_options(Parameters& parameters) {
   Arguments::Values values;
   for (const OptionSpec& option : served_options()) {
     if (!parameters.contains(option.id)) continue;
-    const Parameters own = take(parameters, {option.id});
-    if (option.type != OptionType::flag || is_set(own, option.id))
-      values[option.id] = values_of(own, option.id);
+    const Parameters taken = take(parameters, {option.id});
+    if (option.type != OptionType::flag || is_set(taken, option.id))
+      values[option.id] = values_of(taken, option.id);
   }
   return {std::move(values), Arguments::Source::program};
 }
@@ -100,17 +102,17 @@ LabelKinds take_kinds(Parameters& parameters, const Model& model) {
     const LabelKind kind = name == "ids" ? LabelKind::id : LabelKind::name;
     std::istringstream modes(list);
     for (std::string mode; std::getline(modes, mode, ',');) {
-      LabelKind& own = kinds.at(mode_named(model, std::string(trim(mode))));
-      if (own != LabelKind::either && own != kind)
+      LabelKind& mode_kind = kinds.at(mode_named(model, std::string(trim(mode))));
+      if (mode_kind != LabelKind::either && mode_kind != kind)
         throw InvalidArgument(in_quotes(mode) + " is in both ids and names");
-      own = kind;
+      mode_kind = kind;
     }
   }
   return kinds;
 }
 
 nlohmann::json parse_body(const std::string& body) {
-  nlohmann::json json = nlohmann::json::parse(body, nullptr, false);
+  nlohmann::json json = nlohmann::json::parse(body, nullptr, /*allow_exceptions=*/false);
   if (json.is_discarded()) throw InvalidArgument("the body is not JSON");
   return json;
 }

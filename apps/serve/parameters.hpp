@@ -11,11 +11,12 @@ namespace cubesvd::app {
 /// Refuses a parameter that is not among `names`, is given too often, or is not UTF-8.
 void require_known(const Parameters& parameters, const std::vector<std::string_view>& names);
 
-/// Empty if it is not given.
+/// The parameter's value, or an empty string if the parameter is absent.
 [[nodiscard]] std::string value_of(const Parameters& parameters, const std::string& name);
 [[nodiscard]] std::string required(const Parameters& parameters, const std::string& name);
 [[nodiscard]] std::vector<std::string> values_of(const Parameters& parameters,
                                                  const std::string& name);
+/// Reads a boolean parameter. A name without a value means true, and an absent one false.
 [[nodiscard]] bool is_set(const Parameters& parameters, const std::string& name);
 
 /// Moves the parameters with these names out of `parameters`, and returns them.
@@ -26,19 +27,21 @@ void require_known(const Parameters& parameters, const std::vector<std::string_v
 [[nodiscard]] Arguments take_served_options(Parameters& parameters);
 
 [[nodiscard]] nlohmann::json parse_body(const std::string& body);
-/// A JSON value as the parameter of this name would spell it.
+/// Converts a JSON value to the text that the parameter `name` would have in a URL.
 [[nodiscard]] std::string text_of(const std::string& name, const nlohmann::json& value);
-/// The members of an object. An id may be a number, and a list repeats its name.
+/// Converts the members of a JSON object to parameters. An id may be a number, and an array becomes
+/// a repeated parameter.
 [[nodiscard]] Parameters parameters_of(const nlohmann::json& object);
 
 /// A body that is a JSON object with one list.
 struct ListBody {
-  /// @param example of such a body, for the error.
+  /// @param list the name of the member that holds the list.
+  /// @param example a valid body, which the error message shows.
   ListBody(const std::string& body, const std::string& list, std::string_view example,
            const Parameters& in_url);
 
   nlohmann::json items;
-  /// The other members, and the parameters of the URL.
+  /// The parameters that apply to all items: the body's other members, and those of the URL.
   Parameters shared;
 };
 

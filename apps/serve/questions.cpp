@@ -16,18 +16,19 @@ namespace cubesvd::app {
 namespace {
 
 constexpr Count kMaxResults = 100;
-// "at.n=7" gives a label of the column "n", whose bare name is a parameter's.
+// Sets a column apart from a parameter of the same name: "at.n=7" is the label 7 in the column "n".
 constexpr std::string_view kColumnPrefix = "at.";
 
-Count count_of(const Parameters& parameters, Count usual) {
-  if (!parameters.contains("n")) return usual;
+Count result_count(const Parameters& parameters, Count default_count) {
+  if (!parameters.contains("n")) return default_count;
   const double count = to_number(value_of(parameters, "n")).value_or(0);
   if (!(count >= 1 && count <= kMaxResults && count == std::floor(count)))
     throw InvalidArgument(fmt::format("n must be a whole number from 1 to {}", kMaxResults));
   return static_cast<Count>(count);
 }
 
-Question post_question(const Parameters& parameters) {
+// The question of /recommend, which asks for the tags of a post.
+Question recommendation_question(const Parameters& parameters) {
   require_known(parameters, {"user", "item", "given", "n"});
   Question question{value_of(parameters, "user"), value_of(parameters, "item"),
                     values_of(parameters, "given")};
@@ -61,20 +62,21 @@ Question prediction_question(const Model& model, const Parameters& parameters) {
   Question question{.at = std::vector<std::string>(model.modes.size()), .ranked = ranked};
   if (!is_column("given")) question.given = values_of(parameters, "given");
   for (const auto& [name, label] : parameters) {
-    if (name == "mode" || name == "n" || (name == "given" && !is_column(name))) continue;
+    const bool is_setting = name == "mode" || name == "n" || (name == "given" && !is_column(name));
+    if (is_setting) continue;
     const bool is_prefixed = name.starts_with(kColumnPrefix) && !is_column(name);
     const std::string column = is_prefixed ? name.substr(kColumnPrefix.size()) : name;
     const Mode mode = mode_named(model, column);
     if (mode == ranked || !question.at[mode].empty())
       throw InvalidArgument(
           fmt::format("{} is the mode to rank, or has two labels", in_quotes(column)));
-    // Under a column's bare name, * leaves the column open. With the prefix it is a label.
+    // "user=*" leaves the column unspecified, but "at.user=*" means the literal label "*".
     if (is_prefixed || label != "*") question.at[mode] = label;
   }
   return question;
 }
 
-// Moves the object "at" of a body into its other members, each with the prefix of a column.
+// Rewrites {"at": {"user": "ada"}} as {"at.user": "ada"}, the form that a URL uses.
 void flatten_labels(nlohmann::json& request) {
   if (!request.is_object() || !request.contains("at")) return;
   const nlohmann::json labels = std::move(request["at"]);
@@ -94,7 +96,7 @@ void count_known_labels(const Snapshot& model, const Question& question, Service
 }
 
 Question question_for(Endpoint endpoint, const Model& model, const Parameters& parameters) {
-  return endpoint == Endpoint::recommend ? post_question(parameters)
+  return endpoint == Endpoint::recommend ? recommendation_question(parameters)
                                          : prediction_question(model, parameters);
 }
 
@@ -105,7 +107,7 @@ std::string answer_question(Endpoint endpoint, const Snapshot& current, Paramete
   const Snapshot model = current.reading(take_kinds(parameters, current.base()));
   const AnswerOptions options = answer_options(take_served_options(parameters));
   const Question question = question_for(endpoint, model.base(), parameters);
-  const Count count = count_of(parameters, kUsualAnswers);
+  const Count count = result_count(parameters, kUsualAnswers);
   count_known_labels(model, question, metrics);
   return json_of(ask(model, question, count, options));
 }
@@ -115,7 +117,7 @@ std::string answer_similar(const Snapshot& current, Parameters parameters) {
   require_known(parameters, {"mode", "label", "n"});
   const Mode mode = mode_named(model.base(), required(parameters, "mode"));
   return json_of(
-      similar(model, mode, required(parameters, "label"), count_of(parameters, kUsualMatches)));
+      similar(model, mode, required(parameters, "label"), result_count(parameters, kUsualMatches)));
 }
 
 std::optional<Parameters> single_prediction(const Parameters& in_url, const std::string& body) {
@@ -137,15 +139,16 @@ Batch::Batch(Endpoint endpoint, const Snapshot& current, const Parameters& param
   auto [requests, shared] = ListBody(body, "requests", example, parameters);
   const Snapshot model = current.reading(take_kinds(shared, current.base()));
   batch_ = QuestionBatch(model, answer_options(take_served_options(shared)));
-  const Parameters usual_mode = is_prediction ? take(shared, {"mode"}) : Parameters{};
+  const Parameters default_mode = is_prediction ? take(shared, {"mode"}) : Parameters{};
   require_known(shared, {"n"});
-  const Count usual_count = count_of(shared, kUsualAnswers);
+  const Count default_count = result_count(shared, kUsualAnswers);
   for (nlohmann::json& request : requests) {
     try {
       if (is_prediction) flatten_labels(request);
       Parameters own = parameters_of(request);
-      if (!own.contains("mode")) own.insert(usual_mode.begin(), usual_mode.end());
-      requests_.emplace_back(question_for(endpoint, model.base(), own), count_of(own, usual_count));
+      if (!own.contains("mode")) own.insert(default_mode.begin(), default_mode.end());
+      requests_.emplace_back(question_for(endpoint, model.base(), own),
+                             result_count(own, default_count));
     } catch (const InvalidArgument& error) {
       throw InvalidArgument(fmt::format("request {}: {}", requests_.size() + 1, error.what()));
     }

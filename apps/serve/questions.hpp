@@ -6,8 +6,8 @@
 #include "serve/http.hpp"
 #include "serve/metrics.hpp"
 
-// The service's questions, apart from HTTP. Each throws InvalidArgument with the cause if it is
-// malformed or past a limit, and DataError if it needs a label that is unknown.
+// Answers the service's questions, independently of HTTP. Each function throws InvalidArgument if
+// the question is malformed or over a limit, and DataError if it needs an unknown label.
 namespace cubesvd::app {
 
 /// /recommend asks for the tags of a post, and /predict for any mode.

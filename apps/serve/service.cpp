@@ -40,7 +40,7 @@ constexpr const char* kOpenApi =
 #include "openapi.inc"
     ;
 
-// Without this, the C library keeps the memory of old models for itself.
+// Without this call, malloc keeps the memory of old models and does not return it to the system.
 void return_free_memory() { ::malloc_trim(0); }
 
 }  // namespace
@@ -48,11 +48,13 @@ void return_free_memory() { ::malloc_trim(0); }
 Service::Service(std::string path, ServingOptions options, Access access)
     : access_(std::move(access)),
       takes_writes_(!options.journal.empty()),
-      model_(std::move(path), with_reporting(std::move(options))) {
+      model_(std::move(path), with_background_callback(std::move(options))) {
   return_free_memory();
 }
 
-ServingOptions Service::with_reporting(ServingOptions options) {
+// Adds the callback that follows background work, such as a fold-in. The callback releases free
+// memory, and logs and counts any failure.
+ServingOptions Service::with_background_callback(ServingOptions options) {
   options.live.on_background_work = [this](const std::exception_ptr& failure) {
     return_free_memory();
     try {
@@ -67,9 +69,8 @@ ServingOptions Service::with_reporting(ServingOptions options) {
 
 std::optional<HttpResponse> Service::respond_at_once(const HttpRequest& request) const {
   const Route* route = route_of(request.path);
-  if (auto refused =
-          access_.check(request, route != nullptr ? route->audience : Audience::public_questions))
-    return refused;
+  const Audience audience = route != nullptr ? route->audience : Audience::public_questions;
+  if (auto refused = access_.check(request, audience)) return refused;
   if (route == nullptr) {
     std::vector<std::string_view> paths(routes().size());
     std::ranges::transform(routes(), paths.begin(), &Route::path);
@@ -122,10 +123,14 @@ std::string Service::write(const HttpRequest& request) {
   return remove_taggings(model_, request.parameters, request.body);
 }
 
+// Most requests are answered in the first step. For a batch, the first step also fills `batch`, and
+// each step answers one question.
 std::optional<HttpResponse> Service::take_step(HttpRequest& request, std::optional<Batch>& batch) {
   const auto ok = [](std::string json) { return HttpResponse{200, std::move(json)}; };
   if (!batch) {
-    if (auto refused = request.body.empty() ? std::nullopt : unpack_body(request)) return refused;
+    if (!request.body.empty()) {
+      if (auto refused = unpack_body(request)) return refused;
+    }
     if (is_write(request)) return ok(write(request));
     if (request.path == "/info") return ok(info());
 
@@ -139,10 +144,13 @@ std::optional<HttpResponse> Service::take_step(HttpRequest& request, std::option
       if (const auto single = single_prediction(parameters, request.body))
         return ok(answer_question(endpoint, model, *single, metrics_));
     }
-    batch.emplace(endpoint, model, parameters, std::exchange(request.body, {}), metrics_);
+    // Moving the body out frees it as soon as it is parsed.
+    const std::string body = std::move(request.body);
+    batch.emplace(endpoint, model, parameters, body, metrics_);
   }
   auto json = batch->step();
-  return json ? std::optional(ok(std::move(*json))) : std::nullopt;
+  if (!json) return std::nullopt;
+  return ok(std::move(*json));
 }
 
 Work Service::work_for(HttpRequest request) {

@@ -11,7 +11,7 @@ class Batch;
 /// The routes, and the model that answers them.
 class Service {
  public:
-  /// It throws what a ServedModel throws.
+  /// Throws the same errors as the constructor of ServedModel.
   Service(std::string path, ServingOptions options, Access access);
 
   [[nodiscard]] const Access& access() const { return access_; }
@@ -23,7 +23,8 @@ class Service {
 
   /// The response that needs neither the body nor any work, if there is one.
   [[nodiscard]] std::optional<HttpResponse> respond_at_once(const HttpRequest& request) const;
-  /// For any other request. It runs on any thread, keeps to one snapshot, and throws nothing.
+  /// The work for a request that `respond_at_once` did not answer. The work may run on any thread,
+  /// uses a single snapshot of the model, and throws nothing.
   [[nodiscard]] Work work_for(HttpRequest request);
   void count_request(std::string_view path, int status, double seconds);
 
@@ -32,7 +33,7 @@ class Service {
   void reload();
 
  private:
-  [[nodiscard]] ServingOptions with_reporting(ServingOptions options);
+  [[nodiscard]] ServingOptions with_background_callback(ServingOptions options);
   [[nodiscard]] std::optional<HttpResponse> take_step(HttpRequest& request,
                                                       std::optional<Batch>& batch);
   [[nodiscard]] std::string write(const HttpRequest& request);

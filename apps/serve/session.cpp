@@ -14,20 +14,24 @@ namespace asio = boost::asio;
 namespace http = boost::beast::http;
 using namespace std::chrono_literals;
 
-// A proxy must be the one that closes an idle connection, or its next request may meet our close.
-// Common proxies wait for 60 to 600 seconds.
+// A proxy must close an idle connection before the service does, or the proxy may send a request
+// on a connection that is closing. Common proxies wait for 60 to 600 seconds.
 constexpr auto kIdleTime = 620s;
+// The idle time that applies while the process is out of file descriptors.
 constexpr auto kIdleTimeWhenCrowded = 5s;
 constexpr auto kRequestTime = 10s;
 constexpr auto kLingerTime = 1s;
 constexpr Count kRequestsPerConnection = 1000;
 constexpr Count kMostBytesHeld = Count{256} << 20U;
-// The status by which proxies log this.
+// The nonstandard status that proxies log when a client closes the connection before the response.
 constexpr int kClientHasLeft = 499;
+// Beast's number for HTTP/1.1, the first version in which keep-alive is the default.
+constexpr unsigned kHttp11 = 11;
 constexpr std::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
 
 HttpResponse long_url() { return refusal(414, "the URL is too long"); }
 
+// Whether the headers leave no doubt about where the body ends.
 bool has_clear_framing(const http::request_header<>& head) {
   const auto encodings = head.count(http::field::transfer_encoding);
   return encodings == 0 || (encodings == 1 && head.count(http::field::content_length) == 0 &&
@@ -36,16 +40,16 @@ bool has_clear_framing(const http::request_header<>& head) {
 
 }  // namespace
 
-Session::Session(asio::ip::tcp::socket socket, Hub& hub)
-    : socket_(std::move(socket)), hub_(hub), buffer_(2 * kMaxHead) {
+Session::Session(asio::ip::tcp::socket socket, SharedState& shared)
+    : socket_(std::move(socket)), shared_(shared), buffer_(2 * kMaxHead) {
   Failure ignored;
   socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-  hub_.sessions.insert(this);
+  shared_.sessions.insert(this);
 }
 
 Session::~Session() {
-  hold(0);
-  hub_.sessions.erase(this);
+  set_bytes_held(0);
+  shared_.sessions.erase(this);
 }
 
 void Session::enter(Phase phase, Clock::duration allowed) {
@@ -53,15 +57,22 @@ void Session::enter(Phase phase, Clock::duration allowed) {
   deadline_ = Clock::now() + allowed;
 }
 
-void Session::hold(Count bytes) { hub_.bytes_held += bytes - std::exchange(bytes_held_, bytes); }
+void Session::set_bytes_held(Count bytes) {
+  shared_.bytes_held -= bytes_held_;
+  shared_.bytes_held += bytes;
+  bytes_held_ = bytes;
+}
 
-void Session::check_time(Clock::time_point now) {
-  const bool is_long_idle = now > deadline_ - kIdleTime + kIdleTimeWhenCrowded;
-  const bool must_yield =
-      phase_ == Phase::idle && (hub_.is_draining || (hub_.lacks_descriptors && is_long_idle));
-  if (phase_ == Phase::working || (now < deadline_ && !must_yield)) return;
+void Session::enforce_deadline(Clock::time_point now) {
+  if (phase_ == Phase::working) return;
+  // This is meaningful only in the idle phase, whose deadline is kIdleTime after its start.
+  const auto idle_since = deadline_ - kIdleTime;
+  const bool is_long_idle = now > idle_since + kIdleTimeWhenCrowded;
+  const bool must_close_early =
+      phase_ == Phase::idle && (shared_.is_draining || (shared_.lacks_descriptors && is_long_idle));
+  if (now < deadline_ && !must_close_early) return;
   Failure ignored;
-  // A request that is too slow still gets its answer.
+  // Cancelling a read leaves the socket open, so that a slow request still gets its 408 response.
   if (phase_ == Phase::reading) {
     socket_.cancel(ignored);
   } else {
@@ -71,6 +82,7 @@ void Session::check_time(Clock::time_point now) {
 
 void Session::await_request() {
   constexpr Count kUsualHead = 1024;
+  // A pipelined request may already be in the buffer.
   if (buffer_.size() > 0) return read_head();
   enter(Phase::idle, kIdleTime);
   if (buffer_.capacity() > 4 * kUsualHead) buffer_.shrink_to_fit();
@@ -99,7 +111,7 @@ void Session::on_head(Failure failure) {
   if (head.target().size() > kMaxUrl) return respond(long_url());
   parse_target({head.target().data(), head.target().size()}, request_);
   path_ = request_.path;
-  if (failure) return refuse(failure);
+  if (failure) return on_read_failure(failure);
   if (!has_clear_framing(head)) {
     // Where this body ends is unknown, so nothing after the head may be read as a request.
     must_close_ = true;
@@ -111,7 +123,8 @@ void Session::on_head(Failure failure) {
   request_.content_encoding = std::string(head[http::field::content_encoding]);
   request_.authorization = std::string(head[http::field::authorization]);
   request_.has_length = parser_->chunked() || parser_->content_length();
-  if (auto response = hub_.service.respond_at_once(request_)) return respond(std::move(*response));
+  if (auto response = shared_.service.respond_at_once(request_))
+    return respond(std::move(*response));
   if (head.method() == http::verb::get || head.method() == http::verb::head) return start_work();
   enter(Phase::reading, kRequestTime);
   if (!boost::beast::iequals(head[http::field::expect], "100-continue")) return read_body({});
@@ -121,9 +134,9 @@ void Session::on_head(Failure failure) {
 }
 
 void Session::read_body(Failure failure) {
-  if (failure) return refuse(failure);
-  hold(parser_->get().body().size());
-  if (hub_.bytes_held > kMostBytesHeld)
+  if (failure) return on_read_failure(failure);
+  set_bytes_held(parser_->get().body().size());
+  if (shared_.bytes_held > kMostBytesHeld)
     return respond(refusal(503, "too many batches are under way; try again"));
   if (parser_->is_done()) {
     request_.body = std::move(parser_->get().body());
@@ -136,7 +149,7 @@ void Session::read_body(Failure failure) {
       [self = shared_from_this()](Failure reading, Count) { self->read_body(reading); });
 }
 
-void Session::refuse(Failure failure) {
+void Session::on_read_failure(Failure failure) {
   if (failure == asio::error::operation_aborted)
     return respond(refusal(408, "the request took too long to arrive"));
   if (failure == http::error::body_limit) return respond(body_too_long());
@@ -145,9 +158,10 @@ void Session::refuse(Failure failure) {
     const bool is_in_url = parser_->get().target().empty() && unread.find('\n') > kMaxUrl;
     return respond(is_in_url ? long_url() : refusal(431, "the headers are too long"));
   }
-  // Any other kind of failure means that the client has gone.
-  const bool is_of_http = failure.category() == make_error_code(http::error::bad_target).category();
-  if (is_of_http && failure != http::error::end_of_stream)
+  // A failure that does not come from the HTTP parser means that the client has gone.
+  const bool is_parse_error =
+      failure.category() == make_error_code(http::error::bad_target).category();
+  if (is_parse_error && failure != http::error::end_of_stream)
     respond(refusal(400, "the request is malformed"));
 }
 
@@ -155,52 +169,60 @@ void Session::start_work() {
   phase_ = Phase::working;
   const bool is_write = Service::is_write(request_);
   const bool is_batch = !is_write && request_.method == "POST";
-  // The session goes back with the response, so that it never ends on a worker's thread.
+  // The pointer to the session moves back to the network thread with the response, so that the
+  // session is never destroyed on a worker thread.
   auto on_done = [self = shared_from_this(),
                   network = socket_.get_executor()](HttpResponse response) mutable {
     asio::post(network, [session = std::move(self), done = std::move(response)]() mutable {
       session->respond(std::move(done));
     });
   };
-  (is_write ? hub_.writer : hub_.workers)
-      .add({hub_.service.work_for(std::move(request_)), [this] { return interruption(); },
-            std::move(on_done), is_batch});
+  Workers& pool = is_write ? shared_.writer : shared_.workers;
+  pool.add({.work = shared_.service.work_for(std::move(request_)),
+            .check_cancelled = [this] { return check_cancelled(); },
+            .on_done = std::move(on_done),
+            .is_long = is_batch});
 }
 
-// This runs on a worker's thread, while the network's leaves the session alone.
-std::optional<HttpResponse> Session::interruption() {
+// Returns a response if the work should stop early. This runs on a worker thread, which is safe
+// because the network thread leaves a session alone in the working phase.
+std::optional<HttpResponse> Session::check_cancelled() {
   // A client may close its sending side and still read, so quick work is always finished.
   constexpr auto kGrace = 200ms;
-  if (hub_.is_overdue) return refusal(503, "the service is stopping");
+  if (shared_.is_drain_overdue) return refusal(503, "the service is stopping");
+  if (Clock::now() - began_ < kGrace) return std::nullopt;
   pollfd watched{socket_.native_handle(), POLLRDHUP, 0};
-  if (Clock::now() - began_ < kGrace || ::poll(&watched, 1, 0) <= 0) return std::nullopt;
+  const bool has_hung_up = ::poll(&watched, 1, 0) > 0;
+  if (!has_hung_up) return std::nullopt;
   return refusal(kClientHasLeft, "the client closed the connection");
 }
 
 void Session::respond(HttpResponse response) {
   const auto& head = parser_->get();
+  ++answered_;
   // A body that was not read must not be taken for the next request.
   const bool is_last = must_close_ || !parser_->is_done() || !parser_->keep_alive() ||
-                       ++answered_ == kRequestsPerConnection || hub_.is_draining;
-  hub_.service.count_request(path_, response.status,
-                             std::chrono::duration<double>(Clock::now() - began_).count());
+                       answered_ == kRequestsPerConnection || shared_.is_draining;
+  shared_.service.count_request(path_, response.status,
+                                std::chrono::duration<double>(Clock::now() - began_).count());
   response_ = {};
   response_.result(static_cast<unsigned>(response.status));
   response_.set(http::field::content_type, response.content_type);
   response_.set("X-Content-Type-Options", "nosniff");
   if (response.status == 401) response_.set(http::field::www_authenticate, "Bearer");
   if (!response.allow.empty()) response_.set(http::field::allow, response.allow);
-  if (is_last || head.version() < 11)
+  if (is_last || head.version() < kHttp11)
     response_.set(http::field::connection, is_last ? "close" : "keep-alive");
   response_.content_length(response.body.size());
   if (head.method() != http::verb::head) response_.body() = std::move(response.body);
   parser_.reset();
-  hold(response_.body().size());
+  set_bytes_held(response_.body().size());
   enter(Phase::writing, kRequestTime);
   http::async_write(socket_, response_,
                     [self = shared_from_this(), is_last](Failure failure, Count) {
+                      // Unlike clear(), the swap frees the memory.
                       std::string().swap(self->response_.body());
-                      self->hold(0);
+                      self->set_bytes_held(0);
                       if (failure) return;
                       if (!is_last) return self->await_request();
                       self->enter(Phase::closing, kLingerTime);
@@ -209,7 +231,8 @@ void Session::respond(HttpResponse response) {
                     });
 }
 
-// To close on unread bytes would reset the connection, and destroy the last response.
+// A lingering close. Closing a socket with unread input resets the connection, and the client could
+// then lose the last response.
 void Session::discard_input(Failure failure) {
   if (failure) return;
   buffer_.clear();

@@ -10,16 +10,17 @@
 
 namespace cubesvd::app {
 
-/// The threads that compute answers. Jobs take short turns, so a long one holds up no other.
+/// The threads that compute answers. Jobs run round-robin in short time slices, so that a long job
+/// does not block the others.
 class Workers {
  public:
   struct Job {
     Work work;
-    /// Asked before each turn. A response ends the job in place of its own.
-    Work interruption;
+    /// Called before each time slice. If it returns a response, the job ends with that response.
+    Work check_cancelled;
     /// Called on a worker's thread.
     std::function<void(HttpResponse)> on_done;
-    /// Only a few such jobs are under way at a time, since each gathers a large answer.
+    /// Only a few long jobs run at a time, because each accumulates a large answer.
     bool is_long = false;
   };
 
@@ -37,7 +38,9 @@ class Workers {
   std::mutex mutex_;
   std::condition_variable has_job_;
   std::deque<Job> ready_;
+  /// The long jobs that may not start yet, because too many others are running.
   std::deque<Job> waiting_;
+  /// The number of unfinished long jobs, including those in `waiting_`.
   Count long_jobs_ = 0;
   bool is_ending_ = false;
   std::vector<std::jthread> threads_;

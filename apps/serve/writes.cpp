@@ -56,7 +56,8 @@ std::string set_post_tags(ServedModel& model, const Parameters& parameters,
 
 std::string remove_taggings(ServedModel& model, Parameters parameters, const std::string& body) {
   if (!body.empty()) {
-    // A proxy may drop the body of a DELETE, and what the URL names alone would delete too much.
+    // A proxy may drop the body of a DELETE. With the user in the URL and the item in the body, the
+    // request would then delete all of the user's taggings.
     if (parameters.contains("user"))
       throw InvalidArgument("give user, item and tag all in the URL, or all in the body");
     const nlohmann::json object = parse_body(body);
@@ -66,16 +67,16 @@ std::string remove_taggings(ServedModel& model, Parameters parameters, const std
   }
   require_known(parameters, {"user", "item", "tag", "ids", "names"});
   const LabelKinds kinds = take_kinds(parameters, model.snapshot().base());
-  // An empty value is likelier a slip than a wish to delete more.
-  const auto narrowing = [&](const std::string& name) {
+  // An absent item or tag matches any. An empty one is probably a mistake, so it is refused.
+  const auto optional_label = [&](const std::string& name) {
     if (parameters.contains(name) && value_of(parameters, name).empty())
       throw InvalidArgument(
           fmt::format("{0} is empty; leave it out to delete the taggings of any {0}", name));
     return value_of(parameters, name);
   };
-  return to_text(
-      {{"removed",
-        model.remove({required(parameters, "user"), narrowing("item"), narrowing("tag")}, kinds)}});
+  const auto removed = model.remove(
+      {required(parameters, "user"), optional_label("item"), optional_label("tag")}, kinds);
+  return to_text({{"removed", removed}});
 }
 
 }  // namespace cubesvd::app
