@@ -50,6 +50,7 @@ Call::Call(std::vector<std::string> operands, Values values)
     DeferredSignals::throw_if_pending();
     if (!is_quiet) show_progress(progress);
   };
+  // Rejects a malformed seed now, even if the command never uses it.
   std::ignore = seed();
 }
 

@@ -32,7 +32,7 @@ struct OptionGroup {
 
 /// A section of the library's option table, as flags.
 [[nodiscard]] OptionGroup option_group(const OptionSection& section);
-/// All options of one of the library's commands, but for the general ones.
+/// All options of one of the library's commands, except the general ones.
 [[nodiscard]] std::vector<OptionGroup> option_groups(std::string_view command);
 
 class Call;
@@ -77,7 +77,6 @@ class Call : public Arguments {
 
  private:
   std::vector<std::string> operands_;
-
   Context context_;
 };
 

@@ -30,7 +30,8 @@ OpenInput::OpenInput(const Call& call, const std::vector<std::string>& paths) : 
   }
   if (paths.size() > 1) throw InvalidArgument("a database must be the only input");
 #ifdef CUBESVD_HAS_POSTGRES
-  // Once the query runs, a signal must leave time to cancel it on the server.
+  // Signals are deferred from the first progress report on, so that a running query can be
+  // cancelled on the server before the program ends.
   Context context = call.context();
   context.on_progress = [this, report = context.on_progress](const Progress& progress) {
     if (!signals_) signals_.emplace();
@@ -54,10 +55,13 @@ Input OpenInput::get() const {
 Outcome run_on_input(std::string_view name, const Call& call) {
   const OpenInput input(call, call.operands());
   Operands operands{.input = input.get()};
+  // `operands` refers to these inputs, and a list never moves its elements.
   std::list<OpenInput> tables;
   for (const auto& [option, path] :
        {std::pair("test", call.text("test")), std::pair("validation", validation_file(call))}) {
-    if (path) operands.tables.emplace(option, tables.emplace_back(call, std::vector{*path}).get());
+    if (!path) continue;
+    const OpenInput& table = tables.emplace_back(call, std::vector{*path});
+    operands.tables.emplace(option, table.get());
   }
   return run_in_library(name, call, std::move(operands));
 }

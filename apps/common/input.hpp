@@ -9,7 +9,8 @@
 
 namespace cubesvd::app {
 
-/// Files, folders, or the rows of `--query` from a database, which stay open while this lives.
+/// An input: files, folders, or the rows of `--query` from a database. The database connection
+/// stays open for the lifetime of this object.
 class OpenInput {
  public:
   OpenInput(const Call& call, const std::vector<std::string>& paths);

@@ -10,7 +10,8 @@ using Json = nlohmann::ordered_json;
 
 /// One line of ASCII, so that no control character is left raw.
 inline std::string to_text(const Json& json) {
-  return json.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+  return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) +
+         '\n';
 }
 
 inline void print_json(const Json& json) { print(to_text(json)); }

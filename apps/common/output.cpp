@@ -16,7 +16,8 @@ namespace {
 
 using Producer = std::function<void(const Sink&)>;
 
-Producer heeding_signals(const Producer& produce) {
+// Wraps a producer so that a pending signal stops it at its next write.
+Producer interruptible(const Producer& produce) {
   return [&produce](const Sink& sink) {
     produce([&](std::string_view bytes) {
       DeferredSignals::throw_if_pending();
@@ -25,6 +26,7 @@ Producer heeding_signals(const Producer& produce) {
   };
 }
 
+// The files that the call reads, without its first `replaceable` operands.
 Sources sources_of(const Call& call, Count replaceable = 0) {
   Sources sources = sources_at(std::span(call.operands()).subspan(replaceable));
   sources.add(option_sources(call));
@@ -54,7 +56,7 @@ void write_outputs(const Call& call, const Outputs& outputs) {
   std::vector<std::string> paths;
   for (const auto& [path, produce] : outputs) {
     if (path == "-") continue;
-    files.push_back({path, produce ? heeding_signals(produce) : nullptr});
+    files.push_back({path, produce ? interruptible(produce) : nullptr});
     if (produce) paths.push_back(path);
   }
   if (!files.empty()) {
@@ -78,7 +80,8 @@ void deliver(const Call& call, const Outcome& outcome) {
   if (const auto page = call.text("html")) outputs.push_back({*page, outcome.page});
   write_outputs(call, outputs);
   const Outcome::Writer& report = call.has("json") ? outcome.json : outcome.text;
-  if (report && std::ranges::count(outputs, "-", &Output::path) == 0) report(print);
+  const bool is_stdout_taken = std::ranges::count(outputs, "-", &Output::path) > 0;
+  if (report && !is_stdout_taken) report(print);
 }
 
 void check_model_output(const Call& call, Count replaceable) {

@@ -8,10 +8,10 @@
 namespace cubesvd::app {
 
 /// Fails before the work is done if `path` cannot be written, or is a file that the call reads.
-/// @param replaceable how many of the first operands it may replace all the same.
+/// @param replaceable the number of leading operands that `path` may overwrite nevertheless.
 void check_output(const Call& call, const std::string& path, Count replaceable = 0);
 
-/// Checks the files that these options name in the same way, and that they are all different.
+/// Runs `check_output` on the files that these options name, and checks that all are different.
 void check_output_options(const Call& call, const std::vector<std::string_view>& options);
 
 /// Writes all of the files or none of them, and tells the user which were written.

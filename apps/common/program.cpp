@@ -22,6 +22,8 @@ namespace {
 namespace po = boost::program_options;
 
 constexpr unsigned kHelpWidth = 100;
+constexpr int kStatusFailed = 1;
+constexpr int kStatusWrongCall = 2;
 
 po::options_description describe(const Command& command) {
   std::vector<OptionGroup> groups = command.groups;
@@ -55,10 +57,12 @@ Call parse(const po::options_description& options, const std::vector<std::string
   try {
     const po::parsed_options parsed =
         po::command_line_parser(words).options(options).style(kNoGuessing).run();
+    // Storing validates the options, for example against repeats. The stored values are not used.
     po::variables_map checked;
     po::store(parsed, checked);
     for (const po::option& option : parsed.options) {
-      auto& into = option.position_key >= 0 ? operands : values[option.string_key];
+      const bool is_operand = option.position_key >= 0;
+      auto& into = is_operand ? operands : values[option.string_key];
       into.insert(into.end(), option.value.begin(), option.value.end());
     }
   } catch (const po::error& error) {
@@ -125,12 +129,12 @@ void dispatch(const Program& program, std::vector<std::string> words) {
 
 // Some destructors allocate, such as that of a JSON tree. If the memory cap refuses them, the
 // exception ends in std::terminate. This handler turns that into an error message and status 1.
-[[noreturn]] void end_after_escape() noexcept {
+[[noreturn]] void on_terminate() noexcept {
   try {
     if (const auto escaped = std::current_exception()) std::rethrow_exception(escaped);
   } catch (const std::exception& error) {
     print_message("error", error.what());
-    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) std::_Exit(1);
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) std::_Exit(kStatusFailed);
   }
   std::abort();
 }
@@ -138,7 +142,7 @@ void dispatch(const Program& program, std::vector<std::string> words) {
 }  // namespace
 
 int run_program(const Program& program, std::span<char* const> arguments) noexcept {
-  std::set_terminate(end_after_escape);
+  std::set_terminate(on_terminate);
   const auto end_with = [&](int status, const char* error) {
     const Ending ending = program.agree ? program.agree(status) : Ending{status};
     if (status != 0 && ending.prints_error)
@@ -149,13 +153,13 @@ int run_program(const Program& program, std::span<char* const> arguments) noexce
     dispatch(program, {arguments.begin() + 1, arguments.end()});
     flush_output();
   } catch (const InvalidArgument& error) {
-    return end_with(2, error.what());
+    return end_with(kStatusWrongCall, error.what());
   } catch (const OverMemoryCap& error) {
-    return end_with(1, error.what());
+    return end_with(kStatusFailed, error.what());
   } catch (const std::bad_alloc&) {
-    return end_with(1, "out of memory");
+    return end_with(kStatusFailed, "out of memory");
   } catch (const std::exception& error) {
-    return end_with(1, error.what());
+    return end_with(kStatusFailed, error.what());
   }
   return end_with(0, "");
 }

@@ -18,7 +18,7 @@ struct Ending {
 struct Program {
   std::string name;
   std::string summary;
-  /// If the only one has no name, the program takes no command.
+  /// A program without subcommands has a single Command with an empty name.
   std::vector<Command> commands;
   /// Set for MPI. It takes this process's exit status, and returns the ending that all agree on.
   std::function<Ending(int)> agree;

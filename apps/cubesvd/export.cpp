@@ -7,7 +7,8 @@ namespace {
 
 void run_export(const Call& call) {
   const Model model = load_decomposition(call.operands()[0], call.context());
-  if (call.has("json") && call.text("output").value_or("-") == "-")
+  const bool goes_to_stdout = call.text("output").value_or("-") == "-";
+  if (call.has("json") && goes_to_stdout)
     return write_factors_json(print, model, call.text("mode"));
   deliver(call, run_in_library("export", call, {&model}));
 }

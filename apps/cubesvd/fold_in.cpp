@@ -8,8 +8,8 @@ namespace {
 
 void run_fold_in(const Call& call) {
   std::ignore = call.required("output");
-  // The model may be replaced by its own extension, so only the data counts as input here.
-  check_model_output(call, 1);
+  // The output may overwrite the model, which is the first operand, but not the data.
+  check_model_output(call, /*replaceable=*/1);
   const Result<Model> result =
       fold_in(load_model(call.operands()[0], call.context()),
               OpenInput(call, {call.operands()[1]}).get(), input_options(call), call.context());

@@ -8,7 +8,7 @@ namespace {
 void run_forget(const Call& call) {
   std::ignore = call.required("output");
   std::ignore = call.required("mode");
-  check_model_output(call, 1);
+  check_model_output(call, /*replaceable=*/1);
   const Model model = load_model(call.operands()[0], call.context());
   const Outcome outcome = run_in_library("forget", call.with_operands_as("label"), {&model});
   write_model_output(call, outcome.made->value);

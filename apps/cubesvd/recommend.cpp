@@ -11,6 +11,7 @@ namespace {
 void check_question(const Call& call) {
   for (const char* option : {"user", "item", "tag", "given", "at"})
     call.require_apart(option, "batch");
+  // Reading the option validates it.
   std::ignore = call.integer("count");
   if (call.has("batch")) {
     if (call.has("explain") && !call.has("json"))

@@ -16,7 +16,6 @@ Command similar_command() {
   return {.name = "similar",
           .usage = "MODEL --mode M (LABEL | --pairs) [--cosine] [-n N]",
           .summary = "Find the labels nearest to one, in any mode",
-
           .most_operands = 2,
           .groups = option_groups("similar"),
           .examples = {"model.npz --mode tag sunset", "model.npz --mode tag --pairs -n 50",

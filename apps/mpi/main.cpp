@@ -26,7 +26,8 @@ void run(mpi::Job& job, const Call& call) {
   if (is_first) call.notify(report.notices);
   const Result<Model> result =
       decompose(*data.tensor, std::move(data.modes), options, context, data.schema);
-  job.vote(0);
+  // This throws if any process has failed, so that no model is written in that case.
+  job.vote(/*purpose=*/0);
   if (is_first) call.notify(result.report.notices);
   finish_decompose(call, result, stopwatch.seconds());
 }
@@ -52,8 +53,10 @@ Command decompose_command(mpi::Job& job) {
 int main(int argc, char** argv) {
   using namespace cubesvd::app;
   cubesvd::mpi::Job job;
-  if (job.rank() > 0 && std::freopen("/dev/null", "w", stdout) == nullptr)
-    return job.finish(1).status;
+  if (job.rank() > 0) {
+    const bool is_silenced = std::freopen("/dev/null", "w", stdout) != nullptr;
+    if (!is_silenced) return job.finish(1).status;
+  }
   const auto agree = [&](int status) {
     const auto outcome = job.finish(status);
     return Ending{outcome.status, outcome.rank == job.rank()};
