@@ -11,7 +11,8 @@ Json race_least_squares(const Call& call) {
   const std::string& input = call.operands()[0];
   const std::vector<Finished> runs = race(
       call,
-      {decomposing(input, "cp", 32, {"--iterations", "50", "--tolerance", "0", "--restarts", "1"}),
+      {decompose_line(input, "cp", 32,
+                      {"--iterations", "50", "--tolerance", "0", "--restarts", "1"}),
        {call.required("alto"), "-i", input, "--rank", "32", "-m", "50", "-e", "1e-30", "-x", "1"}},
       3);
   Json row{{"method", "cp"}};
@@ -20,12 +21,12 @@ Json race_least_squares(const Call& call) {
   return row;
 }
 
-// Ours stops by its own rule. Each side's fit is its log-likelihood.
+// cubesvd uses its default stopping rule. Both programs report the log-likelihood as the fit.
 Json race_poisson(const Call& call) {
   const std::string& input = call.operands()[0];
   const std::vector<Finished> runs = race(
       call,
-      {decomposing(input, "poisson", 16),
+      {decompose_line(input, "poisson", 16),
        {call.required("alto"), "-i", input, "--rank", "16", "-m", "30", "-x", "1", "-l", "APR"}},
       3);
   Json row{{"method", "poisson"}};

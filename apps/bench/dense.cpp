@@ -7,15 +7,16 @@
 namespace cubesvd::app {
 namespace {
 
-// Twenty components with falling weights, and noise of a tenth of their norm.
-constexpr const char* kMake = R"(
+// Writes a cube of twenty components with decaying weights, plus noise of a tenth of their norm.
+constexpr const char* kMakeCube = R"(
 import sys, numpy as np
 size, random = int(sys.argv[2]), np.random.default_rng(1)
 a, b, c = random.normal(size=(3, size, 20))
 x = np.einsum('ir,jr,kr->ijk', a * 0.9 ** np.arange(20), b, c, optimize=True)
 np.save(sys.argv[1], np.ascontiguousarray(x + 0.1 * x.std() * random.normal(size=x.shape))))";
 
-// The fit comes from the errors or the core, so that TensorLy forms no approximation either.
+// The fit comes from the reported errors or the core's norm. That spares TensorLy the cost of
+// reconstructing the tensor, which cubesvd does not pay either.
 constexpr const char* kTensorLy = R"(
 import sys, numpy as np
 from tensorly.decomposition import parafac, tucker
@@ -31,11 +32,12 @@ void run_dense(const Call& call) {
   const ScratchFolder scratch;
   const std::string file = scratch / "cube.npy";
   const std::string python = call.text("python").value_or("python3");
-  run_once({python, "-c", kMake, file, fmt::to_string(call.integer("size", 10).value_or(300))});
+  run_once({python, "-c", kMakeCube, file, fmt::to_string(call.integer("size", 10).value_or(300))});
   Json rows = Json::array();
   for (const auto& [method, sweeps] : {std::pair{"hosvd", "0"}, {"hooi", "5"}, {"cp", "50"}}) {
-    CommandLine own = decomposing(file, method, 10);
-    if (*sweeps != '0') own.insert(own.end(), {"--tolerance", "0", "--iterations", sweeps});
+    CommandLine own = decompose_line(file, method, 10);
+    if (std::string_view(sweeps) != "0")
+      own.insert(own.end(), {"--tolerance", "0", "--iterations", sweeps});
     const std::vector<Finished> runs = race(call,
                                             {own,
                                              {python, "-c", kTensorLy, file, method, sweeps,

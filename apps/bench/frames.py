@@ -23,7 +23,7 @@ REPEATS = 3
 
 
 def race(runners: dict[str, Callable[[], object]]) -> None:
-    """Runs each in turn, and prints its median time and how much faster than the last it is."""
+    """Times the runners in turn. Prints each one's median, and its speed-up over the last one."""
     seconds: dict[str, list[float]] = {name: [] for name in runners}
     for _ in range(REPEATS):
         for name, runner in runners.items():

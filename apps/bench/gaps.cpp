@@ -6,23 +6,32 @@
 namespace cubesvd::app {
 namespace {
 
-// It first counts its sweeps to the fit, if none are given.
+// Runs TensorLy's CP with a mask. Without a number of sweeps as its last argument, the script runs
+// until it reaches the target fit, and counts the sweeps. The timed runs pass that count, so they
+// do not pay for computing the fit after each sweep.
 constexpr const char* kMaskedParafac = R"(
 import sys, numpy as np, tensorly
 from tensorly.decomposition import parafac
 x, rank, target = np.load(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3])
 known = ~np.isnan(x)
 x = np.where(known, x, 0)
-fit = lambda model: 1 - np.linalg.norm((x - tensorly.cp_to_tensor(model)) * known) / np.linalg.norm(x)
+def fit(model):
+    return 1 - np.linalg.norm((x - tensorly.cp_to_tensor(model)) * known) / np.linalg.norm(x)
 fits = []
-watch = None if sys.argv[4:] else lambda model, error: fits.append(fit(model)) or bool(fits[-1] >= target)
-model = parafac(x, rank, n_iter_max=int((sys.argv[4:] or [5000])[0]), mask=known, tol=1e-30, random_state=1, callback=watch)
+def stop_at_target(model, error):
+    fits.append(fit(model))
+    return bool(fits[-1] >= target)
+if len(sys.argv) > 4:
+    sweeps, callback = int(sys.argv[4]), None
+else:
+    sweeps, callback = 5000, stop_at_target
+model = parafac(x, rank, n_iter_max=sweeps, mask=known, tol=1e-30, random_state=1, callback=callback)
 print('sweeps', max(len(fits) - 1, 1), 'fit', fit(model)))";
 
 void run_gaps(const Call& call) {
   const std::string& input = call.operands()[0];
   const auto rank = static_cast<Index>(call.integer("rank").value_or(3));
-  const CommandLine own = decomposing(input, "cp", rank, {"--missing", "ignore"});
+  const CommandLine own = decompose_line(input, "cp", rank, {"--missing", "ignore"});
   const double fit = Json::parse(run_once(own).out).at("fit");
   CommandLine peer{call.text("python").value_or("python3"),
                    "-c",

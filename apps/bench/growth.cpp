@@ -11,11 +11,12 @@ namespace {
 
 struct DataShape {
   std::string name;
-  /// Row `i` of `rows`.
+  /// Returns row `i` of a CSV file that has `rows` rows.
   std::string (*row)(Count i, Count rows);
   CommandLine command;
 };
 
+// Each post has three consecutive rows. The nested draws favour low ids, which skews the counts.
 std::string ordinary_row(Count i, Count rows) {
   Random random(i / 3);
   const Count user = random.below(1 + random.below(rows / 30));
@@ -23,7 +24,7 @@ std::string ordinary_row(Count i, Count rows) {
                      Random(i).below(1 + random.below(rows / 6)));
 }
 
-// Five rows in six have `row`.
+// Returns `row` five times in six, and otherwise an ordinary row.
 std::string mostly(const std::string& row, Count i, Count rows) {
   return i % 6 == 0 ? ordinary_row(i / 6, rows) : row;
 }
@@ -44,6 +45,8 @@ void run_growth(const Call& call) {
       {"one tag",
        [](Count i, Count rows) { return mostly(fmt::format("u{},p{},t0", i / 2, i), i, rows); },
        train},
+      // A path of users and items, which the 2-core peels off from its ends, one row at a time. The
+      // first four rows form a cycle, so that the core is not empty.
       {"chain",
        [](Count i, Count) {
          return i < 4 ? fmt::format("a{},b{},t", i / 2, i % 2)

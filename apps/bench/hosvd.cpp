@@ -14,7 +14,7 @@ void run_hosvd(const Call& call) {
   const ScratchFolder scratch;
   Json rows = Json::array();
   for (const Index rank : call.has("rank") ? call.sizes("rank") : Shape{10, 50, 100}) {
-    std::vector<CommandLine> runners{decomposing(input, "hosvd", rank)};
+    std::vector<CommandLine> runners{decompose_line(input, "hosvd", rank)};
     if (!call.has("no-save")) runners[0].insert(runners[0].end(), {"-o", scratch / "model.npz"});
     if (const auto script = call.text("baseline")) {
       runners.push_back(

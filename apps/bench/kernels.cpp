@@ -28,34 +28,44 @@ double best_seconds(const Action& action) {
   return best;
 }
 
+// The memory bandwidth, measured by reading 512 MiB on all threads.
 double bytes_per_second(const Context& context) {
   const Buffer<double> values(Count{1} << 26U, 1.0);
   std::vector<double> sums(context.thread_count());
   const Count share = values.size() / sums.size();
-  return static_cast<double>(sizeof(double) * values.size()) / best_seconds([&] {
-           std::vector<std::jthread> threads(sums.size());
-           for (Count i = 0; i < sums.size(); ++i)
-             threads[i] = std::jthread(
-                 [&, i] { sums[i] = norm(std::span(values).subspan(i * share, share)); });
-         });
+  const double seconds = best_seconds([&] {
+    std::vector<std::jthread> threads(sums.size());
+    for (Count i = 0; i < sums.size(); ++i)
+      threads[i] =
+          std::jthread([&, i] { sums[i] = norm(std::span(values).subspan(i * share, share)); });
+  });
+  return static_cast<double>(sizeof(double) * values.size()) / seconds;
 }
 
+// The peak arithmetic rate, measured by a dense matrix product.
 double flops_per_second(const Context& context) {
   constexpr Index kSide = 1500;
   const Buffer<double> ones(Count{kSide} * kSide, 1.0);
   const DenseTensor x({kSide, kSide}, ones);
-  return 2.0 * kSide * kSide * kSide / best_seconds([&] {
-           std::ignore = times_matrix(x, 0, {ones.data(), kSide, kSide}, context);
-         });
+  const double seconds = best_seconds([&] {
+    std::ignore = times_matrix(x, 0, {ones.data(), kSide, kSide}, context);
+  });
+  return 2.0 * kSide * kSide * kSide / seconds;
 }
 
-// The entries in the columns of an unfolding that have more than one, and the number of columns.
-std::pair<double, double> column_counts(const SparseTensor& x, Mode mode, const Context& context) {
+struct ColumnCounts {
+  /// The number of entries that share their column with another entry.
+  double shared_entries = 0;
+  double columns = 0;
+};
+
+// Counts over the columns of the unfolding along `mode`.
+ColumnCounts column_counts(const SparseTensor& x, Mode mode, const Context& context) {
   const CsrMatrix columns = transpose(unfold(x, mode, ColumnOrder::cyclic, context).matrix);
   Count shared = 0;
   for (Count i = 0; i < columns.rows(); ++i)
     shared += columns.indices(i).size() > 1 ? columns.indices(i).size() : 0;
-  return {shared, columns.rows()};
+  return {static_cast<double>(shared), static_cast<double>(columns.rows())};
 }
 
 void run_kernels(const Call& call) {
@@ -68,7 +78,9 @@ void run_kernels(const Call& call) {
   const auto entries = static_cast<double>(x.size());
   const auto order = static_cast<double>(x.order());
   Json rows = Json::array();
-  const auto add = [&](const std::string& kernel, double seconds, double work, bool is_bytes) {
+  enum class Unit { bytes, flops };
+  const auto add = [&](const std::string& kernel, double seconds, double work, Unit unit) {
+    const bool is_bytes = unit == Unit::bytes;
     const double peak = is_bytes ? bandwidth : dgemm;
     rows.push_back({{"kernel", kernel},
                     {"ms", 1000 * seconds},
@@ -87,23 +99,26 @@ void run_kernels(const Call& call) {
     Matrix out = factors[mode];
     const auto gram = tensor->gram(mode, context);
     const Count size = x.shape()[mode];
-    // An entry has its index read, its input read, and its output read and written.
-    add(fmt::format("Gram product, mode {}", mode + 1), best_seconds([&] {
-          gram->apply(factors[mode].values().first(size), out.values().first(size));
-        }),
-        column_counts(x, mode, context).first * (sizeof(Index) + 3 * sizeof(double)), true);
-    // An entry has its indices read, and a row of each other factor.
-    add(fmt::format("MTTKRP, mode {}", mode + 1),
-        best_seconds([&] { cp->mttkrp(mode, factors, out.values()); }),
-        entries * (order * sizeof(Index) + (order - 1) * kRank * sizeof(double)), true);
+    // For each entry, the product reads an index and an input, and reads and writes an output.
+    const double gram_bytes =
+        column_counts(x, mode, context).shared_entries * (sizeof(Index) + 3 * sizeof(double));
+    const double gram_seconds = best_seconds(
+        [&] { gram->apply(factors[mode].values().first(size), out.values().first(size)); });
+    add(fmt::format("Gram product, mode {}", mode + 1), gram_seconds, gram_bytes, Unit::bytes);
+
+    // For each entry, MTTKRP reads the indices and one row of each other factor.
+    const double mttkrp_bytes =
+        entries * (order * sizeof(Index) + (order - 1) * kRank * sizeof(double));
+    const double mttkrp_seconds = best_seconds([&] { cp->mttkrp(mode, factors, out.values()); });
+    add(fmt::format("MTTKRP, mode {}", mode + 1), mttkrp_seconds, mttkrp_bytes, Unit::bytes);
   }
   if (x.order() == 3) {
     const auto tucker = tensor->tucker_kernel(context);
-    add("core", best_seconds([&] { std::ignore = tucker->project(factors); }),
-        2.0 * kRank *
-            (entries + kRank * (column_counts(x, 2, context).second +
-                                static_cast<double>(kRank) * x.shape()[0])),
-        false);
+    // The core takes R multiply-adds for each entry, R^2 for each fiber and R^3 for each slice.
+    const double fibers = column_counts(x, 2, context).columns;
+    const double slices = x.shape()[0];
+    const double flops = 2.0 * kRank * (entries + kRank * (fibers + kRank * slices));
+    add("core", best_seconds([&] { std::ignore = tucker->project(factors); }), flops, Unit::flops);
   }
   print_results(call, rows);
 }

@@ -19,7 +19,8 @@ namespace {
 
 constexpr const char* kBenchToken = "for-a-benchmark";
 
-// Labels are drawn as often as they are used, so the busiest come most. One in fifty is new.
+// Makes random requests. Labels are drawn in proportion to their frequency in the model's taggings.
+// In a write, one label in fifty is new to the model.
 class Traffic {
  public:
   explicit Traffic(const Call& call) {
@@ -34,12 +35,14 @@ class Traffic {
   }
   [[nodiscard]] std::string taggings(Count count, Random& random) const {
     constexpr Count kOneInNew = 50;
+    constexpr Count kNewLabels = 10'000;
+    constexpr std::array kRoles{"user", "item", "tag"};
     Json all(count, Json::object());
     for (Json& one : all) {
-      for (Mode mode = 0; const char* role : {"user", "item", "tag"}) {
-        one[role] = random.below(kOneInNew) == 0 ? fmt::format("new-{}", random.below(10'000))
-                                                 : known(mode, random);
-        ++mode;
+      for (const Mode mode : {kUser, kItem, kTag}) {
+        const bool is_new = random.below(kOneInNew) == 0;
+        one[kRoles[mode]] =
+            is_new ? fmt::format("new-{}", random.below(kNewLabels)) : known(mode, random);
       }
     }
     return Json{{"taggings", all}}.dump();
@@ -55,7 +58,7 @@ class Traffic {
 };
 
 // Sends requests on a fixed schedule. A latency counts from when its request was due, so that a
-// stall shows in all that it holds up.
+// stall shows in every request that it delays. This avoids coordinated omission.
 class PacedLoad {
  public:
   using Send = std::function<std::string(const HttpClient&, Random&)>;
@@ -70,28 +73,31 @@ class PacedLoad {
   Json finish(std::string_view name) {
     threads_.clear();
     std::ranges::sort(latencies_);
-    const auto at = [&](Count percent) {
+    const auto percentile_ms = [&](Count percent) {
       return 1000 * latencies_[(latencies_.size() - 1) * percent / 100];
     };
     return {{"requests", name},
             {"per_second", static_cast<double>(latencies_.size()) / stopwatch_.seconds()},
             {"errors", errors_.load()},
-            {"median_ms", at(50)},
-            {"p99_ms", at(99)},
-            {"most_ms", at(100)}};
+            {"median_ms", percentile_ms(50)},
+            {"p99_ms", percentile_ms(99)},
+            {"most_ms", percentile_ms(100)}};
   }
 
  private:
   void run(int port, double per_second, std::uint64_t seed, const Send& send) {
     constexpr Count kPerConnection = 900;
     std::optional<HttpClient> client;
-    for (Count sent = 0, i = 0; (i = next_++) < latencies_.size(); ++sent) {
+    for (Count sent = 0;; ++sent) {
+      const Count i = next_++;
+      if (i >= latencies_.size()) break;
       const double due = static_cast<double>(i) / per_second;
       std::this_thread::sleep_for(std::chrono::duration<double>(due - stopwatch_.seconds()));
-      // The service closes a connection that is long in use.
+      // Reconnect before the service's limit of 1000 requests per connection.
       if (sent % kPerConnection == 0) client.emplace(port);
       Random random(seed, i);
-      errors_ += send(*client, random).starts_with("200 ") ? 0 : 1;
+      const std::string response = send(*client, random);
+      if (!response.starts_with("200 ")) ++errors_;
       latencies_[i] = stopwatch_.seconds() - due;
     }
   }
@@ -103,8 +109,10 @@ class PacedLoad {
   std::vector<std::jthread> threads_;
 };
 
+// Times the write and sync of one page, which is a lower bound on the latency of a durable write.
 Json disk_syncs(const std::string& path) {
-  std::vector<double> times(201);
+  constexpr Count kLast = 200;
+  std::vector<double> times(kLast + 1);
   const int file = ::creat(path.c_str(), S_IRUSR | S_IWUSR);
   const std::array<char, 4096> page{};
   for (double& time : times) {
@@ -116,9 +124,20 @@ Json disk_syncs(const std::string& path) {
   ::close(file);
   std::ranges::sort(times);
   return {{"requests", "the disk's sync"},
-          {"median_ms", times[100]},
-          {"p99_ms", times[198]},
-          {"most_ms", times[200]}};
+          {"median_ms", times[kLast / 2]},
+          {"p99_ms", times[kLast * 99 / 100]},
+          {"most_ms", times[kLast]}};
+}
+
+// Returns once the service's fold-ins have emptied its backlog of writes.
+void wait_for_fold_in(int port) {
+  constexpr Count kStatusLength = std::string_view("200 ").size();
+  while (true) {
+    const std::string response = HttpClient(port).get("/info", kBenchToken);
+    const Json info = Json::parse(response.substr(kStatusLength));
+    if (info.at("journal").at("backlog") == 0) return;
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+  }
 }
 
 void run_live(const Call& call) {
@@ -129,7 +148,7 @@ void run_live(const Call& call) {
   const Traffic traffic(call);
   const ScratchFolder scratch;
   std::ofstream(scratch / "token") << kBenchToken;
-  // A model that has been served with a journal stays tied to it.
+  // A model that has been served with a journal stays tied to that journal, so serve a copy.
   std::filesystem::copy_file(call.operands()[0], scratch / "model.npz");
   RunningService service(scratch / "model.npz",
                          {"--journal", scratch / "journal", "--token-file", scratch / "token"});
@@ -153,10 +172,7 @@ void run_live(const Call& call) {
     }
     Json written = writing.finish("writes");
     const Json asked = queries > 0 ? asking.finish("queries") : Json();
-    while (Json::parse(HttpClient(service.port()).get("/info", kBenchToken).substr(4))
-               .at("journal")
-               .at("backlog") > 0)
-      std::this_thread::sleep_for(std::chrono::seconds(1));
+    wait_for_fold_in(service.port());
     std::this_thread::sleep_for(std::chrono::seconds(2));
     written.update({{"MiB_before", before}, {"MiB_most", most}, {"MiB_folded", resident()}});
     rows.push_back(written);

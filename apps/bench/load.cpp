@@ -7,7 +7,7 @@
 namespace cubesvd::app {
 namespace {
 
-// It prints its own time, without that of starting Python.
+// The script prints its own running time, which leaves out Python's start-up.
 constexpr const char* kPandas = R"(
 import sys, time, pandas
 start = time.perf_counter()

@@ -14,13 +14,13 @@ void run_mpi(const Call& call) {
             fmt::to_string(call.integer("entries").value_or(17'000'000)), "-o", file});
   Json rows = Json::array();
   for (const std::string method : {"hosvd", "hooi", "cp"}) {
-    CommandLine serial = decomposing(file, method, 10);
+    CommandLine serial = decompose_line(file, method, 10);
     if (method != "hosvd") serial.insert(serial.end(), {"--iterations", "5"});
-    CommandLine spread = local_mpirun(processes);
-    spread.push_back(sibling_program("cubesvd-mpi"));
-    spread.insert(spread.end(), serial.begin() + 1, serial.end());
-    // The peak of a process that waits for children is the largest among it and them.
-    const std::vector<Finished> runs = race(call, {spread, serial}, 1);
+    CommandLine distributed = local_mpirun(processes);
+    distributed.push_back(sibling_program("cubesvd-mpi"));
+    distributed.insert(distributed.end(), serial.begin() + 1, serial.end());
+    // The peak memory reported for mpirun is the maximum over mpirun and its children.
+    const std::vector<Finished> runs = race(call, {distributed, serial}, 1);
     const double fit = Json::parse(runs[0].out).at("fit");
     rows.push_back({{"method", method},
                     {"seconds", runs[0].seconds},

@@ -53,8 +53,8 @@ std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& run
   return medians;
 }
 
-CommandLine decomposing(const std::string& input, const std::string& method, Index rank,
-                        const CommandLine& options) {
+CommandLine decompose_line(const std::string& input, const std::string& method, Index rank,
+                           const CommandLine& options) {
   CommandLine line{sibling_program("cubesvd"), "decompose", input, "--json", "--method", method};
   line.insert(line.end(), {"--rank", fmt::to_string(rank)});
   line.insert(line.end(), options.begin(), options.end());

@@ -16,8 +16,8 @@ inline constexpr Count kDefaultRepeats = 5;
 
 [[nodiscard]] Option repeats_option(Count usual = kDefaultRepeats);
 
-/// @param environment "NAME=value" settings on top of ours.
-/// @throws Error if it fails.
+/// @param environment "NAME=value" settings that override the inherited environment.
+/// @throws Error if the command fails.
 Finished run_once(const CommandLine& command, const std::vector<std::string>& environment = {});
 
 /// Runs whole processes in turn, `--repeats` times over, so that a busy spell on the machine
@@ -26,10 +26,11 @@ Finished run_once(const CommandLine& command, const std::vector<std::string>& en
 [[nodiscard]] std::vector<Finished> race(const Call& call, const std::vector<CommandLine>& runners,
                                          Count usual_repeats = kDefaultRepeats);
 
-/// @throws Error if a peer printed no such text.
+/// The number after the last occurrence of `lead` in a peer's output.
+/// @throws Error if the output does not contain `lead`.
 [[nodiscard]] double last_number_after(std::string_view lead, const Finished& peer);
 
-/// The columns that set our run beside a peer's.
+/// The result columns that compare our run with a peer's.
 [[nodiscard]] Json comparison(const Finished& ours, double fit, const Finished& peer,
                               double peer_fit);
 
@@ -38,9 +39,9 @@ void print_results(const Call& call, const Json& rows);
 
 [[nodiscard]] inline double mebibytes(double bytes) { return bytes / (1U << 20U); }
 
-/// Our own side of a race, which prints JSON.
-[[nodiscard]] CommandLine decomposing(const std::string& input, const std::string& method,
-                                      Index rank, const CommandLine& options = {});
+/// The command line of `cubesvd decompose --json`.
+[[nodiscard]] CommandLine decompose_line(const std::string& input, const std::string& method,
+                                         Index rank, const CommandLine& options = {});
 
 /// The taggings that a model was trained on.
 /// @throws InvalidArgument if it is another kind of model.

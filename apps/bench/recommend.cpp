@@ -42,7 +42,7 @@ const std::array<std::pair<const char*, Ask>, 7> kQuestions{{
      [](const Model& model, const Labels& at) { return similar(model, kItem, at[kItem]); }},
 }};
 
-// Labels are drawn as often as they are used, so the busiest are asked about most.
+// Labels are drawn in proportion to their frequency in the model's taggings.
 std::vector<double> sorted_query_seconds(const Model& model, Ask ask, std::uint64_t seed) {
   const SparseTensor& taggings = taggings_of(model);
   Random random(seed);
@@ -51,7 +51,7 @@ std::vector<double> sorted_query_seconds(const Model& model, Ask ask, std::uint6
     const Count entry = random.below(taggings.size());
     Labels tagging;
     for (const Mode mode : {kUser, kItem, kTag}) {
-      // The item is another tagging's, so that the post is new.
+      // The item comes from another tagging, so that the post is new.
       const Count from = mode == kItem ? random.below(taggings.size()) : entry;
       tagging.push_back(model.modes[mode].label(taggings.coordinates(mode)[from]));
     }
@@ -77,7 +77,7 @@ void run_recommend(const Call& call) {
             "-o",
             scratch / method};
   });
-  // All train first: a child's peak memory counts from that of the process which starts it.
+  // Train all models before loading any, because a child process inherits its parent's peak memory.
   const std::vector<Finished> runs = race(call, runners, 1);
   Json rows = Json::array();
   for (Count i = 0; i < methods.size(); ++i) {

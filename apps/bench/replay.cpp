@@ -44,7 +44,8 @@ Model trained_on(std::span<const PostRows> posts, const Vocabularies& modes, con
   return train(std::move(builder).build().value, {.seed = call.seed()}, call.context()).value;
 }
 
-struct Hits {
+// Sums the precision and the recall of one model's suggestions over posts.
+struct Accuracy {
   void ask(const Snapshot& model, const PostRows& post) {
     const ModeSpec& tags = model.base().modes[kTag].spec();
     const Answer answer = recommend(model, {post[0].user, post[0].item}, kListLength, Hints::none);
@@ -71,40 +72,41 @@ struct Hits {
 
 void run_replay(const Call& call) {
   constexpr Count kTrainings = 10;
-  constexpr Count kPostsPerFold = 100;
+  constexpr Count kPostsPerFoldIn = 100;
   const Dataset data = call.take(read_taggings(call.operands()[0], {}, call.context()));
   const Split parts = split(data, SplitKind::temporal, call.seed(), call.context());
   std::vector<PostRows> posts = posts_in(parts.train);
-  const Count first = posts.size();
+  const Count training_posts = posts.size();
   std::ranges::move(posts_in(parts.test), std::back_inserter(posts));
 
-  const Model frozen = trained_on(std::span(posts).first(first), data.modes(), call);
+  const Model frozen = trained_on(std::span(posts).first(training_posts), data.modes(), call);
   const LiveOptions options{
       .max_backlog = data.times().size(), .folds_in_background = false, .context = call.context()};
   LiveModel live(frozen, options);
-  LiveModel unfolded(frozen, options);
-  std::array<Hits, 5> hits;
+  LiveModel without_fold_in(frozen, options);
+  // In the order of `models` below.
+  std::array<Accuracy, 5> accuracy;
   for (Count round = 0; round < kTrainings; ++round) {
     const auto start_of = [&](Count part) {
-      return first + (posts.size() - first) * part / kTrainings;
+      return training_posts + (posts.size() - training_posts) * part / kTrainings;
     };
     const Model retrained =
         round == 0 ? frozen
                    : trained_on(std::span(posts).first(start_of(round)), data.modes(), call);
-    LiveModel both(retrained, options);
+    LiveModel live_retrained(retrained, options);
     for (Count i = start_of(round); i < start_of(round + 1); ++i) {
       const std::array models{Snapshot(frozen), Snapshot(retrained), live.snapshot(),
-                              unfolded.snapshot(), both.snapshot()};
-      for (Count k = 0; k < models.size(); ++k) hits[k].ask(models[k], posts[i]);
-      for (LiveModel* model : {&live, &unfolded, &both}) model->add(posts[i]);
-      if (i % kPostsPerFold != 0) continue;
+                              without_fold_in.snapshot(), live_retrained.snapshot()};
+      for (Count k = 0; k < models.size(); ++k) accuracy[k].ask(models[k], posts[i]);
+      for (LiveModel* model : {&live, &without_fold_in, &live_retrained}) model->add(posts[i]);
+      if (i % kPostsPerFoldIn != 0) continue;
       live.fold();
-      both.fold();
+      live_retrained.fold();
     }
   }
-  print_results(call,
-                {hits[0].row("frozen"), hits[1].row("trained ten times"), hits[2].row("live"),
-                 hits[3].row("live, never folded"), hits[4].row("live and trained ten times")});
+  print_results(call, {accuracy[0].row("frozen"), accuracy[1].row("trained ten times"),
+                       accuracy[2].row("live"), accuracy[3].row("live, never folded"),
+                       accuracy[4].row("live and trained ten times")});
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace {
 
 void run_samples(const Call& call) {
   constexpr std::int64_t kHour = 3600;
+  constexpr std::int64_t kMonth = 30 * 24 * kHour;
+  constexpr std::int64_t kMonths = 36;
   const Count order = call.integer("order", 3, 5).value_or(3);
   const bool has_values = call.has("values");
   Random random(call.seed());
@@ -19,9 +21,11 @@ void run_samples(const Call& call) {
         {.scale = call.number("scale").value_or(1), .seed = call.seed()},
         [&](const GeneratedTagging& tagging) {
           const auto [user, picture, tag] = tagging.cell;
-          const std::array<std::int64_t, 5> cell{user + 1, picture + 1, tag + 1,
-                                                 tagging.time / (30 * 24 * kHour) % 36 + 1,
-                                                 tagging.time / kHour % 24 + 1};
+          const std::int64_t month = tagging.time / kMonth % kMonths;
+          const std::int64_t hour = tagging.time / kHour % 24;
+          // Indices in a .tns file start at 1.
+          const std::array<std::int64_t, 5> cell{user + 1, picture + 1, tag + 1, month + 1,
+                                                 hour + 1};
           sink(fmt::format("{} {:.4g}\n", fmt::join(std::span(cell).first(order), " "),
                            has_values ? 0.5 + 4.5 * random.uniform() : 1));
         },

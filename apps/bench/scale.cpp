@@ -13,7 +13,7 @@ void run_scale(const Call& call) {
   Json rows = Json::array();
   for (const Index scale : call.has("scale") ? call.sizes("scale") : Shape{1, 10}) {
     run_once({cubesvd, "generate", "--scale", fmt::to_string(scale), "-o", file});
-    const Finished run = race(call, {decomposing(file, "hosvd", 10)}, 3)[0];
+    const Finished run = race(call, {decompose_line(file, "hosvd", 10)}, 3)[0];
     const Json result = Json::parse(run.out);
     const double per_call =
         1000 * result.at("seconds").get<double>() / result.at("operator_calls").get<double>();

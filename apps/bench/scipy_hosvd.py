@@ -30,7 +30,7 @@ def unfold(cells: Indices, values: Values, mode: int) -> tuple[Any, Indices, Ind
 
 
 def left_singular_vectors(matrix: Any, rank: int) -> Values:
-    """The leading ones, largest first."""
+    """The `rank` leading left singular vectors, in descending order of singular value."""
     transposed = matrix.T.tocsr()
     rows = matrix.shape[0]
     gram = LinearOperator((rows, rows), matvec=lambda x: matrix @ (transposed @ x), dtype=float)

@@ -16,10 +16,18 @@
 namespace cubesvd::app {
 namespace {
 
+// A Lua script for wrk. It cycles through the paths in a file, and prints the results as JSON.
 constexpr const char* kScript = R"(
 local paths, last = {}, 0
-function init(arguments) for line in io.lines(arguments[1]) do paths[#paths + 1] = wrk.format("GET", line) end end
-function request() last = last % #paths + 1; return paths[last] end
+function init(arguments)
+  for line in io.lines(arguments[1]) do
+    paths[#paths + 1] = wrk.format("GET", line)
+  end
+end
+function request()
+  last = last % #paths + 1
+  return paths[last]
+end
 function done(all, latency)
   local e = all.errors
   io.write(string.format('{"requests_per_second": %f, "errors": %d, "median_ms": %f, "p99_ms": %f}',
@@ -27,7 +35,7 @@ function done(all, latency)
     latency:percentile(50) / 1000, latency:percentile(99) / 1000))
 end)";
 
-// Users and items are drawn as often as they are used, so the busiest are asked about most.
+// Users and items are drawn in proportion to their frequency in the model's taggings.
 void write_paths(const Call& call, const std::string& file) {
   constexpr Count kPaths = 20'000;
   const Model model = load_model(call.operands()[0], call.context());

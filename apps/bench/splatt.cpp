@@ -13,8 +13,8 @@ namespace {
 double last_fit(const Finished& splatt) { return last_number_after("fit = ", splatt); }
 
 CommandLine ours(const Call& call, const std::string& method, Index rank, Count sweeps) {
-  return decomposing(call.operands()[0], method, rank,
-                     {"--iterations", fmt::to_string(sweeps), "--tolerance", "0"});
+  return decompose_line(call.operands()[0], method, rank,
+                        {"--iterations", fmt::to_string(sweeps), "--tolerance", "0"});
 }
 
 CommandLine theirs(const Call& call, const std::string& command, Index rank) {
@@ -39,7 +39,7 @@ Json compare(const Call& call, const std::string& method, Index rank, const Comm
   return row;
 }
 
-// Ours runs for as many sweeps as it needs to reach SPLATT's final fit.
+// cubesvd runs for as many sweeps as it needs to reach SPLATT's final fit.
 Json race_hooi(const Call& call, Index rank) {
   constexpr Count kMostSweeps = 30;
   const CommandLine peer = theirs(call, "tucker", rank);
@@ -49,8 +49,10 @@ Json race_hooi(const Call& call, Index rank) {
     const Count below = std::ranges::count_if(fits, [&](double fit) { return fit < target; });
     return std::min(below + 1, kMostSweeps);
   };
-  // SPLATT's fit varies a little from run to run, and the one that was timed counts.
-  for (Count sweeps = sweeps_to(last_fit(run_once(peer)));;) {
+  // SPLATT's fit varies a little from run to run. If the timed run fits better than expected,
+  // repeat the comparison with more sweeps.
+  Count sweeps = sweeps_to(last_fit(run_once(peer)));
+  while (true) {
     Json row = compare(call, "hooi", rank, ours(call, "hooi", rank, sweeps), peer);
     if (sweeps_to(row.at("peer_fit")) <= sweeps) return row;
     sweeps = sweeps_to(row.at("peer_fit"));

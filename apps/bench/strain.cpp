@@ -10,6 +10,7 @@
 #include "bench/harness/running_service.hpp"
 #include "bench/race.hpp"
 #include "common/descriptors.hpp"
+#include "cubesvd/base/error.hpp"
 #include "cubesvd/io/csv.hpp"
 #include "cubesvd/store/model_file.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 
 using Timed = std::function<void()>;
 
+// Collects rows that compare a job's time under strain with its time without.
 class StrainRace {
  public:
   explicit StrainRace(const Call& call)
@@ -48,9 +50,11 @@ class StrainRace {
   Count repeats_;
 };
 
-// A label as it is, or misspelled.
+// Picks a label. Unless `is_known`, the label is misspelled, so that the model does not know it.
 std::string some_label(const Vocabulary& labels, Count i, bool is_known) {
-  return labels.shown(static_cast<Index>(i * 7919 % labels.size())) + (is_known ? "" : "~");
+  // A prime stride spreads the picks over the vocabulary.
+  constexpr Count kStride = 7919;
+  return labels.shown(static_cast<Index>(i * kStride % labels.size())) + (is_known ? "" : "~");
 }
 
 void time_batches(const std::string& path, const Model& model, StrainRace& race) {
@@ -73,10 +77,14 @@ void time_service(const std::string& path, const Model& model, StrainRace& race)
     Json requests = Json::array();
     for (Count i = 0; i < 1000; ++i) {
       Json given = Json::array();
-      for (Count k = 0; k < 100; ++k)
-        given.push_back(is_known ? model.modes[kTag].label(
-                                       static_cast<Index>((i + k) % model.modes[kTag].size()))
-                                 : fmt::format("x{}", i + k));
+      for (Count k = 0; k < 100; ++k) {
+        const Vocabulary& tags = model.modes[kTag];
+        if (is_known) {
+          given.push_back(tags.label(static_cast<Index>((i + k) % tags.size())));
+        } else {
+          given.push_back(fmt::format("x{}", i + k));
+        }
+      }
       requests.push_back({{"user", some_label(model.modes[kUser], i, true)}, {"given", given}});
     }
     return [&, bytes = HttpClient::post_of(to_text({{"requests", requests}}), headers)] {
@@ -95,8 +103,10 @@ void time_service(const std::string& path, const Model& model, StrainRace& race)
   };
   const double alone = race.median_seconds(checks);
   std::deque<HttpClient> crowd;
-  for (const Count size = std::min<Count>(5000, allow_all_descriptors() - 100);
-       crowd.size() < size;)
+  constexpr Count kLargestCrowd = 5000;
+  constexpr Count kSpareDescriptors = 100;
+  const Count crowd_size = std::min(kLargestCrowd, allow_all_descriptors() - kSpareDescriptors);
+  while (crowd.size() < crowd_size)
     std::ignore = crowd.emplace_back(service.port()).get("/healthz");
   race.add(fmt::format("100 health checks beside {} connections", crowd.size()), alone, checks);
 }
@@ -107,7 +117,7 @@ void run_strain(const Call& call) {
   if (model.modes.size() != 3) throw InvalidArgument("the model must come from `cubesvd train`");
   time_batches(call.operands()[0], model, race);
   time_service(call.operands()[0], model, race);
-  const CommandLine hooi = decomposing(call.operands()[1], "hooi", 10);
+  const CommandLine hooi = decompose_line(call.operands()[1], "hooi", 10);
   race.add("two HOOI jobs on the same cores", race.median_seconds([&] { run_once(hooi); }), [&] {
     Process other(hooi);
     run_once(hooi);

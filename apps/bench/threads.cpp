@@ -13,7 +13,7 @@ namespace {
 struct Job {
   std::string method;
   Index rank;
-  /// 0 for the default stopping.
+  /// 0 selects the default stopping rule.
   int sweeps = 0;
 
   [[nodiscard]] std::string name() const { return fmt::format("{} {}", method, rank); }
@@ -34,8 +34,8 @@ void run_scaling(const Call& call) {
   for (const Job& job : jobs_of(call)) {
     std::vector<CommandLine> runners;
     for (const int count : {1, threads}) {
-      CommandLine& line = runners.emplace_back(decomposing(call.operands()[0], job.method, job.rank,
-                                                           {"--threads", fmt::to_string(count)}));
+      CommandLine& line = runners.emplace_back(decompose_line(
+          call.operands()[0], job.method, job.rank, {"--threads", fmt::to_string(count)}));
       if (job.sweeps > 0)
         line.insert(line.end(), {"--iterations", fmt::to_string(job.sweeps), "--tolerance", "0"});
     }
@@ -49,27 +49,34 @@ void run_scaling(const Call& call) {
   print_results(call, rows);
 }
 
+std::string phase_name(std::string_view stage) {
+  if (stage.find("sweep") != std::string_view::npos) return "sweeps";
+  if (stage == "done") return "results";
+  if (stage.starts_with("mode ")) return "singular vectors";
+  return std::string(stage);
+}
+
 // Splits a profile by the stages that the library reports.
 class Phases {
  public:
   explicit Phases(ThreadProfile& profile) : profile_(profile) { profile.start_again(); }
 
   void enter(std::string_view stage) {
-    const std::string name = stage.find("sweep") != std::string_view::npos ? "sweeps"
-                             : stage == "done"                             ? "results"
-                             : stage.starts_with("mode ")                  ? "singular vectors"
-                                                                           : std::string(stage);
+    const std::string name = phase_name(stage);
     if (name == phases_.back().first) return;
     phases_.back().second.add(profile_.take());
     phases_.emplace_back(name, ThreadProfile::Times{});
   }
 
   void add_rows(const std::string& job, Json& rows) {
+    // Phases with a smaller share of the total time are left out.
+    constexpr double kLeastShare = 0.01;
+    // This ends the last real phase, and appends one for the sum of all.
     enter("all");
-    for (const auto& [name, times] : std::span(phases_).first(phases_.size() - 1))
-      phases_.back().second.add(times);
+    ThreadProfile::Times& sum = phases_.back().second;
+    for (const auto& [name, times] : std::span(phases_).first(phases_.size() - 1)) sum.add(times);
     for (const auto& [name, times] : phases_) {
-      if (times.total < 0.01 * phases_.back().second.total) continue;
+      if (times.total < kLeastShare * sum.total) continue;
       rows.push_back(
           {{"job", job},
            {"phase", name},
@@ -92,7 +99,8 @@ void run_parts(const Call& call) {
     ThreadProfile profile(call.integer("cut-for").value_or(64));
     DecomposeOptions options{.method = job.method, .ranks = {job.rank}};
     if (job.sweeps > 0) options.stopping = {.tolerance = 0, .max_sweeps = job.sweeps};
-    for (Count left = call.integer("repeats").value_or(3); left-- > 0;) {
+    const Count repeats = call.integer("repeats").value_or(3);
+    for (Count round = 1; round <= repeats; ++round) {
       Phases phases(profile);
       const Dataset data = read_dataset(call.operands()[0], {}, {.threads = 1}).value;
       phases.enter("start");
@@ -100,7 +108,8 @@ void run_parts(const Call& call) {
           decompose(data, options, {.threads = 1, .on_progress = [&](const Progress& progress) {
                                       phases.enter(progress.stage);
                                     }});
-      if (left == 0) phases.add_rows(job.name(), rows);
+      // The profile keeps each part's shortest time so far, so only the last round is reported.
+      if (round == repeats) phases.add_rows(job.name(), rows);
     }
   }
   print_results(call, rows);

@@ -32,7 +32,7 @@ std::string HttpClient::receive(std::string_view wanted) const {
   std::string all;
   std::array<char, 4096> piece{};
   while (wanted.empty() || !all.ends_with(wanted)) {
-    // It looks ahead, so as to take nothing past the end of what is wanted.
+    // Peek first, and then consume only the bytes up to the end of `wanted`.
     const ssize_t seen = ::recv(socket_, piece.data(), piece.size(), MSG_PEEK);
     if (seen <= 0) break;
     const std::size_t before = all.size();
@@ -52,7 +52,9 @@ std::string HttpClient::response() const {
   std::string body(std::stoul(head.substr(length + kLength.size())), '\0');
   if (!body.empty() && ::recv(socket_, body.data(), body.size(), MSG_WAITALL) != std::ssize(body))
     return "no answer";
-  return head.substr(head.find(' ') + 1, 4) + body;
+  // The status code, with the space after it, follows the first space of "HTTP/1.1 200 OK".
+  constexpr std::size_t kStatusLength = 4;
+  return head.substr(head.find(' ') + 1, kStatusLength) + body;
 }
 
 std::string HttpClient::request(std::string_view method, std::string_view token,

@@ -13,17 +13,17 @@ class HttpClient {
   HttpClient(const HttpClient&) = delete;
   HttpClient& operator=(const HttpClient&) = delete;
 
-  /// The bytes of a POST to /recommend. Each of `headers` ends its own line.
+  /// The bytes of a POST to /recommend. Each line of `headers` must end with CRLF.
   [[nodiscard]] static std::string post_of(std::string_view body, std::string_view headers = {});
 
   [[nodiscard]] bool is_connected() const { return is_connected_; }
   void send(std::string_view bytes) const;
-  /// Up to the end of the connection, or until it ends with `wanted`.
+  /// Reads up to and including `wanted`, or else until the connection closes.
   [[nodiscard]] std::string receive(std::string_view wanted = {}) const;
   /// The next response's status and body, as in "200 {}", or else "no answer".
   [[nodiscard]] std::string response() const;
   [[nodiscard]] std::string get(std::string_view target, std::string_view token = {}) const;
-  /// Any request with a token. It gives the response.
+  /// Sends a request with a bearer token, and returns the response as `response` does.
   [[nodiscard]] std::string request(std::string_view method, std::string_view token,
                                     std::string_view target, std::string_view body = {}) const;
 

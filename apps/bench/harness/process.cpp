@@ -23,6 +23,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
+// Adds this process's environment variables, except those that `settings` already sets.
 void inherit_environment(std::vector<std::string>& settings) {
   for (char** ours = environ; *ours != nullptr; ++ours) {
     const std::string setting = *ours;
@@ -88,29 +89,25 @@ double Process::resident_bytes() const {
 Finished Process::wait() {
   int status = 0;
   rusage usage{};
-  if (id_ == 0 || ::wait4(std::exchange(id_, 0), &status, 0, &usage) < 0)
+  // Clearing the id tells the destructor that there is nothing left to kill.
+  const pid_t child = std::exchange(id_, 0);
+  if (child == 0 || ::wait4(child, &status, 0, &usage) < 0)
     throw IoError("cannot wait for a process");
   const double seconds = stopwatch_.seconds();
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out(), err(), seconds,
-          1024 * static_cast<double>(usage.ru_maxrss)};
+  // Shells report a fatal signal in the same way.
+  constexpr int kSignalStatusBase = 128;
+  constexpr double kBytesPerKibibyte = 1024;
+  return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalStatusBase + WTERMSIG(status),
+          .out = out(),
+          .err = err(),
+          .seconds = seconds,
+          .peak_bytes = kBytesPerKibibyte * static_cast<double>(usage.ru_maxrss)};
 }
 
 std::vector<std::string> local_mpirun(int processes) {
-  return {"mpirun",
-          "-n",
-          std::to_string(processes),
-          "--oversubscribe",
-          "--allow-run-as-root",
-
-          "--mca",
-          "btl",
-          "self,vader",
-          "--mca",
-          "pml",
-          "ob1",
-          "--mca",
-          "plm_rsh_agent",
-          "false"};
+  return {"mpirun", "-n", std::to_string(processes), "--oversubscribe", "--allow-run-as-root",
+          // Communicate through shared memory only, and never start a remote shell.
+          "--mca", "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "plm_rsh_agent", "false"};
 }
 
 std::string sibling_program(const std::string& name) {

@@ -11,7 +11,7 @@
 // Child processes, for benchmarks and tests. No shell is involved.
 namespace cubesvd::app {
 
-/// A new folder, removed with all it holds when this goes.
+/// A temporary folder. The destructor removes it with its contents.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -37,10 +37,10 @@ struct Finished {
   double peak_bytes = 0;
 };
 
-/// A running program. It is killed if this goes before `wait`.
+/// A running program. The destructor kills it unless `wait` was called.
 class Process {
  public:
-  /// @param environment "NAME=value" settings on top of ours.
+  /// @param environment "NAME=value" settings that override the inherited environment.
   /// @throws IoError if it cannot be started.
   explicit Process(std::vector<std::string> arguments, std::vector<std::string> environment = {},
                    const std::string& input_file = "/dev/null");

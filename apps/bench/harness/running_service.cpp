@@ -20,9 +20,12 @@ std::vector<std::string> serve_command(const std::string& model, std::vector<std
 
 RunningService::RunningService(const std::string& model, std::vector<std::string> options)
     : process_(serve_command(model, std::move(options))) {
-  constexpr double kPatience = 600;
-  for (const Stopwatch stopwatch; !process_.out().ends_with('\n');) {
-    if (process_.err().find("error: ") != std::string::npos || stopwatch.seconds() > kPatience)
+  constexpr double kTimeoutSeconds = 600;
+  const Stopwatch stopwatch;
+  // The service prints one line of JSON once it listens.
+  while (!process_.out().ends_with('\n')) {
+    if (process_.err().find("error: ") != std::string::npos ||
+        stopwatch.seconds() > kTimeoutSeconds)
       throw Error("the service did not start: " + process_.err());
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }

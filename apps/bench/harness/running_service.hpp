@@ -7,8 +7,8 @@ namespace cubesvd::app {
 /// `cubesvd-serve` on a free loopback port, for benchmarks and tests.
 class RunningService {
  public:
-  /// Returns once it listens.
-  /// @throws Error if it does not.
+  /// Returns once the service listens.
+  /// @throws Error if the service fails to start.
   explicit RunningService(const std::string& model, std::vector<std::string> options = {});
 
   [[nodiscard]] int port() const { return port_; }
