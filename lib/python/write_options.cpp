@@ -25,8 +25,12 @@ OPTIONS: dict[str, list[Option]] = {}
 std::string python_string(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
-    if (c == '"' || c == '\\' || c == '\n') literal += '\\';
-    literal += c == '\n' ? 'n' : c;
+    if (c == '\n') {
+      literal += "\\n";
+      continue;
+    }
+    if (c == '"' || c == '\\') literal += '\\';
+    literal += c;
   }
   return literal + '"';
 }
@@ -57,7 +61,7 @@ std::string class_of(std::string_view command) {
   return name + "Keywords";
 }
 
-// The type's name in _keywords.py, and the annotation of its values.
+// The option's `kind` in _keywords.py, and the type annotation of its values.
 std::pair<std::string, std::string> python_type(const OptionSpec& option) {
   switch (option.type) {
     case OptionType::flag:
@@ -105,6 +109,7 @@ std::vector<OptionSpec> options_in_python(const CommandSpec& command) {
   return options;
 }
 
+// The Python source of a command's TypedDict of keywords, and of its entry in OPTIONS.
 std::string source_of(const CommandSpec& command) {
   const std::vector<OptionSpec> options = options_in_python(command);
   std::string fields;
@@ -115,10 +120,11 @@ std::string source_of(const CommandSpec& command) {
     const bool has_negation = std::ranges::count(options, "no-" + option.id, &OptionSpec::id) > 0;
     auto [kind, annotation] = python_type(option);
     if (has_negation && option.type != OptionType::flag) annotation += " | Literal[False]";
-    if (!option.has(kPositional))
-      fields += option.has(kRequired)
-                    ? fmt::format("    {}: Required[{}]\n", keyword_of(option), annotation)
-                    : fmt::format("    {}: {} | None\n", keyword_of(option), annotation);
+    if (!option.has(kPositional)) {
+      const std::string field_type =
+          option.has(kRequired) ? "Required[" + annotation + "]" : annotation + " | None";
+      fields += fmt::format("    {}: {}\n", keyword_of(option), field_type);
+    }
     rows += fmt::format("    Option({}, {}, {}, {}, {}, {}, {}, {}, {}, {}),\n",
                         python_string(keyword_of(option)), python_string(option.id),
                         python_string(kind), python_string(annotation), python_string(option.help),

@@ -7,9 +7,15 @@ from typing import Any
 
 from . import _native
 
+_ROWS_PER_BATCH = 1 << 20
+_UNKNOWN_ROW_COUNT = -1
+
 
 def _with_int96_in_utc(file: Any) -> Any:
-    """Spark, Hive and Impala write instants as INT96, and pyarrow reads those as local times."""
+    """The file's schema, with INT96 columns marked as UTC.
+
+    Spark, Hive and Impala write instants as INT96, and pyarrow reads those as local times.
+    """
     import pyarrow
 
     leaves = (file.schema.column(i) for i in range(len(file.schema)))
@@ -35,7 +41,7 @@ def _open_parquet(path: str, columns: list[int]) -> tuple[Any, Iterator[Any], in
     schema = pyarrow.schema([whole.field(i) for i in columns]) if columns else whole
     batches = (
         batch.select(schema.names).cast(schema)
-        for batch in file.iter_batches(1 << 20, columns=schema.names)
+        for batch in file.iter_batches(_ROWS_PER_BATCH, columns=schema.names)
     )
     return schema, batches, file.metadata.num_rows
 
@@ -52,11 +58,14 @@ def _open_feather(path: str, columns: list[int]) -> tuple[Any, Iterator[Any], in
             batch.validate(full=True)
             yield batch
 
-    return file.schema, checked_batches(), -1
+    return file.schema, checked_batches(), _UNKNOWN_ROW_COUNT
 
 
 class ArrowFiles:
-    """It must live as long as the input that calls it. pyarrow is imported only when needed."""
+    """Owns the decoder callback, so it must live as long as the input that calls the decoder.
+
+    pyarrow is imported only when a file needs it.
+    """
 
     def __init__(self) -> None:
         self.decode = _native.ArrowDecoder(self._decode)
@@ -72,6 +81,7 @@ class ArrowFiles:
         stream: int,
         stated_rows: Any,
     ) -> int | None:
+        """Fills the Arrow C stream. Returns None, or the address of an error message."""
         try:
             import pyarrow
 

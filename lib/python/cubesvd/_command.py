@@ -1,10 +1,11 @@
 """Runs one of the library's commands with keywords for its options."""
 
 import ctypes
+import itertools
 import json
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -19,6 +20,9 @@ from ._labels import LabelType, label_text
 from ._native import Handle, library
 from .options import OPTIONS
 
+# The library cuts a stage's name to this size, so that it fits on one line with the progress bar.
+_STAGE_BYTES = 46
+
 
 def is_several(value: object) -> TypeGuard[Iterable[object]]:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
@@ -31,7 +35,7 @@ def _items(value: object, are_columns: bool = False) -> list[str]:
     if isinstance(value, Mapping):
         return [f"{column}={','.join(_items(item))}" for column, item in value.items()]
     if is_several(value):
-        # Spelled as text, an inner list would pass for one unknown label.
+        # Converted to text, a nested list would be mistaken for one unknown label.
         items = list(value)
         if not are_columns and any(map(is_several, items)):
             raise errors.InvalidArgument(f"{value!r} has a list in the place of one label")
@@ -40,28 +44,43 @@ def _items(value: object, are_columns: bool = False) -> list[str]:
 
 
 def _flag(keyword: str, value: object) -> bool:
-    # Any list or text that is not empty would count as true.
+    # Check the type, because bool() would accept any non-empty list or string as true.
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
         raise TypeError(f"{keyword}= takes True or False, not {value!r}")
     return bool(value)
 
 
 def _option(command: str, keyword: str) -> Option:
-    """The keyword's row of the option table. The library refuses a keyword that it cannot use."""
+    """The keyword's row of the option table."""
     for option in OPTIONS.get(command, []):
         if option.keyword == keyword:
             return option
-    return Option(keyword, keyword.replace("_", "-"), "value", "", "", "", [], False, False, False)
+    # An unlisted keyword is passed on as it is. The library refuses one that it cannot use.
+    return Option(
+        keyword=keyword,
+        id=keyword.replace("_", "-"),
+        kind="value",
+        annotation="",
+        help="",
+        usual="",
+        choices=[],
+        is_required=False,
+        names_columns=False,
+        has_negation=False,
+    )
 
 
 def _settings(option: Option, value: object) -> list[tuple[str, str]]:
-    """The pairs of an id and a text that tell the library this value."""
+    """Converts a keyword's value to the (option id, text) pairs that the library takes."""
     if option.kind == "flag" or (option.has_negation and value is False):
         if _flag(option.keyword, value):
             return [(option.id, "")]
         return [("no-" + option.id, "")] if option.has_negation else []
     if option.kind == "words" and isinstance(value, list | tuple | set | frozenset):
-        return [("stop-word", word) for word in _items(value)] or [(option.id, "none")]
+        words = _items(value)
+        if not words:
+            return [(option.id, "none")]
+        return [("stop-word", word) for word in words]
     return [(option.id, item) for item in _items(value, option.names_columns)]
 
 
@@ -121,6 +140,14 @@ def _take_name_tables(options: dict[str, object]) -> dict[str, object]:
     return tables
 
 
+def _notices(call: Handle) -> Iterator[bytes]:
+    for number in itertools.count():
+        notice = library.cubesvd_call_notice(call, number)
+        if notice is None:
+            return
+        yield notice
+
+
 class Outcome:
     """The result of a command. It keeps alive the model that it borrows."""
 
@@ -176,21 +203,22 @@ def run(
         try:
             return Handle("result", "call_run", call, model, rows, None, keep=model)
         except errors.DataError as error:
-            for one in [rows, *others.values(), *names.values()]:
-                if one and isinstance(one.kept, FrameColumns) and one.kept.failure:
-                    raise errors.DataError(f"{error}: {one.kept.failure}") from one.kept.failure
+            # If the conversion of a column failed, add the exception that the callback stored.
+            for source in [rows, *others.values(), *names.values()]:
+                columns = source.kept if source else None
+                if isinstance(columns, FrameColumns) and columns.failure:
+                    raise errors.DataError(f"{error}: {columns.failure}") from columns.failure
             raise
 
     def progress() -> tuple[str, float]:
-        stage = ctypes.create_string_buffer(46)
+        stage = ctypes.create_string_buffer(_STAGE_BYTES)
         fraction = library.cubesvd_call_progress(call, stage, len(stage))
         return stage.value.decode(errors="ignore"), fraction
 
     handle = _worker.run(
         work, lambda: library.cubesvd_call_cancel(call), None if is_quiet else progress
     )
-    number = 0
-    while not is_quiet and (notice := library.cubesvd_call_notice(call, number)) is not None:
-        warnings.warn(_native.spell(notice), errors.Notice, stacklevel=3)
-        number += 1
+    if not is_quiet:
+        for notice in _notices(call):
+            warnings.warn(_native.with_python_keywords(notice), errors.Notice, stacklevel=3)
     return Outcome(handle)

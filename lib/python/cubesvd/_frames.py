@@ -13,6 +13,8 @@ from pandas.api import types
 from . import _native
 from ._labels import label_text, time_text
 
+# A float64 holds every integer up to this one exactly.
+_LARGEST_EXACT_INTEGER = 2**53
 _LISTS = (list, tuple, set, frozenset, np.ndarray)
 # The library's name for each of pandas's inferred types.
 _KINDS = {
@@ -30,14 +32,16 @@ _KINDS = {
 
 
 def _zone_name(zone: tzinfo) -> str | None:
-    """None for a zone that knows its offsets but not its name, as those of dateutil."""
+    """The zone's name or fixed offset. None if it has neither, as with the zones of dateutil."""
     if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
         return str(name)
     if (offset := zone.utcoffset(None)) is None:
         return None
     minutes = round(offset.total_seconds() / 60)
+    if minutes == 0:
+        return "UTC"
     sign = "-" if minutes < 0 else "+"
-    return f"{sign}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}" if minutes else "UTC"
+    return f"{sign}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
 
 
 def _describe_type(values: Any, column: _native.Column) -> _native.Column:
@@ -60,7 +64,11 @@ def _is_typed(column: Any) -> bool:
 
 
 def _in_pandas_types(column: Any) -> Any:
-    """Times and dictionaries that Arrow backs, and objects that are all times of one zone."""
+    """Converts a column to a native pandas type, where needed.
+
+    That applies to Arrow-backed times and dictionaries, and to objects that are all times of one
+    zone.
+    """
     arrow_types = ("timestamp[", "date32", "date64", "dictionary<", "extension<pandas.")
     if str(column.dtype).startswith(arrow_types):
         return column.array.__arrow_array__().to_pandas()
@@ -81,10 +89,15 @@ def _unix_seconds(column: Any) -> NDArray[np.float64]:
 
 def _holds_lists(column: Any) -> bool:
     if column.dtype != object:
-        return getattr(getattr(column.dtype, "type", None), "__name__", "") == "list"
+        # An Arrow-backed column of lists has `list` as its scalar type.
+        scalar_type = getattr(column.dtype, "type", None)
+        return getattr(scalar_type, "__name__", "") == "list"
+    # The first cell that is not missing decides.
     for cell in column.to_numpy():
-        if isinstance(cell, _LISTS) or not pd.isna(cell):
-            return isinstance(cell, _LISTS)
+        if isinstance(cell, _LISTS):
+            return True
+        if not pd.isna(cell):
+            return False
     return False
 
 
@@ -113,13 +126,14 @@ class FrameColumns:
         return int(array.ctypes.data)
 
     def _fetch(self, _: object, position: int, use: int, out: Any) -> int:
+        """The library's callback for one column. Returns 0, or 1 after storing the failure."""
         try:
             column = self.columns[position]
             if self.is_list[position]:
                 result = self._lists(column)
             else:
                 result = self._convert(_in_pandas_types(column), use)
-            # It holds the bytes that its pointers lead to.
+            # The structure owns the bytes that its pointers refer to, so keep it alive.
             self._held.append(result)
             out[0] = result
         except Exception as error:
@@ -141,20 +155,21 @@ class FrameColumns:
             return result
         if types.is_datetime64_any_dtype(column.dtype):
             zone = column.dt.tz
-            # Without a name, only the offsets in their text can tell the zone.
+            # Times to be binned in a zone without a name go as text, which keeps their offsets.
             if zone is None or _zone_name(zone) or use != _native.TIMES:
                 seconds = self._address(_unix_seconds(column), np.float64)
-                return _describe_type(column, _native.Column(seconds, 1, zone is not None))
+                result = _native.Column(numbers=seconds, is_time=1, has_zone=zone is not None)
+                return _describe_type(column, result)
             codes, times = pd.factorize(column)
             return self._coded(codes, [time_text(time) for time in times])
         if use != _native.LABELS and types.is_numeric_dtype(column.dtype):
             return _describe_type(column, self._numbers(column, use))
-        if getattr(column.dtype, "storage", "").startswith("pyarrow") and types.is_string_dtype(
-            column.dtype
-        ):
+        is_arrow_backed = getattr(column.dtype, "storage", "").startswith("pyarrow")
+        if is_arrow_backed and types.is_string_dtype(column.dtype):
             return self._arrow_texts(column)
         if use == _native.VALUES and column.dtype == object and not _is_typed(column):
-            # A pattern in value= looks into every column, and must see that this has no numbers.
+            # A pattern in value= inspects every column. As text, a column of mixed objects shows
+            # the library that it is not numeric.
             column = column.map(str, na_action="ignore")
         codes, labels = pd.factorize(column)
         return self._labels(codes, labels, use)
@@ -166,9 +181,10 @@ class FrameColumns:
         if (
             use == _native.TIMES
             and types.is_integer_dtype(column.dtype)
-            and (numbers > 2**53).any()
+            and (numbers > _LARGEST_EXACT_INTEGER).any()
         ):
-            # A float would round the last nanoseconds of a year up into the next.
+            # A float would round the last nanoseconds of a year up into the next year, so
+            # truncate to microseconds first.
             numbers = (column // 1000).to_numpy(float, na_value=np.nan) * 1000
         return _native.Column(self._address(numbers, np.float64))
 
@@ -179,6 +195,7 @@ class FrameColumns:
         return _describe_type(labels, self._coded(codes, texts))
 
     def _coded(self, codes: Any, labels: list[str]) -> _native.Column:
+        """A dictionary-encoded column, in which each code is an index into `labels`."""
         texts = [label.encode() for label in labels]
         joined = b"".join(texts)
         self._held.append(joined)
@@ -191,7 +208,7 @@ class FrameColumns:
         )
 
     def _arrow_texts(self, column: Any) -> _native.Column:
-        """Such a column holds its bytes as the library takes them."""
+        """Passes on the buffers of an Arrow string column, which have the library's layout."""
         texts = column.array.__arrow_array__().cast("large_string")
         texts = texts.fill_null("") if texts.null_count else texts
         texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
@@ -199,14 +216,17 @@ class FrameColumns:
         _, offsets, data = texts.buffers()
         return _native.Column(
             texts=data.address if data else b"",
-            offsets=offsets.address + 8 * texts.offset,
+            offsets=offsets.address + ctypes.sizeof(ctypes.c_int64) * texts.offset,
             text_count=len(texts),
             type=b"text",
         )
 
     def position_of(self, name: str) -> str:
-        """To the library a number is a position from 1, but a frame's columns may be named so."""
-        names = [str(own) for own in self.frame]
+        """Replaces a column name that is a number by the column's position, from 1.
+
+        The library reads any number as a position. Other names are returned unchanged.
+        """
+        names = [str(column) for column in self.frame]
         return str(names.index(name) + 1) if name.isdigit() and name in names else name
 
     def open(self) -> _native.Handle:

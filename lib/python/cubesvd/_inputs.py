@@ -10,19 +10,24 @@ from . import _native, errors
 from ._arrow_files import ArrowFiles
 from ._frames import FrameColumns
 
+# The library's sizes and indices are 32-bit unsigned integers.
+_MAX_SIZE = 2**32 - 1
+
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
 
 def _real(values: Any) -> Any:
-    if (dtype := np.asarray(values).dtype).kind not in "biuf":
+    dtype = np.asarray(values).dtype
+    # The kinds are boolean, signed integer, unsigned integer and floating point.
+    if dtype.kind not in "biuf":
         raise errors.DataError(f"the values must be real numbers, and not {dtype}")
     return np.ascontiguousarray(values, dtype=np.float64)
 
 
 def _sizes(shape: Any) -> Any:
-    if not all(0 <= size < 2**32 for size in shape):
+    if not all(0 <= size <= _MAX_SIZE for size in shape):
         raise errors.InvalidArgument(f"a tensor cannot have the shape {tuple(shape)}")
     return (ctypes.c_uint32 * len(shape))(*shape)
 
@@ -44,7 +49,7 @@ def _from_coordinates(coordinates: Any, values: Any, shape: Any = None) -> _nati
         raise errors.InvalidArgument(
             "coordinates need a row for each value, or a tuple with an array for each mode"
         )
-    if cells.dtype.kind not in "iu" or cells.min() < 0 or cells.max() >= 2**32 - 1:
+    if cells.dtype.kind not in "iu" or cells.min() < 0 or cells.max() >= _MAX_SIZE:
         raise errors.InvalidArgument("coordinates must be whole numbers from 0")
     shape = [int(last) + 1 for last in cells.max(axis=0)] if shape is None else shape
     if len(shape) != cells.shape[1]:
@@ -69,6 +74,7 @@ def open_input(data: Any) -> _native.Handle:
     items = list(data) if isinstance(data, list | tuple) else [data]
     if items and all(isinstance(one, str | os.PathLike) for one in items):
         return _from_paths(items)
+    # Comparing the name recognises a lazy frame without importing Polars.
     if type(data).__name__ == "LazyFrame":
         return open_input(data.collect())
     if isinstance(data, FrameColumns):

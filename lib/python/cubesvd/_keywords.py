@@ -17,7 +17,7 @@ class Option(NamedTuple):
     kind: Literal["flag", "value", "table", "words"]
     annotation: str
     help: str
-    #: What holds without the option, in words.
+    #: The default, in words.
     usual: str
     choices: list[str]
     is_required: bool

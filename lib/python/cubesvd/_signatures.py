@@ -35,7 +35,7 @@ def _description(option: Option) -> str:
         text += f"\nDefault: {option.usual}"
     lines = [
         textwrap.fill(line, 96, initial_indent="    ", subsequent_indent="    ")
-        for line in _native.spell(text.encode()).splitlines()
+        for line in _native.with_python_keywords(text.encode()).splitlines()
     ]
     return "\n".join([f"{option.keyword} : {option.annotation}", *lines])
 
@@ -45,10 +45,10 @@ def with_keywords_of(command: str) -> Callable[[Function], Function]:
 
     def document(function: Function) -> Function:
         signature = inspect.signature(function)
-        own = [one for one in signature.parameters.values() if one.kind != one.VAR_KEYWORD]
+        declared = [one for one in signature.parameters.values() if one.kind != one.VAR_KEYWORD]
         options = OPTIONS[command]
         added = [_parameter(one) for one in options if one.keyword not in signature.parameters]
-        function.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+        function.__signature__ = signature.replace(parameters=declared + added)  # type: ignore[attr-defined]
         summary = inspect.getdoc(function) or ""
         function.__doc__ = "\n".join(
             [summary, "", "Parameters", "----------", *map(_description, options)]

@@ -20,7 +20,8 @@ _POLL_SECONDS = 0.1
 _SECONDS_BEFORE_BAR = 1.0
 _BAR_WIDTH = 30
 
-# After a fork this still lists the parent's calls, whose locks the child can never get back.
+# The process id of each running call. After a fork, the child still sees the parent's calls here.
+# Their locks are never released in the child, so the child must not call the library.
 _running: dict[threading.Thread, int] = {}
 
 
@@ -63,7 +64,8 @@ def run(
             if progress and time.monotonic() - started > _SECONDS_BEFORE_BAR and _shows_bar():
                 stage, fraction = progress()
                 has_bar = True
-                _draw(f"[{'#' * round(fraction * _BAR_WIDTH):<{_BAR_WIDTH}}] {stage}")
+                filled = "#" * round(fraction * _BAR_WIDTH)
+                _draw(f"[{filled.ljust(_BAR_WIDTH)}] {stage}")
     except BaseException:
         cancel()
         raise

@@ -55,34 +55,39 @@ class Model:
     def labels(self) -> dict[str, pd.Index]:
         """For each mode, its labels in the type that they came in, or their display names."""
         labels = {}
-        for mode, own in self._types.items():
-            index = own.shown(run("labels", {"mode": mode}, model=self._handle).json()["labels"])
-            # Labels that were folded in go last, whatever their place.
-            if own.is_ordered and not self.info.get("folded_entries"):
+        for mode, label_type in self._types.items():
+            texts = run("labels", {"mode": mode}, model=self._handle).json()["labels"]
+            index = label_type.shown(texts)
+            # A fold-in appends its labels, so after one the labels may be out of order.
+            if label_type.is_ordered and not self.info.get("folded_entries"):
                 index = pd.CategoricalIndex(index, index, ordered=True, name=mode)
             labels[mode] = index
         return labels
 
-    def _arrays(self, mode: int) -> tuple[Array, Array]:
-        own = _native.ModeDescription()
-        _native.check(library.cubesvd_model_mode(self._handle, mode, ctypes.byref(own)))
-        factor = np.ctypeslib.as_array(own.factor, (own.size, own.rank))
-        return factor.copy(), np.ctypeslib.as_array(own.weights, (own.rank,)).copy()
+    def _factor_and_weights(self, mode: int) -> tuple[Array, Array]:
+        """Copies of a mode's factor matrix and of its weights."""
+        native = _native.ModeDescription()
+        _native.check(library.cubesvd_model_mode(self._handle, mode, ctypes.byref(native)))
+        factor = np.ctypeslib.as_array(native.factor, (native.size, native.rank))
+        weights = np.ctypeslib.as_array(native.weights, (native.rank,))
+        return factor.copy(), weights.copy()
 
     @property
     def factors(self) -> dict[str, pd.DataFrame]:
         """For each mode, a row per label and a column per component, numbered from 1."""
         return {
             mode: pd.DataFrame(
-                self._arrays(k)[0], labels, pd.RangeIndex(1, self.rank[k] + 1, name="component")
+                self._factor_and_weights(k)[0],
+                labels,
+                pd.RangeIndex(1, self.rank[k] + 1, name="component"),
             )
             for k, (mode, labels) in enumerate(self.labels.items())
         }
 
     @property
     def singular_values(self) -> list[Array]:
-        """For each mode, largest first. Of a CP model, each mode has the weights."""
-        return [self._arrays(mode)[1] for mode in range(len(self.modes))]
+        """For each mode, largest first. For a CP model, every mode gives the weights."""
+        return [self._factor_and_weights(mode)[1] for mode in range(len(self.modes))]
 
     @property
     def weights(self) -> Array | None:
@@ -97,8 +102,9 @@ class Model:
 
     def to_tensorly(self) -> tuple[Array | None, list[Array]]:
         """(weights, factors) or (core, factors), for `cp_to_tensor` or `tucker_to_tensor`."""
-        factors = [self._arrays(mode)[0] for mode in range(len(self.modes))]
-        return self.core if self.weights is None else self.weights, factors
+        factors = [self._factor_and_weights(mode)[0] for mode in range(len(self.modes))]
+        core_or_weights = self.core if self.weights is None else self.weights
+        return core_or_weights, factors
 
     def _type_of(self, mode: str) -> LabelType:
         # An answer calls the last mode of taggings "tag", whatever its column was called.
@@ -107,11 +113,11 @@ class Model:
     def _frame(self, mode: str, results: list[dict[str, Any]], index: Any = None) -> pd.DataFrame:
         if not results:
             return pd.DataFrame(columns=["label", "score"])
-        own = self._type_of(mode)
+        label_type = self._type_of(mode)
         frame = pd.DataFrame(results, index)
-        frame["label"] = own.shown([result["label"] for result in results]).array
-        if own.has_names:
-            frame["id"] = own.ids([one.get("id", one["label"]) for one in results]).array
+        frame["label"] = label_type.shown([result["label"] for result in results]).array
+        if label_type.has_names:
+            frame["id"] = label_type.ids([one.get("id", one["label"]) for one in results]).array
         return frame
 
     def _per_mode(self, at: Sequence[object] | Mapping[str, object]) -> list[object]:
@@ -125,8 +131,8 @@ class Model:
                 raise errors.InvalidArgument(f"at= names {unknown}, and the modes are {self.modes}")
             at = [at.get(mode) for mode in self.modes]
         labels = ["" if label is None else label for label in at]
-        for position, own in enumerate(list(self._types.values())[: len(labels)]):
-            if own.is_binned and isinstance(labels[position], datetime):
+        for position, label_type in enumerate(list(self._types.values())[: len(labels)]):
+            if label_type.is_binned and isinstance(labels[position], datetime):
                 labels[position] = time_text(labels[position])
         return labels
 
@@ -165,10 +171,12 @@ class Model:
         if batch is None:
             return self._frame(answer["mode"], answer["results"])
         answers = answer["results"]
-        rows = [row for row, one in enumerate(answers) for _ in one["results"]]
-        results = [
-            {"rank": k + 1, **result} for one in answers for k, result in enumerate(one["results"])
-        ]
+        rows: list[int] = []
+        results: list[dict[str, Any]] = []
+        for row, row_answer in enumerate(answers):
+            for rank, result in enumerate(row_answer["results"], start=1):
+                rows.append(row)
+                results.append({"rank": rank, **result})
         index = batch.index.take(rows) if isinstance(batch, pd.DataFrame) else rows
         if not results:
             return pd.DataFrame(columns=["rank", "label", "score"])
@@ -180,11 +188,11 @@ class Model:
         answer = run("similar", dict(options, label=label), model=self._handle).json()
         if not options.get("pairs"):
             return self._frame(answer["mode"], answer["results"])
-        own = self._type_of(answer["mode"])
+        label_type = self._type_of(answer["mode"])
         for pair in answer["pairs"]:
-            if own.has_names:
-                pair["ids"] = own.ids(pair.get("ids", pair["labels"])).tolist()
-            pair["labels"] = own.shown(pair["labels"]).tolist()
+            if label_type.has_names:
+                pair["ids"] = label_type.ids(pair.get("ids", pair["labels"])).tolist()
+            pair["labels"] = label_type.shown(pair["labels"]).tolist()
         return pd.DataFrame(answer["pairs"])
 
     @with_keywords_of("query")
@@ -218,6 +226,7 @@ class Model:
             )
         if labels is None:
             return values.reshape(self.shape)
+        # A mode stays open if its label is empty, or is ":" and the mode has no such label.
         axes = [
             axis
             for axis, label in zip(self.labels.values(), labels, strict=True)
@@ -257,14 +266,15 @@ class Model:
         run("export", dict(options, output=output), model=self._handle)
 
     def save(self, path: Path) -> None:
-        """Writes the model file, which the programs open too. It replaces only a model."""
+        """Writes the model file, which the programs open too. It overwrites only a model file."""
         _worker.run(
             lambda: _native.check(library.cubesvd_model_save(self._handle, os.fsencode(path)))
         )
 
     def __reduce__(self) -> tuple[object, ...]:
         with tempfile.TemporaryDirectory() as folder:
-            self.save(path := FilePath(folder, "model.npz"))
+            path = FilePath(folder, "model.npz")
+            self.save(path)
             return _from_bytes, (path.read_bytes(), self.info)
 
     def __repr__(self) -> str:
@@ -276,11 +286,13 @@ class Model:
 
 def load(path: Path) -> Model:
     """Opens a model file."""
+    # This raises Python's own error for a file that is not there.
     os.stat(path)
     return Model(_worker.run(lambda: Handle("model", "model_load", os.fsencode(path))))
 
 
 def _from_bytes(content: bytes, info: dict[str, Any]) -> Model:
     with tempfile.TemporaryDirectory() as folder:
-        (path := FilePath(folder, "model.npz")).write_bytes(content)
+        path = FilePath(folder, "model.npz")
+        path.write_bytes(content)
         return Model(load(path)._handle, info)

@@ -13,7 +13,7 @@ from ._labels import LabelType
 
 
 def in_frame(page: str) -> str:
-    """A page for a notebook, apart from the notebook's own styles."""
+    """Wraps an HTML page in an iframe, which isolates it from a notebook's styles."""
     style = "width:100%;height:40em;border:0"
     return f'<iframe sandbox style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
@@ -29,16 +29,18 @@ def _with_typed_labels(value: Any, types: dict[str, LabelType]) -> Any:
         if "labels" in record:
             # A cell has one label of each mode.
             pairs = zip(types.values(), record["labels"], strict=True)
-            record["labels"] = [own.shown([label]).tolist()[0] for own, label in pairs]
+            record["labels"] = [
+                label_type.shown([label]).tolist()[0] for label_type, label in pairs
+            ]
         return record
-    own = types[record["mode"]]
+    label_type = types[record["mode"]]
     for key in record.keys() & {"labels", "typical"}:
         items = record[key]
         if items and isinstance(items[0], dict):
-            typed = own.shown([item["label"] for item in items])
+            typed = label_type.shown([item["label"] for item in items])
             record[key] = [dict(item, label=one) for item, one in zip(items, typed, strict=True)]
         else:
-            record[key] = own.shown(items).tolist()
+            record[key] = label_type.shown(items).tolist()
     return record
 
 
@@ -49,6 +51,7 @@ class Report:
         self._outcome: Outcome | None = outcome
         self.json: dict[str, Any] = outcome.json()
         self._text = outcome.report("text")
+        # The report of `cluster`, which has "groups", is the only one without a page.
         self._page = None if "groups" in self.json else outcome.report("page")
         for key, value in _with_typed_labels(self.json, outcome.label_types()).items():
             is_records = isinstance(value, list) and all(isinstance(one, dict) for one in value)
@@ -56,6 +59,7 @@ class Report:
         vars(self).update(frames)
 
     def __getattr__(self, name: str) -> Any:
+        # Defining this method tells type checkers that the attributes are dynamic.
         raise AttributeError(f"the report has no {name!r}")
 
     def __getstate__(self) -> dict[str, Any]:
@@ -66,7 +70,8 @@ class Report:
         if self._page is None:
             raise ValueError("this report has no page")
         if self._outcome is None:
-            # A pickled report no longer knows its inputs, so it replaces nothing and stays private.
+            # A pickled report no longer knows its inputs, so it overwrites no file, and only the
+            # owner may read the page.
             with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                 file.write(self._page.encode())
             return

@@ -59,8 +59,8 @@ def outliers(data: object, **options: Unpack[OutliersKeywords]) -> Report:
     outcome = run("outliers", options, data=data)
     report = Report(outcome)
     levels = [
-        own.shown([cell["labels"][position] for cell in report.json["cells"]])
-        for position, own in enumerate(outcome.label_types().values())
+        label_type.shown([cell["labels"][position] for cell in report.json["cells"]])
+        for position, label_type in enumerate(outcome.label_types().values())
     ]
     report.cells.index = pd.MultiIndex.from_arrays(levels)
     return report
@@ -78,9 +78,11 @@ def cluster(data: object, **options: Unpack[ClusterKeywords]) -> Report:
     outcome = run("cluster", options, data=data)
     found = outcome.json()
     group_of = {}
-    for (mode, own), lists in zip(outcome.label_types().items(), found["groups"], strict=True):
-        index = own.shown([label for group in lists for label in group])
-        numbers = [k + 1 for k, group in enumerate(lists) for _ in group]
+    for (mode, label_type), groups in zip(
+        outcome.label_types().items(), found["groups"], strict=True
+    ):
+        index = label_type.shown([label for group in groups for label in group])
+        numbers = [k + 1 for k, group in enumerate(groups) for _ in group]
         group_of[mode] = pd.Series(numbers, index, name="group")
     return Report(outcome, groups=group_of)
 
