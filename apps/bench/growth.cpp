@@ -20,8 +20,9 @@ struct DataShape {
 std::string ordinary_row(Count i, Count rows) {
   Random random(i / 3);
   const Count user = random.below(1 + random.below(rows / 30));
-  return fmt::format("u{},p{},t{}", user, random.below(1 + random.below(rows / 6)),
-                     Random(i).below(1 + random.below(rows / 6)));
+  const Count item = random.below(1 + random.below(rows / 6));
+  const Count tag = Random(i).below(1 + random.below(rows / 6));
+  return fmt::format("u{},p{},t{}", user, item, tag);
 }
 
 // Returns `row` five times in six, and otherwise an ordinary row.

@@ -30,8 +30,9 @@ class Traffic {
   }
 
   [[nodiscard]] std::string question(Random& random) const {
-    return "/recommend?user=" + percent_encoded(known(kUser, random)) +
-           "&item=" + percent_encoded(known(kItem, random));
+    const std::string user = percent_encoded(known(kUser, random));
+    const std::string item = percent_encoded(known(kItem, random));
+    return "/recommend?user=" + user + "&item=" + item;
   }
   [[nodiscard]] std::string taggings(Count count, Random& random) const {
     constexpr Count kOneInNew = 50;

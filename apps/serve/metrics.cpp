@@ -98,7 +98,7 @@ std::string ServiceMetrics::text(const ServingStatus& status, Count entries) con
   single("journal_backlog", "gauge", "Writes that are not yet folded in.", status.journal->backlog);
   single("journal_unerased", "gauge", "Deletions that may still be in the files.",
          status.journal->unerased);
-  single("background_failures_total", "counter", "Failed attempts to fold or to erase.",
+  single("background_failures_total", "counter", "Failed attempts to fold writes in, or to erase.",
          background_failures_.load());
   return text;
 }

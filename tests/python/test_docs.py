@@ -36,13 +36,18 @@ def run_guide(name):
     folders = [Path(os.environ["CUBESVD_PROGRAM"]).parent, Path(sys.executable).parent]
     path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
     done = subprocess.run(
-        ["bash", "-e", "-c", "".join(blocks)], env=dict(os.environ, PATH=path), capture_output=True, text=True
+        ["bash", "-e", "-c", "".join(blocks)],
+        env=dict(os.environ, PATH=path),
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-needs_program = pytest.mark.skipif("CUBESVD_PROGRAM" not in os.environ, reason="there is no program")
+needs_program = pytest.mark.skipif(
+    "CUBESVD_PROGRAM" not in os.environ, reason="there is no program"
+)
 
 
 @needs_program
@@ -53,7 +58,9 @@ def test_the_guides_that_make_their_own_data():
 
 @needs_program
 def test_the_guides_on_public_data():
-    data = Path(os.environ.get("CUBESVD_SHARED") or pytest.skip("CUBESVD_SHARED is not set"), "data")
+    data = Path(
+        os.environ.get("CUBESVD_SHARED") or pytest.skip("CUBESVD_SHARED is not set"), "data"
+    )
     Path("retail.csv").write_bytes(gzip.decompress((data / "retail.csv.gz").read_bytes()))
     for name in ["intel-lab.csv", "vis-papers.csv", "web-links.csv"]:
         os.symlink(data / name, name)

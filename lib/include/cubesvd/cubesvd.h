@@ -1,4 +1,4 @@
-/* The C interface of cubesvd. docs/c-api.md has an example.
+/* The C interface of cubesvd. docs/reference/c-api.md has an example.
  *
  * A function that can fail returns a status, and then sets any handle that it would have made to
  * NULL. Text is UTF-8. Modes and indices count from 0. Arrays are in C order. Pointers that a
@@ -122,7 +122,7 @@ double cubesvd_answer_score(const cubesvd_answer* answer, size_t number);
 const char* cubesvd_answer_notice(const cubesvd_answer* answer, size_t number);
 void cubesvd_answer_free(cubesvd_answer* answer);
 
-/* Any command of docs/commands.md, with any of its options. */
+/* Any command of docs/reference/commands.md, with any of its options. */
 
 typedef struct cubesvd_input cubesvd_input;
 typedef struct cubesvd_call cubesvd_call;

@@ -22,6 +22,7 @@ __version__: str = _library.cubesvd_version().decode()
 
 export = Model.export
 fold_in = Model.fold_in
+forget = Model.forget
 query = Model.query
 recommend = Model.recommend
 reconstruct = Model.reconstruct
@@ -45,6 +46,7 @@ __all__ = [
     "evaluate",
     "export",
     "fold_in",
+    "forget",
     "generate",
     "info",
     "load",

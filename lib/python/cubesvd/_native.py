@@ -49,6 +49,7 @@ library = ctypes.CDLL(str(Path(__file__).with_name("libcubesvd.so")))
 _SIGNATURES: dict[str, list[Any]] = {
     "version": [c_char_p],
     "last_error": [c_char_p],
+    "last_error_is_unknown_label": [c_int],
     "input_from_paths": [c_int, c_size_t, c_void_p, c_void_p],
     "input_from_arrow": [c_int, c_void_p, c_void_p],
     "input_from_columns": [

@@ -203,7 +203,7 @@ Result<Dataset> read_cells(const Input& input, InputOptions& options, const Mode
 }
 
 // Reads the input, and then applies the filters, the weights and the display names, in the order
-// that docs/formats.md gives.
+// that docs/reference/formats.md gives.
 Result<Dataset> read_and_transform(const Input& input, InputOptions options,
                                    const ModelColumns* model, const Context& context) {
   const Stopwatch stopwatch;

@@ -3,7 +3,8 @@
 #include "serving/database.hpp"
 #include "serving/journal_marker.hpp"
 
-// The journal's file format, which docs/journal-file.md describes. Each function throws IoError.
+// The journal's file format, which docs/reference/journal-file.md describes. Each function throws
+// IoError.
 namespace cubesvd {
 
 /// The bytes of one label's digest in a key.

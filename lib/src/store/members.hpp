@@ -4,7 +4,7 @@
 
 #include "cubesvd/base/types.hpp"
 
-// The names of a model file's members, which docs/model-file.md describes.
+// The names of a model file's members, which docs/reference/model-file.md describes.
 namespace cubesvd {
 
 inline constexpr const char* kManifest = "manifest.json";

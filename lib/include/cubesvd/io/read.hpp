@@ -7,9 +7,9 @@
 #include "cubesvd/io/input.hpp"
 #include "cubesvd/io/input_options.hpp"
 
-// docs/formats.md describes what is read. Each function throws IoError if the input cannot be
-// read, DataError with the place and cause if its content is wrong, InvalidArgument if the
-// options do not suit it, and LimitExceeded if it is over the memory budget.
+// docs/reference/formats.md describes what is read. Each function throws IoError if the input
+// cannot be read, DataError with the place and cause if its content is wrong, InvalidArgument if
+// the options do not suit it, and LimitExceeded if it is over the memory budget.
 namespace cubesvd {
 
 /// Reads any supported input. The data set's Schema records how it was read.

@@ -12,8 +12,8 @@
 #include "cubesvd/tasks/track.hpp"
 
 // Each task's result in up to three forms. JSON is one line of ASCII, with the keys that
-// docs/commands.md lists. Text is for a terminal, or CSV where the result is rows of data. A page
-// is one file that runs no script and loads nothing.
+// docs/reference/commands.md lists. Text is for a terminal, or CSV where the result is rows of
+// data. A page is one file that runs no script and loads nothing.
 namespace cubesvd {
 
 /// @param outputs the files to which it was converted, if any.

@@ -4,7 +4,7 @@
 
 #include "cubesvd/model/live_model.hpp"
 
-// The library cubesvd::serving. docs/service.md says what it promises.
+// The library cubesvd::serving. docs/reference/service.md says what it promises.
 namespace cubesvd {
 
 struct ServingOptions {

@@ -42,8 +42,8 @@ struct LeadingVectors {
   Count operator_calls = 0;
 };
 
-/// The leading left singular vectors of the matrix behind `gram`, checked as docs/numerics.md
-/// describes: every copy of a repeated value is found.
+/// The leading left singular vectors of the matrix behind `gram`, checked as
+/// docs/reference/numerics.md describes: every copy of a repeated value is found.
 /// @throws InvalidArgument if the rank is not from 1 to the operator's size, or the energy is
 ///         not in (0, 1].
 /// @throws NumericalError if no answer passes the checks.

@@ -4,7 +4,7 @@
 
 #include "cubesvd/model/model.hpp"
 
-// docs/model-file.md describes the format.
+// docs/reference/model-file.md describes the format.
 namespace cubesvd {
 
 inline constexpr int kModelFormatVersion = 3;
