@@ -35,7 +35,7 @@ void run_recommend(const Call& call) {
   AnswerWriter writer(print, call.has("json"));
   std::ignore = run_in_library(
       "recommend", call, {.model = &model, .input = batch.get(), .on_answer = std::ref(writer)});
-  writer.finish();
+  writer.finish(model.holds_taggings() && !call.has("for"));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ Question recommendation_question(const Parameters& parameters) {
 // Every name under which /predict takes a label or a setting.
 std::vector<std::string> prediction_parameters(const Model& model, const Parameters& given) {
   std::vector<std::string> columns = names_of(model.modes);
-  for (const char* role : {"user", "item", "tag"}) {
+  for (const std::string_view role : kRoleNames) {
     if (model.holds_taggings() && std::ranges::count(columns, role) == 0)
       columns.emplace_back(role);
   }
@@ -67,11 +67,10 @@ Question prediction_question(const Model& model, const Parameters& parameters) {
     const bool is_prefixed = name.starts_with(kColumnPrefix) && !is_column(name);
     const std::string column = is_prefixed ? name.substr(kColumnPrefix.size()) : name;
     const Mode mode = mode_named(model, column);
-    if (mode == ranked || !question.at[mode].empty())
-      throw InvalidArgument(
-          fmt::format("{} is the mode to rank, or has two labels", in_quotes(column)));
-    // "user=*" leaves the column unspecified, but "at.user=*" means the literal label "*".
-    if (is_prefixed || label != "*") question.at[mode] = label;
+    if (mode == ranked)
+      throw InvalidArgument(in_quotes(column) + " is the mode to rank, so it takes no label");
+    if (!question.at[mode].empty()) throw InvalidArgument(in_quotes(column) + " has two labels");
+    question.at[mode] = label;
   }
   return question;
 }

@@ -70,6 +70,23 @@ BOOST_AUTO_TEST_CASE(an_answer_that_the_list_leaves_out_scores_nothing) {
   BOOST_CHECK_EQUAL(scores_of_method(evaluation, "repeat")["recall"], 1);
 }
 
+BOOST_AUTO_TEST_CASE(repeat_is_ranked_among_the_users_other_old_answers) {
+  const std::string file = write("in.csv", "user,item\na,p\na,p\na,p\na,q\na,q\na,r\n");
+  const Json evaluation = cli_json(
+      evaluation_of(file, {"--test", write("test.csv", "user,item\na,q\n"), "--method", "repeat"}));
+  BOOST_CHECK_EQUAL(scores_of_method(evaluation, "repeat")["mrr"], 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(repeats_of_a_tagging_count_once) {
+  cli_text({"generate", "--scale", "0.001", "-o", path("tags.csv")});
+  const auto f1_of = [](Strings call) {
+    call.insert(call.end(), {"--split", "random", "--method", "mix"});
+    return cli_json(call)["results"][0]["f1"];
+  };
+  const std::string copy = write("copy.csv", read_whole_file(path("tags.csv")));
+  BOOST_CHECK(f1_of({"evaluate", path("tags.csv"), copy}) == f1_of({"evaluate", path("tags.csv")}));
+}
+
 BOOST_AUTO_TEST_CASE(recall_and_ndcg_are_means_over_questions_at_the_length_asked_for) {
   // By popularity the list is p, q, r. The first question finds one of its two answers, in second
   // place.
@@ -104,6 +121,8 @@ BOOST_AUTO_TEST_CASE(validation_rows_shape_the_trees_and_stay_out_of_the_model) 
       trained({"--validation", write("valid.csv", rows_in_groups(1500, 2))});
   BOOST_CHECK_EQUAL(entries, entries_with);
   BOOST_CHECK(answer != answer_with);
+  // Rows that are too few for trees must not leave the model without any.
+  BOOST_CHECK(trained({"--validation", write("few.csv", rows_in_groups(20, 2))}).second == answer);
   BOOST_CHECK(answer_with["results"][0]["label"].get<std::string>().starts_with("g1-"));
 }
 

@@ -77,6 +77,57 @@ BOOST_AUTO_TEST_CASE(the_columns_of_a_batch_go_by_their_names) {
               cli_json({"recommend", model, "--user", "cy", "--tag", "sea"})["results"]);
 }
 
+BOOST_AUTO_TEST_CASE(a_batch_uses_each_column_wherever_the_mode_named_item_stands) {
+  const std::string rows = write("in.csv", users_in_two_groups("user,item,day"));
+  for (const auto& [columns, at] :
+       {std::pair("user,day,item", "u3,d0,?"), {"item,day,user", "?,d0,u3"}}) {
+    cli_text({"decompose", rows, "--columns", columns, "--rank", "4", "-o", path("m.npz")});
+    const Json batch =
+        cli_json({"recommend", path("m.npz"), "--batch", write("q.csv", "user,day\nu3,d0\n")});
+    BOOST_CHECK(batch["results"][0]["results"] ==
+                cli_json({"recommend", path("m.npz"), "--at", at})["results"]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_model_that_lists_its_rows_is_not_public) {
+  const app::RunningService service(
+      train(users_in_two_groups("card,item,day"),
+            {"--columns", "card,item", "--predict", "item", "--method", "repeat"}),
+      {"--public"});
+  BOOST_CHECK(
+      app::HttpClient(service.port()).get("/predict?mode=item&card=u0").starts_with("403 "));
+}
+
+BOOST_AUTO_TEST_CASE(users_under_an_unusual_name_get_no_personal_answer_in_public) {
+  const app::RunningService service(
+      train(users_in_two_groups("kunde,item,day"),
+            {"--columns", "kunde,item", "--predict", "item", "--method", "mix"}),
+      {"--public"});
+  const app::HttpClient client(service.port());
+  BOOST_CHECK(
+      mentions(client.get("/predict?mode=item&kunde=u0"), {"200 ", "does without the kunde"}));
+  BOOST_CHECK_EQUAL(client.get("/predict?mode=item&kunde=u0"),
+                    client.get("/predict?mode=item&kunde=nobody"));
+}
+
+BOOST_AUTO_TEST_CASE(a_row_without_labels_keeps_its_number) {
+  const std::string model = of_groups();
+  const auto answers = [&](const char* rows) {
+    return cli_text({"recommend", model, "--batch", write("q.csv", rows), "-n", "1"});
+  };
+  BOOST_CHECK(mentions(answers("user\nu0\n\"\"\nu11\n"), {"1,1,a0,", "3,1,b3,"}));
+  BOOST_CHECK_EQUAL(answers("user,note\nu0,\n\nu11,\n,\n,\n"), answers("user\nu0\nu11\n"));
+  BOOST_CHECK_EQUAL(answers("user\n"), "row,rank,label,score\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_column_that_may_be_misspelled_gets_a_notice) {
+  const std::string model = train(users_in_two_groups("user,item,day"),
+                                  {"--columns", "user,item,day", "--predict", "item"});
+  BOOST_CHECK(
+      mentions(run_cli({"recommend", model, "--batch", write("q.csv", "usr,day\nu3,d1\n")}).err,
+               {"not read", "usr"}));
+}
+
 BOOST_AUTO_TEST_CASE(a_batch_counts_each_kind_of_notice) {
   std::string users = "user\n";
   for (int user = 0; user < 70; ++user) users += fmt::format("u{}\n", user);

@@ -5,6 +5,7 @@
 
 #include "cubesvd/base/random.hpp"
 #include "cubesvd/cubesvd.hpp"
+#include "cubesvd/rank/training.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
 
@@ -93,6 +94,21 @@ BOOST_AUTO_TEST_CASE(a_model_is_the_same_on_any_number_of_threads_and_after_load
   const Model grown = fold_in(loaded, write("more.csv", more)).value;
   BOOST_CHECK_EQUAL(
       std::stoi(ask(grown, {.at = {"new", "b2", "?"}}).results[0].label.substr(1)) % 8, 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_part_of_the_wrong_shape_is_refused_when_rows_are_folded_in) {
+  const Dataset data = read_taggings(write("in.csv", music())).value;
+  for (const std::string method : {"auto", "pitf"}) {
+    const TrainedTable whole = train(data, {.method = method}).value.engine.value().table();
+    for (const auto& [name, part] : whole.learned.parts) {
+      if (!part.label_mode || name.starts_with("similarity")) continue;
+      BOOST_TEST_INFO_SCOPE(name);
+      TrainedTable damaged = whole;
+      damaged.learned.parts[name].values = DenseTensor({5000, part.values.shape()[1]});
+      CHECK_FAILS(extend(damaged, whole.rows, whole.learned.decomposition), InvalidArgument,
+                  "match");
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(taggings_answer_every_question) {

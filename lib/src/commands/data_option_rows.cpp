@@ -15,6 +15,12 @@ std::string describe_methods(std::span<const MethodInfo> methods) {
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
+std::string describe_ranking_methods() {
+  return fmt::format("{}For tags: {}\nWith `predict`: {}\n",
+                     describe_methods(recommender_methods()), fmt::join(recommender_names(), ", "),
+                     fmt::join(predictor_names(), ", "));
+}
+
 OptionSpec decomposition_method_option(std::string usual) {
   std::vector<std::string_view> names;
   std::ranges::transform(decomposition_methods(), std::back_inserter(names), &MethodInfo::name);
@@ -55,7 +61,8 @@ OptionSection training_section(std::vector<OptionSpec> own) {
                "of a post",
                "a column of tags, words or lists"},
               {"rank", rank, "R,...|auto",
-               "components of the factors; auto chooses on held-out rows", "32, and 64 for pitf"},
+               "components of the factors; for tags, auto chooses on held-out rows",
+               "32, and 64 for pitf"},
               {"validation", table, "FILE|" + one_of(kSplitNames),
                "rows for the trees to learn from, or how `rank=auto` splits the training rows",
                "rows that training hides; for the rank, as `split` does, or else random"},
@@ -124,7 +131,7 @@ OptionSection cluster_section() {
 OptionSection train_section() {
   using enum OptionType;
   return training_section(
-      {{"method", text, "M", describe_methods(recommender_methods()), RecommenderOptions{}.method},
+      {{"method", text, "M", describe_ranking_methods(), RecommenderOptions{}.method},
        {"output", path, "MODEL", "where to save it", "", kRequired | kCommandLineOnly}});
 }
 
@@ -139,9 +146,8 @@ OptionSection evaluate_section() {
        {"count", integer, "N", "the length of list at which recall and NDCG are measured",
         "5 for tags, and 10 with `predict`"},
        {"method", list, "M,...",
-        fmt::format(
-            "all, or some of these\n{}With `predict`: {}\nWith `missing=ignore`: cp or hooi\n",
-            describe_methods(recommender_methods()), fmt::join(predictor_names(), ", ")),
+        fmt::format("all, or some of these\n{}With `missing=ignore`: cp or hooi\n",
+                    describe_ranking_methods()),
         "auto; all with `predict`; cp with `missing=ignore`"},
        {"ridge", number, "X", "with `missing=ignore`, as in decompose"},
        page_option("write a page with precision-recall curves")});

@@ -21,7 +21,15 @@ Outcome run_command(std::string_view name, const Arguments& arguments, const Ope
   if (found == commands.end()) throw InvalidArgument("there is no command " + in_quotes(name));
   // Every command accepts a seed. Reading it here keeps `finish` from rejecting it as unused.
   std::ignore = arguments.seed();
-  Outcome outcome = found->second({arguments, operands, context});
+  // Inputs that are read alike, such as training and test rows, may give the same notice.
+  std::set<std::string> told;
+  Operands without_repeats = operands;
+  without_repeats.notify = [&](std::span<const std::string> notices) {
+    for (const std::string& notice : notices) {
+      if (told.insert(notice).second) operands.notify({&notice, 1});
+    }
+  };
+  Outcome outcome = found->second({arguments, without_repeats, context});
   outcome.sources = option_sources(arguments);
   if (const Model* model = operands.model) {
     outcome.sources.add(model->schema.sources);

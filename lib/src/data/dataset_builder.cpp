@@ -24,7 +24,7 @@ Result<Dataset> with_merge_notice(Dataset data, Count rows) {
   return {std::move(data), std::move(report)};
 }
 
-// Merges the rows in place, so that a data set without events needs no second copy of them.
+// For a data set that keeps no EventTable. The rows are merged into cells in place, to save memory.
 Result<Dataset> merged_dataset(Vocabularies modes, Entries entries, Repeats repeats,
                                Buffer<double> times, const Context& context) {
   const Count rows = entries.size();
@@ -131,6 +131,7 @@ void DatasetBuilder::relabel(Mode mode,
 }
 
 void DatasetBuilder::require_memory() const {
+  // A rough allowance: `build` also holds each label normalised, case-folded and in its Vocabulary.
   constexpr double kCopiesOfEachLabel = 4;
   double bytes = sorting_memory(modes_.size(), rows());
   for (const LabelTable& table : spellings_) bytes += kCopiesOfEachLabel * table.memory();

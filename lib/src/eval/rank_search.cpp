@@ -24,11 +24,11 @@ std::vector<HeldOutQuestion> even_sample(const std::vector<HeldOutQuestion>& pos
 
 class RankSearch {
  public:
-  RankSearch(const Split& halves, RecommenderOptions options, const Context& context)
-      : train_(halves.train),
+  RankSearch(const Split& split_data, RecommenderOptions options, const Context& context)
+      : train_(split_data.train),
         options_(std::move(options)),
         context_(context),
-        posts_(even_sample(held_out_questions(halves.train.modes(), halves.test, kTag))) {}
+        posts_(even_sample(held_out_questions(split_data.train.modes(), split_data.test, kTag))) {}
 
   RankChoice by_training() && {
     const Index longest = std::ranges::max(train_.shape());
@@ -101,8 +101,9 @@ class RankSearch {
 RankChoice search_ranks(const Dataset& train, const RecommenderOptions& options,
                         SplitKind validation, const Context& context) {
   require_valid(RecommenderOptions{.searches_rank = true}, {&recommender_named(options.method), 1});
-  const Split halves = split(train, validation, options.seed, context);
-  RankSearch search(halves, {options.method, {}, options.without, options.seed}, context);
+  if (validation == SplitKind::last) validation = SplitKind::last_post;
+  const Split split_data = split(train, validation, options.seed, context);
+  RankSearch search(split_data, {options.method, {}, options.without, options.seed}, context);
   return decomposition_for(options.method) == "hosvd" ? std::move(search).by_truncation()
                                                       : std::move(search).by_training();
 }

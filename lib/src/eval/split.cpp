@@ -68,7 +68,7 @@ class Splitter {
   // mode `together`.
   [[nodiscard]] Order basket_order(Count event) const {
     if (!events_.times().empty()) return {events_.times()[event], 0};
-    Shape group(labels_.size());
+    std::vector<Index> group(labels_.size());
     events_.rows().read_cell(event, group);
     if (options_.together) group[*options_.together] = 0;
     return {0, cell_hash(options_.seed, group)};
@@ -123,7 +123,7 @@ std::vector<bool> held_out_events(const EventTable& events, const SplitOptions& 
 const char* why_nothing_is_held_out(const SplitOptions& options) {
   if (options.kind == SplitKind::last_post) return "no user has two posts, so none can be held out";
   if (options.kind == SplitKind::last)
-    return "no user has rows of two times, so none can be held out";
+    return "no user has earlier rows besides the last ones, so none can be held out";
   return options.cut ? "no row is as late as `cut`"
                      : "there are too few entries to hold out a tenth";
 }
@@ -133,8 +133,9 @@ const char* why_nothing_is_held_out(const SplitOptions& options) {
 Split split(const Dataset& data, const SplitOptions& options, const Context& context) {
   std::vector<bool> is_held_out = held_out_events(*events_of(data, context), options);
   if (std::ranges::count(is_held_out, true) == 0) throw DataError(why_nothing_is_held_out(options));
-  if (options.cut && std::ranges::count(is_held_out, false) == 0)
-    throw DataError("no row is before `cut`");
+  if (std::ranges::count(is_held_out, false) == 0)
+    throw DataError(options.cut ? "no row is before `cut`"
+                                : "there are so few rows that the split leaves none to train on");
   Dataset test = select_events(data, is_held_out, context);
   is_held_out.flip();
   return {select_events(data, is_held_out, context), std::move(test)};

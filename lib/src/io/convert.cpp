@@ -99,7 +99,8 @@ void write_dataset(const Sink& sink, const Dataset& data, Format format, const C
   // In partial data an absent cell is unknown, so padding with zeros would invent values.
   // A row of padding would have no time, either.
   const bool writes_times = format == Format::table && !data.times().empty();
-  const bool skips_padding = data.is_partial() || writes_times || (has_sizes(format) && x.size() > 0);
+  const bool skips_padding =
+      data.is_partial() || writes_times || (has_sizes(format) && x.size() > 0);
   const auto padded = skips_padding ? std::nullopt : with_every_label(x, context);
   write_entries(sink, data, padded ? *padded : x, format);
 }

@@ -8,7 +8,7 @@ namespace cubesvd {
 namespace {
 
 // Sums term(i) over [begin, end). Pairwise summation keeps the rounding error near log(n) ulps.
-// Separate accumulators let the compiler vectorise, although it may not reorder additions.
+// The compiler is not allowed to reorder additions, so it needs separate accumulators to vectorise.
 template <class Term>
 double pairwise_sum(Count begin, Count end, const Term& term) {
   constexpr Count kLeaf = 1024;

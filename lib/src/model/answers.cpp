@@ -11,8 +11,23 @@ namespace cubesvd {
 
 namespace {
 
+// In a trained table where no name tells of people, the users are taken to be the first mode that
+// is not predicted. The exception is a mode that names the same things as another, as the head of a
+// fact does.
+std::optional<Mode> presumed_users(const Model& model) {
+  if (!model.engine || std::ranges::any_of(model.modes, names_people, &Vocabulary::name))
+    return std::nullopt;
+  Mode first = 0;
+  while (first < model.modes.size() && model.engine->is_trained_for(first)) ++first;
+  for (const auto& [modes, labels] : model.engine->table().rows.roles.same_labels) {
+    if (modes.first == first) return std::nullopt;
+  }
+  return first;
+}
+
 bool holds_people(const Model& model, Mode mode) {
-  return names_people(model.modes[mode].name()) || (model.holds_taggings() && mode == kUser);
+  if (names_people(model.modes[mode].name())) return true;
+  return model.holds_taggings() ? mode == kUser : mode == presumed_users(model);
 }
 
 }  // namespace

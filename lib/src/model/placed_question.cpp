@@ -12,17 +12,28 @@
 namespace cubesvd {
 namespace {
 
-constexpr std::array<std::string_view, 3> kRoleNames{"user", "item", "tag"};
-
 std::string list_modes(const Model& model) {
   return fmt::format("{}", fmt::join(names_of(model.modes), ","));
 }
 
-// Any three modes can be asked as if they were taggings.
+// The mode whose name says that it has this role.
+std::optional<Mode> mode_named_for(const Vocabularies& modes, Mode role) {
+  for (Mode mode = 0; mode < modes.size(); ++mode) {
+    const std::string& name = modes[mode].name();
+    if (fold_case(name) == kRoleNames[role] || (role == kTag && role_of(name) == Role::tag))
+      return mode;
+  }
+  return role == kUser ? people_mode(modes) : std::nullopt;
+}
+
+// Any three modes can be asked as if they were taggings. Each gets a role of its own: the one that
+// its name suggests, or else one that is left.
 std::array<Mode, 3> as_user_item_and_tag(const Vocabularies& modes) {
   std::array<Mode, 3> order = tagging_order(names_of(modes));
-  if (const auto people = people_mode(modes))
-    std::iter_swap(order.begin(), std::ranges::find(order, *people));
+  for (const Mode role : {kUser, kItem, kTag}) {
+    if (const auto mode = mode_named_for(modes, role))
+      std::swap(order[role], *std::ranges::find(order, *mode));
+  }
   return order;
 }
 
@@ -32,12 +43,10 @@ PlacedQuestion place_labels_of_all_modes(const Model& model, const Question& que
     throw InvalidArgument(fmt::format(
         "`at` takes a label for each of {}, with ? for the one to rank", list_modes(model)));
   PlacedQuestion placed{.labels = at};
-  if (question.ranked) {
-    placed.ranked = mode_named(model, *question.ranked);
-  } else {
-    placed.ranked = std::ranges::find(at, "?") - at.begin();
-    std::ranges::replace(placed.labels, "*", "");
-  }
+  const Mode marked = std::ranges::find(at, "?") - at.begin();
+  placed.ranked = question.ranked ? mode_named(model, *question.ranked) : marked;
+  // A question that marks the ranked mode with "?" marks open modes with "*".
+  if (at[placed.ranked] == "?") std::ranges::replace(placed.labels, "*", "");
   placed.labels[placed.ranked].clear();
   return placed;
 }
@@ -67,14 +76,9 @@ PlacedQuestion place_labels_by_role(const Model& model, const Question& question
 std::optional<Mode> mode_of_role(const Model& model, Mode role) {
   if (model.holds_taggings()) return role;
   const Vocabularies& modes = model.modes;
-  for (Mode mode = 0; mode < modes.size(); ++mode) {
-    const std::string& name = modes[mode].name();
-    if (fold_case(name) == kRoleNames[role] || (role == kTag && role_of(name) == Role::tag))
-      return mode;
-  }
   if (modes.size() == 3) return as_user_item_and_tag(modes)[role];
+  if (const auto mode = mode_named_for(modes, role)) return mode;
   const std::optional<Mode> people = people_mode(modes);
-  if (role == kUser) return people;
   // In a matrix, the items are the mode that does not hold the people.
   if (role == kItem && people && modes.size() == 2) return 1 - *people;
   return std::nullopt;

@@ -112,6 +112,8 @@ Answer recommend(const Snapshot& snapshot, const Question& question, Count count
   require_may_show(snapshot, query.mode);
   if (snapshot.is_public() && (options.keeps_known || options.explains))
     throw Forbidden("keep-known and explain tell which rows the data holds, so neither is public");
+  if (snapshot.is_public() && model.engine && snapshot.engine()->repeats_known(query.mode))
+    throw Forbidden("this model's method lists the rows that the data holds, so it is not public");
   query.leaves_out_known = !snapshot.is_public();
   const LiveLabels labels(snapshot, query.mode);
   if (!options.prefix.empty()) query.allowed = labels.starting_with(options.prefix);

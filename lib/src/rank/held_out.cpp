@@ -31,7 +31,7 @@ void merge_equal_answers(std::vector<RightAnswer>& answers) {
 std::vector<HeldOutQuestion> group_into_questions(const Shape& shape, const Entries& rows,
                                                   Mode ranked, const ToTrainingLabel& to_training) {
   const std::vector<Mode> given = other_modes(shape.size(), ranked);
-  const Runs groups = sort_into_runs(rows, shape, given, unsorted_keys(given, shape.size()));
+  const Runs groups = sort_into_runs(rows, shape, given, modes_to_sort(given, shape.size()));
   const Buffer<Index>& answers = rows.coordinates[ranked];
   std::vector<HeldOutQuestion> questions(groups.size());
   for (Count number = 0; number < groups.size(); ++number) {
@@ -82,13 +82,13 @@ std::vector<HeldOutQuestion> held_out_questions(const Vocabularies& training,
 
 std::vector<double> filtered_ranks(const RankingEngine& engine, const HeldOutQuestion& question) {
   const std::vector<double> scores = engine.scores(question.query);
-  // Any comparison with NaN is false, so these labels do not compete.
+  // Any comparison with NaN is false, so these labels do not compete. The answers that training
+  // holds are NaN already, unless the method lists them.
   std::vector<double> rivals = scores;
   for (const RightAnswer& answer : question.answers) {
     if (answer.label) rivals[*answer.label] = NAN;
   }
   for (const Index label : question.also_true) rivals[label] = NAN;
-  for (const Scored& known : engine.known_answers(question.query)) rivals[known.index] = NAN;
 
   const PatchedArray<double>& popularity = engine.index().totals(question.query.mode);
   const auto rank_of = [&](Index answer) {

@@ -11,6 +11,13 @@ const DenseTensor& matrix_part(const Parts& parts, const std::string& name) {
   return found->second.values;
 }
 
+const DenseTensor& part_to_grow(const Parts& parts, const std::string& name, const Matrix& grown) {
+  const DenseTensor& part = matrix_part(parts, name);
+  if (part.shape()[0] == 0 || part.shape()[0] > grown.rows() || part.shape()[1] != grown.columns())
+    throw InvalidArgument("the part " + name + " does not match the rows");
+  return part;
+}
+
 void keep_label_rows(Parts& parts, Mode mode, Index labels, std::span<const Index> kept) {
   for (auto& [name, part] : parts) {
     if (part.label_mode != mode) continue;

@@ -51,7 +51,7 @@ Result<RankingEngine> train_engine(const Dataset& data, const RecommenderOptions
   };
   const bool is_auto = method.make_scorer == nullptr;
   if (is_auto) {
-    train_rankers(index, data.modes(), modes, options, table, context);
+    report = train_rankers(index, data.modes(), modes, options, table, context);
   } else {
     for (const Mode mode : modes) {
       if (method.learn != nullptr) method.learn(setup_for(mode), table.learned);
@@ -62,8 +62,11 @@ Result<RankingEngine> train_engine(const Dataset& data, const RecommenderOptions
   if (purpose == Purpose::serving) {
     if (!table.learned.decomposition)
       table.learned.decomposition = default_hosvd(values, options.ranks, options.seed, context);
-    if (is_auto && roles.are_taggings)
-      train_rankers(index, data.modes(), std::array{kItem}, options, table, context);
+    if (is_auto && roles.are_taggings) {
+      const Report items =
+          train_rankers(index, data.modes(), std::array{kItem}, options, table, context);
+      report.notices.insert(report.notices.end(), items.notices.begin(), items.notices.end());
+    }
     learn_label_vectors(setup_for(modes.front()), table.learned);
   }
   RankingEngine engine(std::move(table), index);

@@ -94,8 +94,8 @@ void AnswerWriter::operator()(const Question& question, const Answer& answer) {
   ++written_;
 }
 
-void AnswerWriter::finish() {
-  if (written_ == 0) start(true, "label");
+void AnswerWriter::finish(bool is_for_posts) {
+  if (written_ == 0) start(is_for_posts, "label");
   if (as_json_) sink_("]}\n");
 }
 

@@ -55,9 +55,10 @@ void write_json(const Sink& sink, const Result<Clusters>& result) {
 void write_text(const Sink& sink, const Result<Clusters>& result) {
   const Vocabularies& modes = result.value.modes;
   const Coclustering& clustering = result.value.clustering;
-  sink(fmt::format("{} groups keep {:.4g} of {:.4g} bits of mutual information\n",
+  sink(fmt::format("{} groups keep {:.4g} of {:.4g} bits of {}\n",
                    fmt::join(clustering.blocks.shape(), " x "), clustering.information_kept,
-                   clustering.information));
+                   clustering.information,
+                   modes.size() == 2 ? "mutual information" : "total correlation"));
   sink(printable(agreement_line(modes, clustering.start_agreement)) + "\n");
   for (Mode mode = 0; mode < modes.size(); ++mode) {
     TextTable table("rrl");

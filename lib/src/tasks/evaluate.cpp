@@ -96,25 +96,31 @@ class RankingEvaluator {
   [[nodiscard]] Report& report() { return result_.report; }
   [[nodiscard]] Result<Scorecard> result() && { return std::move(result_); }
 
-  void score_splits(const Dataset& data, const SplitPlan& plan, const InputOptions& scaling) {
+  void score_splits(const Dataset& data, SplitPlan plan, const InputOptions& scaling) {
+    if (suggests_tags()) std::ranges::replace(plan.kinds, SplitKind::last, SplitKind::last_post);
     const Roles roles = roles_for(data, options_.training);
     SplitOptions splitting{.seed = options_.training.seed};
     // Tags are also suggested for posts that have some, so a random split takes single taggings.
     if (!suggests_tags()) splitting.together = roles.together;
     const Mode first_given = ranked_modes(data.modes(), options_.training).front() == 0 ? 1 : 0;
-    splitting.users = people_mode(data.modes()).value_or(first_given);
+    const std::optional<Mode> people = people_mode(data.modes());
+    splitting.users = people.value_or(first_given);
+    if (!people && std::ranges::count(plan.kinds, SplitKind::last) > 0)
+      report().notices.push_back(
+          fmt::format("no column's name tells of users, so the last rows are those of each {}",
+                      printable(data.modes()[first_given].name())));
     const Report splits =
-        for_each_split(data, plan, splitting, context_, [&](const Split& halves, auto kind) {
-          score(report().take(with_scaled_training(halves, scaling, context_)), kind);
+        for_each_split(data, plan, splitting, context_, [&](const Split& split_data, auto kind) {
+          score(report().take(with_scaled_training(split_data, scaling, context_)), kind);
         });
     report().notices.insert(report().notices.end(), splits.notices.begin(), splits.notices.end());
   }
 
-  void score_test_data(const Split& halves) {
-    score(halves, std::nullopt);
-    for (Mode mode = 0; mode < halves.train.modes().size(); ++mode) {
-      const Vocabulary& known = halves.train.modes()[mode];
-      const Vocabulary& tested = halves.test.modes()[mode];
+  void score_test_data(const Split& split_data) {
+    score(split_data, std::nullopt);
+    for (Mode mode = 0; mode < split_data.train.modes().size(); ++mode) {
+      const Vocabulary& known = split_data.train.modes()[mode];
+      const Vocabulary& tested = split_data.test.modes()[mode];
       if (std::ranges::any_of(report().take(match_labels(known, tested)),
                               &std::optional<Index>::has_value))
         continue;
@@ -137,14 +143,14 @@ class RankingEvaluator {
   }
 
   // Adds an empty SplitScores for the mode, and returns the mode's questions.
-  std::vector<HeldOutQuestion> start_scores(const Split& halves, std::optional<SplitKind> kind,
+  std::vector<HeldOutQuestion> start_scores(const Split& split_data, std::optional<SplitKind> kind,
                                             Mode mode) {
-    const Vocabularies& labels = halves.train.modes();
-    std::vector<HeldOutQuestion> questions = held_out_questions(labels, halves.test, mode);
+    const Vocabularies& labels = split_data.train.modes();
+    std::vector<HeldOutQuestion> questions = held_out_questions(labels, split_data.test, mode);
     if (const auto& validation = options_.training.validation_rows)
       add_true_answers(questions, held_out_questions(labels, *validation, mode));
     SplitScores& scores = result_.value.splits.emplace_back(
-        SplitScores{split_name(kind), row_count(halves.train), row_count(halves.test)});
+        SplitScores{split_name(kind), row_count(split_data.train), row_count(split_data.test)});
     if (suggests_tags()) {
       scores.test_posts = questions.size();
     } else {
@@ -165,26 +171,26 @@ class RankingEvaluator {
                                            consequence));
   }
 
-  void score(const Split& halves, std::optional<SplitKind> kind) {
-    require_usable(halves.train);
-    const std::vector<Mode> modes = ranked_modes(halves.train.modes(), options_.training);
+  void score(const Split& split_data, std::optional<SplitKind> kind) {
+    require_usable(split_data.train);
+    const std::vector<Mode> modes = ranked_modes(split_data.train.modes(), options_.training);
     const Count first_split = result_.value.splits.size();
     std::vector<std::vector<HeldOutQuestion>> questions;
     questions.reserve(modes.size());
-    for (const Mode mode : modes) questions.push_back(start_scores(halves, kind, mode));
+    for (const Mode mode : modes) questions.push_back(start_scores(split_data, kind, mode));
 
     for (const MethodInfo& method : methods_) {
       RecommenderOptions training = accepted_by(method, options_.training);
       // A search for the rank splits the training rows in the way that the user chose for the test.
       const std::vector<RankTrial> trials = report().take(
-          settle_ranks(halves.train, training, kind.value_or(SplitKind::random), context_));
+          settle_ranks(split_data.train, training, kind.value_or(SplitKind::random), context_));
       Result<RankingEngine> trained =
-          train_engine(halves.train, training, Purpose::evaluation, context_);
+          train_engine(split_data.train, training, Purpose::evaluation, context_);
       const double seconds = trained.report.seconds;
       const RankingEngine engine = report().take(std::move(trained));
       if (&method == &methods_.front())
         notify_rows_in_training(count_rows_in_training(engine, questions.front()),
-                                row_count(halves.test));
+                                row_count(split_data.test));
       for (Count i = 0; i < modes.size(); ++i) {
         MethodScores scores = measure(engine, questions[i], options_.list_length, context_);
         scores.method = training.method;
@@ -212,11 +218,11 @@ Result<Scorecard> evaluate(const Dataset& data, const EvaluateOptions& options,
   return std::move(evaluator).result();
 }
 
-Result<Scorecard> evaluate(const Split& halves, const EvaluateOptions& options,
+Result<Scorecard> evaluate(const Split& split_data, const EvaluateOptions& options,
                            const Context& context) {
   const SplitPlan plan(options.splits, options.cut, true);
   RankingEvaluator evaluator(options, context);
-  evaluator.score_test_data(halves);
+  evaluator.score_test_data(split_data);
   return std::move(evaluator).result();
 }
 
@@ -230,10 +236,10 @@ Result<Scorecard> evaluate(const Input& input, const std::optional<Input>& test,
   Dataset data =
       as_sparse(report.take(read_dataset(input, before_splitting(reading), context)), context);
   if (test) {
-    Split halves{std::move(data),
-                 as_sparse(report.take(read_held_out(*test, reading, context)), context)};
+    Split split_data{std::move(data),
+                     as_sparse(report.take(read_held_out(*test, reading, context)), context)};
     evaluator.score_test_data(
-        report.take(with_scaled_training(std::move(halves), reading, context)));
+        report.take(with_scaled_training(std::move(split_data), reading, context)));
   } else {
     evaluator.score_splits(data, plan, reading);
   }

@@ -25,10 +25,9 @@ std::string split_name(std::optional<SplitKind> kind) {
 
 Report for_each_split(const Dataset& data, const SplitPlan& plan, SplitOptions options,
                       const Context& context, const TakeSplit& take) {
-  const bool are_taggings = data.schema().columns && data.schema().columns->are_taggings;
   Report report;
   for (const SplitKind kind : plan.kinds) {
-    options.kind = kind == SplitKind::last && are_taggings ? SplitKind::last_post : kind;
+    options.kind = kind;
     options.cut.reset();
     if (plan.cut && kind == SplitKind::temporal) options.cut = read_time(data.schema(), *plan.cut);
     if (data.times().empty() && options.kind == SplitKind::last_post)
@@ -44,19 +43,20 @@ Report for_each_split(const Dataset& data, const SplitPlan& plan, SplitOptions o
 InputOptions before_splitting(InputOptions reading) {
   reading.weight.reset();
   reading.standardize.reset();
-  reading.keeps_events = true;
+  // A tagging is there or is not, so its repeats must not land on both sides of a split.
+  reading.keeps_events = !reading.columns.are_taggings;
   return reading;
 }
 
-Result<Split> with_scaled_training(Split halves, const InputOptions& reading,
+Result<Split> with_scaled_training(Split split_data, const InputOptions& reading,
                                    const Context& context) {
   Report report;
   if (reading.weight)
-    halves.train = report.take(weighted(std::move(halves.train), *reading.weight, context));
+    split_data.train = report.take(weighted(std::move(split_data.train), *reading.weight, context));
   if (reading.standardize)
-    halves.train =
-        report.take(standardized(std::move(halves.train), *reading.standardize, context));
-  return {std::move(halves), std::move(report)};
+    split_data.train =
+        report.take(standardized(std::move(split_data.train), *reading.standardize, context));
+  return {std::move(split_data), std::move(report)};
 }
 
 Count row_count(const Dataset& data) {

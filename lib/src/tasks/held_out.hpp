@@ -33,9 +33,8 @@ using TakeSplit = std::function<void(const Split&, std::optional<SplitKind>)>;
 /// put off, so that they can be fitted to the training rows alone.
 [[nodiscard]] InputOptions before_splitting(InputOptions reading);
 
-/// `halves`, with the weights and scales of `reading` fitted to the training half and applied to
-/// it.
-[[nodiscard]] Result<Split> with_scaled_training(Split halves, const InputOptions& reading,
+/// Fits the weights and scales of `reading` to the training data, and applies them to it.
+[[nodiscard]] Result<Split> with_scaled_training(Split split_data, const InputOptions& reading,
                                                  const Context& context);
 
 /// The number of rows that the data was made from.

@@ -59,7 +59,8 @@ QuestionColumns find_question_columns(const Model& model, const std::vector<std:
     return std::ranges::count(columns.of_modes, column) == 0;
   };
   if (const auto given = column_named("given"); is_free(given)) columns.given = given;
-  for (const auto& [role, name] : {std::pair(kUser, "user"), {kItem, "item"}, {kTag, "tag"}}) {
+  for (const Mode role : {kUser, kItem, kTag}) {
+    const std::string_view name = kRoleNames[role];
     const std::optional<Mode> mode = mode_of_role(model, role);
     if (mode && !columns.of_modes[*mode] && is_free(column_named(name)))
       columns.of_modes[*mode] = column_named(name);
@@ -123,6 +124,34 @@ class QuestionMaker {
   std::vector<Count> positions_;
 };
 
+// Spreadsheets leave rows of empty fields. Those go wherever no later answer's number depends on
+// them: at the end, and among posts, whose answers are marked with their labels.
+void drop_empty_rows(std::vector<Question>& questions) {
+  std::erase_if(questions, [](const Question& question) { return question.empty(); });
+  const auto has_no_label = [](const Question& question) {
+    return !question.at.empty() && question.given.empty() &&
+           std::ranges::all_of(question.at, &std::string::empty);
+  };
+  while (!questions.empty() && has_no_label(questions.back())) questions.pop_back();
+}
+
+// A column that is not read may be misspelled, if the batch also leaves a mode open.
+std::optional<std::string> describe_unread_columns(const Model& model,
+                                                   const std::vector<std::string>& names,
+                                                   const QuestionColumns& columns) {
+  if (columns.mode_count() + 1 >= model.modes.size()) return std::nullopt;
+  std::vector<std::string> unread;
+  for (Count column = 0; column < names.size(); ++column) {
+    const bool is_read =
+        std::ranges::count(columns.of_modes, column) > 0 || columns.given == column;
+    if (!is_read && !names[column].empty()) unread.push_back(in_quotes(names[column]));
+  }
+  if (unread.empty()) return std::nullopt;
+  return fmt::format("the batch's {} not read: {}; the modes are {}",
+                     unread.size() == 1 ? "column is" : "columns are", fmt::join(unread, ", "),
+                     fmt::join(names_of(model.modes), ", "));
+}
+
 [[noreturn]] void refuse_batch_header(const Model& model, const BatchSource& rows) {
   throw DataError(
       fmt::format("{}: a batch needs a header that names a mode to ask with, of {}{}",
@@ -140,7 +169,10 @@ Result<std::vector<Question>> read_questions(const Model& model, const Input& in
     const QuestionColumns columns = find_question_columns(model, {row.begin(), row.end()});
     return columns.mode_count() > 0 || columns.given.has_value();
   };
-  const OpenTable table(input, reading, is_header, context);
+  // Answers are numbered by their rows, so a row without labels must keep its place.
+  InputOptions with_empty_rows = reading;
+  with_empty_rows.table.keeps_empty_rows = true;
+  const OpenTable table(input, with_empty_rows, is_header, context);
   const BatchSource& rows = table.rows();
   const std::vector<std::string_view> first_row(rows.columns().begin(), rows.columns().end());
 
@@ -166,7 +198,13 @@ Result<std::vector<Question>> read_questions(const Model& model, const Input& in
                              "reading the batch", "split it");
     questions.push_back(maker.question_of(cells, separator));
   });
-  return {std::move(questions), {.notices = rows.notices()}};
+  if (table.is_delimited()) drop_empty_rows(questions);
+  Report report{.notices = rows.notices()};
+  if (has_header) {
+    if (auto notice = describe_unread_columns(model, rows.columns(), columns))
+      report.notices.push_back(std::move(*notice));
+  }
+  return {std::move(questions), std::move(report)};
 }
 
 }  // namespace cubesvd

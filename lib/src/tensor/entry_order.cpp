@@ -79,11 +79,12 @@ unsigned key_bits(const Shape& shape, std::span<const Mode> modes) {
 }
 constexpr unsigned kMostKeyBits = 63;
 
-// Packs the indices in `modes` into one key per entry, and sorts by the first `unsorted` modes.
-// If `order` is given, the entries are read in that order, and the resulting positions index
-// `order`.
+// Packs each entry's indices in `modes` into one key, and sorts the keys. Only the first
+// `unsorted_modes` of those modes are compared; the entries must be in order by the others already.
+// If the permutation `order` is given, the entries are read through it, and the result holds
+// positions in `order`.
 KeyOrder sort_packed(const Entries& entries, const Shape& shape, std::span<const Mode> modes,
-                     Count unsorted, std::span<const Count> order = {}) {
+                     Count unsorted_modes, std::span<const Count> order = {}) {
   const auto write_keys = [&](Count first, std::span<Count> keys) {
     std::ranges::fill(keys, 0);
     for (const Mode& mode : modes) {
@@ -100,7 +101,7 @@ KeyOrder sort_packed(const Entries& entries, const Shape& shape, std::span<const
       }
     }
   };
-  return sort_by_keys(entries.size(), write_keys, key_bits(shape, modes.subspan(unsorted)));
+  return sort_by_keys(entries.size(), write_keys, key_bits(shape, modes.subspan(unsorted_modes)));
 }
 
 RunStarts starts_of_keys(std::span<const Count> keys) {
@@ -125,15 +126,15 @@ Buffer<Count> sort_entries(const Entries& entries, const Shape& shape,
 }
 
 Runs sort_into_runs(const Entries& entries, const Shape& shape, std::span<const Mode> modes,
-                    Count unsorted) {
-  if (unsorted > 0 && key_bits(shape, modes) <= kMostKeyBits) {
-    auto [keys, order] = sort_packed(entries, shape, modes, unsorted);
+                    Count unsorted_modes) {
+  if (unsorted_modes > 0 && key_bits(shape, modes) <= kMostKeyBits) {
+    auto [keys, order] = sort_packed(entries, shape, modes, unsorted_modes);
     const RunStarts marks = starts_of_keys(keys);
     return {std::move(order), marks.starts(std::move(keys))};
   }
   Buffer<Count> order;
-  if (unsorted > 0) {
-    order = sort_entries(entries, shape, modes.first(unsorted));
+  if (unsorted_modes > 0) {
+    order = sort_entries(entries, shape, modes.first(unsorted_modes));
   } else {
     order.resize(entries.size());
     parallel_for(order.size(), [positions = order.data()](Count i) { positions[i] = i; });
@@ -191,8 +192,10 @@ Buffer<double> sum_runs(const Runs& runs, Buffer<double> values) {
   return sums;
 }
 
-Count unsorted_keys(std::span<const Mode> modes, Mode order) {
-  // Drop leading modes until the rest of `modes` is a prefix of the stored order without them.
+Count modes_to_sort(std::span<const Mode> modes, Mode order) {
+  // A tensor's entries are sorted by mode 0, then by mode 1, and so on. After a stable sort by some
+  // modes, they are still sorted by the remaining ones, in that sequence. So take one wanted mode
+  // after another, until the wanted modes that are left are the start of the remaining ones.
   std::vector<Mode> remaining = all_modes(order);
   Count count = 0;
   while (
@@ -204,7 +207,7 @@ Count unsorted_keys(std::span<const Mode> modes, Mode order) {
 }
 
 Runs find_fibers(const SparseTensor& x, std::span<const Mode> others) {
-  return sort_into_runs(x.entries(), x.shape(), others, unsorted_keys(others, x.order()));
+  return sort_into_runs(x.entries(), x.shape(), others, modes_to_sort(others, x.order()));
 }
 
 }  // namespace cubesvd

@@ -45,14 +45,15 @@ struct Runs {
 };
 
 /// Sorts the entries, and groups those that agree in `modes`.
-/// @param unsorted how many of the leading `modes` need sorting. Entries that agree in these modes
+/// @param unsorted_modes how many of the leading `modes` need sorting. Entries that agree in these
+/// modes
 ///        must already be sorted by the remaining ones.
 [[nodiscard]] Runs sort_into_runs(const Entries& entries, const Shape& shape,
-                                  std::span<const Mode> modes, Count unsorted);
+                                  std::span<const Mode> modes, Count unsorted_modes);
 
-/// The `unsorted` argument of `sort_into_runs` for the entries of a SparseTensor, which are already
-/// sorted by modes 0, 1, …
-[[nodiscard]] Count unsorted_keys(std::span<const Mode> modes, Mode order);
+/// The `unsorted_modes` argument of `sort_into_runs` for the entries of a SparseTensor, which are
+/// already sorted by modes 0, 1, …
+[[nodiscard]] Count modes_to_sort(std::span<const Mode> modes, Mode order);
 
 /// Sorts the coordinates into the order of a SparseTensor, and removes repeated cells from them.
 /// The values are not touched: run i of the result holds the positions of the values of cell i.

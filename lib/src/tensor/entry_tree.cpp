@@ -48,7 +48,7 @@ EntryTree::EntryTree(const SparseTensor& x, std::vector<Mode> modes, Mode target
       first_rows_(parts, 0) {
   if (target > 0 || !std::ranges::is_sorted(modes_)) {
     Buffer<Count> order = sort_entries(x.entries(), x.shape(),
-                                       std::span(modes_).first(unsorted_keys(modes_, x.order())));
+                                       std::span(modes_).first(modes_to_sort(modes_, x.order())));
     if (target > 0 && parts > 1) {
       const auto rows = x.coordinates(modes_[target]);
       order = partition_by_slice(order, rows, slice_starts(rows, x.shape()[modes_[target]]), parts);

@@ -14,6 +14,7 @@ namespace cubesvd {
 inline constexpr Mode kUser = 0;
 inline constexpr Mode kItem = 1;
 inline constexpr Mode kTag = 2;
+inline constexpr std::array<std::string_view, 3> kRoleNames{"user", "item", "tag"};
 
 enum class Role { user, tag, time, term, other };
 

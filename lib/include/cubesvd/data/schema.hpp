@@ -43,6 +43,8 @@ struct TableOptions {
   std::optional<bool> has_quoting;
   /// If `delimiter` is not set, detection tries this delimiter first, and prefers it on a tie.
   std::optional<std::string> likely_delimiter;
+  /// Whether a line such as `,,` or `""` is a row. Otherwise it is skipped, like a blank line.
+  bool keeps_empty_rows = false;
 };
 
 /// A column whose cells hold several labels.

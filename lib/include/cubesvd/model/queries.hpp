@@ -58,8 +58,9 @@ struct Question {
   /// The tags that the post has already.
   std::vector<std::string> given;
   std::string tag;
-  /// A label for each mode. With `ranked`, the labels are taken literally, and the ranked mode's
-  /// label is ignored. Without `ranked`, "?" marks the mode to rank, and "*" an open mode.
+  /// A label for each mode. Either write "?" for the mode to rank and "*" for each open mode, or
+  /// set `ranked` and leave its label empty. In the second form, "?" and "*" are labels like any
+  /// others.
   std::vector<std::string> at;
   /// The mode to rank. "user", "item" and "tag" serve as names where no mode has them.
   std::optional<ModeRef> ranked;

@@ -49,7 +49,8 @@ class AnswerWriter {
   AnswerWriter(Sink sink, bool as_json) : sink_(std::move(sink)), as_json_(as_json) {}
 
   void operator()(const Question& question, const Answer& answer);
-  void finish();
+  /// @param is_for_posts chooses the header of a batch that had no question.
+  void finish(bool is_for_posts = true);
 
  private:
   void start(bool is_for_posts, std::string_view mode);

@@ -32,7 +32,7 @@ struct EvaluateOptions {
                                          const Context& context = {});
 
 /// Trains on one data set, and tests on the other.
-[[nodiscard]] Result<Scorecard> evaluate(const Split& halves, const EvaluateOptions& options,
+[[nodiscard]] Result<Scorecard> evaluate(const Split& split_data, const EvaluateOptions& options,
                                          const Context& context = {});
 
 /// Reads the rows first. `top` and `core` drop nothing of the test data, and weights are fitted to

@@ -31,23 +31,25 @@ double tenth_of_events(double count, Random random) {
   return drawn;
 }
 
-// Fits each rank to nine tenths of the data, and measures it on the rest. The split is by events if
-// `splits_cells`, and else by entries.
+// Fits each rank to nine tenths of the data, and measures it on the rest. With `divides_counts`,
+// a tenth of each cell's count is held out. Otherwise a tenth of the entries is, each as a whole.
 RankCurve rank_by_thinning(const TensorOperator& x, const Method& method, DecomposeOptions options,
-                           bool splits_cells, const Context& context) {
+                           bool divides_counts, const Context& context) {
   // A lower rank wins if it misses at most this share of the best rank's gain over rank 1.
   constexpr double kToleratedShareOfGain = 0.01;
   const auto held = [&, seed = options.seed](std::span<const Index> cell, double value) {
     Random random(cell_hash(seed, cell));
-    if (splits_cells) return tenth_of_events(value, random);
+    if (divides_counts) return tenth_of_events(value, random);
     return random.below(10) == 0 ? value : 0;
   };
+  // `mapped` drops an entry whose new value is NaN.
   const auto drop_if_zero = [](double value) { return value == 0 ? NAN : value; };
-  const auto tenth = x.mapped(
-      [&](auto cell, double value) { return drop_if_zero(held(cell, value)); }, false, context);
+  const auto tenth =
+      x.mapped([&](auto cell, double value) { return drop_if_zero(held(cell, value)); },
+               /*is_partial=*/false, context);
   const auto rest =
       x.mapped([&](auto cell, double value) { return drop_if_zero(value - held(cell, value)); },
-               false, context);
+               /*is_partial=*/false, context);
   if (tenth->entries() == 0 || rest->entries() == 0)
     throw DataError("there are too few entries to hold some out; give `rank` a number");
   options.stopping = {.tolerance = 1e-4, .max_sweeps = 100};
@@ -74,8 +76,9 @@ Result<Decomposition> fit_at_best_rank(const TensorOperator& x, const Method& me
   const Stopwatch stopwatch;
   if (method.objective->counts_events) require_counts(x, context);
   options.searches_rank = false;
-  // If most cells have a value, a held-out entry cannot be replaced by 0, which would be a gross
-  // outlier. Such entries are treated as missing, or for counts, single events are held out.
+  // A held-out entry leaves the training tensor, where its cell then reads as 0. That is harmless
+  // in sparse data, but a gross outlier if most cells have a value. There the held-out entries are
+  // treated as missing, or for counts, only a part of each count is held out.
   const bool is_full = is_mostly_filled(x.shape(), x.entries());
   RankCurve curve = is_full && !method.objective->counts_events
                         ? rank_by_completion(x, method.form, options, context)

@@ -1,9 +1,9 @@
 #include "decomp/methods/rank_curve.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
-#include <array>
 
 namespace cubesvd {
 
@@ -17,7 +17,8 @@ RankCurve trace_ranks(Index least, Index most, const std::function<double(Index)
     rank = std::min(rank, most);
     // NaN would equal no error, not even itself. A fit that gives it counts as the worst.
     const double error = error_at(rank);
-    curve.errors.push_back({rank, std::isnan(error) ? std::numeric_limits<double>::infinity() : error});
+    curve.errors.push_back(
+        {rank, std::isnan(error) ? std::numeric_limits<double>::infinity() : error});
     const double best = std::ranges::min(curve.errors, {}, &RankError::error).error;
     const auto chosen = std::ranges::find_if(curve.errors, [&](const RankError& one) {
       return one.error == best || is_as_good(one.error, best);

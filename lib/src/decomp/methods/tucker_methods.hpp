@@ -17,8 +17,9 @@ inline Result<Decomposition> fit_hosvd(const TensorOperator& x, const DecomposeO
 
 inline Result<Decomposition> fit_hooi(const TensorOperator& x, const DecomposeOptions& options,
                                       const Context& context, std::vector<Matrix>&& start) {
-  return start.empty() ? hooi(x, {hosvd_options(options), options.stopping}, context)
-                       : refine_tucker(x, std::move(start), options.stopping, context, options.seed);
+  return start.empty()
+             ? hooi(x, {hosvd_options(options), options.stopping}, context)
+             : refine_tucker(x, std::move(start), options.stopping, context, options.seed);
 }
 
 }  // namespace cubesvd

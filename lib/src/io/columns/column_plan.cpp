@@ -81,7 +81,7 @@ WordRules checked_word_rules(const ColumnOptions& options, ColumnPlan& plan) {
 
 // Adds a mode for each time unit of a binned column. Several modes of one column are named by their
 // units, after the column's name unless `has_short_names`.
-void add_period_modes(const std::string& column, const CellKind& kind, bool has_short_names,
+void add_period_modes(const std::string& column, const FieldKind& kind, bool has_short_names,
                       ColumnPlan& plan) {
   for (const TimeUnit unit : kind.units) {
     const std::string unit_name = name_of(unit, kTimeUnitNames);
@@ -187,10 +187,10 @@ void find_time_column(const BatchSource& source, ColumnPlan& plan) {
   if (!times.empty()) plan.time = times[0];
 }
 
-std::map<Count, CellKind> plan_cells(const BatchSource& source, const ColumnOptions& options,
-                                     ColumnPlan& plan) {
-  std::map<Count, CellKind> kinds;
-  const auto add = [&](Count column, const CellKind& kind) {
+std::map<Count, FieldKind> plan_fields(const BatchSource& source, const ColumnOptions& options,
+                                       ColumnPlan& plan) {
+  std::map<Count, FieldKind> kinds;
+  const auto add = [&](Count column, const FieldKind& kind) {
     if (!kinds.emplace(column, kind).second)
       throw InvalidArgument(
           fmt::format("the column {} can take only one of `list`, `words` and `bin`",
@@ -205,10 +205,10 @@ std::map<Count, CellKind> plan_cells(const BatchSource& source, const ColumnOpti
   }
   for (const std::string& column : options.words)
     add(find_column(source, column), {.is_text = true});
-  std::vector<std::pair<Count, CellKind>> binned;
+  std::vector<std::pair<Count, FieldKind>> binned;
   for (const BinnedColumn& bin : options.bins) {
     const Count column = binned_column(source, bin, plan);
-    auto found = std::ranges::find(binned, column, &std::pair<Count, CellKind>::first);
+    auto found = std::ranges::find(binned, column, &std::pair<Count, FieldKind>::first);
     if (found == binned.end()) found = binned.insert(found, {column, {}});
     if (std::ranges::count(found->second.units, bin.unit) > 0)
       throw InvalidArgument(
@@ -256,7 +256,7 @@ ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options)
   if (options.time) plan.time = find_column(source, *options.time);
   plan.labels = find_columns(source, options.modes);
   if (options.modes.empty() && !is_wide_table(source, options)) recognize_taggings(source, plan);
-  std::map<Count, CellKind> kinds = plan_cells(source, options, plan);
+  std::map<Count, FieldKind> kinds = plan_fields(source, options, plan);
   const WordRules word_rules = checked_word_rules(options, plan);
   if (options.are_taggings) plan_taggings(source, options, plan);
   require_distinct(source, plan);
@@ -269,7 +269,7 @@ ColumnPlan plan_columns(const BatchSource& source, const ColumnOptions& options)
     const std::string name = column_name(source, column);
     const bool is_tag =
         options.are_taggings ? plan.modes.size() == kTag : role_of(name) == Role::tag;
-    const CellKind& kind = plan.kinds.emplace_back(kinds[column]);
+    const FieldKind& kind = plan.kinds.emplace_back(kinds[column]);
     add_period_modes(name, kind, has_short_names, plan);
     if (kind.units.empty())
       plan.modes.push_back({name, (is_tag || kind.is_text) && !options.keep_case,

@@ -9,24 +9,26 @@
 
 namespace cubesvd {
 
-/// How a cell holds its labels. If no member is set, the whole cell is one label.
-struct CellKind {
-  /// Not empty if the cell is a list of labels.
+/// How a field of the table holds its labels. If no member is set, the whole field is one label.
+struct FieldKind {
+  /// Not empty if the field is a list of labels.
   std::string separator;
-  /// The cell is a text, and its words are the labels.
+  /// The field is a text, and its words are the labels.
   bool is_text = false;
-  /// The cell is a time, which is binned by each of these units. Each unit gives a mode.
+  /// The field is a time, which is binned by each of these units. Each unit gives a mode.
   std::vector<TimeUnit> units;
 
   [[nodiscard]] Count modes() const { return std::max<Count>(units.size(), 1); }
-  bool operator==(const CellKind&) const = default;
+  bool operator==(const FieldKind&) const = default;
 };
 
 /// The user's choice of columns, as positions in one source.
 struct ColumnPlan {
+  /// The positions of the columns that hold labels.
   std::vector<Count> labels;
   /// One for each of `labels`.
-  std::vector<CellKind> kinds;
+  std::vector<FieldKind> kinds;
+  /// The positions of the columns that hold values.
   std::vector<Count> values;
   /// The columns that a `value` pattern matches. The first batch shows which of them are numeric.
   std::vector<Count> candidates;
@@ -36,7 +38,7 @@ struct ColumnPlan {
   /// Several columns of values form a mode of their own. These are its labels, one per column.
   std::vector<std::string> measures;
   std::vector<std::string> notices;
-  /// The columns of `labels` whose separator the user has given.
+  /// The positions of the columns of lists whose separator the user has given.
   std::vector<Count> given_lists;
 
   /// The first of the modes that the column `labels[i]` gives.
@@ -58,8 +60,9 @@ struct ColumnPlan {
 
 /// The kind of each column that holds lists, words or binned times, by position. Any such column
 /// that is not yet in `plan.labels` is appended to it.
-[[nodiscard]] std::map<Count, CellKind> plan_cells(const BatchSource& source,
-                                                   const ColumnOptions& options, ColumnPlan& plan);
+[[nodiscard]] std::map<Count, FieldKind> plan_fields(const BatchSource& source,
+                                                     const ColumnOptions& options,
+                                                     ColumnPlan& plan);
 
 /// Sets `plan.time`, unless it is set, to the column whose name suggests timestamps.
 /// @throws DataError if there are several.
@@ -68,7 +71,7 @@ void find_time_column(const BatchSource& source, ColumnPlan& plan);
 /// @throws InvalidArgument if a column has two uses.
 void require_distinct(const BatchSource& source, const ColumnPlan& plan);
 
-/// The one of `columns` that is the item of taggings, if their names leave no doubt.
+/// Finds the item of taggings among `columns`, by its name. Nothing if the names leave a doubt.
 [[nodiscard]] std::optional<Count> item_column(const BatchSource& source,
                                                const std::vector<Count>& columns);
 

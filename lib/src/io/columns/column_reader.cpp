@@ -40,7 +40,7 @@ bool are_tagging_modes(std::span<const ModeSpec> modes) {
 
 // The type to record for a column's labels. The source's type does not apply to labels that the
 // reader derives from a cell: words, periods, and the items of a list that the reader splits.
-LabelType type_to_keep(const BatchSource& source, Count column, const CellKind& kind) {
+LabelType type_to_keep(const BatchSource& source, Count column, const FieldKind& kind) {
   if (kind.is_text) return {LabelType::Kind::text};
   const bool is_split_here = !kind.separator.empty() && source.list_separator(column).empty();
   return is_split_here || !kind.units.empty() ? LabelType{} : source.type(column);
@@ -151,7 +151,7 @@ void ColumnReader::start(const BatchSource& source, const ColumnBatch& first, Co
   plan_ = std::move(plan);
   if (!builder_) start_first(source);
   for (Count i = 0; i < plan_.kinds.size(); ++i) {
-    const CellKind& kind = plan_.kinds[i];
+    const FieldKind& kind = plan_.kinds[i];
     if (!kind.separator.empty()) cells_[plan_.first_mode(i)].set_separator(kind.separator);
     const LabelType type = source.type(plan_.labels[i]);
     if (zone_finder_ && !kind.units.empty() && type.kind == LabelType::Kind::time &&

@@ -15,7 +15,7 @@ namespace {
 // Reads a column as lists if its source or its first cells show that it holds them.
 void take_evident_lists(const BatchSource& source, const ColumnBatch& first, ColumnPlan& plan) {
   for (Count i = 0; i < plan.kinds.size(); ++i) {
-    CellKind& kind = plan.kinds[i];
+    FieldKind& kind = plan.kinds[i];
     const Count column = plan.labels[i];
     const bool is_given =
         std::ranges::count(plan.given_lists, column) > 0 && source.list_separator(column).empty();
@@ -36,7 +36,7 @@ void take_evident_lists(const BatchSource& source, const ColumnBatch& first, Col
 std::vector<ColumnRequest> requests_of(const ColumnPlan& plan) {
   std::vector<ColumnRequest> all;
   for (Count i = 0; i < plan.kinds.size(); ++i) {
-    const CellKind& kind = plan.kinds[i];
+    const FieldKind& kind = plan.kinds[i];
     const ColumnUse use = kind.units.empty() ? ColumnUse::labels : ColumnUse::times;
     all.insert(all.end(), kind.modes(), {plan.labels[i], use});
   }

@@ -39,7 +39,7 @@ struct StoredColumn {
   Role role;
   /// The column's number, if the model's input chose it by number.
   std::optional<std::string> number;
-  CellKind kind;
+  FieldKind kind;
 };
 
 std::vector<StoredColumn> stored_columns(const ModelColumns& model, Count modes) {
@@ -71,8 +71,8 @@ std::vector<StoredColumn> stored_columns(const ModelColumns& model, Count modes)
 
 // How to read a column for the model. New input may have another list separator, but it may not
 // change the use of words or bins, since that would give other labels.
-CellKind kind_of(const StoredColumn& stored, const CellKind& given, bool knows_bins) {
-  if (given == CellKind{}) return stored.kind;
+FieldKind kind_of(const StoredColumn& stored, const FieldKind& given, bool knows_bins) {
+  if (given == FieldKind{}) return stored.kind;
   if (given.is_text != stored.kind.is_text ||
       (knows_bins ? given.units != stored.kind.units : given.modes() > 1)) {
     throw InvalidArgument(
@@ -239,7 +239,7 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
   const ColumnOptions stored = schema.columns.value_or(ColumnOptions{});
   ColumnPlan chosen{.labels = find_columns(source, given.modes)};
   if (given.time) chosen.time = find_column(source, *given.time);
-  std::map<Count, CellKind> kinds = plan_cells(source, given, chosen);
+  std::map<Count, FieldKind> kinds = plan_fields(source, given, chosen);
 
   // A pattern stands for the columns that it chose for the model.
   const bool takes_stored_values = given.values.empty() || has_value_pattern(source, given);
@@ -254,7 +254,7 @@ ColumnPlan ModelColumns::plan(const BatchSource& source, const ColumnOptions& gi
   match(source, labelled, chosen.labels, !given.modes.empty(), plan);
   for (Count i = 0; const StoredColumn& known : stored_columns(*this, labelled)) {
     const Count column = plan.labels[i++];
-    const CellKind& kind =
+    const FieldKind& kind =
         plan.kinds.emplace_back(kind_of(known, kinds[column], schema.columns.has_value()));
     for (Count k = 0; k < kind.modes(); ++k) {
       ModeSpec& spec = plan.modes.emplace_back(modes.at(plan.modes.size()).spec());

@@ -48,7 +48,7 @@ std::optional<double> read_with_mark(std::string_view text, char mark) {
 
 // The ASCII form of a full-width character, a typeset minus or apostrophe, or a Unicode space. Full
 // NFKC normalisation is avoided, since it would turn "10²" into 102.
-std::string plain_sign(CodePoint point) {
+std::string ascii_form(CodePoint point) {
   constexpr int kFullWidthShift = 0xFEE0;
   if (point.value > 0xFF00 && point.value < 0xFF5F)
     return {static_cast<char>(point.value - kFullWidthShift)};
@@ -57,17 +57,17 @@ std::string plain_sign(CodePoint point) {
   return trim(point.bytes).empty() ? " " : std::string(point.bytes);
 }
 
-// `text` with its typeset signs and digits in ASCII. Empty if `text` cannot be a number.
-std::string with_plain_signs(std::string_view text) {
+// `text` with each such character in its ASCII form. Empty if `text` cannot be a number.
+std::string with_ascii_characters(std::string_view text) {
   constexpr Count kLongestNumber = 100;
   if (text.size() > kLongestNumber || !is_utf8(text)) return {};
   std::string plain;
-  while (!text.empty()) plain += plain_sign(take_code_point(text));
+  while (!text.empty()) plain += ascii_form(take_code_point(text));
   return plain;
 }
 
 // Rewrites the notations of accounting as plain numbers: "(3)", "3-", "3,-", "1 234,5" and "1'234".
-std::string plain_spelling(std::string plain) {
+std::string without_accounting_notation(std::string plain) {
   // The dash of "3,-" means zero cents, and is not a minus sign.
   if (plain.ends_with(",-") || plain.ends_with(".-")) plain.resize(plain.size() - 2);
   if (plain.starts_with('(') && plain.ends_with(')'))
@@ -104,13 +104,17 @@ double ValueParser::plain_value(const Column& column, Count row) const {
   if (const auto* texts = std::get_if<TextColumn>(&column)) {
     const auto given = options_.columns.decimal_mark;
     const std::string_view text = texts->cells[row];
-    // A point needs no second look once it is known to be the decimal mark. But the first number
-    // such as "1.234" must go through `read_number`, which records it for `finish`.
+    // This fast path may read a point once the point is known to be the decimal mark. But it leaves
+    // the first number like "1.234" to `read_number`, which records it: a later row may prove the
+    // comma to be a decimal mark too, and `finish` then names this number in its error.
     const MarkUse& point = uses_[kPoint];
-    const bool is_clear = given ? *given == '.'
-                                : point.is_proven_decimal &&
-                                      !(point.first_ambiguous.empty() && is_grouped(text, '.'));
-    if (is_clear || text.find('.') == std::string_view::npos) value = to_number(text).value_or(NAN);
+    const auto is_first_ambiguous = [&] {
+      return point.first_ambiguous.empty() && is_grouped(text, '.');
+    };
+    const bool may_read_point =
+        given ? *given == '.' : point.is_proven_decimal && !is_first_ambiguous();
+    if (may_read_point || text.find('.') == std::string_view::npos)
+      value = to_number(text).value_or(NAN);
   }
   return std::isfinite(value) && !(options_.needs_counts && value < 0) ? value : NAN;
 }
@@ -126,13 +130,13 @@ void ValueParser::read_plain(std::span<const Column> columns, std::span<double> 
 
 bool ValueParser::read_all(const Column& column, Count position, std::span<double> values) {
   read_plain({&column, 1}, values);
-  bool is_whole = true;
+  bool has_all_values = true;
   for (Count row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) continue;
     values[row] = read(column, position, row).value_or(NAN);
-    is_whole = is_whole && !std::isnan(values[row]);
+    has_all_values = has_all_values && !std::isnan(values[row]);
   }
-  return is_whole;
+  return has_all_values;
 }
 
 std::optional<double> ValueParser::read_any(const Column& column, Count position, Count row) {
@@ -141,7 +145,8 @@ std::optional<double> ValueParser::read_any(const Column& column, Count position
   const std::string_view text = cell_text(column, row, scratch_);
   if (const auto value = read_number(text, row); value && std::isfinite(*value)) return value;
   if (options_.missing != Missing::error && is_missing_value(text)) return std::nullopt;
-  const std::string plain = plain_spelling(without_currency(with_plain_signs(text), position, row));
+  const std::string plain =
+      without_accounting_notation(without_currency(with_ascii_characters(text), position, row));
   if (const auto value = read_number(plain, row); value && std::isfinite(*value)) return value;
   throw DataError(fmt::format(
       "{}: {}", source_.where(row),
@@ -188,13 +193,16 @@ std::optional<double> ValueParser::read_number(std::string_view text, Count row)
   return read_with_mark(text, mark);
 }
 
-void ValueParser::finish(char expected) const {
+void ValueParser::finish(char usual_mark) const {
   for (const Count i : {kPoint, kComma}) {
     const char mark = i == kPoint ? '.' : ',';
     const MarkUse& use = uses_[i];
     const MarkUse& other_use = uses_[i == kPoint ? kComma : kPoint];
-    // Money seldom has three decimals, so the expected mark does not settle "1.200 €".
-    const bool is_decimal = use.is_proven_decimal || (mark == expected && own_currencies_.empty());
+    // "1.234" is a decimal if another number has proven that, or if the point is this kind of
+    // file's usual mark. The latter is not enough for "1.200 €", since money seldom has three
+    // decimals.
+    const bool is_decimal =
+        use.is_proven_decimal || (mark == usual_mark && own_currencies_.empty());
     if (use.first_ambiguous.empty() || (is_decimal && !other_use.is_proven_decimal)) continue;
     throw DataError(
         fmt::format("{} could have a decimal mark or a thousands separator; pass `decimal=point` "
@@ -210,9 +218,9 @@ std::string describe_negative(double value, std::string_view place) {
 }
 
 bool looks_like_value(std::string_view text) {
-  const std::string signs = with_plain_signs(text);
-  const std::optional<Money> money = split_money(signs);
-  const std::string plain = plain_spelling(money ? money->amount : signs);
+  const std::string ascii = with_ascii_characters(text);
+  const std::optional<Money> money = split_money(ascii);
+  const std::string plain = without_accounting_notation(money ? money->amount : ascii);
   return read_with_mark(plain, '.') || read_with_mark(plain, ',');
 }
 

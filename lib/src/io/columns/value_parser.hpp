@@ -37,7 +37,7 @@ class ValueParser {
 
   /// @param expected the decimal mark to assume where the numbers show none.
   /// @throws DataError if a number was ambiguous.
-  void finish(char expected) const;
+  void finish(char usual_mark) const;
   [[nodiscard]] bool saw_decimal_comma() const { return uses_[kComma].is_proven_decimal; }
 
  private:

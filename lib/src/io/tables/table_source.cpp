@@ -29,6 +29,8 @@ TableSource::TableSource(TextStream text, const TableOptions& options, const Hea
   if (has_header_) columns_.resize(least_width_);
   splitter_.expect_fields(least_width_);
   holds_unread_row_ = !has_header_;
+  // This is set last, because an empty row above the first real one is never data.
+  keeps_empty_rows_ = options.keeps_empty_rows;
 }
 
 ColumnBatch TableSource::next_plain(std::span<const ColumnRequest> requests) {
@@ -92,8 +94,11 @@ ColumnBatch TableSource::next(std::span<const ColumnRequest> requests) {
 Record TableSource::next_record() {
   while (holds_unread_row_ || read_row()) {
     holds_unread_row_ = false;
-    if (splitter_.filled_width() == 0) continue;
-    require_width();
+    if (splitter_.filled_width() > 0) {
+      require_width();
+    } else if (!keeps_empty_rows_ || is_blank_line_) {
+      continue;
+    }
     splitter_.fields().resize(columns_.size());
     if (!has_header_ || !std::ranges::equal(splitter_.fields(), columns_))
       return splitter_.fields();
@@ -141,6 +146,8 @@ bool TableSource::read_row() {
   }
   if (row.inner_lines > 0 && !is_quoting_given_ && !columns_.empty())
     judge_multiline_field(text_.window().substr(0, row.bytes));
+  is_blank_line_ =
+      text_.window().substr(0, row.bytes).find_first_not_of(" \r\n") == std::string_view::npos;
   has_line_end_ = row.bytes > 0 && is_line_end(text_.window()[row.bytes - 1]);
   text_.consume(row.bytes);
   next_line_ += 1 + row.inner_lines;

@@ -55,6 +55,9 @@ class TableSource final : public BatchSource {
   /// The fewest fields that a row may have. A shorter row lacks a requested field, or one that no
   /// full row leaves empty.
   Count least_fields_ = 0;
+  bool keeps_empty_rows_ = false;
+  /// Whether the row that was last read has neither a delimiter nor any text.
+  bool is_blank_line_ = false;
   /// Whether the row that was last read has a line end.
   bool has_line_end_ = true;
   Count line_ = 0;

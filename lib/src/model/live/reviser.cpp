@@ -10,14 +10,9 @@
 #include "model/live/write_times.hpp"
 
 namespace cubesvd {
-namespace {
-
-constexpr std::array kTaggingRoles{"user", "item", "tag"};
-
-}  // namespace
 
 std::string Reviser::id_of(Mode mode, const std::string& text, const LabelKinds& kinds) const {
-  const char* role = kTaggingRoles.at(mode);
+  const std::string_view role = kRoleNames.at(mode);
   if (!is_utf8(text) || text.find('\0') != std::string::npos)
     throw InvalidArgument(fmt::format("the {} must be UTF-8 text", role));
   std::string id = normalize_label(text);
@@ -33,8 +28,8 @@ Addition Reviser::by_ids(const Tagging& tagging, const LabelKinds& kinds) const 
   for (const Mode mode : {kUser, kItem, kTag}) {
     const auto index = LiveLabels(snapshot_, mode).find_label(addition.ids[mode]);
     if (!index && addition.ids[mode].size() > LiveModel::kMaxLabel)
-      throw InvalidArgument(fmt::format("a new {} may have at most {} bytes",
-                                        kTaggingRoles.at(mode), LiveModel::kMaxLabel));
+      throw InvalidArgument(fmt::format("a new {} may have at most {} bytes", kRoleNames.at(mode),
+                                        LiveModel::kMaxLabel));
     const std::vector<std::string>& names = snapshot_.base().modes[mode].details().names;
     if (!index || *index >= names.size()) continue;
     addition.names.resize(addition.ids.size());

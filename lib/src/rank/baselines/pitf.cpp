@@ -95,7 +95,7 @@ void learn_pitf(const LearningSetup& setup, Learned& learned) {
     embeddings.push_back(
         random_rows(shape[mode], mode == kTag ? 2 * rank : rank, kInitialSpread, random));
     if (setup.earlier.empty()) continue;
-    const DenseTensor& earlier = matrix_part(setup.earlier, kPitfParts[mode]);
+    const DenseTensor& earlier = part_to_grow(setup.earlier, kPitfParts[mode], embeddings[mode]);
     std::ranges::copy(earlier.values(), embeddings[mode].values().begin());
     fixed_rows[mode] = earlier.shape()[0];
   }

@@ -9,7 +9,7 @@ namespace {
 
 CsrMatrix count_pairs(const SparseTensor& x, Mode row_mode, Mode column_mode) {
   const std::array modes{row_mode, column_mode};
-  const Runs runs = sort_into_runs(x.entries(), x.shape(), modes, unsorted_keys(modes, x.order()));
+  const Runs runs = sort_into_runs(x.entries(), x.shape(), modes, modes_to_sort(modes, x.order()));
   Buffer<Count> offsets(Count{x.shape()[row_mode]} + 1, 0);
   Buffer<Index> indices(runs.size());
   Buffer<double> sums(runs.size(), 0.0);

@@ -113,11 +113,13 @@ DenseTensor first_trees(BoosterHandle booster, Index count) {
 
 }  // namespace
 
+bool can_grow_trees(const ExampleSets& sets) {
+  return std::ranges::count(sets.training.labels, 1.0F) >= kFewestRightAnswers &&
+         std::ranges::count(sets.validation.labels, 1.0F) >= kFewestRightAnswers;
+}
+
 GrownTrees grow_trees(ExampleSets sets, std::uint64_t seed, const Context& context) {
-  if (std::min(std::ranges::count(sets.training.labels, 1.0F),
-               std::ranges::count(sets.validation.labels, 1.0F)) < kFewestRightAnswers) {
-    return {DenseTensor({0, Forest::kRowLength})};
-  }
+  if (!can_grow_trees(sets)) return {DenseTensor({0, Forest::kRowLength})};
   const Handle training = to_matrix(sets.training, context.thread_count());
   const Handle validation = to_matrix(sets.validation, context.thread_count());
   const Handle booster =

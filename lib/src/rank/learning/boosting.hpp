@@ -13,6 +13,9 @@ struct GrownTrees {
   std::vector<float> validation_log_odds;
 };
 
+/// Whether there are enough right answers to learn from, and to tell when to stop.
+[[nodiscard]] bool can_grow_trees(const ExampleSets& sets);
+
 /// Grows trees with XGBoost for as long as they help on the validation examples. With too few
 /// examples to tell, there are none.
 [[nodiscard]] GrownTrees grow_trees(ExampleSets sets, std::uint64_t seed, const Context& context);

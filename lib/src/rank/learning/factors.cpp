@@ -40,7 +40,12 @@ Result<Decomposition> factors_to_score_by(const SparseTensor& x, std::string_vie
   if (row.info.accepts("tolerance")) options.stopping.tolerance = 1e-4;
   if (row.info.accepts("iterations")) options.stopping.max_sweeps = 100;
   if (row.info.accepts("restarts")) options.restarts = 1;
-  return decompose(*make_operator(x), options, context);
+  Result<Decomposition> result = decompose(*make_operator(x), options, context);
+  // Training has no such option, so that advice could not be followed.
+  std::erase_if(result.report.notices, [](const std::string& notice) {
+    return notice.find("`iterations`") != std::string::npos;
+  });
+  return result;
 }
 
 const Decomposition& decomposition_of(const RankingSetup& setup) {

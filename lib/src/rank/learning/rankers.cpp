@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/parallel.hpp"
+#include "cubesvd/data/text.hpp"
 #include "rank/learning/boosting.hpp"
 #include "rank/learning/rounds.hpp"
 #include "rank/ranker.hpp"
@@ -64,8 +65,9 @@ void add_examples(const Round& round, const RankerLayout& layout, const RankingS
 
 }  // namespace
 
-void train_rankers(const TableIndex& index, const Vocabularies& labels, std::span<const Mode> modes,
-                   const RecommenderOptions& options, TrainedTable& table, const Context& context) {
+Report train_rankers(const TableIndex& index, const Vocabularies& labels,
+                     std::span<const Mode> modes, const RecommenderOptions& options,
+                     TrainedTable& table, const Context& context) {
   const Task task = task_of(index.roles(), modes.front());
   const std::vector<std::string> signals = signals_for(task);
   const auto fit_signals = [&](const TableIndex& rows, std::uint64_t seed, Learned& learned) {
@@ -90,16 +92,27 @@ void train_rankers(const TableIndex& index, const Vocabularies& labels, std::spa
     ask_about(round, visible, learned);
   };
 
+  Report report;
   if (options.validation_rows) {
     fit_signals(index, options.seed, table.learned);
     for (const Mode mode : modes) {
       auto questions = held_out_questions(labels, *options.validation_rows, mode);
       ask_about(validation_round(index, std::move(questions), options.seed), index, table.learned);
     }
-  } else if (task == Task::post_tags) {
-    make_post_rounds(index, options.seed, context, run_round);
-  } else {
-    make_column_rounds(index, modes, options.seed, context, run_round);
+    if (!std::ranges::all_of(modes, [&](Mode mode) { return can_grow_trees(examples[mode]); })) {
+      report.notices.push_back(
+          fmt::format("the `validation` rows are too few to learn to rank {} from, so training "
+                      "hides rows of its own",
+                      printable(labels[modes.front()].name())));
+      examples.clear();
+    }
+  }
+  if (examples.empty()) {
+    if (task == Task::post_tags) {
+      make_post_rounds(index, options.seed, context, run_round);
+    } else {
+      make_column_rounds(index, modes, options.seed, context, run_round);
+    }
   }
 
   // The examples are gone before the signals are fitted to all rows, which keeps the peak of memory
@@ -118,6 +131,7 @@ void train_rankers(const TableIndex& index, const Vocabularies& labels, std::spa
     layout.trees = fmt::format("predict{}_trees", mode);
     table.learned.parts[layout.trees] = {std::move(trees[mode])};
   }
+  return report;
 }
 
 }  // namespace cubesvd

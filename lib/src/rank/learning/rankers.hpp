@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cubesvd/base/report.hpp"
 #include "cubesvd/rank/options.hpp"
 #include "rank/scorer.hpp"
 
@@ -8,7 +9,8 @@ namespace cubesvd {
 /// Trains `auto` for modes that have one task. It grows each mode's trees, fits the signals to all
 /// rows, and adds the parts and the layouts to `table`.
 /// @param labels those of the table, to read `options.validation_rows` by.
-void train_rankers(const TableIndex& index, const Vocabularies& labels, std::span<const Mode> modes,
-                   const RecommenderOptions& options, TrainedTable& table, const Context& context);
+[[nodiscard]] Report train_rankers(const TableIndex& index, const Vocabularies& labels,
+                                   std::span<const Mode> modes, const RecommenderOptions& options,
+                                   TrainedTable& table, const Context& context);
 
 }  // namespace cubesvd

@@ -76,7 +76,8 @@ void learn_softmax_cp(const LearningSetup& setup, Learned& learned) {
     Matrix& rows = embeddings.emplace_back(random_rows(size[0], size[1], kInitialSpread, random));
     if (setup.earlier.empty()) continue;
     // Known labels keep their rows, and the row for an open mode stays the last.
-    const DenseTensor& earlier = matrix_part(setup.earlier, embeddings_part(setup.mode, mode));
+    const DenseTensor& earlier =
+        part_to_grow(setup.earlier, embeddings_part(setup.mode, mode), rows);
     fixed_rows[mode] = earlier.shape()[0] - (mode == setup.mode ? 0 : 1);
     const Count values_of_labels = fixed_rows[mode] * rows.columns();
     std::ranges::copy(earlier.values().first(values_of_labels), rows.values().begin());

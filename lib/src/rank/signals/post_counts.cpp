@@ -84,10 +84,8 @@ void fill_smoothed_product(const QueryContext& context, const Pool& pool, Featur
 }
 
 void fill_tag_share(const QueryContext& context, const Pool& pool, FeatureColumns columns) {
-  const PatchedArray<double>& uses = context.index.totals(kTag);
-  const auto posts = static_cast<double>(context.index.posts().size() + 1);
   for (Count slot = 0; slot < pool.size(); ++slot)
-    columns[0].set(slot, uses[pool.label(slot)] / posts);
+    columns[0].set(slot, share_of_all_posts(context, pool.label(slot)));
 }
 
 void fill_users_per_use(const QueryContext& context, const Pool& pool, FeatureColumns columns) {

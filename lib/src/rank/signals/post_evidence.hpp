@@ -140,9 +140,6 @@ class PostsInPool {
   }
 
   [[nodiscard]] std::span<const Post> posts() const { return posts_; }
-  [[nodiscard]] std::span<const Index> slots_of(Index post_number) const {
-    return slots_[post_number];
-  }
 
  private:
   std::span<const Post> posts_;
