@@ -71,7 +71,7 @@ struct Accuracy {
 };
 
 void run_replay(const Call& call) {
-  constexpr Count kTrainings = 10;
+  constexpr Count kPeriods = 10;
   constexpr Count kPostsPerFoldIn = 100;
   const Dataset data = call.take(read_taggings(call.operands()[0], {}, call.context()));
   const Split parts = split(data, SplitKind::temporal, call.seed(), call.context());
@@ -86,9 +86,9 @@ void run_replay(const Call& call) {
   LiveModel without_fold_in(frozen, options);
   // In the order of `models` below.
   std::array<Accuracy, 5> accuracy;
-  for (Count round = 0; round < kTrainings; ++round) {
+  for (Count round = 0; round < kPeriods; ++round) {
     const auto start_of = [&](Count part) {
-      return training_posts + (posts.size() - training_posts) * part / kTrainings;
+      return training_posts + (posts.size() - training_posts) * part / kPeriods;
     };
     const Model retrained =
         round == 0 ? frozen
@@ -104,9 +104,9 @@ void run_replay(const Call& call) {
       live_retrained.fold();
     }
   }
-  print_results(call, {accuracy[0].row("frozen"), accuracy[1].row("trained ten times"),
-                       accuracy[2].row("live"), accuracy[3].row("live, never folded"),
-                       accuracy[4].row("live and trained ten times")});
+  print_results(call, {accuracy[0].row("frozen"), accuracy[1].row("trained before each tenth"),
+                       accuracy[2].row("live"), accuracy[3].row("live, without fold-in"),
+                       accuracy[4].row("live, and trained before each tenth")});
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ class FetchedColumns final : public BatchSource {
 
   [[nodiscard]] ColumnBatch next(std::span<const ColumnRequest> requests) override {
     for (Count k = fetched_.size(); k < requests.size(); ++k) fetch_column(requests[k]);
-    // Every batch looks up its whole dictionaries again, so coded columns come in larger batches.
+    // The reader looks up every text of a dictionary anew in each batch, so coded columns come in
+    // larger batches.
     const bool has_codes =
         std::ranges::any_of(fetched_, [](const auto& own) { return own.first.codes != nullptr; });
     constexpr Count kCodedBatchRows = Count{1} << 20U;
@@ -51,6 +52,7 @@ class FetchedColumns final : public BatchSource {
     ColumnBatch batch{last_rows_};
     for (auto& [column, dictionary] : fetched_) {
       if (column.codes == nullptr && column.texts != nullptr) {
+        // A column without codes has no dictionary, so that buffer holds the batch's texts.
         dictionary = texts_of(column, first_, batch.rows);
         batch.columns.emplace_back(TextColumn{dictionary});
         continue;

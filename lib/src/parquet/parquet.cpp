@@ -146,10 +146,12 @@ class FileDecoder {
     arrow::FieldVector fields;
     std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> columns;
     const auto& all = reader->manifest().schema_fields;
+    // With no column wanted, the caller asks only for the names and types of all columns.
+    const bool wants_schema_only = wanted.empty();
     for (Count position = 0; position < all.size(); ++position) {
-      if (!wanted.empty() && !std::ranges::binary_search(wanted, position)) continue;
+      if (!wants_schema_only && !std::ranges::binary_search(wanted, position)) continue;
       fields.push_back(with_zone_if_int96(all[position], *metadata));
-      if (!wanted.empty())
+      if (!wants_schema_only)
         check(reader->GetColumn(static_cast<int>(position), &columns.emplace_back()));
     }
     return std::make_shared<ParquetBatches>(std::move(reader), arrow::schema(std::move(fields)),
@@ -214,9 +216,11 @@ class ArrowFiles final : public BatchSource {
     if (open_->columns() != columns())
       throw DataError(fmt::format("{} has other columns than {}", open_->name(), name()));
     for (const auto& [position, use] : requests) {
-      // Typed columns all write their numbers alike, so comparing the types is enough.
+      // Labels match across files only if their columns have one type. Text files are also checked
+      // for 7 against 7.0, but typed columns cannot differ so, and no cells are passed.
       if (use == ColumnUse::labels)
-        ColumnContent(*first_, position, {}, 0).require_same({*open_, position, {}, 0});
+        ColumnContent(*first_, position, /*cells=*/{}, /*rows=*/0)
+            .require_same({*open_, position, /*cells=*/{}, /*rows=*/0});
     }
   }
 

@@ -179,6 +179,20 @@ Synonyms::Synonyms(const TableIndex& index, Mode mode, const Parts& parts)
     throw InvalidArgument("each label needs a vector for similarity");
 }
 
+namespace {
+
+// Adds the dot product of `profile` with each label's profile. `by_context` holds those as columns.
+void add_row_products(const SparseRow& profile, const CsrMatrix& by_context,
+                      std::span<double> products) {
+  for (Count k = 0; k < profile.size(); ++k) {
+    const SparseRow others(by_context, profile.indices[k]);
+    for (Count i = 0; i < others.size(); ++i)
+      products[others.indices[i]] += profile.values[k] * others.values[i];
+  }
+}
+
+}  // namespace
+
 Ranking Synonyms::nearest(const TableIndex& index, Index label, Count count) const {
   std::vector products(index.shape()[mode_], 0.0);
   // After a write the stored profiles are out of date, so the entries come from the counts. A
@@ -190,12 +204,7 @@ Ranking Synonyms::nearest(const TableIndex& index, Index label, Count count) con
     shared_squares.resize(products.size());
     revised.add_products(label, products, shared_squares);
   } else {
-    const SparseRow profile(profiles_, label);
-    for (Count k = 0; k < profile.size(); ++k) {
-      const SparseRow others(by_context_, profile.indices[k]);
-      for (Count i = 0; i < others.size(); ++i)
-        products[others.indices[i]] += profile.values[k] * others.values[i];
-    }
+    add_row_products(SparseRow(profiles_, label), by_context_, products);
   }
 
   const std::vector<double> user_counts = index.user_counts(mode_);

@@ -83,6 +83,7 @@ class QuestionMaker {
         users_(mode_of_role(model, kUser).value_or(0)),
         items_(mode_of_role(model, kItem).value_or(0)) {
     std::vector<bool> is_given;
+    is_given.reserve(columns_.of_modes.size());
     for (const std::optional<Count> column : columns_.of_modes)
       is_given.push_back(column.has_value());
     ranked_ = ranked ? mode_named(model, *ranked) : evident_mode_to_rank(model, is_given);

@@ -134,6 +134,8 @@ class MttkrpPass {
       Row own{};
       if constexpr (IsRatio) {
         layout.load(pass.own_rows_ + slice * pass.out_.width, own);
+        // A row's last vector may repeat some values of the one before. With those lanes at 0, the
+        // dot product with `own` counts each value once.
         layout.clear_overlap(own);
       }
       do {
@@ -166,7 +168,7 @@ class MttkrpPass {
   const Index* slices_;
   const double* own_rows_;
   /// The entries' indices and the factor's values for each of the other modes, the longest mode
-  /// first.
+  /// first. Its rows are the likeliest to miss the cache, so they are the ones that are prefetched.
   std::array<const Index*, kMaxOrder> indices_{};
   std::array<const double*, kMaxOrder> rows_{};
 };
@@ -176,7 +178,8 @@ class SparseCp final : public CpKernel {
   SparseCp(const SparseTensor& x, Context context) : x_(x), context_(std::move(context)) {
     const ThreadScope threads(context_);
     for (Mode mode = 0; mode < x.order(); ++mode) {
-      trees_.emplace_back(x, with_mode_at(all_modes(x.order()), mode, 0), 0, part_count(x.size()));
+      trees_.emplace_back(x, with_mode_at(all_modes(x.order()), mode, 0), /*target=*/0,
+                          part_count(x.size()));
       context_.check_stop();
     }
   }

@@ -48,7 +48,7 @@ class SparseTensor {
   }
   [[nodiscard]] std::span<const double> values() const { return entries_.values; }
 
-  /// The position of the entry in `cell`, which has an index for each mode.
+  /// Where among the entries this cell is stored, if it is. `cell` has an index for each mode.
   [[nodiscard]] std::optional<Count> find(std::span<const Index> cell) const;
 
   /// Hands over the entries without a copy.

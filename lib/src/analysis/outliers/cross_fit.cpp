@@ -129,9 +129,10 @@ std::vector<double> CrossFit::expected(std::optional<Mode> judged) const {
   for (int fold = 0; fold < kFolds; ++fold) {
     const Decomposition model =
         judged ? with_clamped_rows(models_[fold], *judged, counts_events_) : models_[fold];
-    const CellMap value_in = counts_events_ ? smoothed_rates(model, 1 / kTrainingShare)
-                                            : with_model(0, 1, cell_design(model, x_.order() - 1),
-                                                         model.factors().back());
+    const CellMap value_in =
+        counts_events_
+            ? smoothed_rates(model, 1 / kTrainingShare)
+            : value_plus_model(0, 1, cell_design(model, x_.order() - 1), model.factors().back());
     for (Count entry = 0; entry < x_.size(); ++entry) {
       if (folds_[entry] != fold) continue;
       x_.entries().read_cell(entry, cell);

@@ -108,9 +108,9 @@ void Completer::sweep_until_stable(const KnownCells& known, double ridge, int mo
 
 CellMap Completer::residual() const {
   const std::vector<Matrix>& factors = components_->factors;
-  return [this, less_components =
-                    with_model(1, -1, components_->design(factors.size() - 1), factors.back())](
-             std::span<const Index> cell, double value) {
+  return [this, less_components = value_plus_model(1, -1, components_->design(factors.size() - 1),
+                                                   factors.back())](std::span<const Index> cell,
+                                                                    double value) {
     return less_components(cell, value - offset_at(offsets_, cell));
   };
 }

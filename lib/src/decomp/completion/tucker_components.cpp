@@ -69,8 +69,8 @@ class TuckerComponents final : public LowRank {
     if (factors.size() == 2) return std::nullopt;
     // `keep` times the value less its offsets, plus `factor` times the model with this core.
     const auto on_known_cells = [&](double keep, double factor, const DenseTensor& core) {
-      const CellMap modelled =
-          with_model(keep, factor, cell_design(core, factors, core.order() - 1), factors.back());
+      const CellMap modelled = value_plus_model(
+          keep, factor, cell_design(core, factors, core.order() - 1), factors.back());
       return x.mapped(
           [residual, modelled](auto cell, double value) {
             return modelled(cell, residual(cell, value));

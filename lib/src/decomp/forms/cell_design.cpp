@@ -113,13 +113,15 @@ CellDesign cell_design(const Decomposition& model, Mode mode) {
   return model.visit([&](const auto& form) { return design_of(form, mode); });
 }
 
-CellMap with_model(double keep, double factor, CellDesign design, const Matrix& last_factor) {
-  return [keep, factor, design = std::move(design), &last_factor,
+CellMap value_plus_model(double value_weight, double model_weight, CellDesign design,
+                         const Matrix& last_factor) {
+  return [value_weight, model_weight, design = std::move(design), &last_factor,
           row = std::vector<double>(last_factor.columns())](std::span<const Index> cell,
                                                             double value) mutable {
     design(cell, row);
-    return keep * value + factor * std::inner_product(row.begin(), row.end(),
-                                                      last_factor.row(cell.back()).begin(), 0.0);
+    return value_weight * value +
+           model_weight * std::inner_product(row.begin(), row.end(),
+                                             last_factor.row(cell.back()).begin(), 0.0);
   };
 }
 

@@ -16,10 +16,10 @@ namespace cubesvd {
                                      Mode mode);
 [[nodiscard]] CellDesign cell_design(const Decomposition& model, Mode mode);
 
-/// A map from an entry to `keep` times its value plus `factor` times the model's value. So (0, 1)
-/// gives the prediction, and (1, -1) the residual.
+/// A map from an entry to `value_weight` times its value plus `model_weight` times the model's
+/// value. So (0, 1) gives the prediction, and (1, -1) the residual.
 /// @param design for the last mode.
-[[nodiscard]] CellMap with_model(double keep, double factor, CellDesign design,
-                                 const Matrix& last_factor);
+[[nodiscard]] CellMap value_plus_model(double value_weight, double model_weight, CellDesign design,
+                                       const Matrix& last_factor);
 
 }  // namespace cubesvd

@@ -153,7 +153,7 @@ DenseTensor reconstruct(const Decomposition& model, const Selection& selection,
 std::vector<double> values_at(const Decomposition& model, const Entries& cells) {
   require_inside(model.shape(), cells);
   const CellMap value_in =
-      with_model(0, 1, cell_design(model, model.order() - 1), model.factors().back());
+      value_plus_model(0, 1, cell_design(model, model.order() - 1), model.factors().back());
   std::vector<double> values(cells.size());
   std::vector<Index> cell(model.order());
   for (Count entry = 0; entry < values.size(); ++entry) {

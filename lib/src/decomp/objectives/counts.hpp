@@ -22,10 +22,10 @@ inline double half_deviance(double count, double mean) {
          (count > 0 ? count * (std::log(count) - std::log(std::max(mean, 1e-300))) : 0);
 }
 
-/// A map from a cell to `factor` times the events that a Poisson model expects there. The model is
-/// mixed with a little of the independence model (the product of the marginals), so that a cell
+/// A map from a cell to `multiplier` times the events that a Poisson model expects there. The model
+/// is mixed with a little of the independence model (the product of the marginals), so that a cell
 /// that was never seen has a rate above 0. The map borrows `model`.
-[[nodiscard]] CellMap smoothed_rates(const Decomposition& model, double factor);
+[[nodiscard]] CellMap smoothed_rates(const Decomposition& model, double multiplier);
 
 /// @throws DataError if a value is negative, or the values' sum is 0 or not finite.
 void require_counts(const TensorOperator& x, const Context& context);

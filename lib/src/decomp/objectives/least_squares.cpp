@@ -84,7 +84,7 @@ SliceLosses squared_errors(const SparseTensor& x, bool is_partial, const Decompo
           std::pow(model.norm() / scale, 2) * dot(weighted.row(i), model.factor(mode).row(i));
   }
   const CellMap modelled =
-      with_model(0, 1 / scale, cell_design(model, x.order() - 1), model.factors().back());
+      value_plus_model(0, 1 / scale, cell_design(model, x.order() - 1), model.factors().back());
   std::vector<Index> cell(x.order());
   for (Count entry = 0; entry < x.size(); ++entry) {
     x.entries().read_cell(entry, cell);
@@ -112,7 +112,7 @@ double held_out_residual(const TensorOperator& tenth, const Decomposition& model
   if (model.norm() == 0) return 1;
   const double unit = 1 / model.norm();
   const CellMap modelled =
-      with_model(0, unit, cell_design(model, model.order() - 1), model.factors().back());
+      value_plus_model(0, unit, cell_design(model, model.order() - 1), model.factors().back());
   const double overlap = tenth.sums(
       1, [=](auto cell, double value, auto sums) { sums[0] += unit * value * modelled(cell, 0); },
       context)[0];

@@ -23,6 +23,7 @@ std::vector<double> exposures(const Decomposition& model, Mode mode) {
   return events;
 }
 
+// Fits the rows of `factor` that follow the model's own, which are those of new labels.
 // With all else fixed, the log-likelihood is concave in a row, so expectation-maximisation
 // converges to its maximum.
 void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slices, Mode mode,
@@ -30,7 +31,7 @@ void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slic
   constexpr int kSteps = 300;
   if (std::ranges::any_of(slices.values(), [](double value) { return value < 0; }))
     throw DataError("a Poisson model takes counts, and some values are negative");
-  const Count first = model.factor(mode).rows();
+  const Count first_new_row = model.factor(mode).rows();
   const std::vector<double> events = exposures(model, mode);
   std::vector<Matrix> factors;
   for (Mode other = 0; other < model.order(); ++other) {
@@ -39,7 +40,7 @@ void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slic
   }
   // The kernel takes no weights, so they go into one of the fixed factors.
   scale_columns(factors[mode == 0 ? 1 : 0], model.cp().weights());
-  const auto rows = factors[mode].values().subspan(first * factor.columns());
+  const auto rows = factors[mode].values().subspan(first_new_row * factor.columns());
   std::ranges::fill(rows, 1.0);
   const auto tensor = make_operator(slices);
   const auto kernel = tensor->cp_kernel(context);
@@ -48,12 +49,15 @@ void fit_rows_by_likelihood(const Decomposition& model, const SparseTensor& slic
     context.check_stop();
     kernel->ratio_mttkrp(mode, factors, ratios, false);
     for (Count k = 0; k < rows.size(); ++k)
-      rows[k] = std::max(rows[k] * ratios[first * factor.columns() + k] / events[k % events.size()],
-                         kLeastShare);
+      rows[k] = std::max(
+          rows[k] * ratios[first_new_row * factor.columns() + k] / events[k % events.size()],
+          kLeastShare);
   }
   std::ranges::copy_backward(rows, factor.values().end());
 }
 
+// Half the deviance of each slice, divided by `scale`. The caller chooses `scale` so that sums of
+// huge values do not overflow.
 SliceLosses deviances(const SparseTensor& x, bool /*is_partial*/, const Decomposition& model,
                       double scale) {
   // A slice's loss starts as the sum of its means, which is the loss if all its counts are 0.
@@ -83,12 +87,12 @@ double deviance_fit(const SparseTensor& x, double loss, double scale) {
 }
 
 // The mean of -ln p over the events.
-double held_out_log_loss(const TensorOperator& tenth, const Decomposition& model,
+double held_out_log_loss(const TensorOperator& held_out, const Decomposition& model,
                          const Context& context) {
   const std::vector<double>& weights = model.cp().weights();
   const CellMap probability =
       smoothed_rates(model, 1 / std::reduce(weights.begin(), weights.end()));
-  const auto sums = tenth.sums(
+  const auto sums = held_out.sums(
       2,
       [probability](auto cell, double value, auto totals) {
         totals[0] -= value * std::log(probability(cell, 0));
@@ -100,9 +104,10 @@ double held_out_log_loss(const TensorOperator& tenth, const Decomposition& model
 
 }  // namespace
 
-CellMap smoothed_rates(const Decomposition& model, double factor) {
+CellMap smoothed_rates(const Decomposition& model, double multiplier) {
+  // No cell may have the rate 0, so the model is mixed with one in which the modes are independent.
   constexpr double kIndependentShare = 0.05;
-  // Each marginal is itself mixed with the uniform distribution, for labels without events.
+  // In that second model, each mode's shares are mixed with equal ones, for labels without events.
   constexpr double kMarginalShare = 0.99;
   constexpr double kUniformShare = 0.01;
   const std::vector<double>& weights = model.cp().weights();
@@ -114,13 +119,13 @@ CellMap smoothed_rates(const Decomposition& model, double factor) {
       own[i] = kMarginalShare * dot(rows.row(i), weights) / total +
                kUniformShare / static_cast<double>(own.size());
   }
-  return
-      [=, rate = with_model(0, 1, cell_design(model, model.order() - 1), model.factors().back())](
-          std::span<const Index> cell, double /*value*/) {
-        double independent = total;
-        for (Mode mode = 0; mode < cell.size(); ++mode) independent *= (*shares)[mode][cell[mode]];
-        return factor * std::lerp(rate(cell, 0), independent, kIndependentShare);
-      };
+  return [=, rate = value_plus_model(
+                 /*value_weight=*/0, /*model_weight=*/1, cell_design(model, model.order() - 1),
+                 model.factors().back())](std::span<const Index> cell, double /*value*/) {
+    double independent = total;
+    for (Mode mode = 0; mode < cell.size(); ++mode) independent *= (*shares)[mode][cell[mode]];
+    return multiplier * std::lerp(rate(cell, 0), independent, kIndependentShare);
+  };
 }
 
 void require_counts(const TensorOperator& x, const Context& context) {

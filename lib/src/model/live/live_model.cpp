@@ -67,13 +67,16 @@ class LiveModel::Core {
     const Reviser current(snapshot_);
     const TaggingFilter whole_post = current.by_ids(TaggingFilter{post.user, post.item}, kinds);
     Write write{current.deletion_of(whole_post), checked_additions(taggings, kinds)};
-    // The tags that stay are not taken out in between, so their labels keep their factor rows.
+    // The journal records a deletion of the whole post, and then its new tags. The model removes
+    // only the tags that go, since a tag that was removed and added again could lose its factor
+    // row.
     std::vector<TaggingFilter> removals = current.taggings_except(whole_post, write.additions);
     return perform(std::move(write), std::move(removals), commit);
   }
 
-  // Runs a fold-in. Each base is rebuilt from the trained model, so the result does not depend on
-  // when earlier fold-ins ran.
+  // Runs a fold-in, or with `retrained` switches to that model and applies `history` to it. Each
+  // base is rebuilt from the trained model, so the result does not depend on when earlier fold-ins
+  // ran.
   void rebuild_base(std::optional<Model> retrained, const HistoryFor& history = {},
                     std::stop_token stop = {}) {
     const std::scoped_lock lock(rebuilding_);
@@ -104,7 +107,7 @@ class LiveModel::Core {
         added_to_retrained = std::move(earlier.additions);
       } else {
         removals = removals_in(writes);
-        net_additions(writes, trained->modes, added_);
+        update_additions(writes, trained->modes, added_);
       }
       if (is_new || !removals.empty()) {
         Model state = std::move(retrained).value_or(*trained);
@@ -147,7 +150,7 @@ class LiveModel::Core {
     if (!taggings.empty() && backlog_ + taggings.size() > options_.max_backlog)
       throw BacklogFull(
           fmt::format("{} wait to be folded in, and the backlog's limit is {}; try again later",
-                      counted(backlog_, "write"), options_.max_backlog));
+                      counted(backlog_, "change"), options_.max_backlog));
     const Reviser current(snapshot_);
     std::vector<Addition> additions;
     for (const Tagging& tagging : taggings) {
@@ -161,7 +164,8 @@ class LiveModel::Core {
     return additions;
   }
 
-  // `removals` are what the write's deletion takes from the present snapshot.
+  // `write` is what `commit` records. `removals` are the taggings that must leave the present
+  // snapshot for it, which may be fewer than its deletion names.
   WriteCounts perform(Write write, std::vector<TaggingFilter> removals, const Commit& commit) {
     if (!removals.empty()) require_something_left(removals);
     Reviser reviser(snapshot_);

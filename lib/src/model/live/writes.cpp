@@ -24,7 +24,7 @@ std::vector<TaggingFilter> removals_in(const Writes& writes) {
   return filters;
 }
 
-void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all) {
+void update_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all) {
   FilterSet removed(modes);
   const auto is_removed = [&](const Addition& one) {
     return removed.covers(one.ids[kUser], one.ids[kItem], one.ids[kTag]);

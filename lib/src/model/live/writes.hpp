@@ -21,7 +21,7 @@ void replay(const Writes& writes, Reviser& reviser);
 
 /// Merges the additions of `writes` into `all`. Keeps those that no later removal covers, each once
 /// and with its latest time.
-void net_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all);
+void update_additions(const Writes& writes, const Vocabularies& modes, std::vector<Addition>& all);
 
 /// Returns `trained` with the additions folded in and its indexes built.
 /// @throws InvalidArgument unless the model was trained on taggings.

@@ -18,15 +18,16 @@ class CellScorer final : public Scorer {
 
   void score(const QueryContext& context, TopAnswers& top) const override {
     std::vector<std::span<const double>> rows(shape_.size());
-    double size_of_scores = model_.norm();
+    // No score can be larger than this product of norms, so rounding errors are relative to it.
+    double rounding_scale = model_.norm();
     for (const Mode mode : context.other_modes) {
       const auto label = trained_label(context.query, mode, shape_);
       if (!label) return;
       rows[mode] = model_.factor(mode).row(*label);
       if (is_negligible(rows[mode])) return;
-      size_of_scores *= norm(rows[mode]);
+      rounding_scale *= norm(rows[mode]);
     }
-    search_.offer(model_.direction(context.query.mode, rows), size_of_scores, top);
+    search_.offer(model_.direction(context.query.mode, rows), rounding_scale, top);
   }
 
  private:

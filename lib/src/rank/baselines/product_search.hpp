@@ -23,13 +23,13 @@ class ProductSearch {
   }
 
   /// Offers labels with the product of their vector and `direction`.
-  /// @param size_of_scores what their rounding error is relative to. Scores are rounded to about
+  /// @param rounding_scale what their rounding error is relative to. Scores are rounded to about
   /// nine digits of it, so that equal ones tie and rounding errors do not order them.
-  void offer(std::span<const double> direction, double size_of_scores, TopAnswers& top) const {
+  void offer(std::span<const double> direction, double rounding_scale, TopAnswers& top) const {
     constexpr int kBitsKept = 30;
     const double direction_length = norm(direction);
-    if (direction_length == 0 || size_of_scores == 0) return;
-    const double step = std::ldexp(1.0, std::ilogb(size_of_scores) - kBitsKept);
+    if (direction_length == 0 || rounding_scale == 0) return;
+    const double step = std::ldexp(1.0, std::ilogb(rounding_scale) - kBitsKept);
     if (direction_length < step) return;
     for (const auto [label, length] : by_length_) {
       // By the Cauchy-Schwarz inequality, no later label can score more than this.

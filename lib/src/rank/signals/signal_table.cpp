@@ -8,6 +8,7 @@
 namespace cubesvd {
 
 // Each of these is defined in the file of its name.
+// NOLINTBEGIN(readability-redundant-declaration): only a unity build has seen them already.
 SignalRow post_counts_signal();
 SignalRow recency_signal();
 SignalRow similar_items_signal();
@@ -20,6 +21,7 @@ SignalRow hosvd_signal();
 SignalRow counts_signal();
 SignalRow neighbours_signal();
 SignalRow mirror_signal();
+// NOLINTEND(readability-redundant-declaration)
 
 std::span<const SignalRow> signal_table() {
   static const std::vector<SignalRow> table{
