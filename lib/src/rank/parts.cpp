@@ -4,17 +4,17 @@
 
 namespace cubesvd {
 
-const DenseTensor& matrix_part(const Parts& parts, const std::string& name) {
-  const auto found = parts.find(name);
+const DenseTensor& matrix_part(const Parts& parts, std::string_view name) {
+  const auto found = parts.find(std::string(name));
   if (found == parts.end() || found->second.values.order() != 2)
-    throw InvalidArgument("the model lacks the matrix " + name);
+    throw InvalidArgument("the model lacks the matrix " + std::string(name));
   return found->second.values;
 }
 
-const DenseTensor& part_to_grow(const Parts& parts, const std::string& name, const Matrix& grown) {
+const DenseTensor& part_to_grow(const Parts& parts, std::string_view name, const Matrix& grown) {
   const DenseTensor& part = matrix_part(parts, name);
   if (part.shape()[0] == 0 || part.shape()[0] > grown.rows() || part.shape()[1] != grown.columns())
-    throw InvalidArgument("the part " + name + " does not match the rows");
+    throw InvalidArgument("the part " + std::string(name) + " does not match the rows");
   return part;
 }
 

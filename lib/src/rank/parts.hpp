@@ -8,11 +8,11 @@
 namespace cubesvd {
 
 /// @throws InvalidArgument if there is no such part, or it is not a matrix.
-[[nodiscard]] const DenseTensor& matrix_part(const Parts& parts, const std::string& name);
+[[nodiscard]] const DenseTensor& matrix_part(const Parts& parts, std::string_view name);
 
 /// The same for a part that is to become the first rows of `grown`, when labels are folded in.
 /// @throws InvalidArgument if it does not fit there, as in a damaged model file.
-[[nodiscard]] const DenseTensor& part_to_grow(const Parts& parts, const std::string& name,
+[[nodiscard]] const DenseTensor& part_to_grow(const Parts& parts, std::string_view name,
                                               const Matrix& grown);
 
 /// Drops the rows of the labels of `mode` that are not `kept`, from every part that has such rows.
