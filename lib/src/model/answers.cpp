@@ -11,9 +11,9 @@ namespace cubesvd {
 
 namespace {
 
-// In a trained table where no name tells of people, the users are taken to be the first mode that
-// is not predicted. The exception is a mode that names the same things as another, as the head of a
-// fact does.
+// If no mode of a trained table is named after people, the users are taken to be the first mode
+// that is not predicted. The exception is a mode that names the same things as another, as the head
+// of a fact does.
 std::optional<Mode> presumed_users(const Model& model) {
   if (!model.engine || std::ranges::any_of(model.modes, names_people, &Vocabulary::name))
     return std::nullopt;

@@ -44,7 +44,7 @@ Ranker::Ranker(const RankerLayout& layout, const RankingSetup& setup)
       throw InvalidArgument(fmt::format("this release has no feature {}", in_quotes(features_[k])));
   }
 
-  // The prior does without the features that the ranker was trained without.
+  // An input of the prior that `without` left out of the ranker is not computed, and stays 0.
   std::vector<std::string> inputs = prior_->inputs();
   for (std::string& input : inputs) {
     prior_input_positions_.push_back(position_of(input));
@@ -203,14 +203,6 @@ void learn_signals(std::span<const std::string> signals, const LearningSetup& se
   for (const std::string& name : signals) {
     if (const auto learn = signal_named(name).learn) learn(setup, learned);
   }
-}
-
-std::vector<std::string> signals_for(Task task) {
-  std::vector<std::string> names;
-  for (const SignalRow& signal : signal_table()) {
-    if (signal.task.value_or(task) == task) names.emplace_back(signal.name);
-  }
-  return names;
 }
 
 }  // namespace cubesvd

@@ -64,7 +64,4 @@ class Ranker final : public Scorer {
 void learn_signals(std::span<const std::string> signals, const LearningSetup& setup,
                    Learned& learned);
 
-/// The names of all signals that serve a task.
-[[nodiscard]] std::vector<std::string> signals_for(Task task);
-
 }  // namespace cubesvd

@@ -36,7 +36,8 @@ void add_true_answers(std::vector<HeldOutQuestion>& questions,
                       const std::vector<HeldOutQuestion>& validation) {
   std::map<std::vector<std::optional<Index>>, const HeldOutQuestion*> by_labels;
   for (const HeldOutQuestion& question : validation) {
-    // Two unknown labels need not be the same label.
+    // Only the ranked mode may lack a label. Labels that training has not seen all look alike here,
+    // so a question with one of them cannot be matched.
     if (std::ranges::count(question.query.labels, std::optional<Index>()) == 1)
       by_labels[question.query.labels] = &question;
   }
@@ -81,15 +82,13 @@ class RankingEvaluator {
       card.title = "Tag recommendation";
       card.explanation =
           "Each held-out post gets one list of tags. Precision and recall are means over the "
-          "posts, and F1 is "
-          "their harmonic mean. nDCG and MAP are of the whole list.";
+          "posts, and F1 is their harmonic mean. nDCG and MAP are of the whole list.";
     } else {
       card.title = "Predicting a column";
       card.explanation =
           "MRR is the mean, over the held-out rows, of one over the right answer's place, and "
-          "hits@3 is the share "
-          "of rows that have it among the first three. Recall and nDCG are means over the "
-          "questions. More is better.";
+          "hits@3 is the share of rows that have it among the first three. Recall and nDCG are "
+          "means over the questions. More is better.";
     }
   }
 

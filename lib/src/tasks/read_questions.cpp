@@ -18,6 +18,9 @@ struct QuestionColumns {
   [[nodiscard]] Count mode_count() const {
     return std::ranges::count_if(of_modes, &std::optional<Count>::has_value);
   }
+  [[nodiscard]] bool includes(Count column) const {
+    return std::ranges::count(of_modes, column) > 0 || given == column;
+  }
 
   /// For each mode, the position of its column.
   std::vector<std::optional<Count>> of_modes;
@@ -37,8 +40,9 @@ std::optional<Count> find_item_column(const std::vector<std::string>& names,
   std::vector<std::string> spare_names;
   for (Count column = 0; column < names.size(); ++column) {
     const Role role = role_of(names[column]);
-    const bool is_taken = std::ranges::count(found.of_modes, column) > 0 || found.given == column;
-    if (is_taken || names[column].empty() || (role != Role::other && role != Role::term)) continue;
+    if (found.includes(column) || names[column].empty() ||
+        (role != Role::other && role != Role::term))
+      continue;
     spare.push_back(column);
     spare_names.push_back(names[column]);
   }
@@ -143,9 +147,8 @@ std::optional<std::string> describe_unread_columns(const Model& model,
   if (columns.mode_count() + 1 >= model.modes.size()) return std::nullopt;
   std::vector<std::string> unread;
   for (Count column = 0; column < names.size(); ++column) {
-    const bool is_read =
-        std::ranges::count(columns.of_modes, column) > 0 || columns.given == column;
-    if (!is_read && !names[column].empty()) unread.push_back(in_quotes(names[column]));
+    if (!columns.includes(column) && !names[column].empty())
+      unread.push_back(in_quotes(names[column]));
   }
   if (unread.empty()) return std::nullopt;
   return fmt::format("the batch's {} not read: {}; the modes are {}",

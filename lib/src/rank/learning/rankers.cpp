@@ -26,7 +26,8 @@ Examples examples_of(const TrainingQuestion& question, const Ranker& ranker,
   for (const Candidate& candidate : ranker.shortlist(context, kShortlistInTraining)) {
     const bool is_right = std::ranges::binary_search(question.right, candidate.label);
     if (!is_right) ++wrong_so_far;
-    // A label that only hidden rows have would be a candidate for no other reason.
+    // A label that occurs only in hidden rows is skipped. A real question could not have it as a
+    // candidate, and the trees would learn that a label without rows is a likely answer.
     if (context.index.entries(question.query.mode)[candidate.label] == 0) continue;
     double weight = question.weight;
     if (sampling && !is_right && wrong_so_far > kWrongAlwaysKept) {
@@ -46,7 +47,7 @@ void add_examples(const Round& round, const RankerLayout& layout, const RankingS
                   ExampleSets& sets, const Context& context) {
   const Ranker ranker(layout, setup);
   std::vector<Examples> by_question(round.questions.size());
-  // Neighbouring questions cost about the same, so the parts take turns.
+  // Costly questions lie next to each other, so dealing them out in turn balances the threads.
   const Count parts = part_count(by_question.size(), 16);
   for_each_part(parts, [&](Count part) {
     for (Count i = part; i < by_question.size(); i += parts) {

@@ -49,6 +49,8 @@ struct SignalRow {
 };
 
 [[nodiscard]] std::span<const SignalRow> signal_table();
+/// The names of all signals that serve the task.
+[[nodiscard]] std::vector<std::string> signals_for(Task task);
 /// @throws InvalidArgument if there is none.
 [[nodiscard]] const SignalRow& signal_named(std::string_view name);
 

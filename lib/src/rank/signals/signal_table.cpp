@@ -39,12 +39,17 @@ const SignalRow& signal_named(std::string_view name) {
   return *found;
 }
 
-std::vector<std::string> signal_names(bool predicts_column) {
-  const Task task = predicts_column ? Task::column : Task::post_tags;
+std::vector<std::string> signals_for(Task task) {
   std::vector<std::string> names;
   for (const SignalRow& signal : signal_table()) {
-    if (!signal.is_required && signal.task.value_or(task) == task) names.emplace_back(signal.name);
+    if (signal.task.value_or(task) == task) names.emplace_back(signal.name);
   }
+  return names;
+}
+
+std::vector<std::string> signal_names(bool predicts_column) {
+  std::vector<std::string> names = signals_for(predicts_column ? Task::column : Task::post_tags);
+  std::erase_if(names, [](const std::string& name) { return signal_named(name).is_required; });
   return names;
 }
 
